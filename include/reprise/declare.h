@@ -1,0 +1,100 @@
+// The macros that declare a game, in C. A declaration may go in a header; the definition goes in
+// one source file and registers itself with that file's module.
+#ifndef REPRISE_DECLARE_H
+#define REPRISE_DECLARE_H
+
+#include <reprise/detail/define.h>
+#include <reprise/detail/struct.h>
+#include <reprise/detail/system.h>
+
+// ---- Fields. What follows the name (or the count) is metadata: see rp_meta.
+
+/// `type name;`
+#define RP_FIELD(...) (FIELD, __VA_ARGS__, .reserved_ = 0)
+/// RP_ARRAY(type, name, count) is `type name[count];`
+#define RP_ARRAY(...) (ARRAY, __VA_ARGS__, .reserved_ = 0)
+/// RP_BOUNDED(type, name, capacity) is `struct { uint32_t count; type items[capacity]; } name;`
+#define RP_BOUNDED(...) (BOUNDED, __VA_ARGS__, .reserved_ = 0)
+/// RP_OPTIONAL(type, name) is `struct { bool has_value; type value; } name;`
+#define RP_OPTIONAL(...) (OPTIONAL, __VA_ARGS__, .reserved_ = 0)
+/// A pointer or foreign handle of any type, which `resume` builds and `deinit` releases.
+#define RP_NATIVE(type, name) (NATIVE, type, name)
+/// `struct { fields } state;`, which the simulation owns and no scene can author.
+#define RP_STATE(...) (STATE, __VA_ARGS__)
+
+// ---- Declarations
+
+/// A struct that can be the type of a field.
+#define RP_STRUCT(T, ...) RP__STRUCT(T, __VA_ARGS__)
+
+/// RP_ENUM(Team, RP_CASE(TEAM_RED, "red"), RP_CASE(TEAM_BLUE, "blue")). Files hold the names.
+#define RP_ENUM(T, ...) RP__ENUM(T, __VA_ARGS__)
+#define RP_CASE(constant, name) (CASE, constant, name)
+
+/// A component that can be added and removed at run time.
+#define RP_COMPONENT(T, ...)                                                                       \
+    RP__STRUCT(T, __VA_ARGS__);                                                                    \
+    RP__DECLARE(T, RP_STORAGE_ATTACHABLE, sizeof(T))
+
+/// A component that exactly the actors whose type lists it have.
+#define RP_EMBEDDED(T, ...)                                                                        \
+    RP__STRUCT(T, __VA_ARGS__);                                                                    \
+    RP__DECLARE(T, RP_STORAGE_EMBEDDED, sizeof(T))
+
+/// A component with no fields, which costs one bit.
+#define RP_MARKER(T)                                                                               \
+    RP__EMPTY_STRUCT(T);                                                                           \
+    RP__DECLARE(T, RP_STORAGE_ATTACHABLE, 0)
+
+/// A singleton that is part of every world's state.
+#define RP_RESOURCE(T, ...)                                                                        \
+    RP__STRUCT(T, __VA_ARGS__);                                                                    \
+    RP__DECLARE(T, RP_STORAGE_RESOURCE, 0)
+
+/// Lets a file list a system that another file defines.
+#define RP_DECLARE_SYSTEM(name) extern rp_system rp__declared_##name
+
+// ---- Definitions. `.name` defaults to the C name.
+
+/// Options: .name, .defaults, .required, .runtime_only, .can_disable and the hooks of rp_component,
+/// each taking a `T *self`.
+#define RP_DEFINE_COMPONENT(...)                                                                   \
+    RP__DEFINE_COMPONENT(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
+
+/// Options: .name and .defaults.
+#define RP_DEFINE_RESOURCE(...)                                                                    \
+    RP__DEFINE_RESOURCE(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
+
+/// Options: .name, .components and .defaults = {RP_DEFAULT(...), ...}.
+#define RP_DEFINE_ACTOR(...)                                                                       \
+    RP__DEFINE_ACTOR(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__actor_type_##__VA_ARGS__)
+
+/// Options: those of rp_rules. A game with no systems needs none.
+#define RP_DEFINE_GAME(...) RP__DEFINE_GAME(__VA_ARGS__)
+
+/// Up to 128 components, or systems, in order.
+#define RP_LIST(...) RP__LIST(__VA_ARGS__)
+
+/// One field's default for an actor type. The value is an initialiser, such as `30` or `{0, 1, 0}`.
+#define RP_DEFAULT(T, field_path, ...)                                                             \
+    {                                                                                              \
+        .component = RP_COMPONENT_OF(T), .path = #field_path,                                      \
+        .value = (const __typeof__(RP__MEMBER(T, field_path))[1]){__VA_ARGS__},                    \
+        .size = sizeof(RP__MEMBER(T, field_path))                                                  \
+    }
+/// The same for a string or an asset.
+#define RP_DEFAULT_TEXT(T, field_path, default_text)                                               \
+    {                                                                                              \
+        .component = RP_COMPONENT_OF(T), .path = #field_path, .text = (default_text),              \
+        .size = sizeof(RP__MEMBER(T, field_path))                                                  \
+    }
+
+/// A system whose body runs for each actor that matches the terms (see query.h), in slot order.
+/// The body sees `job`, `actor` and the names that the terms give.
+#define RP_SYSTEM(name, ...) RP__SYSTEM(name, __VA_ARGS__)
+
+/// A system whose body runs once per tick and sees `job`. Its terms need no names: they say what
+/// its RP_FOR_EACH loops and its lookups may read and write.
+#define RP_TICK_SYSTEM(...) RP__TICK_SYSTEM(__VA_ARGS__, (NONE, ))
+
+#endif

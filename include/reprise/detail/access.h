@@ -1,0 +1,121 @@
+// The part of a world that inline code reads, and the checks that typed macros make. Not API.
+// A change to anything here changes RP_ABI_VERSION.
+#ifndef REPRISE_DETAIL_ACCESS_H
+#define REPRISE_DETAIL_ACCESS_H
+
+#include <reprise/game.h>
+
+RP_BEGIN_DECLARATIONS
+
+// A handle's stamp is a 24-bit generation under a 7-bit tag. A slot stores the generation and,
+// while its actor lives, the top bit. So one XOR and one comparison check all three.
+#define RP__GENERATION_MASK 0x00FFFFFFu
+#define RP__TAG_MASK 0x7F000000u
+#define RP__LIVE_BIT 0x80000000u
+
+#define RP__LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define RP__UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define RP__UNUSED __attribute__((unused))
+#define RP__ALWAYS_INLINE inline __attribute__((always_inline))
+
+// The blocks of one column for 64 consecutive tiles.
+typedef struct rp__page {
+    uint64_t ready;   // The tiles whose block exists.
+    uint64_t touched; // The tiles that were given writable access since the store last looked.
+    uint64_t masks[64];
+    char *blocks[64];
+} rp__page;
+
+// One cell of the table from a descriptor's address to its id. A descriptor that lost its cell to
+// another, and the transform, take the out-of-line path.
+typedef struct rp__cell {
+    const void *descriptor;
+    uint32_t id;
+    uint32_t traits;
+} rp__cell;
+
+enum {
+    RP__PLAIN_WRITE = 1,     // An overwrite is a copy: no hook, no native field, nothing to check.
+    RP__PLAIN_MEMBERSHIP = 2 // Attachable, and no hook, switch or requirement is concerned.
+};
+
+typedef struct rp__head {
+    const uint32_t *stamps;
+    uint32_t slot_count;
+    uint32_t stamp_key;
+    const rp__cell *cells;
+    uint64_t cell_multiplier;
+    uint32_t cell_mask;
+    bool deferring;       // Structural changes are queued or refused.
+    bool interrupted;     // The running hook has raised a fault.
+    rp__page ***pages;    // By column, then by page. A component's column is its id.
+    uint64_t version;     // Changes whenever a query must look at its tile again.
+    uint64_t hooked_slot; // The slot whose hook is running.
+} rp__head;
+
+static inline const rp__head *rp__head_of(const rp_world *world) {
+    return (const rp__head *)(const void *)world;
+}
+
+static inline bool rp__resolves(const rp__head *head, rp_actor actor) {
+    return actor.index < head->slot_count &&
+           head->stamps[actor.index] == (actor.stamp ^ head->stamp_key);
+}
+
+static inline rp_actor rp__actor_at(const rp__head *head, uint32_t slot) {
+    rp_actor actor = {slot, head->stamps[slot] ^ head->stamp_key};
+    return actor;
+}
+
+static inline uint32_t rp__cell_index(const void *descriptor, uint64_t multiplier, uint32_t mask) {
+    return (uint32_t)((uint64_t)(uintptr_t)descriptor * multiplier >> 48) & mask;
+}
+
+static inline const rp__cell *rp__cell_of(const rp__head *head, const void *descriptor) {
+    return &head->cells[rp__cell_index(descriptor, head->cell_multiplier, head->cell_mask)];
+}
+
+RP_END_DECLARATIONS
+
+// rp__read_only_T is a function here, and a parameter inside a system that declared T as read.
+#define RP__DECLARE_TRAITS(T, storage, stride)                                                     \
+    void rp__read_only_##T(void);                                                                  \
+    struct rp__view_##T {                                                                          \
+        rp_actor actor;                                                                            \
+        union {                                                                                    \
+            const rp_component *component;                                                         \
+            T *writable_;                                                                          \
+            const T *readable_;                                                                    \
+        } bound;                                                                                   \
+    };                                                                                             \
+    enum { rp__storage_##T = storage, rp__stride_##T = stride }
+
+#ifdef __cplusplus
+#define RP__ASSERT(condition, why) (void)0
+#else
+#define RP__ASSERT(condition, why)                                                                 \
+    (void)sizeof(struct {                                                                          \
+        _Static_assert(condition, why);                                                            \
+        char checked;                                                                              \
+    })
+#endif
+
+#define RP__STORED(T, storage) ((int)rp__storage_##T == (int)RP_STORAGE_##storage)
+#define RP__ASSERT_RESOURCE(T) RP__ASSERT(RP__STORED(T, RESOURCE), #T " is not a resource")
+#define RP__ASSERT_ON_ACTOR(T)                                                                     \
+    RP__ASSERT(!RP__STORED(T, RESOURCE), #T " is a resource: it is not on any actor")
+#define RP__ASSERT_WRITABLE(T)                                                                     \
+    (RP__ASSERT_ON_ACTOR(T),                                                                       \
+     RP__ASSERT(!RP__STORED(T, MANDATORY), #T " is written only by its setters and by systems"))
+#define RP__ASSERT_ATTACHABLE(T)                                                                   \
+    (RP__ASSERT_ON_ACTOR(T),                                                                       \
+     RP__ASSERT(!RP__STORED(T, EMBEDDED), #T " is embedded: it cannot be added or removed"),       \
+     RP__ASSERT(!RP__STORED(T, MANDATORY), #T " is mandatory: it cannot be added or removed"))
+#define RP__ASSERT_VALUE(T, ...)                                                                   \
+    RP__ASSERT(__builtin_types_compatible_p(T, __typeof__(__VA_ARGS__)),                           \
+               "the value is not of type " #T)
+#define RP__ASSERT_NOT_READ_ONLY(T)                                                                \
+    RP__ASSERT(!__builtin_types_compatible_p(__typeof__(rp__read_only_##T), char),                 \
+               "this system declared " #T " as read, so it cannot write it")
+
+#endif

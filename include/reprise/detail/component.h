@@ -1,0 +1,74 @@
+// The inline paths of component access. Not API.
+// Each handles the plain case, and leaves everything else to the function of the same meaning.
+#ifndef REPRISE_DETAIL_COMPONENT_H
+#define REPRISE_DETAIL_COMPONENT_H
+
+#include <reprise/component.h>
+
+#include <string.h>
+
+static inline bool rp__present(const rp__page *page, uint32_t slot) {
+    return page->masks[slot >> 6 & 63] >> (slot & 63) & 1;
+}
+
+static inline char *rp__value(const rp__page *page, uint32_t slot, size_t stride) {
+    char *value = page->blocks[slot >> 6 & 63] + (slot & 63) * stride;
+    if (!value)
+        __builtin_unreachable(); // Lets the caller's test for null fold into the test of the mask.
+    return value;
+}
+
+static inline void rp__touch(rp__page *page, uint32_t slot) {
+    page->touched |= UINT64_C(1) << (slot >> 6 & 63);
+}
+
+static inline const void *rp__read(const rp_world *world, rp_actor actor,
+                                   const rp_component *component, size_t stride) {
+    const rp__head *head = rp__head_of(world);
+    const rp__cell *cell = rp__cell_of(head, component);
+    if (RP__UNLIKELY(cell->descriptor != component))
+        return rp_component_read(world, actor, component);
+    if (!rp__resolves(head, actor))
+        return NULL;
+    const rp__page *page = head->pages[cell->id][actor.index >> 12];
+    return rp__present(page, actor.index) ? rp__value(page, actor.index, stride) : NULL;
+}
+
+static inline void *rp__get(rp_world *world, rp_actor actor, const rp_component *component,
+                            size_t stride) {
+    const rp__head *head = rp__head_of(world);
+    const rp__cell *cell = rp__cell_of(head, component);
+    if (RP__UNLIKELY(cell->descriptor != component))
+        return rp_component_get(world, actor, component);
+    if (!rp__resolves(head, actor))
+        return NULL;
+    rp__page *page = head->pages[cell->id][actor.index >> 12];
+    if (!rp__present(page, actor.index))
+        return NULL;
+    rp__touch(page, actor.index);
+    return rp__value(page, actor.index, stride);
+}
+
+static inline void *rp__require(rp_world *world, rp_actor actor, const rp_component *component,
+                                size_t stride) {
+    void *value = rp__get(world, actor, component, stride);
+    return RP__LIKELY(value) ? value : rp_component_require(world, actor, component);
+}
+
+static inline rp_status rp__put(rp_world *world, rp_actor actor, const rp_component *component,
+                                const void *value, size_t size_bytes) {
+    const rp__head *head = rp__head_of(world);
+    const rp__cell *cell = rp__cell_of(head, component);
+    if (!head->deferring && cell->descriptor == component && (cell->traits & RP__PLAIN_WRITE) &&
+        rp__resolves(head, actor)) {
+        rp__page *page = head->pages[cell->id][actor.index >> 12];
+        if (rp__present(page, actor.index)) {
+            rp__touch(page, actor.index);
+            memcpy(rp__value(page, actor.index, size_bytes), value, size_bytes);
+            return RP_OK;
+        }
+    }
+    return rp_component_put(world, actor, component, value, size_bytes);
+}
+
+#endif

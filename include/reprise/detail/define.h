@@ -1,0 +1,214 @@
+// How definitions fill in their descriptors and register them. Not API.
+// Options are a constant, so the compiler drops the wrappers of absent hooks and inlines the
+// present ones into their loops. C cannot choose by that constant in a static initialiser, so a
+// constructor fills the descriptor in.
+#ifndef REPRISE_DETAIL_DEFINE_H
+#define REPRISE_DETAIL_DEFINE_H
+
+#include <reprise/detail/struct.h>
+
+typedef enum rp__declaration_kind {
+    RP__COMPONENT_DECLARATION,
+    RP__ACTOR_TYPE_DECLARATION,
+    RP__SYSTEM_DECLARATION,
+    RP__RULES_DECLARATION
+} rp__declaration_kind;
+
+typedef struct rp__registration {
+    rp__declaration_kind kind;
+    const void *descriptor;
+    const struct rp__registration *next;
+} rp__registration;
+
+// Sets the strings and assets of `value` that have a default text.
+RP_API void rp__apply_default_text(const rp_type *type, void *value);
+
+#define RP__ON_LOAD(name) __attribute__((constructor)) static void rp__load_##name(void)
+#define RP__REGISTER(kind, descriptor)                                                             \
+    static rp__registration registration = {RP__##kind##_DECLARATION, descriptor, NULL};           \
+    registration.next = rp__this_module.first;                                                     \
+    rp__this_module.first = &registration
+// Takes the semicolon that follows a definition.
+#define RP__END_OF(name) struct rp__end_of_##name
+
+#define RP__LISTED(name) &rp__declared_##name,
+#define RP__LISTED_TOO_LONG(name) rp__list_has_more_than_128_items,
+#define RP__TYPE_OF_LISTED(name) RP__TYPE_OF_DECLARED(name)
+#define RP__TYPE_OF_DECLARED(name) __typeof__(rp__declared_##name)
+#define RP__LIST(...)                                                                              \
+    (const RP__TYPE_OF_LISTED(RP__FIRST(__VA_ARGS__, ~)) *const[]) {                               \
+        RP__NAMES(RP__LISTED, __VA_ARGS__) NULL                                                    \
+    }
+
+// A full tile is a counted loop, which the compiler can vectorise if the hook makes no calls.
+#define RP__TICK_HOOK(T, hook)                                                                     \
+    static void rp__##hook##_##T(void *self, rp_world *world, rp_actor actor,                      \
+                                 const rp_tick *tick) {                                            \
+        if (rp__options_##T.hook)                                                                  \
+            rp__options_##T.hook(self, world, actor, tick);                                        \
+    }                                                                                              \
+    static void rp__tile_##hook##_##T(void *block, uint64_t lanes, uint32_t first_slot,            \
+                                      rp_world *world, const rp_tick *tick) {                      \
+        rp__head *head = (rp__head *)(void *)world;                                                \
+        if (!rp__options_##T.hook || head->interrupted)                                            \
+            return;                                                                                \
+        if (lanes == UINT64_MAX)                                                                   \
+            for (size_t lane = 0; lane < 64; lane++)                                               \
+                RP__CALL_TICK_HOOK(T, hook, lane)                                                  \
+        else                                                                                       \
+            for (; lanes; lanes &= lanes - 1)                                                      \
+                RP__CALL_TICK_HOOK(T, hook, (size_t)__builtin_ctzll(lanes))                        \
+    }
+#define RP__CALL_TICK_HOOK(T, hook, lane)                                                          \
+    {                                                                                              \
+        head->hooked_slot = first_slot + (lane);                                                   \
+        rp__options_##T.hook((T *)block + (rp__stride_##T != 0) * (lane), world,                   \
+                             rp__actor_at(head, first_slot + (uint32_t)(lane)), tick);             \
+        if (head->interrupted)                                                                     \
+            return;                                                                                \
+    }
+#define RP__PLAIN_HOOK(T, hook)                                                                    \
+    static void rp__##hook##_##T(void *self, rp_world *world, rp_actor actor) {                    \
+        if (rp__options_##T.hook)                                                                  \
+            rp__options_##T.hook(self, world, actor);                                              \
+    }
+#define RP__HOOK_IF_GIVEN(T, hook) .hook = rp__options_##T.hook ? rp__##hook##_##T : NULL
+#define RP__TILE_HOOK_IF_GIVEN(T, hook) rp__options_##T.hook ? rp__tile_##hook##_##T : NULL
+
+// A hook that is given is never null, which some compilers think worth a warning.
+// clang-format off
+#ifdef __clang__
+#define RP__QUIET_BEGIN _Pragma("GCC diagnostic push")
+#else
+#define RP__QUIET_BEGIN                                                                            \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic ignored \"-Waddress\"")                                                \
+    _Pragma("GCC diagnostic ignored \"-Wnonnull\"")
+#endif
+// clang-format on
+
+#define RP__DEFINE_COMPONENT(...) RP__DEFINE_COMPONENT_AS(__VA_ARGS__)
+#define RP__DEFINE_COMPONENT_AS(T, ...)                                                            \
+    _Static_assert(!RP__STORED(T, RESOURCE), #T " is a resource: use RP_DEFINE_RESOURCE");         \
+    RP__STRICT_BEGIN                                                                               \
+    static const struct rp__component_options_of_##T {                                             \
+        const rp_component *self_;                                                                 \
+        const char *name;                                                                          \
+        T defaults;                                                                                \
+        const rp_component *const *required;                                                       \
+        bool runtime_only;                                                                         \
+        bool can_disable;                                                                          \
+        rp_status (*awake)(T *, rp_world *, rp_actor, const rp_scene_view *);                      \
+        void (*start)(T *, rp_world *, rp_actor);                                                  \
+        void (*on_enable)(T *, rp_world *, rp_actor);                                              \
+        void (*on_disable)(T *, rp_world *, rp_actor);                                             \
+        void (*on_destroy)(T *, rp_world *, rp_actor);                                             \
+        void (*fixed_update)(T *, rp_world *, rp_actor, const rp_tick *);                          \
+        void (*update)(T *, rp_world *, rp_actor, const rp_tick *);                                \
+        void (*late_update)(T *, rp_world *, rp_actor, const rp_tick *);                           \
+        void (*on_changed)(T *, rp_world *, rp_actor, const char *);                               \
+        void (*suspend)(T *);                                                                      \
+        void (*resume)(T *, rp_world *, rp_actor);                                                 \
+        void (*deinit)(T *, const rp_allocator *);                                                 \
+    } rp__options_##T = {__VA_ARGS__};                                                             \
+    RP__STRICT_END                                                                                 \
+    RP__QUIET_BEGIN                                                                                \
+    RP__PLAIN_HOOK(T, start)                                                                       \
+    RP__PLAIN_HOOK(T, on_enable)                                                                   \
+    RP__PLAIN_HOOK(T, on_disable)                                                                  \
+    RP__PLAIN_HOOK(T, on_destroy)                                                                  \
+    RP__PLAIN_HOOK(T, resume)                                                                      \
+    RP__TICK_HOOK(T, fixed_update)                                                                 \
+    RP__TICK_HOOK(T, update)                                                                       \
+    RP__TICK_HOOK(T, late_update)                                                                  \
+    static rp_status rp__awake_##T(void *self, rp_world *world, rp_actor actor,                    \
+                                   const rp_scene_view *scene) {                                   \
+        return rp__options_##T.awake ? rp__options_##T.awake(self, world, actor, scene) : RP_OK;   \
+    }                                                                                              \
+    static void rp__on_changed_##T(void *self, rp_world *world, rp_actor actor,                    \
+                                   const char *path) {                                             \
+        if (rp__options_##T.on_changed)                                                            \
+            rp__options_##T.on_changed(self, world, actor, path);                                  \
+    }                                                                                              \
+    static void rp__suspend_##T(void *self) {                                                      \
+        if (rp__options_##T.suspend)                                                               \
+            rp__options_##T.suspend(self);                                                         \
+    }                                                                                              \
+    static void rp__deinit_##T(void *self, const rp_allocator *allocator) {                        \
+        if (rp__options_##T.deinit)                                                                \
+            rp__options_##T.deinit(self, allocator);                                               \
+    }                                                                                              \
+    RP__DEFINE_DATA(                                                                               \
+        T, .required = rp__options_##T.required, .runtime_only = rp__options_##T.runtime_only,     \
+        .can_disable = rp__options_##T.can_disable, RP__HOOK_IF_GIVEN(T, awake),                   \
+        RP__HOOK_IF_GIVEN(T, start), RP__HOOK_IF_GIVEN(T, on_enable),                              \
+        RP__HOOK_IF_GIVEN(T, on_disable), RP__HOOK_IF_GIVEN(T, on_destroy),                        \
+        RP__HOOK_IF_GIVEN(T, fixed_update), RP__HOOK_IF_GIVEN(T, update),                          \
+        RP__HOOK_IF_GIVEN(T, late_update), RP__HOOK_IF_GIVEN(T, on_changed),                       \
+        RP__HOOK_IF_GIVEN(T, suspend), RP__HOOK_IF_GIVEN(T, resume), RP__HOOK_IF_GIVEN(T, deinit), \
+        .tile_hooks_ = {RP__TILE_HOOK_IF_GIVEN(T, fixed_update),                                   \
+                        RP__TILE_HOOK_IF_GIVEN(T, update),                                         \
+                        RP__TILE_HOOK_IF_GIVEN(T, late_update)})                                   \
+    RP__STRICT_END RP__END_OF(T)
+
+#define RP__DEFINE_DATA(T, ...)                                                                    \
+    rp_component rp__declared_##T = {0};                                                           \
+    RP__ON_LOAD(T) {                                                                               \
+        static T defaults;                                                                         \
+        defaults = rp__options_##T.defaults;                                                       \
+        rp__apply_default_text(&rp__type_##T, &defaults);                                          \
+        rp__declared_##T =                                                                         \
+            (rp_component){.name = rp__options_##T.name ? rp__options_##T.name : #T,               \
+                           .type = &rp__type_##T,                                                  \
+                           .storage = (rp_storage)rp__storage_##T,                                 \
+                           .defaults = &defaults,                                                  \
+                           .file = __FILE__,                                                       \
+                           __VA_ARGS__};                                                           \
+        RP__REGISTER(COMPONENT, &rp__declared_##T);                                                \
+    }
+
+#define RP__DEFINE_RESOURCE(...) RP__DEFINE_RESOURCE_AS(__VA_ARGS__)
+#define RP__DEFINE_RESOURCE_AS(T, ...)                                                             \
+    _Static_assert(RP__STORED(T, RESOURCE), #T " is not a resource: use RP_DEFINE_COMPONENT");     \
+    RP__STRICT_BEGIN                                                                               \
+    static const struct rp__resource_options_of_##T {                                              \
+        const rp_component *self_;                                                                 \
+        const char *name;                                                                          \
+        T defaults;                                                                                \
+    } rp__options_##T = {__VA_ARGS__};                                                             \
+    RP__STRICT_END                                                                                 \
+    RP__DEFINE_DATA(T, .required = NULL) RP__END_OF(T)
+
+#define RP__DEFINE_ACTOR(...) RP__DEFINE_ACTOR_AS(__VA_ARGS__)
+#define RP__DEFINE_ACTOR_AS(A, ...)                                                                \
+    extern RP__HIDDEN rp_actor_type rp__actor_type_##A;                                            \
+    RP__STRICT_BEGIN                                                                               \
+    static const struct rp__actor_options_of_##A {                                                 \
+        const rp_actor_type *self_;                                                                \
+        const char *name;                                                                          \
+        const rp_component *const *components;                                                     \
+        rp_default defaults[64];                                                                   \
+        rp_default end_of_defaults_;                                                               \
+    } rp__actor_options_##A = {__VA_ARGS__};                                                       \
+    RP__STRICT_END                                                                                 \
+    rp_actor_type rp__actor_type_##A = {0};                                                        \
+    RP__ON_LOAD(actor_##A) {                                                                       \
+        rp__actor_type_##A =                                                                       \
+            (rp_actor_type){.name = rp__actor_options_##A.name ? rp__actor_options_##A.name : #A,  \
+                            .components = rp__actor_options_##A.components,                        \
+                            .defaults = rp__actor_options_##A.defaults,                            \
+                            .file = __FILE__};                                                     \
+        RP__REGISTER(ACTOR_TYPE, &rp__actor_type_##A);                                             \
+    }                                                                                              \
+    RP__END_OF(actor_##A)
+
+#define RP__DEFINE_GAME(...)                                                                       \
+    RP__STRICT_BEGIN                                                                               \
+    static const rp_rules rp__rules = {.file = __FILE__, __VA_ARGS__};                             \
+    RP__STRICT_END                                                                                 \
+    RP__ON_LOAD(rp_rules) {                                                                        \
+        RP__REGISTER(RULES, &rp__rules);                                                           \
+    }                                                                                              \
+    RP__END_OF(rp_rules)
+
+#endif

@@ -1,0 +1,202 @@
+// A game is its declarations, checked and put in order: components, resources, actor types, systems
+// and rules. It is immutable, and any number of worlds on any threads can share it.
+// The macros of declare.h fill in these descriptors. Made by hand, they must outlive the game.
+#ifndef REPRISE_GAME_H
+#define REPRISE_GAME_H
+
+#include <reprise/schema.h>
+#include <reprise/tick.h>
+
+RP_BEGIN_DECLARATIONS
+
+typedef struct rp_game rp_game;
+typedef struct rp_world rp_world;
+typedef struct rp_job rp_job;
+/// An actor's entry in the scene that is being loaded. See scene.h.
+typedef struct rp_scene_view rp_scene_view;
+
+#define RP_MAX_COMPONENTS 4096
+#define RP_MAX_COMPONENT_BYTES 65536
+#define RP_MAX_RESOURCE_BYTES (1 << 30)
+#define RP_MAX_SYSTEM_TERMS 32
+
+typedef enum rp_storage {
+    RP_STORAGE_ATTACHABLE, ///< Added and removed freely.
+    RP_STORAGE_EMBEDDED,   ///< Present exactly when the actor's type lists it.
+    RP_STORAGE_MANDATORY,  ///< The transform, which every actor has.
+    RP_STORAGE_RESOURCE    ///< One for the world, on no actor.
+} rp_storage;
+
+typedef void rp_hook(void *self, rp_world *world, rp_actor actor);
+typedef void rp_tick_hook(void *self, rp_world *world, rp_actor actor, const rp_tick *tick);
+
+struct rp__rows;
+typedef void rp__tile_hook(void *block, uint64_t lanes, uint32_t first_slot, rp_world *world,
+                           const rp_tick *tick);
+
+/// A component or a resource. Its address identifies it in calls.
+typedef struct rp_component {
+    const char *name;
+    const rp_type *type; ///< A struct. One of size zero makes a marker.
+    rp_storage storage;
+    const void *defaults;                       ///< Null means all zero.
+    const struct rp_component *const *required; ///< Ends with null.
+    bool runtime_only;                          ///< Hidden in an editor; saved like any other.
+    bool can_disable;                           ///< Instances have a switch: see rp_set_enabled.
+    const char *file;                           ///< Where it is defined, for messages.
+
+    rp_status (*awake)(void *self, rp_world *world, rp_actor actor, const rp_scene_view *scene);
+    rp_hook *start;
+    rp_hook *on_enable;
+    rp_hook *on_disable;
+    rp_hook *on_destroy;
+    rp_tick_hook *fixed_update;
+    rp_tick_hook *update;
+    rp_tick_hook *late_update;
+    void (*on_changed)(void *self, rp_world *world, rp_actor actor, const char *path);
+    void (*suspend)(void *self);
+    rp_hook *resume;
+    void (*deinit)(void *self, const rp_allocator *allocator);
+
+    rp__tile_hook *tile_hooks_[3]; ///< The macros' inlined loops over the tick hooks. Leave null.
+} rp_component;
+
+/// One field's default for the actors of one type.
+typedef struct rp_default {
+    const rp_component *component;
+    const char *path;
+    const void *value; ///< Of the field's type.
+    size_t size;
+    const char *text; ///< In place of `value`, for a string or an asset.
+} rp_default;
+
+typedef struct rp_actor_type {
+    const char *name;
+    const rp_component *const *components; ///< In the order that hooks run. Ends with null.
+    const rp_default *defaults;            ///< Ends with an entry whose component is null.
+    const char *file;
+} rp_actor_type;
+
+typedef enum rp_access {
+    RP_ACCESS_READ = 1,
+    RP_ACCESS_WRITE,
+    RP_ACCESS_READ_OPTIONAL,
+    RP_ACCESS_WRITE_OPTIONAL,
+    RP_ACCESS_WITH,
+    RP_ACCESS_WITHOUT,
+    RP_ACCESS_LOOKUP,          ///< Read on any actor; filters nothing. For systems only.
+    RP_ACCESS_INCLUDE_INACTIVE ///< Takes no component.
+} rp_access;
+
+/// One condition of a query or a system. A list of terms ends with one whose access is zero.
+typedef struct rp_term {
+    const rp_component *component;
+    rp_access access;
+} rp_term;
+
+/// A system has either `row` or `run`.
+typedef struct rp_system {
+    const char *name;
+    const rp_term *terms;
+    /// Called for each matching actor. `values[i]` is the value for `terms[i]`, or null.
+    void (*row)(rp_job *job, rp_actor actor, void *const *values);
+    /// Called once per tick.
+    void (*run)(rp_job *job);
+    const char *file;
+
+    void (*rows_)(rp_job *job, const struct rp__rows *rows); ///< The macros' loop. Leave null.
+} rp_system;
+
+/// Put RP_SYNC_POINT (`rp_sync` in an RP_LIST) between two systems to commit the commands of those
+/// before it.
+#define RP_SYNC_POINT (&rp__declared_rp_sync)
+RP_API extern rp_system rp__declared_rp_sync;
+
+/// What holds for a game as a whole.
+typedef struct rp_rules {
+    char reserved_;
+    const rp_system *const *fixed_update; ///< Each phase's systems in order. Ends with null.
+    const rp_system *const *update;
+    const rp_system *const *late_update;
+    uint32_t tick_rate; ///< Fixed steps a second. Zero means 60.
+    bool integer_only;  ///< Refuse any float field in the game's own components.
+    /// Builds the starting world, after its scene has loaded. See rp_world_setup.
+    rp_status (*setup)(rp_world *world);
+    /// Whether the game is over, so that a run can end early. Must not change the world.
+    bool (*finished)(rp_world *world);
+    /// Tells the user how a run went, at its end. Must not change the world.
+    void (*report)(rp_world *world);
+    const char *file;
+} rp_rules;
+
+/// The declarations that were linked into one program or shared library.
+typedef struct rp_module {
+    uint32_t abi_version;
+    const struct rp__registration *first;
+} rp_module;
+
+#ifdef _WIN32
+__attribute__((selectany))
+#else
+__attribute__((weak, visibility("hidden")))
+#endif
+rp_module rp__this_module = {RP_ABI_VERSION, NULL};
+
+/// The module of the code that mentions it.
+#define RP_THIS_MODULE (&rp__this_module)
+
+typedef struct rp_game_options {
+    const rp_module *module;                 ///< Usually RP_THIS_MODULE.
+    const rp_component *const *components;   ///< More components and resources. Ends with null.
+    const rp_actor_type *const *actor_types; ///< More actor types. Ends with null.
+    const rp_rules *rules;                   ///< Replaces the module's rules and systems.
+    rp_allocator allocator;
+} rp_game_options;
+
+/// Checks the declarations and makes a game of them, with every component that they mention.
+/// Returns null, and fills `error` unless that is null, if they are refused.
+RP_API rp_game *rp_game_create(const rp_game_options *options, rp_error *error);
+
+/// Lets go of a game. Its worlds and snapshots keep it for as long as they need it.
+RP_API void rp_game_destroy(rp_game *game);
+
+/// The game's rules. Never null.
+RP_API const rp_rules *rp_game_rules(const rp_game *game);
+
+/// Components and resources have ids from zero, in the order of their names. An id lasts for one
+/// load of the game: store names instead. Returns null past the last one.
+RP_API const rp_component *rp_game_component(const rp_game *game, uint32_t id);
+
+/// The component or resource called `name`, or null.
+RP_API const rp_component *rp_game_find_component(const rp_game *game, const char *name);
+
+/// The actor type with this id, which is like a component's, or null past the last one.
+RP_API const rp_actor_type *rp_game_actor_type(const rp_game *game, uint32_t id);
+
+/// The actor type called `name`, or null.
+RP_API const rp_actor_type *rp_game_find_actor_type(const rp_game *game, const char *name);
+
+/// The value that `component` starts with on an actor of `type`, or when it is added if `type` is
+/// null or does not list it. Null if the game does not know the component.
+RP_API const void *rp_game_defaults(const rp_game *game, const rp_actor_type *type,
+                                    const rp_component *component);
+
+/// The descriptor of the component or resource whose C type is `T`.
+#define RP_COMPONENT_OF(T) (&rp__declared_##T)
+
+/// The descriptor of the actor type `A`, wherever in the module it is defined. C only.
+#define RP_ACTOR_TYPE_OF(A)                                                                        \
+    (__extension__({                                                                               \
+        extern RP__HIDDEN rp_actor_type rp__actor_type_##A;                                        \
+        &rp__actor_type_##A;                                                                       \
+    }))
+
+#ifdef _WIN32
+#define RP__HIDDEN
+#else
+#define RP__HIDDEN __attribute__((visibility("hidden")))
+#endif
+
+RP_END_DECLARATIONS
+
+#endif

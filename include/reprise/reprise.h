@@ -1,0 +1,26 @@
+// Reprise: a gameplay runtime whose world is a value. This header includes all the others.
+#ifndef REPRISE_REPRISE_H
+#define REPRISE_REPRISE_H
+
+#include <reprise/actor.h>
+#include <reprise/base.h>
+#include <reprise/component.h>
+#include <reprise/field.h>
+#include <reprise/fixed.h>
+#include <reprise/game.h>
+#include <reprise/job.h>
+#include <reprise/math.h>
+#include <reprise/query.h>
+#include <reprise/random.h>
+#include <reprise/scene.h>
+#include <reprise/schema.h>
+#include <reprise/snapshot.h>
+#include <reprise/tick.h>
+#include <reprise/transform.h>
+#include <reprise/world.h>
+
+#ifndef __cplusplus
+#include <reprise/declare.h>
+#endif
+
+#endif
