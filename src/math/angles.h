@@ -12,6 +12,12 @@
 #error "Reprise's maths needs IEEE arithmetic: build without fast-math or excess precision"
 #endif
 
+// gcc 12's vectoriser fuses alternating sums and differences of products even under
+// -ffp-contract=off, so it must not have the instructions.
+#if !defined(__clang__) && (defined(__FMA__) || defined(__FMA4__) || defined(__AVX512F__))
+#pragma GCC target("no-fma,no-fma4,no-avx512f")
+#endif
+
 #define PI 3.14159265358979323846
 
 static inline double absolute(double x) {

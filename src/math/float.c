@@ -200,5 +200,7 @@ float rp_pow(float base, float exponent) {
 }
 
 float rp_sqrt(float x) {
-    return x >= 0.0f ? sqrtf(x) : not_a_number();
+    // Given a float comparison here, clang drops it and returns the hardware's NaN.
+    uint32_t bits = bits_of(x);
+    return bits <= 0x7f800000 || bits == 0x80000000 ? sqrtf(x) : not_a_number();
 }

@@ -1,24 +1,24 @@
 // Random numbers as a hash of their five inputs.
-// Each input is absorbed by a bijection before the next is added, so two draws that differ in one
-// input never give the same 64 bits, and a change in one input cannot be undone by a simple change
-// in another. Saves and replays depend on these exact bits.
+// The hash is a bijection of each input, so two draws that differ in just one never give the same
+// 64 bits. Saves and replays depend on these exact bits.
 #include <reprise/random.h>
 
 #include "wide.h"
 
-// The multipliers are the fractions of the golden ratio, sqrt(3) and sqrt(7), made odd.
-static inline uint64_t absorb(uint64_t state, uint64_t input) {
-    // The first product spreads neighbouring inputs over the whole word. It does not wait for
-    // `state`, so it costs no time.
-    state += (input + 1) * UINT64_C(0x9e3779b97f4a7c15);
+// The multipliers are the fractions of the golden ratio and of the roots of 3, 7 and 11, made odd.
+// The first products spread neighbouring inputs over the whole word, and they are unrelated, so a
+// small change in one input cannot cancel a small change in the other.
+static inline uint64_t absorb(uint64_t state, uint64_t first, uint64_t second) {
+    state += (first + 1) * UINT64_C(0x9e3779b97f4a7c15) + second * UINT64_C(0x510e527fade682d1);
     state = (state ^ state >> 32) * UINT64_C(0xbb67ae8584caa73b);
     state = (state ^ state >> 29) * UINT64_C(0xa54ff53a5f1d36f1);
     return state ^ state >> 32;
 }
 
+// Seeds and keys may differ in any bit, so they go first and are mixed the most.
 static inline uint64_t draw(const rp_tick *tick, uint64_t key, uint32_t stream) {
-    uint64_t moment = absorb(absorb(absorb(0, tick->seed), tick->number), tick->fixed_step);
-    return absorb(absorb(moment, key), stream);
+    uint64_t asker = absorb(absorb(0, tick->seed, 0), key, stream);
+    return absorb(asker, tick->number, tick->fixed_step);
 }
 
 uint64_t rp_random(const rp_tick *tick, uint64_t key, uint32_t stream) {
@@ -39,7 +39,7 @@ int64_t rp_random_range(const rp_tick *tick, uint64_t key, uint32_t stream, int6
     if (pick.low < count) {
         uint64_t surplus = (0 - count) % count;
         for (uint64_t attempt = 0; pick.low < surplus; attempt++) {
-            pick = wide_multiply(absorb(bits, attempt), count);
+            pick = wide_multiply(absorb(bits, attempt, 0), count);
         }
     }
     return (int64_t)(lowest + pick.high);

@@ -91,7 +91,7 @@ static void random_numbers_keep_their_bits(void **state) {
         absorb(&hash, bits_of(rp_random_float(&tick, key, 2)));
         absorb(&hash, (uint64_t)rp_random_fixed(&tick, key, 3).raw);
     }
-    assert_int_equal(hash, UINT64_C(0x9e99e5109c53cb92));
+    assert_int_equal(hash, UINT64_C(0x731ccd02c1df61c6));
 }
 
 int main(void) {
