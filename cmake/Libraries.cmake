@@ -1,0 +1,53 @@
+# Reprise::core, Reprise::content, and Reprise::reprise, which is both.
+
+function(reprise_add_library name)
+    reprise_glob_layers(sources ${ARGN})
+    if(NOT sources)
+        file(CONFIGURE OUTPUT empty.c CONTENT "typedef int rp_empty;\n")
+        set(sources ${PROJECT_BINARY_DIR}/empty.c)
+    endif()
+    add_library(reprise_${name} STATIC ${sources})
+    add_library(Reprise::${name} ALIAS reprise_${name})
+    set_target_properties(reprise_${name} PROPERTIES
+        EXPORT_NAME ${name}
+        POSITION_INDEPENDENT_CODE ON
+        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    reprise_product_options(reprise_${name})
+    # Without this, position-independent code never inlines one exported function into another.
+    target_compile_options(reprise_${name} PRIVATE -fno-semantic-interposition)
+endfunction()
+
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_package(Threads REQUIRED)
+
+reprise_add_library(core base math schema store world)
+target_include_directories(reprise_core
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(reprise_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(reprise_core PUBLIC m PRIVATE Threads::Threads)
+# The headers hold inline maths, so whatever includes them is simulation code.
+reprise_determinism_flags(determinism_flags)
+target_compile_options(reprise_core PUBLIC ${determinism_flags})
+
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" REPRISE_X86_64)
+if(REPRISE_X86_64)
+    set_source_files_properties(src/store/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
+add_library(reprise_all INTERFACE)
+add_library(Reprise::reprise ALIAS reprise_all)
+set_target_properties(reprise_all PROPERTIES EXPORT_NAME reprise)
+target_link_libraries(reprise_all INTERFACE reprise_core)
+
+if(REPRISE_CONTENT)
+    include(${CMAKE_CURRENT_LIST_DIR}/RepriseJansson.cmake)
+    if(NOT TARGET Reprise::jansson)
+        message(FATAL_ERROR "jansson is missing. Install it (libjansson-dev on Debian), "
+            "or build the core alone with -DREPRISE_CONTENT=OFF.")
+    endif()
+    reprise_add_library(content content)
+    target_link_libraries(reprise_content PUBLIC reprise_core PRIVATE Reprise::jansson)
+    target_link_libraries(reprise_all INTERFACE reprise_content)
+endif()
