@@ -2,10 +2,6 @@
 
 function(reprise_add_library name)
     reprise_glob_layers(sources ${ARGN})
-    if(NOT sources)
-        file(CONFIGURE OUTPUT empty.c CONTENT "typedef int rp_empty;\n")
-        set(sources ${PROJECT_BINARY_DIR}/empty.c)
-    endif()
     add_library(reprise_${name} STATIC ${sources})
     add_library(Reprise::${name} ALIAS reprise_${name})
     set_target_properties(reprise_${name} PROPERTIES
@@ -27,8 +23,13 @@ target_include_directories(reprise_core
 target_include_directories(reprise_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(reprise_core PUBLIC m PRIVATE Threads::Threads)
 # The headers hold inline maths, so whatever includes them is simulation code.
-reprise_determinism_flags(determinism_flags)
-target_compile_options(reprise_core PUBLIC ${determinism_flags})
+set(REPRISE_DETERMINISM_FLAGS -ffp-contract=off -fno-fast-math -fno-math-errno)
+target_compile_options(reprise_core PUBLIC ${REPRISE_DETERMINISM_FLAGS}
+    $<$<COMPILE_LANG_AND_ID:C,GNU>:-fexcess-precision=standard>)
+
+if(REPRISE_SANITIZE)
+    target_link_options(reprise_core INTERFACE -fsanitize=${REPRISE_SANITIZE})
+endif()
 
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" REPRISE_X86_64)
@@ -38,7 +39,6 @@ endif()
 
 add_library(reprise_all INTERFACE)
 add_library(Reprise::reprise ALIAS reprise_all)
-set_target_properties(reprise_all PROPERTIES EXPORT_NAME reprise)
 target_link_libraries(reprise_all INTERFACE reprise_core)
 
 if(REPRISE_CONTENT)

@@ -1,9 +1,6 @@
 # bin/reprise. A game's module finds the whole API in it, so it keeps and exports all of it.
 
 reprise_glob_layers(tool_sources project cli)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.c)
-    return()
-endif()
 add_executable(reprise ${tool_sources})
 add_executable(Reprise::tool ALIAS reprise)
 set_target_properties(reprise PROPERTIES

@@ -1,0 +1,46 @@
+// reprise build: brings a project's module up to date, and checks that it loads.
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/session.h"
+
+typedef struct build_arguments {
+    const char *project;
+} build_arguments;
+
+static void say_outcome(const char *name, const rp_build *build) {
+    if (!build->source_count)
+        rp_console_say("%s has no C files to build", name);
+    else if (!build->linked)
+        rp_console_say("%s is up to date", name);
+    else
+        rp_console_say("built %s: compiled %zu of %zu file%s", name, build->compiled_count,
+                       build->source_count, build->source_count == 1 ? "" : "s");
+}
+
+static int build(const void *parsed) {
+    const build_arguments *arguments = parsed;
+    rp_session session;
+    int status = rp_session_open(&session, arguments->project);
+    if (status == RP_EXIT_SUCCESS)
+        say_outcome(session.project.name, &session.loaded.build);
+    rp_session_close(&session);
+    return status;
+}
+
+static const rp_option options[] = {
+    {.name = "PROJECT",
+     .kind = RP_OPTION_TEXT,
+     .offset = offsetof(build_arguments, project),
+     .help = "The project's folder"},
+    {0},
+};
+
+const rp_command rp_build_command = {
+    .name = "build",
+    .summary = "Compile a project's C files and check its declarations",
+    .details = "Every .c file under PROJECT/src is compiled with $CC, or else cc, if it or one of\n"
+               "its headers has changed. All that is generated goes under PROJECT/.reprise.\n",
+    .options = options,
+    .arguments_size = sizeof(build_arguments),
+    .run = build,
+};

@@ -1,0 +1,16 @@
+// The subcommands, and the exit statuses that they share.
+#ifndef REPRISE_CLI_COMMANDS_H
+#define REPRISE_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+enum {
+    RP_EXIT_SUCCESS = 0,
+    RP_EXIT_GAME_FAILED = 1,
+    RP_EXIT_BAD_INPUT = 2 // Also a failed build and wrong usage.
+};
+
+extern const rp_command rp_build_command;
+extern const rp_command rp_run_command;
+
+#endif

@@ -1,0 +1,92 @@
+// From a project's path to a world that is ready to step, and back.
+#include "cli/session.h"
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/crash.h"
+
+#include <reprise/scene.h>
+
+#include <string.h>
+
+int rp_session_open(rp_session *session, const char *path) {
+    *session = (rp_session){0};
+    rp_crash_guard_install();
+    rp_error error;
+    if (rp_project_open(&session->project, path, &error) == RP_OK &&
+        rp_game_load(&session->project, &rp_console_logger, &session->loaded, &error) == RP_OK)
+        return RP_EXIT_SUCCESS;
+    rp_console_say("%s", error.message);
+    return RP_EXIT_BAD_INPUT;
+}
+
+static void say_log(void *context, rp_log_level level, const char *message) {
+    rp_session *session = context;
+    if (level == RP_LOG_ERROR)
+        snprintf(session->last_error, sizeof session->last_error, "%s", message);
+    rp_console_say("%s", message);
+}
+
+void rp_session_explain(rp_session *session) {
+    const char *message = rp_world_error(session->world);
+    if (strncmp(message, session->last_error, sizeof session->last_error - 1) != 0)
+        rp_console_say("%s", message);
+}
+
+static int load_scene(rp_session *session, const char *scene) {
+    rp_project *project = &session->project;
+    const char *named = scene ? scene : project->main_scene;
+    const char *name = named ? named : RP_DEFAULT_SCENE;
+    const char *path = rp_path_under(&project->arena, project->root, name);
+    if (!rp_path_exists(path)) {
+        if (!named && rp_game_rules(session->loaded.game)->setup)
+            return RP_EXIT_SUCCESS;
+        rp_console_say("%s: no such scene in the project \"%s\"; %s", name, project->path,
+                       named ? "a scene's path is relative to the project"
+                             : "add it, name another with --scene, or give the game a setup");
+        return RP_EXIT_BAD_INPUT;
+    }
+    rp_crash_guard_note("while its scene was loading", rp_world_tick(session->world));
+    rp_status status = rp_scene_load(session->world, path, &(rp_scene_options){.name = name});
+    if (status == RP_OK)
+        return RP_EXIT_SUCCESS;
+    rp_session_explain(session);
+    return status == RP_FAULT ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
+}
+
+int rp_session_start(rp_session *session, const char *scene, rp_world_options options) {
+    options.tick_rate = session->project.tick_rate;
+    options.logger = (rp_logger){say_log, session};
+    rp_error error;
+    session->world = rp_world_create(session->loaded.game, &options, &error);
+    if (!session->world) {
+        rp_console_say("%s", error.message);
+        return RP_EXIT_BAD_INPUT;
+    }
+    int status = load_scene(session, scene);
+    if (status != RP_EXIT_SUCCESS)
+        return status;
+    rp_crash_guard_note("in its setup", rp_world_tick(session->world));
+    if (rp_world_setup(session->world) != RP_OK) {
+        rp_session_explain(session);
+        return RP_EXIT_GAME_FAILED;
+    }
+    rp_crash_guard_note(NULL, rp_world_tick(session->world));
+    return RP_EXIT_SUCCESS;
+}
+
+int rp_session_close(rp_session *session) {
+    static rp_tick last_tick;
+    if (session->world) {
+        last_tick = *rp_world_tick(session->world);
+        rp_crash_guard_note("while its world was being destroyed", &last_tick);
+    }
+    // A world that is gone cannot be asked about its faults, so its log has to tell.
+    session->last_error[0] = '\0';
+    rp_world_destroy(session->world);
+    session->world = NULL;
+    rp_crash_guard_note("while it was being unloaded", NULL);
+    rp_game_unload(&session->loaded);
+    rp_project_close(&session->project);
+    return session->last_error[0] ? RP_EXIT_GAME_FAILED : RP_EXIT_SUCCESS;
+}

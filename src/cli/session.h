@@ -1,0 +1,29 @@
+// What the subcommands that run a game share: its project, its module and one world.
+// Each function says what went wrong on standard error, and returns an exit status.
+#ifndef REPRISE_CLI_SESSION_H
+#define REPRISE_CLI_SESSION_H
+
+#include "project/module.h"
+
+#include <reprise/world.h>
+
+typedef struct rp_session {
+    rp_project project;
+    rp_loaded_game loaded;
+    rp_world *world;
+    char last_error[1024]; // The start of the latest error that the world logged.
+} rp_session;
+
+// Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.
+int rp_session_open(rp_session *session, const char *path);
+
+// Creates the world, loads `scene` (null means the project's main one) and runs the game's setup.
+int rp_session_start(rp_session *session, const char *scene, rp_world_options options);
+
+// Says why the latest call on the world failed, unless the world's log just did.
+void rp_session_explain(rp_session *session);
+
+// Destroys the world and unloads the game, after which none of the game's code runs.
+int rp_session_close(rp_session *session);
+
+#endif

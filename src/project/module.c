@@ -1,0 +1,51 @@
+// Loads a game's module. Every symbol is bound at once, so that a missing one is an error before
+// the first tick and not a crash in the middle of a run.
+#include "project/module.h"
+
+#include "base/message.h"
+#include "project/symbols.h"
+
+#include <dlfcn.h>
+
+static rp_status open_library(rp_loaded_game *loaded, const rp_module **module, rp_error *error) {
+    loaded->library = dlopen(loaded->build.module, RTLD_NOW | RTLD_LOCAL);
+    const rp_module *const *entry =
+        loaded->library ? dlsym(loaded->library, RP_MODULE_SYMBOL) : NULL;
+    if (!entry)
+        return rp_explain_load_failure(dlerror(), error);
+    *module = *entry;
+    return RP_OK;
+}
+
+static rp_status check_scenes_exist(rp_project *project, rp_error *error) {
+    if (project->main_scene ||
+        rp_path_is_folder(rp_path_under(&project->arena, project->root, "scenes")))
+        return RP_OK;
+    return rp_error_set(error, RP_BAD_INPUT,
+                        "\"%s\" is not a project: it has no C files under src/ and no scenes/",
+                        project->path);
+}
+
+rp_status rp_game_load(rp_project *project, const rp_logger *logger, rp_loaded_game *loaded,
+                       rp_error *error) {
+    *loaded = (rp_loaded_game){0};
+    const rp_module *module = RP_THIS_MODULE;
+    rp_status status = rp_project_build(project, logger, &loaded->build, error);
+    if (status == RP_OK)
+        status = loaded->build.module ? open_library(loaded, &module, error)
+                                      : check_scenes_exist(project, error);
+    rp_build_release(&loaded->build);
+    if (status != RP_OK)
+        return status;
+    loaded->game = rp_game_create(&(rp_game_options){.module = module}, error);
+    return loaded->game ? RP_OK : error->status;
+}
+
+void rp_game_unload(rp_loaded_game *loaded) {
+    if (loaded->game)
+        rp_game_destroy(loaded->game);
+    if (loaded->library)
+        dlclose(loaded->library);
+    loaded->game = NULL;
+    loaded->library = NULL;
+}

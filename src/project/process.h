@@ -1,0 +1,24 @@
+// Running other programs, with no shell in between.
+#ifndef REPRISE_PROJECT_PROCESS_H
+#define REPRISE_PROJECT_PROCESS_H
+
+#include "project/files.h"
+
+#include <sys/types.h>
+
+// The absolute path of the program that a shell would run for `name`, or null.
+const char *rp_program_find(rp_arena *arena, const char *name);
+
+// Starts `command`, whose first word is a path, in `folder`. All that it prints goes to the file
+// `log`. Returns -1 with errno set on failure.
+pid_t rp_process_start(const rp_words *command, const char *folder, const char *log);
+
+// Waits for `process`, or for any if that is -1, and returns which one ended, or -1.
+pid_t rp_process_wait(pid_t process, bool *succeeded);
+
+// Starts a command, waits for it, and says whether it succeeded.
+bool rp_process_run(const rp_words *command, const char *folder, const char *log);
+
+size_t rp_processor_count(void);
+
+#endif

@@ -1,0 +1,30 @@
+// A project on disk: its folder and what its reprise.json says.
+#ifndef REPRISE_PROJECT_PROJECT_H
+#define REPRISE_PROJECT_PROJECT_H
+
+#include "project/files.h"
+
+#define RP_DEFAULT_SCENE "scenes/main.json"
+
+typedef struct rp_project {
+    rp_arena arena;
+    const char *path;       // As the user gave it.
+    const char *root;       // Absolute.
+    const char *name;       // By default the folder's.
+    const char *sdk;        // Absolute, or null if the project names none.
+    const char *main_scene; // From the root, or null if the project names none.
+    uint32_t tick_rate;     // Zero means the game's.
+} rp_project;
+
+// Call rp_project_close whether or not this succeeds.
+rp_status rp_project_open(rp_project *project, const char *path, rp_error *error);
+void rp_project_close(rp_project *project);
+
+// Whether the folder `sdk` holds Reprise's headers.
+bool rp_is_sdk(rp_arena *arena, const char *sdk);
+
+// The folder of the headers that the game is built against: those of the project's SDK, else those
+// installed beside the tool, else the source tree's. Null on failure.
+const char *rp_project_headers(rp_project *project, rp_error *error);
+
+#endif
