@@ -1,0 +1,60 @@
+# bin/reprise-bench. Each peer is used if it is installed: name its prefix in CMAKE_PREFIX_PATH.
+
+include(CheckCSourceRuns)
+
+# Reprise's side is game code, which picks its AVX2 loops at run time. The other sides cannot, so
+# they are built for AVX2 where this machine has it. That does not turn on fused multiply-add.
+check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx2\"); }" BENCH_HAS_AVX2)
+
+file(GLOB reprise_sources CONFIGURE_DEPENDS reprise_*.c)
+add_executable(reprise_bench bench.c main.c measure.c report.c rows.c ${reprise_sources})
+set_target_properties(reprise_bench PROPERTIES
+    OUTPUT_NAME reprise-bench
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(reprise_bench PRIVATE reprise_core)
+# What `reprise build` gives a game, beyond the flags that come with the core.
+set_source_files_properties(${reprise_sources} PROPERTIES COMPILE_OPTIONS "-fPIC;-fno-plt")
+
+# Other sides link the core for its inline maths and for its floating-point flags.
+function(bench_add_side name pattern)
+    file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+    add_library(bench_${name} OBJECT ${sources})
+    target_link_libraries(bench_${name} PRIVATE reprise_core ${ARGN})
+    target_include_directories(bench_${name} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+    if(BENCH_HAS_AVX2)
+        target_compile_options(bench_${name} PRIVATE -mavx2)
+    endif()
+    target_link_libraries(reprise_bench PRIVATE bench_${name})
+    string(TOUPPER ${name} upper_name)
+    set_property(SOURCE rows.c APPEND PROPERTY COMPILE_DEFINITIONS BENCH_WITH_${upper_name})
+endfunction()
+
+bench_add_side(floor floor*.c)
+
+# An installed flecs has this header and library, with or without a CMake package.
+find_path(FLECS_INCLUDE_DIR flecs.h)
+find_library(FLECS_LIBRARY NAMES flecs_static flecs)
+if(FLECS_INCLUDE_DIR AND FLECS_LIBRARY)
+    file(STRINGS ${FLECS_INCLUDE_DIR}/flecs.h flecs_parent_storage REGEX "EcsParentDepth")
+endif()
+if(flecs_parent_storage)
+    message(STATUS "Benchmarks: flecs is ${FLECS_LIBRARY}")
+    find_package(Threads REQUIRED)
+    bench_add_side(flecs flecs_*.c ${FLECS_LIBRARY} Threads::Threads)
+    target_include_directories(bench_flecs SYSTEM PRIVATE ${FLECS_INCLUDE_DIR})
+else()
+    message(STATUS "Benchmarks: no flecs 4.1 with the Parent component was found; it is left out")
+endif()
+
+find_package(EnTT 3.16 CONFIG QUIET)
+if(EnTT_FOUND)
+    message(STATUS "Benchmarks: EnTT ${EnTT_VERSION} is in ${EnTT_DIR}")
+    enable_language(CXX)
+    bench_add_side(entt entt_*.cpp EnTT::EnTT)
+    set_target_properties(bench_entt PROPERTIES
+        CXX_STANDARD 20
+        CXX_STANDARD_REQUIRED ON
+        CXX_EXTENSIONS OFF)
+else()
+    message(STATUS "Benchmarks: EnTT 3.16 was not found; it is left out")
+endif()
