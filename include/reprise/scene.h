@@ -9,7 +9,8 @@ RP_BEGIN_DECLARATIONS
 typedef struct rp_scene_options {
     /// The file name for messages. By default it is the path, or "scene" for text.
     const char *name;
-    /// Put before every id, with a slash, to load a scene more than once.
+    /// Put before every id, with a slash, to load a scene more than once. Without one, a scene
+    /// whose ids are in use gets "2", then "3", and so on.
     const char *prefix;
 } rp_scene_options;
 
@@ -24,6 +25,21 @@ RP_API rp_status rp_scene_save(rp_world *world, const char *path);
 
 /// Writes the whole world in a scene's shape, with every field, `state` included.
 RP_API rp_status rp_world_dump(rp_world *world, const char *path);
+
+/// The same two as terminated text. `*text` is null on failure, and is otherwise given back with
+/// `rp_release(rp_world_allocator(world), *text, *size_bytes + 1)`.
+RP_API rp_status rp_scene_save_text(rp_world *world, char **text, size_t *size_bytes);
+RP_API rp_status rp_world_dump_text(rp_world *world, char **text, size_t *size_bytes);
+
+/// Where the entry that an `awake` hook gets is written, and its id there, without any prefix.
+/// A view and its texts last until the hook returns. These give "" or 0 for a null view.
+RP_API const char *rp_scene_view_file(const rp_scene_view *view);
+RP_API uint32_t rp_scene_view_line(const rp_scene_view *view);
+RP_API const char *rp_scene_view_id(const rp_scene_view *view);
+
+/// Whether the entry itself gives the component ("transform" too) or, unless `path` is null or
+/// empty, that field of it, such as `offset.y` or `bag.items[0]`. False for a null view.
+RP_API bool rp_scene_view_has(const rp_scene_view *view, const char *component, const char *path);
 
 RP_END_DECLARATIONS
 

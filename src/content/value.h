@@ -1,0 +1,73 @@
+// Values of any schema type, from JSON and to it.
+// A *blank* value is all zero but for the default texts of its strings and assets. A list's items
+// start blank, and so does the value of an optional that was empty.
+#ifndef REPRISE_CONTENT_VALUE_H
+#define REPRISE_CONTENT_VALUE_H
+
+#include "content/json.h"
+#include "content/json_writer.h"
+
+#include <reprise/game.h>
+
+// What a message is about, such as `component "spin"`. The name may be null.
+typedef struct rp_subject {
+    const char *noun;
+    const char *name;
+} rp_subject;
+
+typedef struct rp_value_reader {
+    rp_json_document *document; // Gets the complaints.
+    rp_world *world;            // Gets the strings.
+    rp_subject owner;           // Left out of messages if its noun is null.
+    rp_subject subject;
+    const char *ignored_key; // A key of the outermost object that the caller reads, or null.
+
+    // Finds the actor with an id. If there is none, `suggest` gives an id like it, or null.
+    bool (*find_actor)(void *context, const char *id, rp_actor *actor);
+    const char *(*suggest)(void *context, const char *id);
+    void *context;
+
+    rp_status status; // The first failure to intern a string.
+} rp_value_reader;
+
+// Patches the authored fields of `value` with what `json` gives, and complains of all that is wrong
+// with it. With a null `value` it only complains, and leaves the world alone.
+void rp_value_read(rp_value_reader *reader, const rp_json *json, const rp_type *type, void *value);
+
+// Complains at `offset`, after the reader's owner.
+void rp_value_complain(rp_value_reader *reader, uint32_t offset, const char *format, ...)
+    RP_PRINTF(3);
+
+// Whether `json`, which has been read without complaint, gives the field at `path`.
+bool rp_value_gives(const rp_json *json, const rp_type *type, const char *path);
+
+// Copies the authored fields and keeps the others.
+void rp_value_copy_authored(const rp_type *type, void *to, const void *from);
+
+typedef struct rp_value_writer {
+    rp_json_writer *json;
+    const rp_world *world;
+    bool everything; // Every field that is not native, and not just the authored ones that differ.
+} rp_value_writer;
+
+// Whether a scene would have to say anything to turn `base` into `value`.
+bool rp_value_differs(const rp_world *world, const rp_type *type, const void *value,
+                      const void *base);
+
+// Writes what turns `base` into `value` when it is read. A null `base` is blank.
+void rp_value_write(const rp_value_writer *writer, const rp_type *type, const void *value,
+                    const void *base);
+
+// The same for a struct, into an object that the caller has opened.
+void rp_value_write_fields(const rp_value_writer *writer, const rp_type *type, const void *value,
+                           const void *base);
+
+static inline bool rp_field_is_authored(const rp_field *field) {
+    return (rp_field_uses(field, RP_IN_ALL) & RP_IN_SCENE) != 0;
+}
+
+static inline size_t rp_element_offset(const rp_type *type, size_t index) {
+    return type->element_offset + index * type->element->size;
+}
+
+#endif
