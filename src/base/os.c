@@ -1,8 +1,7 @@
 // Files and the clock, for POSIX and for Windows.
 // A file under its real name is always whole: new bytes go to a neighbour, which is then renamed.
 #ifndef _WIN32
-#undef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _POSIX_C_SOURCE 200809L
 #endif
 
 #include "base/os.h"

@@ -1,5 +1,6 @@
 // Parsing. jansson checks the grammar and decodes keys and strings; its tree is then matched, in
-// the order of the text, with the scan's list of values, which know their places.
+// the order of the text, with the scan's list of values, which know their places. The tree is
+// freed on the way, while each part is still in the cache and before the caller needs memory.
 #include "content/json.h"
 
 #include "base/os.h"
@@ -42,18 +43,25 @@ rp_json_place rp_json_locate(const rp_json_document *document, uint32_t offset) 
     return advance(places[offset / BYTES_BETWEEN_PLACES], end - offset % BYTES_BETWEEN_PLACES, end);
 }
 
+// Decoded text is never longer than it was in quotes, so it fits at the same offset.
+static const char *keep(rp_json_document *document, uint32_t offset, const char *text,
+                        size_t size_bytes) {
+    return memcpy(document->strings.bytes + offset, text, size_bytes + 1);
+}
+
 static void bind(rp_json_document *document, rp_json *value, json_t *parsed);
 
 // jansson keeps only the last value of a repeated key, so each key is decoded again on its own.
 static bool bind_repeated_key(rp_json_document *document, rp_json *object, rp_json *member,
-                              json_t *parsed, json_t *seen) {
+                              json_t *seen) {
     uint32_t end = rp_json_string_end(&document->text, member->key_offset);
     json_t *key = json_loadb(document->text.bytes + member->key_offset, end - member->key_offset,
                              JSON_DECODE_ANY, NULL);
-    member->key = json_object_iter_key(json_object_iter_at(parsed, json_string_value(key)));
-    json_decref(key);
-    if (!member->key)
+    if (!key)
         return false;
+    member->key =
+        keep(document, member->key_offset, json_string_value(key), json_string_length(key));
+    json_decref(key);
     json_t *earlier = json_object_get(seen, member->key);
     if (earlier) {
         rp_json *replaced = object + json_integer_value(earlier);
@@ -69,7 +77,7 @@ static void bind_with_repeats(rp_json_document *document, rp_json *object, json_
     json_t *seen = json_object();
     rp_json *member = object + 1;
     for (uint32_t i = 0; i < object->size; i++, member += member->next) {
-        if (!seen || !bind_repeated_key(document, object, member, parsed, seen)) {
+        if (!seen || !bind_repeated_key(document, object, member, seen)) {
             document->status = RP_OUT_OF_MEMORY;
             json_decref(seen);
             return;
@@ -86,18 +94,22 @@ static void bind_with_repeats(rp_json_document *document, rp_json *object, json_
 static void bind(rp_json_document *document, rp_json *value, json_t *parsed) {
     rp_json *inner = value + 1;
     if (value->kind == RP_JSON_STRING) {
-        value->text = json_string_value(parsed);
         value->size = (uint32_t)json_string_length(parsed);
+        value->text = keep(document, value->offset, json_string_value(parsed), value->size);
     } else if (value->kind == RP_JSON_ARRAY) {
-        for (uint32_t i = 0; i < value->size; i++, inner += inner->next)
-            if (inner->kind >= RP_JSON_STRING)
+        for (uint32_t i = 0; i < value->size; i++, inner += inner->next) {
+            if (inner->kind >= RP_JSON_STRING) {
                 bind(document, inner, json_array_get(parsed, i));
+                json_array_set_new(parsed, i, json_null());
+            }
+        }
     } else if (value->kind == RP_JSON_OBJECT && value->size != json_object_size(parsed)) {
         bind_with_repeats(document, value, parsed);
     } else if (value->kind == RP_JSON_OBJECT) {
         for (void *member = json_object_iter(parsed); member;
              member = json_object_iter_next(parsed, member), inner += inner->next) {
-            inner->key = json_object_iter_key(member);
+            const char *key = json_object_iter_key(member);
+            inner->key = keep(document, inner->key_offset, key, strlen(key));
             bind(document, inner, json_object_iter_value(member));
         }
     }
@@ -149,21 +161,22 @@ static void complain_of_syntax(rp_json_document *document, const char *strict,
 
 static rp_status parse(rp_json_document *document) {
     const rp_allocator *allocator = document->allocator;
-    rp_buffer strict = {0};
     if (!rp_unicode_normalize(allocator, &document->text) || !index_places(document) ||
-        !rp_buffer_append(allocator, &strict, document->text.bytes, document->text.size + 1))
+        !rp_buffer_append(allocator, &document->strings, document->text.bytes,
+                          document->text.size + 1))
         return document->status = RP_OUT_OF_MEMORY;
-    if (rp_json_scan(document, strict.bytes)) {
-        json_error_t error = {0};
-        document->tree = json_loadb(strict.bytes, document->text.size, JSON_DECODE_ANY, &error);
-        if (!document->tree)
-            complain_of_syntax(document, strict.bytes, &error);
-    }
-    rp_buffer_release(allocator, &strict);
-    if (!document->tree)
+    char *strict = document->strings.bytes;
+    if (!rp_json_scan(document, strict))
         return document->status;
+    json_error_t error = {0};
+    json_t *tree = json_loadb(strict, document->text.size, JSON_DECODE_ANY, &error);
+    if (!tree) {
+        complain_of_syntax(document, strict, &error);
+        return document->status;
+    }
     rp_json *root = (void *)document->values.bytes;
-    bind(document, root, document->tree);
+    bind(document, root, tree);
+    json_decref(tree);
     if (document->status == RP_OUT_OF_MEMORY)
         return RP_OUT_OF_MEMORY;
     document->root = root;
@@ -200,10 +213,9 @@ rp_status rp_json_parse(rp_json_document *document, const rp_allocator *allocato
 }
 
 void rp_json_release(rp_json_document *document) {
-    json_decref(document->tree);
-    document->tree = NULL;
     document->root = NULL;
     rp_buffer_release(document->allocator, &document->text);
+    rp_buffer_release(document->allocator, &document->strings);
     rp_buffer_release(document->allocator, &document->values);
     rp_buffer_release(document->allocator, &document->places);
     rp_buffer_release(document->allocator, &document->messages);

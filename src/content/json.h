@@ -52,9 +52,9 @@ typedef struct rp_json_document {
 
     const rp_allocator *allocator;
     rp_buffer text;
+    rp_buffer strings; // First what jansson reads, then the decoded keys and strings.
     rp_buffer values;
     rp_buffer places; // That of every few hundredth byte.
-    struct json_t *tree;
     size_t complaint_count;
     struct rp_json_complaint {
         uint32_t offset;

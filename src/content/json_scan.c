@@ -47,7 +47,7 @@ static bool add_value(scanner *scan, rp_json_kind kind, uint32_t size_bytes) {
     if (scan->depth) {
         uint32_t *last = &scan->open[scan->depth - 1].last_child;
         if (*last)
-            value_at(scan, *last)->next = index - *last;
+            value_at(scan, *last)->next = (index - *last) & (RP_JSON_MAX_BYTES - 1u);
         *last = index;
         value_at(scan, scan->open[scan->depth - 1].container)->size++;
     }
@@ -164,9 +164,22 @@ static bool take_other(scanner *scan) {
     return true;
 }
 
+// Growing the list of values step by step would touch three times the memory. This is only a
+// hint: commas in strings count too, and if it fails the list grows as it must.
+static void reserve_values(rp_json_document *document) {
+    size_t count = 1, most = document->text.size / 4;
+    for (size_t at = 0; at < document->text.size; at++) {
+        char letter = document->text.bytes[at];
+        count += (size_t)((letter == ',') | (letter == '[') | (letter == '{'));
+    }
+    rp_buffer_reserve(document->allocator, &document->values,
+                      (count < most ? count : most) * sizeof(rp_json));
+}
+
 bool rp_json_scan(rp_json_document *document, char *strict) {
     scanner scan = {.document = document, .text = document->text.bytes};
     scan.strict = strict;
+    reserve_values(document);
     bool going = true;
     while (going && scan.at < document->text.size) {
         switch (scan.text[scan.at]) {

@@ -225,8 +225,9 @@ static void check_entry(rp_scene_plan *plan, rp_scene_view *entry) {
     rp_value_reader *reader = rp_scene_reader_for(plan, entry);
     const rp_json *members[ENTRY_KEYS] = {NULL};
     sort_members(plan, entry->json, entry_keys, members);
-    if (expect(plan, members[ID], RP_JSON_STRING) && !members[ID]->size)
-        rp_value_complain(reader, members[ID]->offset, "\"id\" cannot be empty");
+    const rp_json *id = expect(plan, members[ID], RP_JSON_STRING);
+    if (id && !id->size)
+        rp_value_complain(reader, id->offset, "\"id\" cannot be empty");
     check_type(plan, entry, expect(plan, members[TYPE], RP_JSON_STRING));
     check_parent(plan, entry, expect(plan, members[PARENT], RP_JSON_STRING));
     entry->name = expect(plan, members[NAME], RP_JSON_STRING);
@@ -255,11 +256,12 @@ static void check_entry(rp_scene_plan *plan, rp_scene_view *entry) {
 
 static void complain_of_cycle(rp_scene_plan *plan, const rp_scene_view *entry) {
     size_t length = 1;
-    for (const rp_scene_view *other = entry->parent; other != entry; other = other->parent)
+    for (const rp_scene_view *other = entry->parent; other && other != entry; other = other->parent)
         length++;
-    rp_value_complain(rp_scene_reader_for(plan, entry), rp_json_get(entry->json, "parent")->offset,
+    const rp_json *parent = rp_json_get(entry->json, "parent");
+    rp_value_complain(rp_scene_reader_for(plan, entry), parent->offset,
                       "parent %s makes it its own ancestor, in a cycle of %u",
-                      rp_json_describe(entry->parent->id).text, (unsigned)length);
+                      rp_json_describe(parent).text, (unsigned)length);
 }
 
 static void check_cycles(rp_scene_plan *plan) {

@@ -45,9 +45,9 @@ static char *put_utf8(char *at, uint32_t character) {
 
 static bool narrow(const rp_allocator *allocator, rp_buffer *text, encoding form) {
     rp_buffer result = {0};
-    if (!rp_buffer_reserve(allocator, &result, text->size / 2 * 3 + 2))
+    char *out = rp_buffer_push(allocator, &result, text->size / 2 * 3 + 2);
+    if (!out)
         return false;
-    char *out = result.bytes;
     size_t at = 0;
     while (text->size - at >= form.unit_bytes) {
         uint32_t character = unit_at(text->bytes + at, form);
