@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2034
 # What the compile tests share: the compilers at hand, and a way to report.
 # A machine with only one of gcc and clang tests that one, and says so.
 
@@ -19,7 +20,7 @@ fail() {
     touch failed
 }
 
-# Runs the function named $1 once for each compiler, side by side, and exits with the verdict.
+# Runs the function named $1 once for each compiler, side by side, and returns the verdict.
 test_each_compiler() {
     [ ${#compilers[@]} -gt 0 ] || fail "neither gcc nor clang is installed"
     for compiler in "${compilers[@]}"; do
@@ -30,5 +31,4 @@ test_each_compiler() {
         [ -e "$compiler.finished" ] || fail "the checks for $compiler did not run to their end"
     done
     [ ! -e failed ]
-    exit
 }

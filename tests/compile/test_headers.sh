@@ -1,5 +1,7 @@
+#!/usr/bin/env bash
 # The headers cause no warning in a user's code, each stands alone, and C++20 can use the functions.
 set -u
+# shellcheck source=tests/compile/compilers.sh
 source "$REPRISE_SOURCE_DIR/tests/compile/compilers.sh"
 
 warnings=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror)

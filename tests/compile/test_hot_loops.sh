@@ -1,6 +1,8 @@
+#!/usr/bin/env bash
 # Reads the compiler's assembly: a system's dense loop is vectorised, in an AVX2 version too, never
 # with a fused multiply-add, and a small update hook is inlined into the loop over its tile.
 set -u
+# shellcheck source=tests/compile/compilers.sh
 source "$REPRISE_SOURCE_DIR/tests/compile/compilers.sh"
 
 # The instructions of function $2 in the assembly file $1, with any parts that were split off it.

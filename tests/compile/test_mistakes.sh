@@ -1,6 +1,8 @@
+#!/usr/bin/env bash
 # Each mistake of mistakes.txt fails to compile, and the first error shows the offending name.
 # Its corrected twin compiles cleanly, so no case passes by failing for another reason.
 set -u
+# shellcheck source=tests/compile/compilers.sh
 source "$REPRISE_SOURCE_DIR/tests/compile/compilers.sh"
 
 # Puts the code $2 in its place $1. Each declaration gets a line of its own, or the source line that
