@@ -34,6 +34,8 @@ function(reprise_add_game target)
     endif()
     set_target_properties(${target} PROPERTIES
         C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+    # A hook must take parameters that it may have no use for.
+    target_compile_options(${target} PRIVATE -Wno-unused-parameter)
     target_include_directories(${target} PUBLIC ${folders})
     target_link_libraries(${target} PUBLIC Reprise::reprise)
 endfunction()

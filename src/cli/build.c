@@ -7,7 +7,14 @@ typedef struct build_arguments {
     const char *project;
 } build_arguments;
 
-static void say_outcome(const char *name, const rp_build *build) {
+static int say_outcome(rp_project *project, const rp_build *build) {
+    const char *name = project->name;
+    if (!build->source_count && !project->main_scene &&
+        !rp_path_is_folder(rp_path_under(&project->arena, project->root, "scenes"))) {
+        rp_console_say("\"%s\" is not a project: it has no C files under src/ and no scenes/",
+                       project->path);
+        return RP_EXIT_BAD_INPUT;
+    }
     if (!build->source_count)
         rp_console_say("%s has no C files to build", name);
     else if (!build->linked)
@@ -15,6 +22,7 @@ static void say_outcome(const char *name, const rp_build *build) {
     else
         rp_console_say("built %s: compiled %zu of %zu file%s", name, build->compiled_count,
                        build->source_count, build->source_count == 1 ? "" : "s");
+    return RP_EXIT_SUCCESS;
 }
 
 static int build(const void *parsed) {
@@ -22,7 +30,7 @@ static int build(const void *parsed) {
     rp_session session;
     int status = rp_session_open(&session, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        say_outcome(session.project.name, &session.loaded.build);
+        status = say_outcome(&session.project, &session.loaded.build);
     rp_session_close(&session);
     return status;
 }

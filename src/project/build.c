@@ -17,12 +17,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define GENERATED ".reprise"
-#define CACHE GENERATED "/cache"
-#define ENTRY GENERATED "/entry.c"
-#define MODULE GENERATED "/game.so"
-#define LOG GENERATED "/build.log"
-#define MODULE_RECEIPT GENERATED "/game.receipt"
+#define CACHE ".reprise/cache"
+#define ENTRY ".reprise/entry.c"
+#define MODULE ".reprise/game.so"
+#define LOG ".reprise/build.log"
+#define MODULE_RECEIPT ".reprise/game.receipt"
 
 // One source file. Its other files are its object's path with a suffix.
 typedef struct unit {
@@ -64,11 +63,11 @@ static rp_status find_sources(builder *self) {
 }
 
 static rp_status lock_folder(builder *self, int *lock) {
-    const char *folders[] = {full_path(self, GENERATED, ""), full_path(self, CACHE, "")};
+    const char *folders[] = {full_path(self, ".reprise", ""), full_path(self, CACHE, "")};
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
         if (mkdir(folders[i], 0777) != 0 && errno != EEXIST)
             return cannot_write(self, folders[i]);
-    const char *path = self->ledger.clock = full_path(self, GENERATED "/lock", "");
+    const char *path = self->ledger.clock = full_path(self, ".reprise/lock", "");
     *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (*lock < 0)
         return cannot_write(self, path);
@@ -258,8 +257,7 @@ rp_status rp_project_build(rp_project *project, const rp_logger *logger, rp_buil
 
     const char *headers = rp_project_headers(project, error);
     if (!headers || lock_folder(&self, &build->lock) != RP_OK ||
-        generate(&self, GENERATED "/.gitignore", "*\n") != RP_OK ||
-        generate_entry(&self) != RP_OK ||
+        generate(&self, ".reprise/.gitignore", "*\n") != RP_OK || generate_entry(&self) != RP_OK ||
         rp_compiler_find(self.arena, full_path(&self, LOG, ""), &self.compiler, error) != RP_OK ||
         compile_sources(&self, headers, build) != RP_OK || link_module(&self, build) != RP_OK)
         return error->status;

@@ -17,23 +17,13 @@ static rp_status open_library(rp_loaded_game *loaded, const rp_module **module, 
     return RP_OK;
 }
 
-static rp_status check_scenes_exist(rp_project *project, rp_error *error) {
-    if (project->main_scene ||
-        rp_path_is_folder(rp_path_under(&project->arena, project->root, "scenes")))
-        return RP_OK;
-    return rp_error_set(error, RP_BAD_INPUT,
-                        "\"%s\" is not a project: it has no C files under src/ and no scenes/",
-                        project->path);
-}
-
 rp_status rp_game_load(rp_project *project, const rp_logger *logger, rp_loaded_game *loaded,
                        rp_error *error) {
     *loaded = (rp_loaded_game){0};
     const rp_module *module = RP_THIS_MODULE;
     rp_status status = rp_project_build(project, logger, &loaded->build, error);
-    if (status == RP_OK)
-        status = loaded->build.module ? open_library(loaded, &module, error)
-                                      : check_scenes_exist(project, error);
+    if (status == RP_OK && loaded->build.module)
+        status = open_library(loaded, &module, error);
     rp_build_release(&loaded->build);
     if (status != RP_OK)
         return status;
