@@ -1,0 +1,133 @@
+#!/usr/bin/env bash
+# Builds and runs every example in the manual, and checks the output that the page shows.
+# The arguments are pages, relative to the source tree; by default the README and all of docs/.
+#
+# Each ```c block is whole. One with a `main` is a program; any other is a game's src/game.c, run
+# by the tool for 60 ticks. The blocks that follow it, up to the next ```c block, belong to it:
+#   ```json [PATH]   a file of the project, by default scenes/main.json
+#   ```output        what the run prints on standard output
+#   ```console       `$ command` lines, each with what it prints; they replace a game's run
+# Expected lines must appear whole and in order, and `...` in one matches any text.
+set -euo pipefail
+shopt -s nullglob
+
+: "${REPRISE:?}" "${REPRISE_SOURCE_DIR:?}" "${REPRISE_BUILD_DIR:?}"
+PATH="$(dirname "$REPRISE"):$PATH"
+compile=("${REPRISE_C_COMPILER:-cc}" -std=c11 -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
+    -Werror -Wno-unused-parameter -I "$REPRISE_SOURCE_DIR/include")
+libraries=(-L "$REPRISE_BUILD_DIR/lib" -lreprise_content -lreprise_core -ljansson -lm -pthread)
+if [[ -n ${REPRISE_SANITIZE:-} ]]; then
+    compile+=("-fsanitize=$REPRISE_SANITIZE" -fno-sanitize-recover=all)
+fi
+
+# extract PAGE FOLDER: makes a project for each example, named for the line where it starts.
+extract() {
+    local page=$1 folder=$2 project='' file='' line number=0 info commands=0
+    while IFS= read -r line; do
+        number=$((number + 1))
+        if [[ -n $file && $line == '```' ]]; then
+            file=''
+        elif [[ $file == *.console* && $line == '$ '* ]]; then
+            commands=$((commands + 1))
+            file=$(printf '%s/%03d.console' "$project" "$commands")
+            printf '%s\n' "${line#'$ '}" >"$file.sh"
+            : >"$file"
+        elif [[ -n $file ]]; then
+            printf '%s\n' "$line" >>"$file"
+        elif [[ $line == '```'* ]]; then
+            info=${line#'```'}
+            if [[ $info == c || (-z $project && $info =~ ^(json|json\ .*|console|output)$) ]]; then
+                project=$folder/$number
+                mkdir -p "$project/src" "$project/scenes"
+                echo '#include <reprise/reprise.h>' >"$project/src/game.c"
+                echo '{}' >"$project/scenes/main.json"
+            fi
+            case $info in
+            c) file=$project/src/game.c ;;
+            json) file=$project/scenes/main.json ;;
+            'json '*) file=$project/${info#json } ;;
+            output) file=$project/output ;;
+            console) file=$project/.console ;;
+            *) file=/dev/null ;;
+            esac
+            mkdir -p "$(dirname "$file")"
+            : >"$file"
+        elif [[ $line =~ ^[[:space:]]+'```c'$ ]]; then
+            echo "$page:$number: an indented example would not be tested"
+            return 1
+        fi
+    done <"$page"
+}
+
+# shows EXPECTED ACTUAL
+shows() {
+    local want pattern got actual
+    actual=$(<"$2")
+    while IFS= read -r want; do
+        [[ -n $want ]] || continue
+        # shellcheck disable=SC2001 # A parameter expansion cannot quote a class of characters.
+        pattern=$(sed -e 's/[][\\*?()|+@!]/\\&/g' -e 's/\.\.\./*/g' <<<"$want")
+        while IFS= read -r got <&3; do
+            # shellcheck disable=SC2053 # It is meant as a pattern.
+            [[ $got == $pattern ]] && continue 2
+        done
+        printf 'The page shows\n%s\nbut the output is\n%s\n' "$want" "$actual"
+        return 1
+    done <"$1" 3<"$2"
+}
+
+# Checks the project in the current folder.
+check() {
+    local sessions=(./*.console) session
+    ln -s . my_game
+    if grep -q 'int main(' src/game.c; then
+        "${compile[@]}" src/game.c "${libraries[@]}" -o program && ./program >printed || return 1
+    else
+        "${compile[@]}" -fsyntax-only src/game.c || return 1
+        if ((${#sessions[@]} == 0)) || [[ -f output ]]; then
+            reprise run . --ticks 60 >printed || return 1
+        fi
+    fi
+    if [[ -f output ]]; then
+        shows output printed || return 1
+    fi
+    for session in "${sessions[@]}"; do
+        bash "$session.sh" >printed 2>&1 </dev/null || true
+        shows "$session" printed || return 1
+    done
+}
+
+# check_links PAGE: every relative link leads to a file.
+check_links() {
+    local target status=0
+    while IFS= read -r target; do
+        if [[ ! -e $(dirname "$1")/$target ]]; then
+            echo "$1: the link to $target leads nowhere"
+            status=1
+        fi
+    done < <(grep -oP '\]\(\K[^)#: ]+(?=[)#])' "$1")
+    return $status
+}
+
+pages=("$@")
+if ((${#pages[@]} == 0)); then
+    mapfile -t pages < <(cd "$REPRISE_SOURCE_DIR" && printf '%s\n' README.md docs/*.md)
+fi
+
+examples=0
+failures=0
+for page in "${pages[@]}"; do
+    folder=$(mktemp -d "$PWD/page.XXXXXX")
+    extract "$REPRISE_SOURCE_DIR/$page" "$folder"
+    check_links "$REPRISE_SOURCE_DIR/$page" || failures=$((failures + 1))
+    for project in "$folder"/*; do
+        examples=$((examples + 1))
+        if ! (cd "$project" && check) >"$folder/.log" 2>&1; then
+            echo "$page:${project##*/}: this example fails"
+            cat "$folder/.log"
+            failures=$((failures + 1))
+        fi
+    done
+done
+echo "$examples examples, $failures failures"
+((failures == 0 && (examples > 0 || $# > 0)))

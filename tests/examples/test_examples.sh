@@ -1,0 +1,140 @@
+#!/usr/bin/env bash
+# Runs each example through the tool, and checks what it prints and what it leaves in the world.
+set -euo pipefail
+
+# The final hash of each run: example, hash, then the options. They are the same for every compiler
+# and machine. If one differs, the test prints the whole table as it is now, ready to paste here.
+pinned_hashes='
+roguelike 0000000000000000 --seed 4 --ticks 36
+runtime_components 0000000000000000
+skirmish 0000000000000000
+'
+
+# Copies, so that building leaves nothing in the source tree.
+for folder in "$REPRISE_SOURCE_DIR"/examples/*/; do
+    mkdir "$(basename "$folder")"
+    cp -r "$folder/src" "$folder/scenes" "$(basename "$folder")"
+done
+
+fail() {
+    printf '%s\n' "$1" '--- standard output' "$(<out)" '--- standard error' "$(<err)"
+    exit 1
+}
+
+# run STATUS EXAMPLE OPTIONS...
+run() {
+    local status=0
+    "$REPRISE" run "${@:2}" --dump dump.json --json >out 2>err || status=$?
+    ((status == $1)) || fail "run ${*:2}: the exit status is $status, not $1"
+}
+
+# has FILE PATTERN
+has() {
+    grep -Eq -- "$2" "$1" || fail "no line of $1 matches: $2"
+}
+
+# dumped CONDITION JQ_OPTIONS...
+dumped() {
+    jq -e "${@:2}" "def actor(id): first(.actors[] | select(.id == id)); $1" dump.json >/dev/null ||
+        fail "this is not true of the dump: $1"
+}
+
+final() {
+    tail -n 1 out | jq -r ".$1"
+}
+
+the_roguelike_ends_as_published() {
+    run 0 roguelike --seed 4 --ticks 36
+    has out '^The hero stands with 6 hp\.$'
+    has out '^Monsters left: 0\. .* Slain events: 4\.$'
+    dumped '(.actors | length) == 1 and actor("hero").components.fighter.hp == 6'
+}
+
+the_roguelike_runs_on_after_its_hero_falls() {
+    run 0 roguelike --seed 2 --ticks 80
+    has out '^The hero fell in turn [0-9]+\.$'
+    [[ $(final tick) == 80 ]] || fail 'the run was cut short'
+}
+
+the_planted_bug_fails_the_run() {
+    run 0 roguelike --seed 1 --ticks 80
+    run 1 roguelike --seed 1 --ticks 80 --scene scenes/bugged.json
+    has err 'tick 1: .*no_stacking'
+}
+
+the_tour_gets_the_documented_answers() {
+    run 0 runtime_components
+    sed '/^Shield hooks/q' out | diff "$REPRISE_SOURCE_DIR/tests/examples/runtime_components.txt" - ||
+        fail 'the tour printed something else'
+    dumped 'actor("drone").components | .shield.strength == 50 and .battery.charge == 25'
+    dumped 'actor("escort").components | .shield.strength == 30 and .battery.charge == 60'
+}
+
+# tally ROW: the row's two numbers in the account, as a JSON list.
+tally() {
+    awk -v row="$1" '$1 == row { print "[" $2 "," $3 "]" }' out
+}
+
+the_skirmish_is_fought_to_its_end() {
+    run 0 skirmish
+    has out '^(Red|Blue) holds the field after'
+    has out 'the riders of the marsh join the battle$'
+    has out 'General [A-Za-z]+ falls with the banner'
+    has out 'the army is no more$'
+    local row
+    for row in slain arrows ignited stunned; do
+        jq -e 'length == 2 and min > 100' <<<"$(tally $row)" >/dev/null || fail "too few $row"
+    done
+
+    # No soldier is lost or counted twice: the account agrees with the scene and with the world.
+    # shellcheck disable=SC2016 # The variables are jq's.
+    dumped '["red", "blue"] as $teams | $scene[0].actors as $placed
+        | $mustered == [$teams[] as $team | 1 + ([$placed[] | select(.parent == $team)
+            | .components.company.soldiers] | add)]
+        and ($mustered | min) > 2000
+        and $standing == [$teams[] as $team | [.actors[].components // {}
+            | select(.health and .side.team == $team and (has("fleeing") | not))] | length]' \
+        --slurpfile scene skirmish/scenes/main.json \
+        --argjson mustered "$(tally mustered)" --argjson standing "$(tally standing)"
+    dumped 'all(.actors[]; .type != "camp")'
+    dumped '[.actors[].id] | (index("red_general") == null) == (index("red_banner") == null)
+        and (index("blue_general") == null) == (index("blue_banner") == null)'
+}
+
+the_seed_changes_the_skirmish() {
+    run 0 skirmish --seed 1 --ticks 150
+    local first
+    first=$(tally slain)
+    has out '^The battle is undecided'
+    run 0 skirmish --seed 2 --ticks 150
+    [[ $(tally slain) != "$first" ]] || fail 'two seeds gave the same losses'
+}
+
+a_company_of_an_unknown_unit_is_refused() {
+    sed 's/"unit": "rider"/"unit": "dragon"/' skirmish/scenes/main.json >skirmish/scenes/bad.json
+    run 2 skirmish --scene scenes/bad.json
+    has err 'no unit called "dragon"'
+}
+
+the_hashes_are_the_pinned_ones() {
+    local example options table=$'\n'
+    while read -r example _ options; do
+        [[ -n $example ]] || continue
+        # shellcheck disable=SC2086 # The options are several words.
+        run 0 "$example" $options
+        table+="$example $(final hash)${options:+ $options}"$'\n'
+    done <<<"$pinned_hashes"
+    if [[ $table != "$pinned_hashes" ]]; then
+        echo "A hash has changed. If that is meant, the new table is:$table"
+        exit 1
+    fi
+}
+
+the_roguelike_ends_as_published
+the_roguelike_runs_on_after_its_hero_falls
+the_planted_bug_fails_the_run
+the_tour_gets_the_documented_answers
+the_skirmish_is_fought_to_its_end
+the_seed_changes_the_skirmish
+a_company_of_an_unknown_unit_is_refused
+the_hashes_are_the_pinned_ones
