@@ -6,7 +6,7 @@
 #define REPRISE_COMPONENT_H
 
 #include <reprise/detail/access.h>
-#include <reprise/game.h>
+#include <reprise/world.h>
 
 RP_BEGIN_DECLARATIONS
 
@@ -41,6 +41,10 @@ RP_BEGIN_DECLARATIONS
 
 /// The component's defaults, as a value.
 #define rp_defaults(T) (*(const T *)rp__declared_##T.defaults)
+
+/// The value that the component starts with on an actor of type `A`.
+#define rp_defaults_for(world, A, T)                                                               \
+    (*(const T *)rp_game_defaults(rp_world_game(world), RP_ACTOR_TYPE_OF(A), RP_COMPONENT_OF(T)))
 
 /// For a component with `.can_disable`: a disabled instance gets `on_disable`, and then no tick
 /// hooks and no place in queries. Queued.

@@ -13,6 +13,7 @@ RP_BEGIN_DECLARATIONS
 struct rp_job {
     float dt;            ///< The same as tick->dt.
     const rp_tick *tick; ///< Also the source of random numbers.
+    struct rp__task *task_;
 };
 
 /// Any actor's component, or null. A per-row system that writes `T` must also list RP_LOOKUP(T).

@@ -70,6 +70,11 @@ RP_API void *rp_world_user_data(const rp_world *world);
 /// The message for the latest call on this world that failed, or "". It lasts until the next call.
 RP_API const char *rp_world_error(rp_world *world);
 
+/// Sets that message, at any length, and returns `status`. It is how an `awake` or a `setup` says
+/// why it fails: `return rp_world_fail(world, RP_USER_ERROR, "no room for %d", count);`
+RP_API rp_status rp_world_fail(rp_world *world, rp_status status, const char *format, ...)
+    RP_PRINTF(3);
+
 typedef struct rp_world_stats {
     uint64_t actors;
     uint64_t tiles;

@@ -7,11 +7,7 @@
 #ifndef REPRISE_WORLD_LOAD_H
 #define REPRISE_WORLD_LOAD_H
 
-#include <reprise/game.h>
-
-// Sets what rp_world_error gives, at any length, and returns `status`. The arguments may point
-// into the previous message.
-rp_status rp_world_fail(rp_world *world, rp_status status, const char *format, ...) RP_PRINTF(3);
+#include <reprise/world.h>
 
 // Like rp_string_intern, with a status.
 rp_status rp_world_intern(rp_world *world, const char *text, rp_string *string);

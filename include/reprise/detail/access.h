@@ -94,9 +94,9 @@ RP_END_DECLARATIONS
 #define RP__ASSERT(condition, why) (void)0
 #else
 #define RP__ASSERT(condition, why)                                                                 \
-    (void)sizeof(struct {                                                                          \
+    (void)__extension__({                                                                          \
         _Static_assert(condition, why);                                                            \
-        char checked;                                                                              \
+        0;                                                                                         \
     })
 #endif
 

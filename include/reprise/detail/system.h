@@ -4,6 +4,7 @@
 
 #include <reprise/detail/define.h>
 #include <reprise/detail/query.h>
+#include <reprise/job.h>
 
 // The rows of one system within one page.
 typedef struct rp__rows {
@@ -25,9 +26,14 @@ typedef struct rp__rows {
 #define RP__RUNS_WIDE(rows) false
 #endif
 
-// Whether the set bits lie in runs that are long enough for a vector loop.
+// Whether the set bits lie in at most four runs, of which one is long enough for a vector loop.
 static inline bool rp__has_long_runs(uint64_t lanes) {
-    return __builtin_popcountll(lanes & ~(lanes << 1)) * 10 <= __builtin_popcountll(lanes);
+    uint64_t starts = lanes & ~(lanes << 1);
+    for (int run = 0; run < 4; run++)
+        starts &= starts - 1;
+    uint64_t long_runs = lanes & lanes >> 1;
+    long_runs &= long_runs >> 2;
+    return !starts && (long_runs & long_runs >> 4);
 }
 
 #define RP__PARAMETER_NONE(...)
@@ -62,16 +68,16 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
 
 #define RP__CALL_BODY(name, ...)                                                                   \
     rp__body_##name(job,                                                                           \
-                    (rp_actor){first_slot + (uint32_t)lane,                                        \
-                               stamps[lane] ^ stamp_key} RP__EACH(RP__FROM_BLOCK, ~, __VA_ARGS__))
+                    (rp_actor){first_slot + (uint32_t)lane, stamps[lane] ^ stamp_key} RP__EACH(    \
+                        RP__FROM_BLOCK, ~, __VA_ARGS__) RP__GUARD_ARGUMENTS(__VA_ARGS__))
 
 // The blocks of different columns never overlap, which `restrict` tells the vectoriser. A system
 // that looks up what it writes would break that promise, so the world calls it through `row`.
 #define RP__SYSTEM(name, ...)                                                                      \
-    static inline void rp__body_##name(rp_job *job,                                                \
-                                       rp_actor actor RP__EACH(RP__PARAMETER, ~, __VA_ARGS__));    \
+    static inline void rp__body_##name(rp_job *job, rp_actor actor RP__PARAMETERS(__VA_ARGS__));   \
     static void rp__row_##name(rp_job *job, rp_actor actor, void *const *values RP__UNUSED) {      \
-        rp__body_##name(job, actor RP__EACH(RP__FROM_VALUES, ~, __VA_ARGS__));                     \
+        rp__body_##name(job, actor RP__EACH(RP__FROM_VALUES, ~, __VA_ARGS__)                       \
+                                 RP__GUARD_ARGUMENTS(__VA_ARGS__));                                \
     }                                                                                              \
     static RP__ALWAYS_INLINE void rp__tile_##name(                                                 \
         rp_job *job, uint64_t lanes, uint32_t first_slot, const uint32_t *stamps,                  \
@@ -94,11 +100,12 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
             }                                                                                      \
         }                                                                                          \
     }                                                                                              \
-    static RP__ALWAYS_INLINE void rp__page_##name(rp_job *job, const rp__rows *rows) {             \
+    static RP__ALWAYS_INLINE void rp__page_##name(const rp_job *shared, const rp__rows *rows) {    \
+        rp_job job = *shared; /* A local copy is seen not to change with the rows. */              \
         for (uint64_t tiles = rows->tiles; tiles; tiles &= tiles - 1) {                            \
             uint32_t tile = (uint32_t)__builtin_ctzll(tiles);                                      \
             uint32_t first_slot = rows->first_slot + tile * 64;                                    \
-            rp__tile_##name(job, rows->lanes[tile], first_slot, rows->stamps + first_slot,         \
+            rp__tile_##name(&job, rows->lanes[tile], first_slot, rows->stamps + first_slot,        \
                             rows->stamp_key RP__EACH(RP__FROM_PAGE, ~, __VA_ARGS__));              \
         }                                                                                          \
     }                                                                                              \
@@ -112,8 +119,8 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
             rp__page_##name(job, rows);                                                            \
     }                                                                                              \
     RP__DEFINE_SYSTEM(name, (__VA_ARGS__), .row = rp__row_##name, .rows_ = rp__rows_##name)        \
-    static inline void rp__body_##name(                                                            \
-        rp_job *job RP__UNUSED, rp_actor actor RP__UNUSED RP__EACH(RP__PARAMETER, ~, __VA_ARGS__))
+    static inline void rp__body_##name(rp_job *job RP__UNUSED,                                     \
+                                       rp_actor actor RP__UNUSED RP__PARAMETERS(__VA_ARGS__))
 
 #define RP__DEFINE_SYSTEM(system, term_list, ...)                                                  \
     static const rp_term rp__terms_##system[] = RP__TERMS term_list;                               \
@@ -124,6 +131,7 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
         RP__REGISTER(SYSTEM, &rp__declared_##system);                                              \
     }
 
+// A body gets a dummy parameter for each type that it only reads: see RP__ASSERT_NOT_READ_ONLY.
 #define RP__GUARD_NONE(...)
 #define RP__GUARD_FILTER(...)
 #define RP__GUARD_VALUE(form, i, access, qualifier, T, ...) RP__GUARD_IF_##access(form, T)
@@ -134,15 +142,17 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
 #define RP__GUARD_IF_WRITE_OPTIONAL(form, T)
 #define RP__GUARD_PARAMETER(T) , char rp__read_only_##T RP__UNUSED
 #define RP__GUARD_ARGUMENT(T) , 0
+#define RP__GUARD_PARAMETERS(...) RP__EACH(RP__GUARD, RP__GUARD_PARAMETER, __VA_ARGS__)
+#define RP__GUARD_ARGUMENTS(...) RP__EACH(RP__GUARD, RP__GUARD_ARGUMENT, __VA_ARGS__)
+#define RP__PARAMETERS(...)                                                                        \
+    RP__EACH(RP__PARAMETER, ~, __VA_ARGS__) RP__GUARD_PARAMETERS(__VA_ARGS__)
 
 #define RP__TICK_SYSTEM(name, ...)                                                                 \
-    static void rp__body_##name(                                                                   \
-        rp_job *job RP__EACH(RP__GUARD, RP__GUARD_PARAMETER, __VA_ARGS__));                        \
+    static void rp__body_##name(rp_job *job RP__GUARD_PARAMETERS(__VA_ARGS__));                    \
     static void rp__run_##name(rp_job *job) {                                                      \
-        rp__body_##name(job RP__EACH(RP__GUARD, RP__GUARD_ARGUMENT, __VA_ARGS__));                 \
+        rp__body_##name(job RP__GUARD_ARGUMENTS(__VA_ARGS__));                                     \
     }                                                                                              \
     RP__DEFINE_SYSTEM(name, (__VA_ARGS__), .run = rp__run_##name)                                  \
-    static void rp__body_##name(                                                                   \
-        rp_job *job RP__UNUSED RP__EACH(RP__GUARD, RP__GUARD_PARAMETER, __VA_ARGS__))
+    static void rp__body_##name(rp_job *job RP__UNUSED RP__GUARD_PARAMETERS(__VA_ARGS__))
 
 #endif

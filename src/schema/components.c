@@ -1,0 +1,175 @@
+// Checking a game's components, and working out once what the world asks about each.
+#include <reprise/declare.h>
+#include <reprise/transform.h>
+
+#include "base/bits.h"
+#include "schema/builder.h"
+
+#include <string.h>
+
+static bool has_lifecycle(const rp_component *component) {
+    return component->awake || component->start || component->on_enable || component->on_disable ||
+           component->on_destroy || component->on_changed || component->suspend ||
+           component->resume || component->deinit;
+}
+
+static const char *first_float(const rp_shape *shape) {
+    for (uint32_t i = 0; i < shape->child_count; i++)
+        if (shape->children[i].holds & (RP_HOLDS_FLOAT | RP_HOLDS_DOUBLE))
+            return shape->children[i].field->state ? first_float(&shape->children[i])
+                                                   : shape->children[i].field->name;
+    return NULL;
+}
+
+static rp_status check(rp_builder *builder, const rp_component_info *info) {
+    const rp_component *component = info->descriptor;
+    bool is_transform = component == RP_COMPONENT_OF(rp_transform);
+    const char *flaw = NULL;
+    if ((unsigned)info->storage > RP_STORAGE_RESOURCE ||
+        (info->storage == RP_STORAGE_MANDATORY && !is_transform))
+        flaw = "has a storage kind that a game cannot use";
+    else if (info->storage == RP_STORAGE_RESOURCE &&
+             (info->has_lifecycle || component->fixed_update || component->update ||
+              component->late_update || component->required || component->can_disable ||
+              !info->size))
+        flaw = "is a resource, so it needs fields and can have no hooks or requirements";
+    else if (component->can_disable && rp_type_field(component->type, "enabled"))
+        flaw = "can be disabled, so it cannot have a field called \"enabled\" too";
+    else if (!rp_shape_valid(&info->shape, info->defaults))
+        flaw = "has a default whose count is above its list's capacity";
+    if (flaw)
+        return rp_builder_refuse(builder, component->file, "component \"%s\" %s", component->name,
+                                 flaw);
+    const char *field = first_float(&info->shape);
+    if (field && builder->game->rules.integer_only && !is_transform)
+        return rp_builder_refuse(builder, component->file,
+                                 "component \"%s\": field \"%s\" holds a float, and the game is "
+                                 "integer_only; use rp_fixed",
+                                 component->name, field);
+    return RP_OK;
+}
+
+static rp_status keep_default_texts(rp_builder *builder, const rp_shape *shape) {
+    uint64_t hash;
+    rp_status status = RP_OK;
+    if (shape->field && shape->field->meta.text)
+        status = rp_builder_keep_text(builder, shape->field->meta.text, &hash);
+    for (uint32_t i = 0; i < shape->child_count && !status; i++)
+        status = keep_default_texts(builder, &shape->children[i]);
+    return status;
+}
+
+static rp_status describe(rp_builder *builder, rp_component_info *info) {
+    rp_game *game = builder->game;
+    const rp_component *component = info->descriptor;
+    rp_status status =
+        rp_shape_build(&game->allocator, &game->arena, component, &info->shape, builder->error);
+    if (status)
+        return status;
+    char *defaults = rp_builder_allocate(builder, info->shape.size + 1);
+    if (!defaults || !rp_layout_build(&game->allocator, &game->arena, &info->shape, &info->layout))
+        return rp_builder_out_of_memory(builder);
+    if (component->defaults)
+        rp_shape_copy(&info->shape, defaults, component->defaults);
+    rp__apply_default_text(component->type, defaults);
+    info->defaults = defaults;
+    info->size = info->shape.size;
+    info->storage = component->storage;
+    info->name_hash = rp_text_hash(component->name, strlen(component->name));
+    info->has_lifecycle = has_lifecycle(component);
+    info->has_native =
+        (info->shape.holds & RP_HOLDS_NATIVE) || component->resume || component->deinit;
+    status = check(builder, info);
+    return status ? status : keep_default_texts(builder, &info->shape);
+}
+
+static rp_status allocate_list(rp_builder *builder, rp_id_list *list, size_t capacity) {
+    *list = (rp_id_list){rp_builder_allocate(builder, capacity * sizeof(uint16_t)), 0};
+    return list->ids ? RP_OK : RP_OUT_OF_MEMORY;
+}
+
+static rp_status link_required(rp_builder *builder, rp_component_info *info) {
+    rp_game *game = builder->game;
+    const rp_component *component = info->descriptor;
+    size_t count = 0;
+    while (component->required && component->required[count])
+        count++;
+    if (allocate_list(builder, &info->required, count))
+        return RP_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = rp_game_component_info(game, component->required[i])->id;
+        rp_component_info *needed = &game->components[id];
+        if (needed == info || needed->storage == RP_STORAGE_RESOURCE)
+            return rp_builder_refuse(builder, component->file,
+                                     "component \"%s\" requires \"%s\", which is %s",
+                                     component->name, needed->descriptor->name,
+                                     needed == info ? "itself" : "a resource");
+        if (needed->storage != RP_STORAGE_MANDATORY) {
+            info->required.ids[info->required.count++] = (uint16_t)id;
+            needed->dependents.count++;
+        }
+    }
+    return RP_OK;
+}
+
+static rp_status link_requirements(rp_builder *builder) {
+    rp_game *game = builder->game;
+    rp_status status = RP_OK;
+    for (uint32_t id = 0; id < game->component_count && !status; id++)
+        status = link_required(builder, &game->components[id]);
+    for (uint32_t id = 0; id < game->component_count && !status; id++)
+        status = allocate_list(builder, &game->components[id].dependents,
+                               game->components[id].dependents.count);
+    for (uint32_t id = 0; id < game->component_count && !status; id++) {
+        const rp_id_list *required = &game->components[id].required;
+        for (uint32_t i = 0; i < required->count; i++) {
+            rp_id_list *dependents = &game->components[required->ids[i]].dependents;
+            dependents->ids[dependents->count++] = (uint16_t)id;
+        }
+    }
+    return status;
+}
+
+static void classify(rp_game *game, rp_component_info *info) {
+    const rp_component *component = info->descriptor;
+    if (info->storage != RP_STORAGE_ATTACHABLE && info->storage != RP_STORAGE_EMBEDDED)
+        return;
+    rp_bits_add(game->attached_set, info->id);
+    if (info->has_lifecycle)
+        rp_bits_add(game->lifecycle_set, info->id);
+    game->has_lifecycle |= info->has_lifecycle;
+    for (rp_phase phase = 0; phase < RP_PHASE_COUNT; phase++) {
+        if (rp_tick_hook_of(component, phase)) {
+            rp_bits_add(game->hooked_set[phase], info->id);
+            game->hooked[phase].ids[game->hooked[phase].count++] = (uint16_t)info->id;
+        }
+    }
+    if (!component->on_changed && !(info->shape.holds & (RP_HOLDS_NATIVE | RP_HOLDS_COUNTED)))
+        info->traits |= RP__PLAIN_WRITE;
+    if (info->storage == RP_STORAGE_ATTACHABLE && !info->has_lifecycle && !component->can_disable &&
+        !info->required.count && !info->dependents.count)
+        info->traits |= RP__PLAIN_MEMBERSHIP;
+    ((rp__cell *)rp_game_cell(game, component))->traits = info->traits;
+}
+
+rp_status rp_builder_describe_components(rp_builder *builder) {
+    rp_game *game = builder->game;
+    size_t words = game->set_words = (game->component_count + 63) / 64;
+    uint64_t *sets = rp_builder_allocate(builder, (RP_PHASE_COUNT + 2) * words * sizeof *sets);
+    if (!sets)
+        return RP_OUT_OF_MEMORY;
+    game->lifecycle_set = sets;
+    game->attached_set = sets + words;
+    rp_status status = RP_OK;
+    for (rp_phase phase = 0; phase < RP_PHASE_COUNT && !status; phase++) {
+        game->hooked_set[phase] = sets + (2 + phase) * words;
+        status = allocate_list(builder, &game->hooked[phase], game->component_count);
+    }
+    for (uint32_t id = 0; id < game->component_count && !status; id++)
+        status = describe(builder, &game->components[id]);
+    if (!status)
+        status = link_requirements(builder);
+    for (uint32_t id = 0; id < game->component_count && !status; id++)
+        classify(game, &game->components[id]);
+    return status;
+}

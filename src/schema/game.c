@@ -1,0 +1,224 @@
+// Making a game from its declarations, and looking them up.
+#include <reprise/transform.h>
+
+#include "base/message.h"
+#include "schema/builder.h"
+
+#include <stdio.h>
+#include <string.h>
+
+rp_status rp_builder_out_of_memory(rp_builder *builder) {
+    return rp_error_set(builder->error, RP_OUT_OF_MEMORY, "out of memory");
+}
+
+void *rp_builder_allocate(rp_builder *builder, size_t size_bytes) {
+    void *memory = rp_arena_allocate(&builder->game->allocator, &builder->game->arena, size_bytes);
+    if (!memory)
+        rp_builder_out_of_memory(builder);
+    return memory;
+}
+
+rp_status rp_builder_refuse(rp_builder *builder, const char *file, const char *format, ...) {
+    char why[sizeof((rp_error *)0)->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why, sizeof why, format, arguments);
+    va_end(arguments);
+    return rp_error_set(builder->error, RP_BAD_DECLARATION, "%s%s%s", file ? file : "",
+                        file ? ": " : "", why);
+}
+
+rp_status rp_builder_keep_text(rp_builder *builder, const char *text, uint64_t *hash) {
+    if (!(*hash = rp_text_hash(text, strlen(text))))
+        return RP_OK;
+    rp_map_entry *entry =
+        rp_map_insert(&builder->game->allocator, &builder->game->default_texts, *hash);
+    if (!entry)
+        return rp_builder_out_of_memory(builder);
+    entry->pointer = text;
+    return RP_OK;
+}
+
+// Returns 1 if the descriptor's own cell was taken.
+static uint32_t place(rp_game *game, const void *descriptor, uint32_t id) {
+    uint32_t own = rp__cell_index(descriptor, game->cell_multiplier, game->cell_mask), index = own;
+    while (game->cells[index].descriptor)
+        index = (index + 1) & game->cell_mask;
+    game->cells[index] = (rp__cell){descriptor, id, 0};
+    return index != own;
+}
+
+// Returns how many components miss the inline path under this multiplier.
+static uint32_t fill_cells(rp_game *game, uint64_t multiplier) {
+    uint32_t displaced = 0;
+    game->cell_multiplier = multiplier;
+    memset(game->cells, 0, (game->cell_mask + (size_t)1) * sizeof *game->cells);
+    for (uint32_t id = 0; id < game->component_count; id++)
+        if (id != game->transform_id)
+            displaced += place(game, game->components[id].descriptor, id);
+    for (uint32_t id = 0; id < game->actor_type_count; id++)
+        place(game, game->actor_types[id].descriptor, id);
+    return displaced;
+}
+
+// A descriptor holds no id, so that it can be part of several games. Its address finds the id in a
+// table, whose hash function is chosen to have as few collisions as a short search can get.
+static rp_status index_descriptors(rp_builder *builder) {
+    rp_game *game = builder->game;
+    size_t count = 16;
+    while (count < 16 * (size_t)game->component_count + 2 * (size_t)game->actor_type_count)
+        count *= 2;
+    if (!(game->cells = rp_builder_allocate(builder, count * sizeof *game->cells)))
+        return RP_OUT_OF_MEMORY;
+    game->cell_mask = (uint32_t)count - 1;
+    uint64_t multiplier = UINT64_C(0x9E3779B97F4A7C15), best = multiplier;
+    uint32_t fewest = UINT32_MAX;
+    for (int attempt = 0; attempt < 64 && fewest; attempt++) {
+        uint32_t displaced = fill_cells(game, multiplier);
+        if (displaced < fewest) {
+            fewest = displaced;
+            best = multiplier;
+        }
+        multiplier *= UINT64_C(0xD1342543DE82EF95);
+    }
+    fill_cells(game, best);
+    return RP_OK;
+}
+
+static rp_status assign_ids(rp_builder *builder) {
+    rp_game *game = builder->game;
+    game->component_count = rp_named_count(&builder->components);
+    game->actor_type_count = rp_named_count(&builder->actor_types);
+    game->components =
+        rp_builder_allocate(builder, game->component_count * sizeof *game->components);
+    game->actor_types = rp_builder_allocate(builder, (game->actor_type_count + (size_t)1) *
+                                                         sizeof *game->actor_types);
+    if (!game->components || !game->actor_types)
+        return RP_OUT_OF_MEMORY;
+    for (uint32_t id = 0; id < game->component_count; id++) {
+        game->components[id].id = id;
+        game->components[id].descriptor = rp_named_at(&builder->components, id)->descriptor;
+        if (game->components[id].descriptor == RP_COMPONENT_OF(rp_transform))
+            game->transform_id = id;
+    }
+    for (uint32_t id = 0; id <= game->actor_type_count; id++) {
+        game->actor_types[id].id = id;
+        if (id < game->actor_type_count)
+            game->actor_types[id].descriptor = rp_named_at(&builder->actor_types, id)->descriptor;
+    }
+    return index_descriptors(builder);
+}
+
+static rp_status build(rp_builder *builder, const rp_game_options *options) {
+    rp_status status = rp_builder_gather(builder, options);
+    if (!status && builder->game->rules.tick_rate > RP_TIME_PER_SECOND)
+        status = rp_builder_refuse(builder, builder->game->rules.file, "the tick rate is too high");
+    if (!status)
+        status = assign_ids(builder);
+    if (!status)
+        status = rp_builder_describe_components(builder);
+    if (!status)
+        status = rp_builder_describe_actor_types(builder);
+    return status ? status : rp_builder_describe_systems(builder);
+}
+
+rp_game *rp_game_create(const rp_game_options *options, rp_error *error) {
+    static const rp_game_options none = {0};
+    options = options ? options : &none;
+    rp_error_set(error, RP_OK, "%s", "");
+    rp_builder builder = {.game = rp_allocate(&options->allocator, sizeof(rp_game)),
+                          .error = error};
+    if (!builder.game) {
+        rp_builder_out_of_memory(&builder);
+        return NULL;
+    }
+    builder.game->allocator = options->allocator;
+    atomic_init(&builder.game->references, 1);
+    rp_status status = build(&builder, options);
+    rp_map_release(&options->allocator, &builder.seen);
+    rp_buffer_release(&options->allocator, &builder.components);
+    rp_buffer_release(&options->allocator, &builder.actor_types);
+    rp_buffer_release(&options->allocator, &builder.systems);
+    if (status)
+        rp_game_destroy(builder.game);
+    return status ? NULL : builder.game;
+}
+
+void rp_game_retain(rp_game *game) {
+    atomic_fetch_add(&game->references, 1);
+}
+
+void rp_game_destroy(rp_game *game) {
+    if (!game || atomic_fetch_sub(&game->references, 1) != 1)
+        return;
+    rp_allocator allocator = game->allocator;
+    rp_map_release(&allocator, &game->types_by_name_hash);
+    rp_map_release(&allocator, &game->default_texts);
+    rp_arena_release(&allocator, &game->arena);
+    rp_release(&allocator, game, sizeof *game);
+}
+
+const rp_rules *rp_game_rules(const rp_game *game) {
+    return &game->rules;
+}
+
+const rp_component_info *rp_game_component_info(const rp_game *game,
+                                                const rp_component *component) {
+    if (component == RP_COMPONENT_OF(rp_transform))
+        return &game->components[game->transform_id];
+    const rp__cell *cell = rp_game_cell(game, component);
+    return cell ? &game->components[cell->id] : NULL;
+}
+
+const rp_component *rp_game_component(const rp_game *game, uint32_t id) {
+    return id < game->component_count ? game->components[id].descriptor : NULL;
+}
+
+const rp_actor_type *rp_game_actor_type(const rp_game *game, uint32_t id) {
+    return id < game->actor_type_count ? game->actor_types[id].descriptor : NULL;
+}
+
+static const char *component_name(const rp_game *game, uint32_t id) {
+    return game->components[id].descriptor->name;
+}
+
+static const char *actor_type_name(const rp_game *game, uint32_t id) {
+    return game->actor_types[id].descriptor->name;
+}
+
+static uint32_t search(const rp_game *game, const char *name, uint32_t count,
+                       const char *(*name_of)(const rp_game *, uint32_t)) {
+    for (uint32_t low = 0, high = name ? count : 0; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        int order = strcmp(name, name_of(game, middle));
+        if (!order)
+            return middle;
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return count;
+}
+
+const rp_component *rp_game_find_component(const rp_game *game, const char *name) {
+    return rp_game_component(game, search(game, name, game->component_count, component_name));
+}
+
+const rp_actor_type *rp_game_find_actor_type(const rp_game *game, const char *name) {
+    return rp_game_actor_type(game, search(game, name, game->actor_type_count, actor_type_name));
+}
+
+const void *rp_game_defaults(const rp_game *game, const rp_actor_type *type,
+                             const rp_component *component) {
+    const rp_component_info *info = rp_game_component_info(game, component);
+    const rp_actor_info *actor = rp_game_actor_info(game, type);
+    if (!info)
+        return NULL;
+    if (actor && actor->transform && info->storage == RP_STORAGE_MANDATORY)
+        return actor->transform;
+    for (uint32_t i = 0; actor && i < actor->part_count; i++)
+        if (actor->parts[i].id == info->id)
+            return actor->parts[i].defaults;
+    return info->defaults;
+}

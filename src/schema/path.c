@@ -1,0 +1,165 @@
+// Finding a part of a value, by offset or by a path in text.
+#include "schema/shape.h"
+
+#include "base/message.h"
+
+#include <string.h>
+
+static size_t counter_size(const rp_shape *shape) {
+    rp_kind kind = shape->type->kind;
+    return kind == RP_KIND_LIST ? sizeof(uint32_t) : kind == RP_KIND_OPTIONAL ? sizeof(bool) : 0;
+}
+
+// The child that contains `offset`, and which element that is. Null if there is none.
+static const rp_shape *child_at(const rp_shape *shape, size_t offset, uint32_t *index) {
+    *index = 0;
+    if (shape->type->element) {
+        const rp_shape *element = shape->children;
+        if (offset < element->offset)
+            return NULL;
+        *index = (uint32_t)((offset - element->offset) / element->size);
+        return *index < shape->type->capacity ? element : NULL;
+    }
+    for (uint32_t i = 0; i < shape->child_count; i++)
+        if (offset - shape->children[i].offset < shape->children[i].size)
+            return &shape->children[i];
+    return NULL;
+}
+
+rp_status rp_shape_locate(const rp_shape *shape, const char *value, size_t offset, size_t size,
+                          rp_spot *spot) {
+    *spot = (rp_spot){0};
+    // The root is never the part, so that a component's only field is seen with its own metadata.
+    do {
+        if (!offset && size == counter_size(shape)) {
+            spot->is_counter = true;
+            break;
+        }
+        uint32_t index;
+        const rp_shape *child = child_at(shape, offset, &index);
+        if (!child)
+            return RP_UNKNOWN_FIELD;
+        if (value && counter_size(shape) &&
+            (spot->is_empty || index >= rp_shape_count(shape, value))) {
+            if (shape->type->kind == RP_KIND_LIST)
+                return RP_OUT_OF_BOUNDS;
+            spot->is_empty = true;
+        }
+        size_t start = child->offset + (size_t)index * child->size;
+        spot->packed_offset += child->packed_offset + index * child->packed_size;
+        offset -= start;
+        value = value ? value + start : NULL;
+        shape = child;
+    } while ((offset || size != shape->size) && shape->type->kind != RP_KIND_NATIVE);
+    spot->shape = shape;
+    return shape->holds & RP_HOLDS_NATIVE ? RP_NATIVE_FIELD : RP_OK;
+}
+
+void rp_shape_fill(const rp_shape *shape, char *value, size_t offset, size_t size) {
+    while (offset || (size != shape->size && size != counter_size(shape))) {
+        if (shape->type->kind == RP_KIND_OPTIONAL && !*value) {
+            memset(value, 0, shape->size);
+            *value = 1;
+        }
+        uint32_t index;
+        shape = child_at(shape, offset, &index);
+        size_t start = shape->offset + (size_t)index * shape->size;
+        offset -= start;
+        value += start;
+    }
+}
+
+typedef struct walk {
+    const rp_shape *shape;
+    const rp_type *type; // Differs from the shape's at a `count` or a `has_value`.
+    const char *rest;
+    size_t offset;
+    char name[sizeof((rp_accessor *)0)->path];
+    rp_nearest nearest;
+} walk;
+
+static void enter(walk *at, const rp_shape *child, size_t index) {
+    at->offset += child->offset + index * child->size;
+    at->shape = child;
+    at->type = child->type;
+}
+
+static rp_status take_index(walk *at) {
+    size_t digits = *at->rest == '[' ? strspn(at->rest + 1, "0123456789") : 0;
+    if (!digits || at->rest[digits + 1] != ']')
+        return RP_UNKNOWN_FIELD;
+    uint64_t index = 0;
+    for (size_t i = 1; i <= digits && index < at->type->capacity; i++)
+        index = index * 10 + (uint64_t)(at->rest[i] - '0');
+    if (index >= at->type->capacity)
+        return RP_OUT_OF_BOUNDS;
+    at->rest += digits + 2;
+    enter(at, at->shape->children, (size_t)index);
+    return RP_OK;
+}
+
+static bool is_named(walk *at, const char *name) {
+    rp_nearest_offer(&at->nearest, name);
+    return !strcmp(at->name, name);
+}
+
+static rp_status take_name(walk *at) {
+    size_t length = strcspn(at->rest, ".[");
+    memcpy(at->name, at->rest, length);
+    at->name[length] = '\0';
+    at->rest += length;
+    at->nearest = (rp_nearest){.wanted = at->name};
+    if (counter_size(at->shape) && at->type == at->shape->type) {
+        bool list = at->type->kind == RP_KIND_LIST;
+        if (is_named(at, list ? "count" : "has_value"))
+            at->type = list ? &rp__type_uint32_t : &rp__type_bool;
+        else if (!is_named(at, list ? "items" : "value"))
+            return RP_UNKNOWN_FIELD;
+        else if (list)
+            return take_index(at);
+        else
+            enter(at, at->shape->children, 0);
+        return RP_OK;
+    }
+    for (size_t i = 0; i < at->type->field_count; i++) {
+        if (!strcmp(at->name, at->type->fields[i].name)) {
+            enter(at, &at->shape->children[i], 0);
+            return RP_OK;
+        }
+    }
+    for (size_t i = 0; i < at->type->field_count; i++)
+        rp_nearest_offer(&at->nearest, at->type->fields[i].name);
+    return RP_UNKNOWN_FIELD;
+}
+
+rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const char *path,
+                        rp_accessor *accessor, rp_error *error) {
+    if (!path || strlen(path) >= sizeof accessor->path)
+        return rp_error_set(error, RP_UNKNOWN_FIELD,
+                            "a path into \"%s\" must be given, and be under %zu bytes",
+                            component_name, sizeof accessor->path);
+    walk at = {.shape = shape, .type = shape->type, .rest = path};
+    rp_status status = take_name(&at);
+    while (!status && *at.rest) {
+        at.nearest.best = NULL;
+        if (*at.rest == '.') {
+            at.rest++;
+            status = take_name(&at);
+        } else {
+            status = at.type->kind == RP_KIND_ARRAY ? take_index(&at) : RP_UNKNOWN_FIELD;
+        }
+    }
+    if (status == RP_OUT_OF_BOUNDS)
+        return rp_error_set(error, status, "\"%s.%s\" is out of bounds: there are %zu elements",
+                            component_name, path, at.type->capacity);
+    if (status)
+        return rp_error_set(error, status, "component \"%s\" has no field \"%s\"%s", component_name,
+                            path, at.nearest.distance ? rp_nearest_hint(&at.nearest) : "");
+    if (at.shape->holds & RP_HOLDS_NATIVE)
+        return rp_error_set(error, RP_NATIVE_FIELD, "\"%s.%s\" is native, or holds a native field",
+                            component_name, path);
+    *accessor = (rp_accessor){
+        .type = at.type, .field = at.shape->field, .offset = at.offset, .uses = at.shape->uses};
+    memcpy(accessor->path, path, strlen(path) + 1);
+    return RP_OK;
+}

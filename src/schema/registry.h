@@ -1,0 +1,142 @@
+// A game's declarations, checked, sorted by name and indexed.
+// Nothing here changes after rp_game_create but the count of references.
+#ifndef REPRISE_SCHEMA_REGISTRY_H
+#define REPRISE_SCHEMA_REGISTRY_H
+
+#include <reprise/detail/access.h>
+
+#include "base/map.h"
+#include "schema/layout.h"
+
+#include <stdatomic.h>
+
+typedef enum rp_phase { RP_PHASE_FIXED, RP_PHASE_UPDATE, RP_PHASE_LATE, RP_PHASE_COUNT } rp_phase;
+
+enum { RP_NO_ID = 0xFFFF, RP_MAX_ACTOR_TYPES = 0xFFFE, RP_MAX_SYSTEMS = 4096 };
+
+typedef struct rp_id_list {
+    uint16_t *ids;
+    uint32_t count;
+} rp_id_list;
+
+typedef struct rp_component_info {
+    const rp_component *descriptor;
+    const char *defaults; // With default texts, and without native bytes.
+    uint32_t id;
+    uint32_t size;
+    uint32_t traits; // As in rp__cell.
+    rp_storage storage;
+    bool has_lifecycle; // It has a hook that is not a tick hook.
+    bool has_native;    // It has native fields, `resume` or `deinit`.
+    uint64_t name_hash;
+    rp_id_list required;
+    rp_id_list dependents;
+    rp_shape shape;
+    rp_layout layout;
+} rp_component_info;
+
+typedef struct rp_actor_part {
+    uint32_t id;
+    uint32_t size;
+    const char *defaults;
+} rp_actor_part;
+
+typedef struct rp_actor_info {
+    const rp_actor_type *descriptor; // Null for the type of empty actors.
+    uint32_t id;
+    uint32_t part_count;
+    rp_actor_part *parts;
+    uint64_t *listed;      // The parts' ids as a set.
+    const char *transform; // Null unless the type has defaults of its own for it.
+    bool has_lifecycle;
+    uint64_t name_hash;
+} rp_actor_info;
+
+// Terms with ids in place of descriptors.
+typedef struct rp_filter {
+    uint32_t count;
+    bool include_inactive;
+    uint8_t accesses[RP_MAX_SYSTEM_TERMS];
+    uint16_t ids[RP_MAX_SYSTEM_TERMS];
+} rp_filter;
+
+typedef struct rp_system_info {
+    const rp_system *descriptor;
+    uint32_t id;
+    uint64_t name_hash;
+    rp_filter filter;
+    bool looks_up_what_it_writes;
+} rp_system_info;
+
+struct rp_game {
+    rp_allocator allocator;
+    atomic_size_t references;
+    rp_arena arena;
+    rp_rules rules;
+
+    rp_component_info *components;
+    uint32_t component_count;
+    uint32_t transform_id;
+    rp_actor_info *actor_types; // The type of empty actors comes last, and is not counted.
+    uint32_t actor_type_count;
+    rp_system_info *systems;
+    uint32_t system_count;
+
+    rp_id_list schedule[RP_PHASE_COUNT]; // Systems; RP_NO_ID is a sync point.
+    rp_id_list hooked[RP_PHASE_COUNT];   // The components with that phase's tick hook.
+    // Sets of components, each of `set_words` words.
+    uint32_t set_words;
+    uint64_t *hooked_set[RP_PHASE_COUNT];
+    uint64_t *lifecycle_set;
+    uint64_t *attached_set; // All that can be on an actor, bar the transform.
+    bool has_lifecycle;
+
+    rp__cell *cells;
+    uint64_t cell_multiplier;
+    uint32_t cell_mask;
+    rp_map types_by_name_hash;
+    rp_map default_texts; // From a string's hash to its text.
+};
+
+// The cell of a component, a resource or an actor type, or null.
+static inline const rp__cell *rp_game_cell(const rp_game *game, const void *descriptor) {
+    uint32_t index = rp__cell_index(descriptor, game->cell_multiplier, game->cell_mask);
+    for (; game->cells[index].descriptor; index = (index + 1) & game->cell_mask)
+        if (game->cells[index].descriptor == descriptor)
+            return &game->cells[index];
+    return NULL;
+}
+
+// Null if the game does not know the component.
+const rp_component_info *rp_game_component_info(const rp_game *game, const rp_component *component);
+
+// A null `type` is that of empty actors.
+static inline const rp_actor_info *rp_game_actor_info(const rp_game *game,
+                                                      const rp_actor_type *type) {
+    if (!type)
+        return &game->actor_types[game->actor_type_count];
+    const rp__cell *cell = rp_game_cell(game, type);
+    return cell ? &game->actor_types[cell->id] : NULL;
+}
+
+static inline rp_tick_hook *rp_tick_hook_of(const rp_component *component, rp_phase phase) {
+    return phase == RP_PHASE_FIXED    ? component->fixed_update
+           : phase == RP_PHASE_UPDATE ? component->update
+                                      : component->late_update;
+}
+
+static inline bool rp_access_writes(uint32_t access) {
+    return access == RP_ACCESS_WRITE || access == RP_ACCESS_WRITE_OPTIONAL;
+}
+
+static inline bool rp_access_has_value(uint32_t access) {
+    return access <= RP_ACCESS_WRITE_OPTIONAL;
+}
+
+// Checks `terms`. The error's message completes a sentence such as `system "drift" `.
+rp_status rp_filter_build(const rp_game *game, const rp_term *terms, uint32_t max_count,
+                          rp_filter *filter, rp_error *error);
+
+void rp_game_retain(rp_game *game);
+
+#endif

@@ -1,0 +1,98 @@
+// A shape is a checked type, as one component uses it: a tree that knows what each branch holds,
+// so that a walk for handles or strings skips the rest. All that reads values by schema is here.
+#ifndef REPRISE_SCHEMA_SHAPE_H
+#define REPRISE_SCHEMA_SHAPE_H
+
+#include <reprise/field.h>
+
+#include "base/memory.h"
+
+enum {
+    RP_HOLDS_ACTOR = 1 << 0,
+    RP_HOLDS_STRING = 1 << 1, // Or an asset.
+    RP_HOLDS_NATIVE = 1 << 2,
+    RP_HOLDS_FLOAT = 1 << 3,
+    RP_HOLDS_DOUBLE = 1 << 4,
+    RP_HOLDS_COUNTED = 1 << 5, // A list or an optional.
+    RP_HOLDS_UNHASHED = 1 << 6,
+    RP_HOLDS_PADDING = 1 << 7
+};
+
+typedef struct rp_shape {
+    const rp_type *type;
+    const rp_field *field; // The innermost named field; null for the root.
+    uint32_t offset;       // Within the parent. For an element, that of the first.
+    uint32_t size;
+    // The same without padding and native fields, and so equal on every platform.
+    uint32_t packed_offset;
+    uint32_t packed_size;
+    uint32_t uses;  // RP_IN_ flags.
+    uint32_t holds; // RP_HOLDS_ flags of this node and all below it.
+    uint32_t child_count;
+    struct rp_shape *children; // The fields, or the one element.
+} rp_shape;
+
+// Checks `type`, which `component` has, and builds its shape in `arena`.
+rp_status rp_shape_build(const rp_allocator *allocator, rp_arena *arena,
+                         const rp_component *component, rp_shape *shape, rp_error *error);
+
+// Calls `visitor` for each leaf in use that holds one of `holds`.
+typedef void rp_leaf_visitor(void *context, const rp_shape *leaf, char *value);
+void rp_shape_visit(const rp_shape *shape, char *value, uint32_t holds, rp_leaf_visitor *visitor,
+                    void *context);
+
+// Copies all but the native fields.
+void rp_shape_copy(const rp_shape *shape, char *to, const char *from);
+void rp_shape_clear_native(const rp_shape *shape, char *value);
+
+// Compares what matters: not padding, unused elements or the payloads of NaNs.
+bool rp_shape_equal(const rp_shape *shape, const char *a, const char *b);
+
+// Whether every list's count is within its capacity.
+bool rp_shape_valid(const rp_shape *shape, const char *value);
+
+// Writes values in their canonical, packed form, a bufferful at a time.
+typedef struct rp_encoder {
+    void (*flush)(struct rp_encoder *encoder); // Takes `bytes` and sets `size` to zero.
+    uint32_t tag;                              // The world's, as it is in a stamp.
+    size_t size;
+    char bytes[2048];
+} rp_encoder;
+
+void rp_encode_bytes(rp_encoder *encoder, const void *bytes, size_t size_bytes);
+void rp_encode_number(rp_encoder *encoder, uint64_t number);
+void rp_encode_value(rp_encoder *encoder, const rp_shape *shape, const char *value);
+
+// A job's spawn gives a handle with this bit in its index.
+#define RP_PROVISIONAL_BIT 0x80000000u
+
+// A handle without its tag. All that can never resolve for other reasons than death are alike.
+static inline uint64_t rp_canonical_actor(rp_actor actor, uint32_t tag) {
+    if ((actor.stamp & ~RP__GENERATION_MASK) == tag)
+        return (uint64_t)(actor.stamp & RP__GENERATION_MASK) << 32 | actor.index;
+    return actor.index || actor.stamp ? UINT64_MAX : 0;
+}
+
+// The part of a value at some offset and size.
+typedef struct rp_spot {
+    const rp_shape *shape;
+    bool is_counter; // It is the `count` or `has_value` of `shape`.
+    bool is_empty;   // It lies in an optional that has no value.
+    uint32_t packed_offset;
+} rp_spot;
+
+// Finds the part. With a `value`, also checks that it lies within every list's count.
+rp_status rp_shape_locate(const rp_shape *shape, const char *value, size_t offset, size_t size,
+                          rp_spot *spot);
+
+// Gives a zero value to every empty optional on the way to the part.
+void rp_shape_fill(const rp_shape *shape, char *value, size_t offset, size_t size);
+
+// How many elements of an array, list or optional are in use.
+uint32_t rp_shape_count(const rp_shape *shape, const char *value);
+
+// Resolves a path such as `bag.items[2].name`. Fills all of `accessor` but its component.
+rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const char *path,
+                        rp_accessor *accessor, rp_error *error);
+
+#endif

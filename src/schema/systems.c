@@ -1,0 +1,112 @@
+// Checking terms, systems and the schedule.
+#include "base/message.h"
+#include "schema/builder.h"
+
+#include <string.h>
+
+static rp_status add_term(const rp_game *game, const rp_term *term, rp_filter *filter,
+                          rp_error *error) {
+    uint32_t index = filter->count++;
+    filter->accesses[index] = (uint8_t)term->access;
+    filter->ids[index] = RP_NO_ID;
+    if (term->access == RP_ACCESS_INCLUDE_INACTIVE) {
+        filter->include_inactive = true;
+        return RP_OK;
+    }
+    if ((unsigned)term->access > RP_ACCESS_INCLUDE_INACTIVE)
+        return rp_error_set(error, RP_INVALID_ARGUMENT, "has a term with an unknown access");
+    const rp_component_info *info = rp_game_component_info(game, term->component);
+    if (!info)
+        return rp_error_set(error, RP_UNKNOWN_COMPONENT,
+                            "has a term whose component is not in the game");
+    const char *name = info->descriptor->name;
+    if (info->storage == RP_STORAGE_RESOURCE && term->access > RP_ACCESS_WRITE)
+        return rp_error_set(error, RP_INVALID_ARGUMENT,
+                            "can only read or write \"%s\", which is a resource", name);
+    if (info->storage == RP_STORAGE_MANDATORY && term->access > RP_ACCESS_WRITE &&
+        term->access != RP_ACCESS_LOOKUP && term->access != RP_ACCESS_WITH)
+        return rp_error_set(error, RP_INVALID_ARGUMENT,
+                            "treats \"%s\" as if it could be missing; every actor has it", name);
+    for (uint32_t i = 0; i < index; i++)
+        if (filter->ids[i] == info->id &&
+            (term->access == RP_ACCESS_LOOKUP) == (filter->accesses[i] == RP_ACCESS_LOOKUP))
+            return rp_error_set(error, RP_INVALID_ARGUMENT, "has two terms for \"%s\"", name);
+    filter->ids[index] = (uint16_t)info->id;
+    return RP_OK;
+}
+
+rp_status rp_filter_build(const rp_game *game, const rp_term *terms, uint32_t max_count,
+                          rp_filter *filter, rp_error *error) {
+    rp_status status = RP_OK;
+    filter->count = 0;
+    filter->include_inactive = false;
+    for (; terms && terms->access && !status; terms++)
+        status =
+            filter->count == max_count
+                ? rp_error_set(error, RP_OVER_LIMIT, "has more than %u terms", (unsigned)max_count)
+                : add_term(game, terms, filter, error);
+    return status;
+}
+
+static rp_status describe(rp_builder *builder, rp_system_info *info) {
+    const rp_system *system = info->descriptor;
+    const rp_filter *filter = &info->filter;
+    rp_error error;
+    if (!system->row == !system->run)
+        return rp_builder_refuse(builder, system->file, "system \"%s\" needs either `row` or `run`",
+                                 system->name);
+    if (rp_filter_build(builder->game, system->terms, RP_MAX_SYSTEM_TERMS, &info->filter, &error))
+        return rp_builder_refuse(builder, system->file, "system \"%s\" %s", system->name,
+                                 error.message);
+    info->name_hash = rp_text_hash(system->name, strlen(system->name));
+    for (uint32_t i = 0; i < filter->count; i++)
+        for (uint32_t j = 0; j < filter->count; j++)
+            info->looks_up_what_it_writes |= filter->ids[i] == filter->ids[j] &&
+                                             filter->accesses[i] == RP_ACCESS_LOOKUP &&
+                                             rp_access_writes(filter->accesses[j]);
+    return RP_OK;
+}
+
+// Marks each system of the phase as listed, by the entry that gathering made for it.
+static rp_status schedule(rp_builder *builder, rp_phase phase) {
+    rp_game *game = builder->game;
+    const rp_system *const *list = rp_rules_systems(&game->rules, phase);
+    rp_id_list *order = &game->schedule[phase];
+    while (list && list[order->count])
+        order->count++;
+    if (!(order->ids = rp_builder_allocate(builder, order->count * sizeof *order->ids)))
+        return RP_OUT_OF_MEMORY;
+    for (uint32_t i = 0; list && i < order->count; i++) {
+        rp_map_entry *entry = rp_map_find(&builder->seen, (uintptr_t)list[i]);
+        order->ids[i] = entry ? (uint16_t)entry->number : RP_NO_ID;
+        if (entry)
+            entry->number |= UINT64_C(1) << 32;
+    }
+    return RP_OK;
+}
+
+rp_status rp_builder_describe_systems(rp_builder *builder) {
+    rp_game *game = builder->game;
+    rp_status status = RP_OK;
+    game->system_count = rp_named_count(&builder->systems);
+    if (!(game->systems = rp_builder_allocate(builder, game->system_count * sizeof *game->systems)))
+        return RP_OUT_OF_MEMORY;
+    for (uint32_t id = 0; id < game->system_count && !status; id++) {
+        rp_system_info *info = &game->systems[id];
+        *info = (rp_system_info){.descriptor = rp_named_at(&builder->systems, id)->descriptor,
+                                 .id = id};
+        rp_map_find(&builder->seen, (uintptr_t)info->descriptor)->number = id;
+        status = describe(builder, info);
+    }
+    for (rp_phase phase = 0; phase < RP_PHASE_COUNT && !status; phase++)
+        status = schedule(builder, phase);
+    for (uint32_t id = 0; id < game->system_count && !status; id++) {
+        const rp_system *system = game->systems[id].descriptor;
+        if (!(rp_map_find(&builder->seen, (uintptr_t)system)->number >> 32))
+            status = rp_builder_refuse(builder, system->file,
+                                       "system \"%s\" is in no list, so it would never run; add it "
+                                       "to a phase, as in RP_DEFINE_GAME(.update = RP_LIST(%s))",
+                                       system->name, system->name);
+    }
+    return status;
+}

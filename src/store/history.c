@@ -1,0 +1,267 @@
+// Freezing and restoring. Whatever is released goes to a free list, so a warm loop of snapshots
+// and restores does not call the allocator.
+#include "store/history.h"
+
+#include <string.h>
+
+typedef struct block_pool {
+    rp_frozen_block *first_free;
+    uint32_t slab_size;
+} block_pool;
+
+struct rp_history {
+    rp_allocator allocator;
+    size_t references; // The store, and each image in use.
+    struct rp_slab *slabs;
+    rp_frozen_page *free_pages;
+    uint32_t page_slab_size;
+    rp_image *free_images;
+    uint32_t column_count;
+    block_pool pools[];
+};
+
+static size_t history_bytes(uint32_t column_count) {
+    return sizeof(rp_history) + column_count * sizeof(block_pool);
+}
+
+static void release_history(rp_history *history) {
+    if (--history->references)
+        return;
+    rp_allocator allocator = history->allocator;
+    while (history->free_images) {
+        rp_image *image = history->free_images;
+        history->free_images = image->next_free;
+        rp_buffer_release(&allocator, &image->pages);
+        rp_buffer_release(&allocator, &image->extra);
+        rp_release(&allocator, image, sizeof *image);
+    }
+    rp_slabs_release(&allocator, history->slabs);
+    rp_release(&allocator, history, history_bytes(history->column_count));
+}
+
+static bool refill_blocks(rp_history *history, block_pool *pool, size_t block_bytes) {
+    uint32_t count = rp_next_slab_size(pool->slab_size, block_bytes);
+    size_t header_bytes = rp_round_up(count * sizeof(rp_frozen_block), 64);
+    rp_frozen_block *blocks =
+        rp_slab_allocate(&history->allocator, &history->slabs, header_bytes + count * block_bytes);
+    if (!blocks)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        blocks[i].next_free = i + 1 < count ? &blocks[i + 1] : NULL;
+        blocks[i].bytes = (char *)blocks + header_bytes + i * block_bytes;
+    }
+    *pool = (block_pool){blocks, count};
+    return true;
+}
+
+static rp_frozen_page *take_page(rp_history *history) {
+    if (!history->free_pages) {
+        uint32_t count = rp_next_slab_size(history->page_slab_size, sizeof(rp_frozen_page));
+        rp_frozen_page *pages =
+            rp_slab_allocate(&history->allocator, &history->slabs, count * sizeof *pages);
+        if (!pages)
+            return NULL;
+        for (uint32_t i = 0; i < count; i++)
+            pages[i].next_free = i + 1 < count ? &pages[i + 1] : NULL;
+        history->free_pages = pages;
+        history->page_slab_size = count;
+    }
+    rp_frozen_page *page = history->free_pages;
+    history->free_pages = page->next_free;
+    page->references = 1;
+    return page;
+}
+
+// Blocks go back highest first, so that they are taken again in the order that they lie in memory.
+static void release_page(rp_history *history, rp_frozen_page *page) {
+    if (!page || --page->references)
+        return;
+    rp_frozen_block *first_free = history->pools[page->column].first_free;
+    for (uint32_t i = page->held ? rp_highest_bit(page->held) + 1 : 0; i-- > 0;) {
+        rp_frozen_block *block = page->blocks[i];
+        if (block && !--block->references) {
+            block->next_free = first_free;
+            first_free = block;
+        }
+    }
+    history->pools[page->column].first_free = first_free;
+    page->next_free = history->free_pages;
+    history->free_pages = page;
+}
+
+static bool freeze_blocks(rp_history *history, const rp_column *column, const rp_page *page,
+                          rp_frozen_page *frozen) {
+    block_pool *pool = &history->pools[page->column];
+    size_t bytes = rp_block_bytes(column);
+    bool has_native = column->layout && (column->layout->shape->holds & RP_HOLDS_NATIVE);
+    RP_EACH_BIT (i, page->unsaved) {
+        if (!column->blank && !page->open.masks[i])
+            continue;
+        if (!pool->first_free && !refill_blocks(history, pool, bytes))
+            return false;
+        rp_frozen_block *block = frozen->blocks[i] = pool->first_free;
+        pool->first_free = block->next_free;
+        block->references = 1;
+        frozen->held |= rp_bit(i);
+        memcpy(block->bytes, page->open.blocks[i], bytes);
+        for (size_t offset = 0; has_native && offset < bytes; offset += column->size)
+            rp_shape_clear_native(column->layout->shape, block->bytes + offset);
+    }
+    return true;
+}
+
+static bool freeze_page(rp_history *history, const rp_column *column, rp_page *page) {
+    rp_frozen_page *frozen = take_page(history), *before = page->frozen;
+    if (!frozen)
+        return false;
+    frozen->column = page->column;
+    frozen->index = page->index;
+    frozen->ready = page->open.ready;
+    frozen->held = before ? before->held & ~page->unsaved : 0;
+    memcpy(frozen->masks, page->open.masks, sizeof frozen->masks);
+    memset(frozen->blocks, 0, sizeof frozen->blocks);
+    RP_EACH_BIT (i, frozen->held)
+        (frozen->blocks[i] = before->blocks[i])->references++;
+    if (column->size && !freeze_blocks(history, column, page, frozen)) {
+        release_page(history, frozen);
+        return false;
+    }
+    release_page(history, before);
+    page->frozen = frozen;
+    page->unsaved = 0;
+    return true;
+}
+
+static rp_image *take_image(rp_store *store) {
+    if (!store->history) {
+        if (!(store->history = rp_allocate(&store->allocator, history_bytes(store->column_count))))
+            return NULL;
+        store->history->allocator = store->allocator;
+        store->history->references = 1;
+        store->history->column_count = store->column_count;
+    }
+    rp_history *history = store->history;
+    rp_image *image = history->free_images;
+    if (image)
+        history->free_images = image->next_free;
+    else if (!(image = rp_allocate(&store->allocator, sizeof *image)))
+        return NULL;
+    image->history = history;
+    image->pages.size = image->extra.size = 0;
+    history->references++;
+    return image;
+}
+
+rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes) {
+    rp_image *image = take_image(store);
+    if (!image)
+        return NULL;
+    image->tile_limit = store->tile_limit;
+    bool frozen = rp_buffer_reserve(&store->allocator, &image->pages, store->pages.size) &&
+                  rp_buffer_push(&store->allocator, &image->extra, extra_bytes);
+    rp_frozen_page **pages = (rp_frozen_page **)(void *)image->pages.bytes;
+    for (size_t i = 0, count = rp_store_page_count(store); frozen && i < count; i++) {
+        rp_page *page = rp_store_page_at(store, i);
+        if (page->open.touched)
+            rp_page_absorb(page);
+        // An image also says which blocks exist, because a queued spawn counts on its own.
+        if (page->unsaved || !page->frozen || page->frozen->ready != page->open.ready)
+            frozen = freeze_page(store->history, &store->columns[page->column], page);
+        if (frozen) {
+            (pages[i] = page->frozen)->references++;
+            image->pages.size += sizeof(rp_frozen_page *);
+        }
+    }
+    if (!frozen)
+        rp_image_release(image);
+    return frozen ? image : NULL;
+}
+
+void rp_image_release(rp_image *image) {
+    rp_history *history = image->history;
+    for (size_t i = rp_image_page_count(image); i-- > 0;)
+        release_page(history, rp_image_page_at(image, i));
+    image->next_free = history->free_images;
+    history->free_images = image;
+    release_history(history);
+}
+
+void rp_history_detach(rp_store *store) {
+    if (store->history)
+        release_history(store->history);
+}
+
+// The tiles in which two frozen pages differ. Null stands for a page with nothing in it.
+static uint64_t differences(const rp_frozen_page *a, const rp_frozen_page *b) {
+    static const rp_frozen_page nothing;
+    uint64_t tiles = 0;
+    if (a == b)
+        return 0;
+    a = a ? a : &nothing;
+    b = b ? b : &nothing;
+    RP_EACH_BIT (i, a->ready | b->ready)
+        tiles |= (uint64_t)((a->blocks[i] != b->blocks[i]) | (a->masks[i] != b->masks[i])) << i;
+    return tiles;
+}
+
+static bool plan_foreign_restore(rp_store *store, const rp_image *image) {
+    if (!rp_store_grow(store, image->tile_limit))
+        return false;
+    for (size_t i = 0; i < rp_store_page_count(store); i++)
+        rp_store_page_at(store, i)->target = NULL;
+    for (size_t i = 0; i < rp_image_page_count(image); i++) {
+        const rp_frozen_page *frozen = rp_image_page_at(image, i);
+        rp_page *page = rp_store_make_page(store, frozen->column, frozen->index);
+        if (!page)
+            return false;
+        page->target = frozen;
+        RP_EACH_BIT (tile, frozen->ready & ~page->open.ready)
+            if (!rp_store_make_block(store, frozen->column, frozen->index * 64 + tile))
+                return false;
+    }
+    for (size_t i = 0; i < rp_store_page_count(store); i++)
+        rp_store_page_at(store, i)->restored = rp_store_page_at(store, i)->open.ready;
+    return true;
+}
+
+bool rp_store_plan_restore(rp_store *store, const rp_image *image) {
+    if (image->history != store->history)
+        return plan_foreign_restore(store, image);
+    // An image of this store lists its oldest pages, in the same order.
+    for (size_t i = 0, count = rp_store_page_count(store); i < count; i++) {
+        rp_page *page = rp_store_page_at(store, i);
+        page->target = i < rp_image_page_count(image) ? rp_image_page_at(image, i) : NULL;
+        page->restored =
+            page->unsaved | page->open.touched | differences(page->frozen, page->target);
+    }
+    return true;
+}
+
+static void copy_page(const rp_column *column, rp_page *page) {
+    const rp_frozen_page *target = page->target;
+    size_t bytes = rp_block_bytes(column);
+    RP_EACH_BIT (i, page->restored) {
+        page->open.masks[i] = target ? target->masks[i] : 0;
+        const char *from = target && target->blocks[i] ? target->blocks[i]->bytes : column->blank;
+        if (from)
+            memcpy(page->open.blocks[i], from, bytes);
+    }
+}
+
+void rp_store_restore(rp_store *store, const rp_image *image) {
+    bool own = image->history == store->history;
+    for (size_t i = 0, count = rp_store_page_count(store); i < count; i++) {
+        rp_page *page = rp_store_page_at(store, i);
+        if (!page->restored && own && page->frozen == page->target)
+            continue;
+        copy_page(&store->columns[page->column], page);
+        rp_frozen_page *frozen = own ? (rp_frozen_page *)page->target : NULL;
+        if (frozen)
+            frozen->references++;
+        release_page(store->history, page->frozen);
+        page->frozen = frozen;
+        page->unhashed |= page->restored;
+        page->open.touched &= ~page->restored;
+        page->unsaved = own ? 0 : page->open.ready;
+    }
+}

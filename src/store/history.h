@@ -1,0 +1,62 @@
+// Frozen copies of blocks and pages, shared between the images of one store.
+// Nothing frozen changes but its count of references, and only its own store and images touch that.
+// So another store, on any thread, can restore from an image by reading it.
+#ifndef REPRISE_STORE_HISTORY_H
+#define REPRISE_STORE_HISTORY_H
+
+#include "store/store.h"
+
+// The counts lie apart from the bytes, so that sharing a page's blocks touches few cache lines.
+typedef struct rp_frozen_block {
+    union {
+        size_t references;
+        struct rp_frozen_block *next_free;
+    };
+    char *bytes;
+} rp_frozen_block;
+
+struct rp_frozen_page {
+    union {
+        size_t references;
+        rp_frozen_page *next_free;
+    };
+    uint32_t column;
+    uint32_t index;
+    uint64_t ready;
+    uint64_t held; // The tiles that have a block here. The others are empty, or blank.
+    uint64_t masks[64];
+    rp_frozen_block *blocks[64];
+};
+
+// All of a store's columns at one moment, and whatever its user adds in `extra`.
+typedef struct rp_image {
+    rp_history *history;
+    struct rp_image *next_free;
+    uint32_t tile_limit;
+    rp_buffer pages; // Pointers to frozen pages.
+    rp_buffer extra;
+} rp_image;
+
+static inline size_t rp_image_page_count(const rp_image *image) {
+    return image->pages.size / sizeof(rp_frozen_page *);
+}
+
+static inline rp_frozen_page *rp_image_page_at(const rp_image *image, size_t position) {
+    return ((rp_frozen_page **)(void *)image->pages.bytes)[position];
+}
+
+// An image with `extra_bytes` of uninitialised extra. Null if memory ran out.
+rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes);
+void rp_image_release(rp_image *image);
+
+// The first half of a restore: makes every block that is needed, and sets each page's `target` and
+// `restored`. It changes no state, so a failure is harmless.
+bool rp_store_plan_restore(rp_store *store, const rp_image *image);
+
+// The second half, which copies.
+void rp_store_restore(rp_store *store, const rp_image *image);
+
+// Lets go of the store's history, which lives on while it has images.
+void rp_history_detach(rp_store *store);
+
+#endif

@@ -1,0 +1,176 @@
+// Columns of blocks: where all of a world's per-actor state lives.
+// A column has one block and one mask for each tile, grouped into pages of 64 tiles. A page or a
+// block, once made, stays where it is until the store is destroyed. Whoever writes to a block or a
+// mask sets its `touched` bit, and snapshots and the hash look at nothing else.
+#ifndef REPRISE_STORE_STORE_H
+#define REPRISE_STORE_STORE_H
+
+#include <reprise/component.h>
+
+#include "base/bits.h"
+#include "schema/layout.h"
+
+typedef struct rp_frozen_page rp_frozen_page;
+typedef struct rp_history rp_history;
+
+typedef struct rp_page {
+    rp__page open; // What inline code sees.
+    uint32_t column;
+    uint32_t index;
+    // These hold the tiles that were touched since the last snapshot, and since the last hash.
+    uint64_t unsaved;
+    uint64_t unhashed;
+    rp_frozen_page *frozen; // Equal to this page in every tile that is not unsaved or touched.
+    const rp_frozen_page *target; // What the latest restore made of this page, or null for nothing.
+    uint64_t restored;            // The tiles that the latest restore changed.
+    uint64_t hashes[64];          // Each block's share of the store's hash.
+} rp_page;
+
+typedef struct rp_column {
+    uint64_t key;            // Stands for the column in the hash. Zero leaves it out.
+    const rp_layout *layout; // Null if its bytes are canonical as they stand.
+    // With a blank block, every lane has a value whatever the mask says, and a block that was never
+    // made reads as the blank. Without one, a lane outside the mask holds garbage.
+    const char *blank;
+    uint32_t size;  // Of one lane's value. A column of size zero is only masks.
+    bool singleton; // It has one block, of one lane.
+    bool unlisted;  // It is left out of the tiles' sets of columns.
+    bool has_pages;
+    uint64_t blank_hash;
+    char *slab;
+    uint32_t slab_left; // In blocks, like the next.
+    uint32_t slab_size;
+} rp_column;
+
+typedef struct rp_store {
+    rp__head head;
+    rp_allocator allocator;
+    rp_column *columns;
+    uint32_t column_count;
+    // This column's blocks lie in one array, head.stamps, which moves when the store grows.
+    uint32_t stamp_column;
+    uint32_t tile_capacity;
+    uint32_t tile_limit; // No page or block has been made for a tile at or above this.
+    uint32_t page_capacity;
+    rp__page **no_pages; // The table of every column that has none: all entries are the empty page.
+    // For each tile, the set of columns that have a block for it, in `tile_set_words` words.
+    uint64_t *tile_sets;
+    uint32_t tile_set_words;
+    bool wide;
+    rp_buffer pages; // Pointers to all pages, oldest first.
+    struct rp_slab *slabs;
+    uint64_t hash; // The sum of all pages' hashes.
+    rp_history *history;
+} rp_store;
+
+// Leaves the columns zeroed for the caller to describe. On failure the store can be destroyed.
+bool rp_store_create(rp_store *store, const rp_allocator *allocator, uint32_t column_count,
+                     uint32_t stamp_column);
+void rp_store_destroy(rp_store *store);
+
+// Makes room for at least this many tiles.
+bool rp_store_grow(rp_store *store, uint32_t tile_count);
+
+// The page with this index, made if it is missing. Null if memory ran out.
+rp_page *rp_store_make_page(rp_store *store, uint32_t column, uint32_t index);
+
+// Makes the tile's block. For a column of size zero whose page exists, it cannot fail.
+rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile);
+
+// A hash of all hashed columns. `tag` is the world's.
+uint64_t rp_store_hash(rp_store *store, uint32_t tag);
+
+// Memory that is aligned to 64 bytes and joins a list, for release all at once.
+void *rp_slab_allocate(const rp_allocator *allocator, struct rp_slab **slabs, size_t size_bytes);
+void rp_slabs_release(const rp_allocator *allocator, struct rp_slab *slabs);
+
+// How many blocks the slab after one of `previous` blocks has.
+uint32_t rp_next_slab_size(uint32_t previous, size_t block_bytes);
+
+static inline size_t rp_block_bytes(const rp_column *column) {
+    return (size_t)column->size * (column->singleton ? 1 : 64);
+}
+
+static inline size_t rp_store_page_count(const rp_store *store) {
+    return store->pages.size / sizeof(rp_page *);
+}
+
+static inline rp_page *rp_store_page_at(const rp_store *store, size_t position) {
+    return ((rp_page **)(void *)store->pages.bytes)[position];
+}
+
+// The page that holds `tile`. It may be the shared empty one, which must not be written.
+static inline rp__page *rp_store_page(const rp_store *store, uint32_t column, uint32_t tile) {
+    return store->head.pages[column][tile >> 6];
+}
+
+static inline uint64_t rp_store_mask(const rp_store *store, uint32_t column, uint32_t tile) {
+    return rp_store_page(store, column, tile)->masks[tile & 63];
+}
+
+static inline bool rp_store_has(const rp_store *store, uint32_t column, uint32_t slot) {
+    return rp__present(rp_store_page(store, column, slot >> 6), slot);
+}
+
+// The slot's value, whose block must exist.
+static inline char *rp_store_value(const rp_store *store, uint32_t column, uint32_t slot) {
+    return rp__value(rp_store_page(store, column, slot >> 6), slot, store->columns[column].size);
+}
+
+// The same, for writing.
+static inline char *rp_store_write(rp_store *store, uint32_t column, uint32_t slot) {
+    rp__touch(rp_store_page(store, column, slot >> 6), slot);
+    return rp_store_value(store, column, slot);
+}
+
+static inline bool rp_store_ready(const rp_store *store, uint32_t column, uint32_t tile) {
+    return rp_store_page(store, column, tile)->ready & rp_bit(tile);
+}
+
+// The tile's page, with its block made. Null if memory ran out.
+static inline rp__page *rp_store_prepare(rp_store *store, uint32_t column, uint32_t tile) {
+    rp__page *page = rp_store_page(store, column, tile);
+    return RP__LIKELY(page->ready & rp_bit(tile)) ? page : rp_store_make_block(store, column, tile);
+}
+
+static inline void rp_page_set(rp__page *page, uint32_t slot) {
+    page->masks[slot >> 6 & 63] |= rp_bit(slot);
+    rp__touch(page, slot);
+}
+
+// Sets the slot's bit, for which preparing the block must be unable to fail.
+static inline void rp_store_set(rp_store *store, uint32_t column, uint32_t slot) {
+    rp_page_set(rp_store_prepare(store, column, slot >> 6), slot);
+}
+
+static inline void rp_store_clear(rp_store *store, uint32_t column, uint32_t slot) {
+    rp__page *page = rp_store_page(store, column, slot >> 6);
+    if (rp__present(page, slot)) {
+        page->masks[slot >> 6 & 63] &= ~rp_bit(slot);
+        rp__touch(page, slot);
+    }
+}
+
+// Returns whether the bit changed.
+static inline bool rp_store_assign(rp_store *store, uint32_t column, uint32_t slot, bool set) {
+    if (rp_store_has(store, column, slot) == set)
+        return false;
+    if (set)
+        rp_store_set(store, column, slot);
+    else
+        rp_store_clear(store, column, slot);
+    return true;
+}
+
+static inline const uint64_t *rp_store_tile_set(const rp_store *store, uint32_t tile) {
+    return store->tile_sets + (size_t)tile * store->tile_set_words;
+}
+
+// Hands the page's `touched` bits to both of their readers.
+static inline void rp_page_absorb(rp_page *page) {
+    page->unsaved |= page->open.touched;
+    page->unhashed |= page->open.touched;
+    page->open.touched = 0;
+}
+
+#endif

@@ -1,0 +1,80 @@
+// Spawning and despawning.
+#include "base/message.h"
+#include "world/commands.h"
+#include "world/lifecycle.h"
+#include "world/slots.h"
+
+static rp_status queue_spawns(rp_world *world, const rp_actor_info *type, size_t count,
+                              rp_actor *actors) {
+    if (!rp_buffer_reserve(rp_memory_of(world), &world->queue, count * sizeof(rp_command)))
+        return rp_out_of_memory(world);
+    world->has_joint_spawns |= count > 1 && type->has_lifecycle;
+    for (size_t i = 0; i < count; i++) {
+        rp_command command = {.operation = RP_SPAWN,
+                              .id = (uint16_t)type->id,
+                              .origin = world->origin,
+                              .actor = rp_reserve(world, type),
+                              .argument = i != 0};
+        rp_command_append(world, &world->queue, &command, NULL, NULL);
+        if (actors)
+            actors[i] = command.actor;
+    }
+    return RP_OK;
+}
+
+static rp_status spawn(rp_world *world, const rp_actor_type *type, size_t count, rp_actor *actors) {
+    const rp_actor_info *info = rp_game_actor_info(world->game, type);
+    if (!info)
+        return rp_world_fail(world, RP_UNKNOWN_ACTOR_TYPE,
+                             "cannot spawn \"%s\": it is not one of this game's actor types",
+                             type->name ? type->name : "");
+    rp_status status =
+        world->sealed ? rp_check_idle(world, "spawn") : rp_prepare_slots(world, info, count);
+    if (status)
+        return status;
+    if (world->store.head.deferring)
+        return queue_spawns(world, info, count, actors);
+    rp_give_births(world, info, count, actors);
+    return world->waking.count ? rp_wake(world, RP_WAKE_ALL_OR_NONE, NULL) : RP_OK;
+}
+
+rp_status rp_actor_spawn_many(rp_world *world, const rp_actor_type *type, size_t count,
+                              rp_actor *actors) {
+    rp_status status = spawn(world, type, count, actors);
+    if (status && actors && count)
+        memset(actors, 0, count * sizeof *actors);
+    return status;
+}
+
+rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *type, rp_actor *actor) {
+    const rp_actor_info *info = rp_game_actor_info(world->game, type);
+    if (RP__UNLIKELY(!info || info->has_lifecycle || world->store.head.deferring ||
+                     !rp_has_open_slot(world, info)))
+        return rp_actor_spawn_many(world, type, 1, actor);
+    rp_give_one_birth(world, info, actor);
+    return RP_OK;
+}
+
+rp_status rp_spawn_by_name(rp_world *world, const char *type, rp_actor *actor) {
+    const rp_actor_type *found = rp_game_find_actor_type(world->game, type);
+    if (found)
+        return rp_actor_spawn(world, found, actor);
+    rp_nearest nearest = {.wanted = type ? type : ""};
+    for (uint32_t id = 0; id < world->game->actor_type_count; id++)
+        rp_nearest_offer(&nearest, world->game->actor_types[id].descriptor->name);
+    if (actor)
+        *actor = RP_NULL_ACTOR;
+    return rp_world_fail(world, RP_UNKNOWN_ACTOR_TYPE, "there is no actor type \"%s\"%s",
+                         nearest.wanted, rp_nearest_hint(&nearest));
+}
+
+rp_status rp_despawn(rp_world *world, rp_actor actor) {
+    if (!rp_commits_directly(world, actor) || !rp_dies_quietly(world, actor.index))
+        return rp_submit(world, (rp_command){.operation = RP_DESPAWN, .actor = actor}, NULL);
+    rp_free_slot(world, actor.index);
+    return RP_OK;
+}
+
+const rp_actor_type *rp_type_of(const rp_world *world, rp_actor actor) {
+    return rp_alive(world, actor) ? rp_type_in(world, actor.index)->descriptor : NULL;
+}

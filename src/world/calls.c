@@ -1,0 +1,198 @@
+// Errors, the log, and faults.
+#include "world/calls.h"
+
+#include "base/message.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// Where a fault of this origin is recorded in `disabled`.
+static uint32_t disabled_index(const rp_world *world, uint32_t origin) {
+    return (origin & 0xFFFF) + (origin >> 16 == RP_CALL_SYSTEM ? world->game->component_count : 0);
+}
+
+void rp_leave_slowly(rp_world *world, rp_caller caller) {
+    uint8_t *disabled = &world->disabled[disabled_index(world, world->origin)];
+    if (world->faulted && world->options.fault_policy != RP_FAULT_DISABLES) {
+        world->state.stopped = true;
+    } else if (world->faulted && !*disabled) {
+        *disabled = true;
+        world->state.disabled_count++;
+    }
+    world->faulted = caller.faulted;
+    // A nested hook's fault also ends the loop over a tile that it was called from.
+    world->store.head.interrupted =
+        caller.origin &&
+        (caller.faulted || !rp_may_run(world, disabled_index(world, caller.origin)));
+}
+
+rp_origin_text rp_describe_origin(const rp_world *world, uint32_t origin) {
+    static const char *const hooks[] = {
+        "",           "fixed_update", "update",     "late_update", "awake",  "start", "on_enable",
+        "on_disable", "on_destroy",   "on_changed", "suspend",     "resume", "deinit"};
+    rp_origin_text described = {"the host"};
+    uint32_t callback = origin >> 16, id = origin & 0xFFFF;
+    if (callback == RP_CALL_SYSTEM)
+        snprintf(described.text, sizeof described.text, "system %s",
+                 world->game->systems[id].descriptor->name);
+    else if (callback != RP_CALL_HOST)
+        snprintf(described.text, sizeof described.text, "%s.%s",
+                 world->game->components[id].descriptor->name, hooks[callback]);
+    return described;
+}
+
+rp_actor_label rp_describe_actor(const rp_world *world, rp_actor actor) {
+    rp_actor_label label;
+    const char *id = rp_id(world, actor);
+    if (*id)
+        snprintf(label.text, sizeof label.text, "\"%.128s\"", id);
+    else
+        snprintf(label.text, sizeof label.text, "actor %s", rp_actor_format(actor).text);
+    return label;
+}
+
+void rp_raise(rp_world *world, rp_actor actor, const char *reason) {
+    bool repeated = world->faulted || world->state.stopped ||
+                    (world->origin && world->disabled[disabled_index(world, world->origin)]);
+    if (world->origin)
+        world->faulted = world->store.head.interrupted = true;
+    else
+        world->state.stopped = true;
+    if (repeated)
+        return;
+    bool named = !rp_actor_is_null(actor);
+    snprintf(world->fault_report, sizeof world->fault_report, "tick %" PRIu64 ": %s%s%s%s",
+             world->state.tick.number, rp_describe_origin(world, world->origin).text,
+             named ? " on " : "", named ? rp_describe_actor(world, actor).text : "", reason);
+    world->stats.faults++;
+    rp_world_fail(world, RP_FAULT, "%s", world->fault_report);
+    rp_world_log(world, RP_LOG_ERROR, "%s", world->fault_report);
+}
+
+void rp_fault(rp_world *world, const char *format, ...) {
+    char reason[320] = ": ";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason + 2, sizeof reason - 2, format, arguments);
+    va_end(arguments);
+    rp_raise(world, rp_hooked_actor(world), reason);
+}
+
+rp_status rp_report_stop(rp_world *world) {
+    return rp_world_fail(world, RP_FAULT, "%s",
+                         *world->fault_report ? world->fault_report
+                                              : "the world was stopped by a fault");
+}
+
+void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) {
+    if (!world->options.logger.write)
+        return;
+    char message[1024];
+    rp_buffer longer = {0};
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    if (vsnprintf(message, sizeof message, format, arguments) >= (int)sizeof message)
+        rp_buffer_vprint(rp_memory_of(world), &longer, format, again);
+    va_end(again);
+    va_end(arguments);
+    world->options.logger.write(world->options.logger.context, level,
+                                longer.size ? longer.bytes : message);
+    rp_buffer_release(rp_memory_of(world), &longer);
+}
+
+// The arguments may point into the previous message, so that is replaced last.
+rp_status rp_world_fail(rp_world *world, rp_status status, const char *format, ...) {
+    char message[sizeof world->error];
+    rp_buffer longer = {0};
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    if (vsnprintf(message, sizeof message, format, arguments) >= (int)sizeof message)
+        rp_buffer_vprint(rp_memory_of(world), &longer, format, again);
+    va_end(again);
+    va_end(arguments);
+    memcpy(world->error, message, strlen(message) + 1);
+    rp_buffer_release(rp_memory_of(world), &world->long_error);
+    world->long_error = longer;
+    world->refusal.status = RP_OK;
+    world->error_count++;
+    return status;
+}
+
+rp_status rp_refuse(rp_world *world, rp_status status, const char *verb, rp_actor actor,
+                    uint32_t component) {
+    world->refusal = (rp_refusal){status, verb, actor, component, RP_NO_ID};
+    world->error_count++;
+    return status;
+}
+
+static const char *reason_for(rp_status status) {
+    switch (status) {
+    case RP_NOT_IN_WORLD:
+        return "the actor is not in the world (it is null, dead, retiring, not yet spawned or of "
+               "another world)";
+    case RP_UNKNOWN_COMPONENT:
+        return "it is not one of this game's components";
+    case RP_NOT_ATTACHABLE:
+        return "it is embedded, so its membership is fixed";
+    case RP_MANDATORY_COMPONENT:
+        return "every actor has it, and only its setters and systems write it";
+    case RP_ALREADY_PRESENT:
+        return "it is already present; a put overwrites";
+    case RP_NOT_PRESENT:
+        return "it is not present";
+    case RP_DEPENDENCY_MISSING:
+        return "it requires ";
+    case RP_REQUIRED_BY_OTHER:
+        return "it is required by ";
+    case RP_CYCLE:
+        return "that would make a cycle of parents";
+    case RP_OUT_OF_BOUNDS:
+        return "an index or a count is out of bounds";
+    case RP_NATIVE_FIELD:
+        return "the field is native, or holds a native field";
+    case RP_NO_VALUE:
+        return "the optional field has no value";
+    default:
+        return rp_status_text(status);
+    }
+}
+
+static const char *name_or_nothing(const rp_world *world, uint32_t id) {
+    return id == RP_NO_ID ? "" : world->game->components[id].descriptor->name;
+}
+
+const char *rp_world_error(rp_world *world) {
+    rp_refusal refusal = world->refusal;
+    if (refusal.status) {
+        bool named = refusal.component != RP_NO_ID;
+        const char *quote = refusal.other == RP_NO_ID ? "" : "\"";
+        rp_world_fail(world, refusal.status, "cannot %s %s%s%s%s: %s%s%s%s", refusal.verb,
+                      named ? "\"" : "", name_or_nothing(world, refusal.component),
+                      named ? "\" on " : "", rp_describe_actor(world, refusal.actor).text,
+                      reason_for(refusal.status), quote, name_or_nothing(world, refusal.other),
+                      quote);
+    }
+    return world->long_error.size ? world->long_error.bytes : world->error;
+}
+
+rp_status rp_out_of_memory(rp_world *world) {
+    return rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
+}
+
+rp_status rp_check_idle(rp_world *world, const char *what) {
+    if (!world->store.head.deferring && !world->loading)
+        return RP_OK;
+    return rp_world_fail(world, RP_NOT_ALLOWED, "cannot %s from inside %s", what,
+                         world->origin ? rp_describe_origin(world, world->origin).text : "a batch");
+}
+
+rp_status rp_unknown_component(rp_world *world, const char *name) {
+    rp_nearest nearest = {.wanted = name ? name : ""};
+    for (uint32_t id = 0; id < world->game->component_count; id++)
+        if (world->game->components[id].storage != RP_STORAGE_RESOURCE)
+            rp_nearest_offer(&nearest, name_or_nothing(world, id));
+    return rp_world_fail(world, RP_UNKNOWN_COMPONENT, "there is no component \"%s\"%s",
+                         nearest.wanted, rp_nearest_hint(&nearest));
+}

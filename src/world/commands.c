@@ -1,0 +1,222 @@
+// The queue, and its commit at a boundary.
+// A commit takes the queue as it stands. What its hooks queue goes to a fresh one, so it ends.
+#include "world/commands.h"
+
+#include "world/calls.h"
+#include "world/lifecycle.h"
+#include "world/plan.h"
+#include "world/slots.h"
+
+#include <inttypes.h>
+
+const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command) {
+    static const rp_shape actor = {.type = RP_TYPE(rp_actor),
+                                   .size = sizeof(rp_actor),
+                                   .uses = RP_IN_ALL,
+                                   .holds = RP_HOLDS_ACTOR};
+    static const rp_shape string = {.type = RP_TYPE(rp_string),
+                                    .size = sizeof(rp_string),
+                                    .uses = RP_IN_ALL,
+                                    .holds = RP_HOLDS_STRING};
+    rp_spot spot;
+    switch (command->operation) {
+    case RP_PUT:
+        return &game->components[command->id].shape;
+    case RP_SET:
+        rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
+                        command->value_bytes, &spot);
+        return spot.is_counter ? NULL : spot.shape;
+    case RP_SET_PARENT:
+        return &actor;
+    default:
+        return command->value_bytes ? &string : NULL;
+    }
+}
+
+bool rp_command_append(const rp_world *world, rp_buffer *queue, const rp_command *command,
+                       const void *value, const char *path) {
+    rp_command *queued = rp_buffer_push(rp_memory_of(world), queue, rp_command_bytes(command));
+    if (!queued)
+        return false;
+    *queued = *command;
+    char *copy = rp_command_value(queued);
+    if (value)
+        rp_copy_value(copy, value, command->value_bytes);
+    if (command->operation == RP_PUT && world->game->components[command->id].has_native)
+        rp_shape_clear_native(&world->game->components[command->id].shape, copy);
+    if (path && command->path_bytes) {
+        memcpy(copy + command->value_bytes, path, command->path_bytes - 1u);
+        copy[command->value_bytes + command->path_bytes - 1] = '\0';
+    }
+    return true;
+}
+
+static bool is_leaving(const rp_world *world, rp_actor actor) {
+    return (rp_alive(world, actor) || rp_is_reserved(world, actor)) &&
+           rp_is_retiring(world, actor.index);
+}
+
+static rp_status enqueue(rp_world *world, const rp_command *command, const void *value) {
+    size_t size = world->queue.size;
+    if (rp_command_append(world, &world->queue, command, value, NULL) &&
+        rp_plan_note(world, command, value))
+        return RP_OK;
+    world->queue.size = size;
+    return rp_out_of_memory(world);
+}
+
+rp_status rp_submit(rp_world *world, rp_command command, const void *value) {
+    if (world->sealed)
+        return rp_check_idle(world, "make a structural change");
+    if (!rp_plan_refresh(world))
+        return rp_out_of_memory(world);
+    command.origin = world->origin;
+    rp_actor parent = command.operation == RP_SET_PARENT ? *(const rp_actor *)value : RP_NULL_ACTOR;
+    if (is_leaving(world, command.actor))
+        return rp_refuse_command(world, &command, RP_NOT_IN_WORLD);
+    if (is_leaving(world, parent))
+        return rp_refuse(world, RP_NOT_IN_WORLD, "give a child to", parent, RP_NO_ID);
+    // What the host does to a spawn that a hook has left queued must wait for it.
+    bool queued = world->store.head.deferring || rp_is_reserved(world, command.actor) ||
+                  rp_is_reserved(world, parent);
+    rp_status status = rp_check(world, &command, value, queued);
+    if (status || queued)
+        return status ? status : enqueue(world, &command, value);
+    status = rp_apply(world, &command, value);
+    if (world->loading || status)
+        return status;
+    if (world->toggled.count)
+        rp_settle_toggled(world, true);
+    return world->waking.count ? rp_wake(world, RP_WAKE_ALL_OR_NONE, NULL) : RP_OK;
+}
+
+rp_actor rp_reserve(rp_world *world, const rp_actor_info *type) {
+    rp_actor actor = rp_take_slot(world, type, true);
+    rp_store_set(&world->store, rp_column_of(world, RP_RESERVED), actor.index);
+    return actor;
+}
+
+void rp_report_failure(rp_world *world, rp_status status, uint32_t origin) {
+    world->stats.failed_commands++;
+    world->shortfall |= status == RP_OUT_OF_MEMORY;
+    if (!world->first_failure)
+        world->first_failure = status;
+    if (!world->options.logger.write)
+        return;
+    bool known = origin != RP_UNKNOWN_ORIGIN;
+    rp_world_log(world, RP_LOG_WARNING, "tick %" PRIu64 ": %s%s%s%s", world->state.tick.number,
+                 rp_world_error(world), known ? " (queued by " : "",
+                 known ? rp_describe_origin(world, origin).text : "", known ? ")" : "");
+}
+
+static void report_drop(rp_world *world, const rp_command *command) {
+    world->stats.dropped_commands++;
+    if (!world->options.strict)
+        return;
+    rp_refusal refusal = world->refusal;
+    uint32_t slot = refusal.actor.index, column = rp_column_of(world, RP_EPITAPHS);
+    const rp_epitaph *epitaph =
+        slot < world->store.head.slot_count && rp_store_ready(&world->store, column, slot >> 6)
+            ? (const void *)rp_store_value(&world->store, column, slot)
+            : NULL;
+    if (epitaph && (epitaph->generation | world->state.tag) == refusal.actor.stamp)
+        rp_world_log(world, RP_LOG_WARNING,
+                     "tick %" PRIu64 ": dropped a command from %s to %s \"%s\" (%s), which %s "
+                     "despawned in tick %" PRIu64,
+                     world->state.tick.number, rp_describe_origin(world, command->origin).text,
+                     refusal.verb, epitaph->id, rp_actor_format(refusal.actor).text,
+                     rp_describe_origin(world, epitaph->origin).text, epitaph->tick);
+    else
+        rp_world_log(world, RP_LOG_WARNING, "tick %" PRIu64 ": dropped a command from %s: %s",
+                     world->state.tick.number, rp_describe_origin(world, command->origin).text,
+                     rp_world_error(world));
+}
+
+// Something that is destroyed in the commit that created it still gets `awake` and `on_destroy`,
+// as it would if both had happened at once. A new actor's hooks must wait for its other values.
+static void wake_if_doomed(rp_world *world, const rp_command *command) {
+    uint32_t slot = command->actor.index;
+    if (!rp_alive(world, command->actor) || !rp_bits_have(world->waking.words, slot >> 6))
+        return;
+    if (command->operation == RP_DESPAWN)
+        rp_wake_early(world, slot, RP_NO_ID);
+    else if (!(world->tiles[slot >> 6].newborn & rp_bit(slot)))
+        rp_wake_early(world, slot, command->id);
+}
+
+static void run(rp_world *world, const rp_command *command) {
+    if (command->operation == RP_SPAWN) {
+        uint32_t slot = command->actor.index;
+        if (rp_actor_is_null(command->actor))
+            return;
+        rp_store_clear(&world->store, rp_column_of(world, RP_RESERVED), slot);
+        rp_give_birth(world, &world->game->actor_types[command->id], slot);
+        if (world->game->has_lifecycle) {
+            world->tiles[slot >> 6].newborn |= rp_bit(slot);
+            rp_tile_set_add(&world->waking, slot >> 6);
+        }
+        return;
+    }
+    if (world->waking.count &&
+        (command->operation == RP_DESPAWN || command->operation == RP_REMOVE))
+        wake_if_doomed(world, command);
+    const char *value = rp_command_value(command);
+    rp_status status = rp_check(world, command, value, false);
+    if (!status)
+        status = rp_apply(world, command, value);
+    if (status == RP_NOT_IN_WORLD)
+        report_drop(world, command);
+    else if (status)
+        rp_report_failure(world, status, command->origin);
+    if (world->toggled.count)
+        rp_settle_toggled(world, false);
+}
+
+static void swap_queues(rp_world *world) {
+    rp_buffer queue = world->queue;
+    world->queue = world->committing;
+    world->committing = queue;
+}
+
+rp_status rp_commit(rp_world *world) {
+    world->first_failure = RP_OK;
+    if (world->queue.size) {
+        swap_queues(world);
+        rp_plan_invalidate(world);
+        RP_EACH_COMMAND (command, &world->committing, 0) {
+            world->commit_cursor += rp_command_bytes(command);
+            run(world, command);
+        }
+        rp_plan_invalidate(world);
+        if (world->waking.count)
+            rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);
+        world->committing.size = world->commit_cursor = 0;
+        // The usual commit queues nothing, and then one warm buffer serves every boundary.
+        if (!world->queue.size)
+            swap_queues(world);
+        rp_plan_invalidate(world);
+        world->plan_stale = world->queue.size != 0;
+    }
+    if (world->unsettled.count)
+        rp_settle(world);
+    return world->first_failure;
+}
+
+rp_status rp_batch_begin(rp_world *world) {
+    rp_status status = world->batch_depth && !world->origin ? RP_OK : rp_check_idle(world, "batch");
+    if (status)
+        return status;
+    world->batch_depth++;
+    world->store.head.deferring = true;
+    return RP_OK;
+}
+
+rp_status rp_batch_end(rp_world *world) {
+    if (!world->batch_depth || world->origin)
+        return rp_world_fail(world, RP_NOT_ALLOWED, "there is no batch for %s to end",
+                             rp_describe_origin(world, world->origin).text);
+    if (--world->batch_depth)
+        return RP_OK;
+    world->store.head.deferring = false;
+    return rp_commit(world);
+}

@@ -1,0 +1,106 @@
+// Structural changes. Each is a command, whether the host makes it at once or it waits in the
+// queue, so one piece of code checks it and one applies it.
+#ifndef REPRISE_WORLD_COMMANDS_H
+#define REPRISE_WORLD_COMMANDS_H
+
+#include "world/world.h"
+
+typedef enum rp_operation {
+    RP_SPAWN, // id: the actor type. argument: whether it stands or falls with the one before.
+    RP_DESPAWN,
+    RP_ADD, // id: the component, as in the next four.
+    RP_PUT, // value: the component's.
+    RP_REMOVE,
+    RP_SET,        // argument: the offset. value: the field's, and then its path for `on_changed`.
+    RP_SWITCH,     // argument: enabled.
+    RP_SET_PARENT, // value: the parent. argument: whether to keep the global pose.
+    RP_SET_ACTIVE, // argument: active.
+    RP_SET_LAYER,  // argument: the layer.
+    RP_PRESENT,    // id: the layer. argument: presented. It has no actor.
+    RP_SET_NAME,   // value: a string, as in the next two.
+    RP_TAG,
+    RP_UNTAG,
+    RP_REFUSED // A job's call that can only fail. id: the component. argument: the status.
+} rp_operation;
+
+// In a queue, the value and the path follow, padded to 8 bytes.
+typedef struct rp_command {
+    uint8_t operation;
+    uint8_t path_bytes; // With the terminator.
+    uint16_t id;
+    uint32_t origin;
+    rp_actor actor;
+    uint32_t argument;
+    uint32_t value_bytes;
+} rp_command;
+
+static inline bool rp_concerns_component(const rp_command *command) {
+    return (command->operation >= RP_ADD && command->operation <= RP_SWITCH) ||
+           command->operation == RP_REFUSED;
+}
+
+static inline size_t rp_command_bytes(const rp_command *command) {
+    return sizeof *command +
+           ((command->value_bytes + command->path_bytes + (size_t)7) & ~(size_t)7);
+}
+
+static inline rp_command *rp_command_at(const rp_buffer *queue, size_t offset) {
+    return offset < queue->size ? (rp_command *)(void *)(queue->bytes + offset) : NULL;
+}
+
+static inline rp_command *rp_command_after(const rp_buffer *queue, const rp_command *command) {
+    return rp_command_at(queue, (size_t)((const char *)command - queue->bytes) +
+                                    rp_command_bytes(command));
+}
+
+static inline char *rp_command_value(const rp_command *command) {
+    return (char *)(command + 1);
+}
+
+// The queue must not grow during the loop.
+#define RP_EACH_COMMAND(command, queue, from)                                                      \
+    for (rp_command *command = rp_command_at(queue, from); command;                                \
+         command = rp_command_after(queue, command))
+
+// The shape of a queued command's value, or null if it has none or is a list's count.
+const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command);
+
+// Appends the command with its value, without native bytes. `path` is read only if path_bytes says
+// so. Returns false if memory ran out.
+bool rp_command_append(const rp_world *world, rp_buffer *queue, const rp_command *command,
+                       const void *value, const char *path);
+
+// Checks the command, and then queues it or applies it with its hooks.
+rp_status rp_submit(rp_world *world, rp_command command, const void *value);
+
+// Whether a change to the actor would commit at once, with nothing queued that bears on it.
+static inline bool rp_commits_directly(const rp_world *world, rp_actor actor) {
+    return !world->store.head.deferring && !world->queue.size && rp_alive(world, actor);
+}
+
+// Takes the next slot for a queued spawn, after rp_prepare_slots.
+rp_actor rp_reserve(rp_world *world, const rp_actor_info *type);
+
+// Commits the queue, and starts and enables what is due. Returns the first command's failure.
+rp_status rp_commit(rp_world *world);
+
+static inline void rp_boundary(rp_world *world) {
+    if ((world->queue.size || world->unsettled.count) && !world->state.stopped)
+        rp_commit(world);
+}
+
+#define RP_UNKNOWN_ORIGIN UINT32_MAX
+
+// Logs the world's error as the failure of something that `origin` queued.
+void rp_report_failure(rp_world *world, rp_status status, uint32_t origin);
+
+// Whether the command can be applied to the world as it is, or as it will be if `projected`.
+rp_status rp_check(rp_world *world, const rp_command *command, const void *value, bool projected);
+
+// Applies a command that has passed that check, short of `awake`, `start` and `on_enable`.
+rp_status rp_apply(rp_world *world, const rp_command *command, const void *value);
+
+// Refuses the command with `status`.
+rp_status rp_refuse_command(rp_world *world, const rp_command *command, rp_status status);
+
+#endif

@@ -1,0 +1,56 @@
+// Reaching instances and their fields, for the calls of both worlds and jobs.
+#ifndef REPRISE_WORLD_FIELDS_H
+#define REPRISE_WORLD_FIELDS_H
+
+#include "world/hierarchy.h"
+
+typedef struct rp_field_span {
+    size_t offset;
+    size_t size;
+    const char *path; // For `on_changed`.
+    bool indexed;     // The path lacks its last part, which is `index`.
+    uint64_t index;
+} rp_field_span;
+
+// Null if the game has no such component, or it is a resource.
+static inline const rp_component_info *rp_attached_info(const rp_world *world,
+                                                        const rp_component *component) {
+    const rp_component_info *info = rp_game_component_info(world->game, component);
+    return info && info->storage != RP_STORAGE_RESOURCE ? info : NULL;
+}
+
+// Sets the error for a component that rp_attached_info did not find, and returns its status.
+rp_status rp_foreign_component(rp_world *world, const rp_component *component);
+
+// A live actor's instance, or null.
+static inline const char *rp_instance_in(const rp_world *world, const rp_component_info *info,
+                                         uint32_t slot) {
+    if (info->storage == RP_STORAGE_MANDATORY)
+        return (const char *)rp_transform_in(world, slot);
+    return rp_store_has(&world->store, info->id, slot)
+               ? rp_store_value(&world->store, info->id, slot)
+               : NULL;
+}
+
+// The component's defaults, in memory that is nobody's.
+void *rp_scratch_value(rp_world *world, const rp_component *component);
+
+// Returns false if the place's index is out of bounds.
+bool rp_span_of(const rp__place *place, rp_field_span *span);
+
+// The span's whole path, which may be written into `room`.
+typedef struct rp_path_text {
+    char text[200];
+} rp_path_text;
+const char *rp_span_path(const rp_field_span *span, rp_path_text *room);
+
+// RP_OK, or RP_WRONG_TYPE or RP_UNKNOWN_FIELD. It sets no error.
+rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, size_t size_bytes);
+
+rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_info *info,
+                         rp_field_span span, const void *value);
+
+// Calls `on_changed`, if the instance has it and is in a state to get it.
+void rp_notify(rp_world *world, const rp_component_info *info, uint32_t slot, rp_field_span span);
+
+#endif

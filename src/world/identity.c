@@ -1,0 +1,150 @@
+// Handles and ids as text, and finding actors by id.
+// A spawn writes its id to a column and nowhere else. The index over that column is built only
+// once searches have cost about as much as building it does.
+#include "world/identity.h"
+
+#include "world/calls.h"
+#include "world/slots.h"
+#include "world/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { SCANS_BEFORE_INDEXING = 8 };
+
+rp_actor_text rp_actor_format(rp_actor actor) {
+    rp_actor_text formatted = {"null"};
+    if (actor.index & RP_PROVISIONAL_BIT)
+        snprintf(formatted.text, sizeof formatted.text, "provisional");
+    else if (!rp_actor_is_null(actor))
+        snprintf(formatted.text, sizeof formatted.text, "%" PRIu32 "v%" PRIu32, actor.index,
+                 actor.stamp & RP__GENERATION_MASK);
+    return formatted;
+}
+
+// Reads a number in its shortest form, and then the character `end`.
+static bool take_number(const char **text, uint64_t limit, char end, uint64_t *number) {
+    size_t digits = strspn(*text, "0123456789");
+    if (!digits || digits > 12 || (digits > 1 && **text == '0') || (*text)[digits] != end)
+        return false;
+    for (*number = 0; digits--; ++*text)
+        *number = *number * 10 + (uint64_t)(**text - '0');
+    ++*text;
+    return *number <= limit;
+}
+
+rp_status rp_actor_parse(rp_world *world, const char *text, rp_actor *actor) {
+    const char *rest = text = text ? text : "";
+    uint64_t index, generation;
+    *actor = RP_NULL_ACTOR;
+    if (!strcmp(text, "null"))
+        return RP_OK;
+    if (!take_number(&rest, RP_MAX_ACTORS - 1, 'v', &index) ||
+        !take_number(&rest, RP__GENERATION_MASK, '\0', &generation) || !generation)
+        return rp_world_fail(world, RP_BAD_INPUT,
+                             "\"%s\" is not a handle, which looks like 12v1 or null", text);
+    *actor = (rp_actor){(uint32_t)index, (uint32_t)generation | world->state.tag};
+    return RP_OK;
+}
+
+static const char *format_spawn_id(uint64_t id, rp_actor_text *room) {
+    snprintf(room->text, sizeof room->text, "e_cs%" PRIu64 "%c%" PRIu64, (id >> RP_TICK_SHIFT) - 1,
+             id >> RP_SERIAL_BITS & 1 ? 'c' : 'x', id & RP_MAX_SERIAL);
+    return room->text;
+}
+
+// Zero if the text is not of that form.
+static uint64_t parse_spawn_id(const char *text) {
+    uint64_t tick, serial;
+    if (strncmp(text, "e_cs", 4) != 0)
+        return 0;
+    text += 4;
+    char kind = text[strspn(text, "0123456789")];
+    if ((kind != 'x' && kind != 'c') || !take_number(&text, RP_MAX_TICK, kind, &tick) ||
+        !take_number(&text, RP_MAX_SERIAL, '\0', &serial))
+        return 0;
+    return rp_spawn_id(tick, (uint32_t)serial) | (uint64_t)(kind == 'c') << RP_SERIAL_BITS;
+}
+
+const char *rp_actor_id(const rp_world *world, rp_actor actor, rp_actor_text *room) {
+    if (!rp_alive(world, actor) && !rp_is_reserved(world, actor))
+        return "";
+    uint64_t spawned = rp_engine_number(world, RP_SPAWN_IDS, actor.index);
+    return spawned
+               ? format_spawn_id(spawned, room)
+               : rp_string_bytes(world, rp_engine_number(world, RP_SCENE_IDS, actor.index), NULL);
+}
+
+// Finds `id` by looking at every slot, and fills `slots` on the way if that is given.
+static uint32_t scan(rp_world *world, rp_engine_column column, uint64_t id, rp_map *slots) {
+    uint32_t found = RP_NO_SLOT;
+    for (uint32_t tile = 0; tile < world->state.tile_count && (slots || found == RP_NO_SLOT);
+         tile++) {
+        const rp__page *page = rp_store_page(&world->store, rp_column_of(world, column), tile);
+        const uint64_t *ids = (const void *)page->blocks[tile & 63];
+        RP_EACH_BIT (lane, page->masks[tile & 63]) {
+            if (slots)
+                rp_map_insert(rp_memory_of(world), slots, ids[lane])->number = tile * 64 + lane;
+            if (ids[lane] == id)
+                found = tile * 64 + lane;
+        }
+    }
+    return found;
+}
+
+static uint32_t look_up(rp_world *world, rp_engine_column column, rp_id_index *index, uint64_t id) {
+    const rp_map_entry *entry = rp_map_find(&index->slots, id);
+    if (entry && rp_engine_number(world, column, (uint32_t)entry->number) == id)
+        return (uint32_t)entry->number;
+    if (index->complete)
+        return RP_NO_SLOT;
+    if (++index->scans > SCANS_BEFORE_INDEXING) {
+        size_t count = 0;
+        for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
+            count += rp_bit_count(rp_engine_mask(world, column, tile));
+        rp_map_clear(&index->slots);
+        index->scans = 0;
+        index->complete = rp_map_reserve(rp_memory_of(world), &index->slots, count);
+    }
+    return scan(world, column, id, index->complete ? &index->slots : NULL);
+}
+
+static uint32_t find_scene_id(rp_world *world, const char *id) {
+    uint64_t hash = rp_text_hash(id, strlen(id));
+    bool known =
+        rp_strings_find(&world->strings, hash) || rp_map_find(&world->game->default_texts, hash);
+    return known ? look_up(world, RP_SCENE_IDS, &world->scene_ids, hash) : RP_NO_SLOT;
+}
+
+rp_actor rp_find(rp_world *world, const char *id) {
+    uint32_t slot = id ? find_scene_id(world, id) : RP_NO_SLOT;
+    uint64_t spawned = id && slot == RP_NO_SLOT ? parse_spawn_id(id) : 0;
+    if (spawned && spawned >> RP_TICK_SHIFT <= world->state.tick.number + 1)
+        slot = look_up(world, RP_SPAWN_IDS, &world->spawn_ids, spawned);
+    bool found = slot != RP_NO_SLOT && rp_engine_has(world, RP_STAMPS, slot);
+    return found ? rp_actor_in(world, slot) : RP_NULL_ACTOR;
+}
+
+void rp_set_scene_id(rp_world *world, uint32_t slot, rp_string id) {
+    rp_engine_set_number(world, RP_SCENE_IDS, slot, id.hash);
+    rp_id_index *index = &world->scene_ids;
+    // The index forgets dead actors only when it is rebuilt, so it must not grow without bound.
+    rp_map_entry *entry = index->complete && index->slots.count < 2 * world->store.head.slot_count
+                              ? rp_map_insert(rp_memory_of(world), &index->slots, id.hash)
+                              : NULL;
+    if (entry)
+        entry->number = slot;
+    index->complete = entry != NULL;
+    uint64_t until = parse_spawn_id(rp_string_text(world, id)) >> RP_TICK_SHIFT;
+    if (until > world->state.borrowed_until)
+        world->state.borrowed_until = until;
+}
+
+void rp_skip_borrowed_ids(rp_world *world) {
+    rp_state *state = &world->state;
+    rp_actor_text room;
+    while (
+        find_scene_id(world, format_spawn_id(rp_spawn_id(state->tick.number, state->spawn_serial),
+                                             &room)) != RP_NO_SLOT)
+        state->spawn_serial++;
+}

@@ -1,0 +1,13 @@
+// Actors' stable ids.
+#ifndef REPRISE_WORLD_IDENTITY_H
+#define REPRISE_WORLD_IDENTITY_H
+
+#include "world/world.h"
+
+// Gives the slot a scene's id, whose block must exist.
+void rp_set_scene_id(rp_world *world, uint32_t slot, rp_string id);
+
+// Advances the serial number past any whose id a scene has given to a living actor.
+void rp_skip_borrowed_ids(rp_world *world);
+
+#endif

@@ -1,0 +1,134 @@
+// A system's command buffer. Nothing is checked against the world here. A call that could never
+// succeed is queued as a refusal, so that it is reported in its turn.
+#include "world/commands.h"
+#include "world/fields.h"
+#include "world/job.h"
+#include "world/load.h"
+
+static bool append(const rp_job *job, rp_command command, const void *value, const char *path) {
+    rp_task *task = job->task_;
+    command.origin = task->origin;
+    bool appended = rp_command_append(task->world, task->commands, &command, value, path);
+    task->world->shortfall |= !appended;
+    return appended;
+}
+
+static void refuse(const rp_job *job, rp_actor actor, const rp_component_info *info,
+                   rp_status status) {
+    append(job,
+           (rp_command){.operation = RP_REFUSED,
+                        .id = info ? (uint16_t)info->id : RP_NO_ID,
+                        .actor = actor,
+                        .argument = (uint32_t)status},
+           NULL, NULL);
+}
+
+rp_actor rp_queue_actor_spawn(rp_job *job, const rp_actor_type *type) {
+    rp_task *task = job->task_;
+    rp_world *world = task->world;
+    const rp_actor_info *info = rp_game_actor_info(world->game, type);
+    if (!info) {
+        rp_job_fault(job, RP_NULL_ACTOR, "\"%s\" is not one of this game's actor types",
+                     type->name ? type->name : "");
+        return RP_NULL_ACTOR;
+    }
+    if (!rp_buffer_push(rp_memory_of(world), &world->job_spawns, sizeof(rp_actor)) ||
+        !append(job, (rp_command){.operation = RP_SPAWN, .id = (uint16_t)info->id}, NULL, NULL)) {
+        world->shortfall = true;
+        return RP_NULL_ACTOR;
+    }
+    return (rp_actor){RP_PROVISIONAL_BIT | task->spawn_count++, task->stamp};
+}
+
+void rp_queue_despawn(rp_job *job, rp_actor actor) {
+    append(job, (rp_command){.operation = RP_DESPAWN, .actor = actor}, NULL, NULL);
+}
+
+void rp_queue_set_parent(rp_job *job, rp_actor child, rp_actor parent) {
+    append(job,
+           (rp_command){.operation = RP_SET_PARENT, .actor = child, .value_bytes = sizeof parent},
+           &parent, NULL);
+}
+
+void rp_queue_set_active(rp_job *job, rp_actor actor, bool active) {
+    append(job, (rp_command){.operation = RP_SET_ACTIVE, .actor = actor, .argument = active}, NULL,
+           NULL);
+}
+
+static void append_for(rp_job *job, const rp_component *component, rp_command command) {
+    const rp_component_info *info = rp_attached_info(job->task_->world, component);
+    if (!info) {
+        refuse(job, command.actor, NULL, RP_UNKNOWN_COMPONENT);
+        return;
+    }
+    command.id = (uint16_t)info->id;
+    append(job, command, NULL, NULL);
+}
+
+void rp_queue_component_add(rp_job *job, rp_actor actor, const rp_component *component) {
+    append_for(job, component, (rp_command){.operation = RP_ADD, .actor = actor});
+}
+
+void rp_queue_component_remove(rp_job *job, rp_actor actor, const rp_component *component) {
+    append_for(job, component, (rp_command){.operation = RP_REMOVE, .actor = actor});
+}
+
+void rp_queue_component_set_enabled(rp_job *job, rp_actor actor, const rp_component *component,
+                                    bool enabled) {
+    append_for(job, component,
+               (rp_command){.operation = RP_SWITCH, .actor = actor, .argument = enabled});
+}
+
+void rp_queue_component_put(rp_job *job, rp_actor actor, const rp_component *component,
+                            const void *value, size_t size_bytes) {
+    const rp_component_info *info = rp_attached_info(job->task_->world, component);
+    if (!info || size_bytes != info->size || (size_bytes && !value))
+        refuse(job, actor, info, info ? RP_WRONG_TYPE : RP_UNKNOWN_COMPONENT);
+    else
+        append(job,
+               (rp_command){.operation = RP_PUT,
+                            .id = (uint16_t)info->id,
+                            .actor = actor,
+                            .value_bytes = info->size},
+               value, NULL);
+}
+
+void rp__queue_set_field(rp_job *job, rp_actor actor, const rp__place *place, const void *value,
+                         const char *text) {
+    const rp_component_info *info = rp_attached_info(job->task_->world, place->component);
+    rp_field_span span;
+    rp_spot spot;
+    rp_string string;
+    rp_status status = !info                      ? RP_UNKNOWN_COMPONENT
+                       : rp_span_of(place, &span) ? RP_OK
+                                                  : RP_OUT_OF_BOUNDS;
+    if (!status && (info->shape.holds & RP_HOLDS_NATIVE))
+        status = rp_shape_locate(&info->shape, NULL, span.offset, span.size, &spot);
+    if (!status && !value)
+        status = rp_world_intern(job->task_->world, text, &string);
+    if (status) {
+        refuse(job, actor, info, status);
+        return;
+    }
+    rp_path_text room;
+    const char *path = info->descriptor->on_changed ? rp_span_path(&span, &room) : NULL;
+    size_t path_bytes = path ? strlen(path) + 1 : 0;
+    append(job,
+           (rp_command){.operation = RP_SET,
+                        .path_bytes = path_bytes < UINT8_MAX ? (uint8_t)path_bytes : UINT8_MAX,
+                        .id = (uint16_t)info->id,
+                        .actor = actor,
+                        .argument = (uint32_t)span.offset,
+                        .value_bytes = (uint32_t)span.size},
+           value ? value : &string, path);
+}
+
+void rp_queue_accessor_set(rp_job *job, rp_actor actor, const rp_accessor *accessor,
+                           const rp_type *type, const void *value, size_t size_bytes) {
+    rp_status status = rp_accessor_match(accessor, type, size_bytes);
+    rp__place place = {accessor->component, accessor->path, accessor->offset, size_bytes, 0, 0};
+    if (status)
+        refuse(job, actor, rp_attached_info(job->task_->world, accessor->component), status);
+    else
+        rp__queue_set_field(job, actor, &place, value, NULL);
+}

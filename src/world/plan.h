@@ -1,0 +1,39 @@
+// The plan: what membership and parents will be once the queued commands have committed.
+// It is a cache of the queue. It always equals a replay of the commands that were waiting when it
+// was last made stale, and of those queued since, so a restore cannot be told by it.
+#ifndef REPRISE_WORLD_PLAN_H
+#define REPRISE_WORLD_PLAN_H
+
+#include "world/commands.h"
+
+bool rp_plan_rebuild(rp_world *world);
+
+// Call this before any question below. Returns false if memory ran out.
+static inline bool rp_plan_refresh(rp_world *world) {
+    return !world->plan_stale || rp_plan_rebuild(world);
+}
+
+static inline void rp_plan_invalidate(rp_world *world) {
+    world->plan_epoch++;
+    world->plan_entries.size = 0;
+    world->plan_stale = true;
+}
+
+// Adds a command's effect. Returns false, and changes nothing, if memory ran out.
+bool rp_plan_note(rp_world *world, const rp_command *command, const void *value);
+
+// Drops what is planned for a slot that has been freed.
+void rp_plan_forget(rp_world *world, uint32_t slot);
+
+static inline bool rp_is_retiring(const rp_world *world, uint32_t slot) {
+    const rp_tile *tile = &world->tiles[slot >> 6];
+    return (tile->dying | (tile->plan_epoch == world->plan_epoch ? tile->retiring : 0)) &
+           rp_bit(slot);
+}
+
+// These are for a live or reserved slot.
+bool rp_will_have(const rp_world *world, uint32_t slot, uint32_t id);
+uint32_t rp_planned_parent(const rp_world *world, uint32_t slot); // Or RP_NO_SLOT.
+bool rp_may_adopt(const rp_world *world, uint32_t slot);
+
+#endif

@@ -1,0 +1,206 @@
+// A row matches when masks say so. Pages and tiles that lack a needed block are skipped unread.
+#include "world/query.h"
+
+#include <reprise/declare.h>
+
+#include "world/hierarchy.h"
+
+// The terms of a filter or of a cursor.
+typedef struct term_list {
+    uint32_t count;
+    bool include_inactive;
+    const uint8_t *accesses;
+    const uint16_t *ids;
+} term_list;
+
+// Whether the term narrows the rows to those that have its component.
+static bool demands(const rp_world *world, const term_list *list, uint32_t i) {
+    uint32_t access = list->accesses[i];
+    return (access <= RP_ACCESS_WRITE || access == RP_ACCESS_WITH) &&
+           !world->store.columns[list->ids[i]].blank;
+}
+
+static uint64_t candidate_tiles(const rp_world *world, const term_list *list, uint32_t page) {
+    rp__page **const *pages = world->store.head.pages;
+    uint64_t tiles = pages[rp_column_of(world, RP_STAMPS)][page]->ready;
+    for (uint32_t i = 0; i < list->count; i++)
+        if (demands(world, list, i))
+            tiles &= pages[list->ids[i]][page]->ready;
+    return tiles;
+}
+
+static inline void narrow(uint64_t *restrict lanes, const rp__page *page, uint64_t flip,
+                          uint32_t first, uint32_t end) {
+    if (page->ready || !flip)
+        for (uint32_t i = first; i < end; i++)
+            lanes[i] &= page->masks[i] ^ flip;
+}
+
+// Sets `lanes[first]` to `lanes[end - 1]` for those tiles of the page.
+static inline void match_tiles(const rp_world *world, const term_list *list, uint32_t page,
+                               uint32_t first, uint32_t end, uint64_t *restrict lanes) {
+    rp__page **const *pages = world->store.head.pages;
+    const rp__page *live = pages[rp_column_of(world, RP_STAMPS)][page];
+    for (uint32_t i = first; i < end; i++)
+        lanes[i] = live->masks[i];
+    if (!list->include_inactive)
+        narrow(lanes, pages[rp_column_of(world, RP_DORMANT)][page], UINT64_MAX, first, end);
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->accesses[i] == RP_ACCESS_WITHOUT)
+            narrow(lanes, pages[list->ids[i]][page], UINT64_MAX, first, end);
+        if (!demands(world, list, i))
+            continue;
+        narrow(lanes, pages[list->ids[i]][page], 0, first, end);
+        uint32_t flags = world->flag_columns[list->ids[i]];
+        if (flags && !list->include_inactive)
+            narrow(lanes, pages[flags + RP_OFF][page], UINT64_MAX, first, end);
+    }
+}
+
+#define EIGHT(x) x, x, x, x, x, x, x, x
+#define SIXTY_FOUR(x) EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x)
+
+// The page that holds the term's values for `tiles`, which are marked if the term writes.
+// Null if memory ran out.
+static const rp__page *open_term(rp_world *world, uint32_t id, bool writes, uint32_t index,
+                                 uint64_t tiles) {
+    static const rp__page blank_transforms = {.blocks = {SIXTY_FOUR((char *)rp_blank_transforms)}};
+    rp_store *store = &world->store;
+    if (store->columns[id].singleton) {
+        index = 0;
+        tiles = 1;
+    } else if (id == world->game->transform_id) {
+        RP_EACH_BIT (i, writes ? tiles & ~store->head.pages[id][index]->ready : 0)
+            if (!rp_store_make_block(store, id, index * 64 + i))
+                return NULL;
+        if (!store->head.pages[id][index]->ready)
+            return &blank_transforms;
+        world->pose_epoch += writes;
+    }
+    rp__page *page = store->head.pages[id][index];
+    if (writes && page->ready)
+        page->touched |= tiles & page->ready;
+    return page;
+}
+
+bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, rp__rows *rows) {
+    term_list list = {filter->count, filter->include_inactive, filter->accesses, filter->ids};
+    uint64_t tiles = rows->tiles = candidate_tiles(world, &list, page);
+    if (!tiles)
+        return true;
+    uint32_t first = rp_lowest_bit(tiles), end = rp_highest_bit(tiles) + 1;
+    match_tiles(world, &list, page, first, end, rows->lanes);
+    for (uint32_t i = first; i < end; i++)
+        if (RP__UNLIKELY(!rows->lanes[i]))
+            tiles &= ~rp_bit(i);
+    rows->tiles = tiles;
+    rows->first_slot = page * 64 * 64;
+    rows->stamps = world->store.head.stamps;
+    rows->stamp_key = world->store.head.stamp_key;
+    rows->wide = world->store.wide;
+    for (uint32_t i = 0; tiles && i < filter->count; i++)
+        if (rp_access_has_value(filter->accesses[i]) &&
+            !(rows->pages[i] = open_term(world, filter->ids[i],
+                                         rp_access_writes(filter->accesses[i]), page, tiles)))
+            return false;
+    return true;
+}
+
+static bool open_tile(rp__cursor *cursor, uint32_t tile) {
+    rp_world *world = cursor->world;
+    for (uint32_t i = 0; i < cursor->term_count; i++) {
+        if (!rp_access_has_value(cursor->accesses[i]))
+            continue;
+        const rp_column *column = &world->store.columns[cursor->ids[i]];
+        const rp__page *page = open_term(
+            world, cursor->ids[i], rp_access_writes(cursor->accesses[i]), tile >> 6, rp_bit(tile));
+        if (!page) {
+            world->shortfall = true;
+            return false;
+        }
+        cursor->blocks[i] = page->blocks[column->singleton ? 0 : tile & 63];
+        cursor->present[i] = column->blank ? UINT64_MAX : page->masks[tile & 63];
+    }
+    return true;
+}
+
+bool rp__cursor_seek(rp__cursor *cursor) {
+    rp_world *world = cursor->world;
+    term_list list = {cursor->term_count, cursor->include_inactive, cursor->accesses, cursor->ids};
+    uint64_t lanes[64];
+    uint32_t start = cursor->next_slot >> 6;
+    cursor->version = world->store.head.version;
+    for (uint32_t page = start >> 6; page < rp_page_count(world); page++) {
+        uint64_t ahead = page == start >> 6 ? UINT64_MAX << (start & 63) : UINT64_MAX;
+        RP_EACH_BIT (i, candidate_tiles(world, &list, page) & ahead) {
+            uint32_t tile = page * 64 + i;
+            match_tiles(world, &list, page, i, i + 1, lanes);
+            cursor->lanes =
+                tile == start ? lanes[i] & UINT64_MAX << (cursor->next_slot & 63) : lanes[i];
+            cursor->slot = tile * 64;
+            if (cursor->lanes && open_tile(cursor, tile))
+                return true;
+        }
+    }
+    cursor->lanes = 0;
+    cursor->next_slot = RP_NO_SLOT;
+    return false;
+}
+
+void rp_cursor_begin(rp_world *world, const rp_filter *filter, rp_query *query) {
+    rp__cursor *cursor = &query->cursor_;
+    query->actor = RP_NULL_ACTOR;
+    cursor->world = world;
+    cursor->version = cursor->lanes = cursor->slot = 0;
+    cursor->next_slot = filter ? 0 : RP_NO_SLOT;
+    cursor->term_count = filter ? filter->count : 0;
+    cursor->include_inactive = filter && filter->include_inactive;
+    cursor->in_row = cursor->broke = false;
+    for (uint32_t i = 0; i < cursor->term_count; i++) {
+        const rp_column *column =
+            filter->ids[i] == RP_NO_ID ? NULL : &world->store.columns[filter->ids[i]];
+        cursor->accesses[i] = filter->accesses[i];
+        cursor->ids[i] = filter->ids[i];
+        cursor->strides[i] = column && !column->singleton ? column->size : 0;
+        cursor->present[i] = 0;
+    }
+}
+
+static rp_status build_filter(rp_world *world, const rp_term *terms, rp_filter *filter) {
+    rp_error error;
+    if (rp_filter_build(world->game, terms, RP_MAX_QUERY_TERMS, filter, &error))
+        return rp_world_fail(world, error.status, "a query %s", error.message);
+    return RP_OK;
+}
+
+rp_status rp_query_begin(rp_world *world, const rp_term *terms, rp_query *query) {
+    rp_filter filter;
+    rp_status status = build_filter(world, terms, &filter);
+    for (uint32_t i = 0; !status && i < filter.count; i++)
+        if (filter.ids[i] == world->game->transform_id && rp_access_writes(filter.accesses[i]))
+            status = rp_world_fail(world, RP_MANDATORY_COMPONENT,
+                                   "a query writes \"transform\", which only its setters and "
+                                   "systems can");
+    rp_cursor_begin(world, status ? NULL : &filter, query);
+    // RP_FOR_EACH has no way to return the status, and must not pass for an empty loop.
+    if (status && world->origin)
+        rp_fault(world, "%s", rp_world_error(world));
+    else if (status)
+        rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
+    return status;
+}
+
+size_t rp_query_count(rp_world *world, const rp_term *terms) {
+    rp_filter filter;
+    if (build_filter(world, terms, &filter))
+        return 0;
+    term_list all = {filter.count, filter.include_inactive, filter.accesses, filter.ids};
+    size_t count = 0;
+    for (uint32_t page = 0; page < rp_page_count(world); page++) {
+        uint64_t lanes[64];
+        match_tiles(world, &all, page, 0, 64, lanes);
+        for (uint32_t i = 0; i < 64; i++)
+            count += rp_bit_count(lanes[i]);
+    }
+    return count;
+}

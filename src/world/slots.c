@@ -1,0 +1,320 @@
+// A spawn takes the lowest free slot among its type's tiles, or else the lowest vacant tile.
+#include "world/slots.h"
+
+#include "world/calls.h"
+#include "world/identity.h"
+#include "world/plan.h"
+
+enum { SHARED_SETS = 4 };
+
+static size_t words_per_set(uint32_t tile_capacity) {
+    return (tile_capacity + (size_t)63) / 64;
+}
+
+static size_t set_bytes(const rp_world *world, uint32_t tile_capacity) {
+    size_t sets = world->game->actor_type_count + (size_t)1 + SHARED_SETS;
+    return sets * words_per_set(tile_capacity) * sizeof(uint64_t);
+}
+
+static void move_sets(rp_world *world, uint64_t *words, uint32_t capacity) {
+    rp_tile_set *shared[SHARED_SETS] = {&world->vacant, &world->waking, &world->toggled,
+                                        &world->unsettled};
+    for (size_t i = 0; i < world->game->actor_type_count + (size_t)1 + SHARED_SETS; i++) {
+        rp_tile_set *set = i < SHARED_SETS ? shared[i] : &world->open_tiles[i - SHARED_SETS];
+        if (set->count)
+            memcpy(words, set->words, words_per_set(world->tile_capacity) * sizeof *words);
+        set->words = words;
+        words += words_per_set(capacity);
+    }
+}
+
+bool rp_reserve_tiles(rp_world *world, uint32_t tile_count) {
+    if (tile_count <= world->tile_capacity)
+        return true;
+    if (!rp_store_grow(&world->store, tile_count))
+        return false;
+    const rp_allocator *memory = rp_memory_of(world);
+    uint32_t old = world->tile_capacity, capacity = world->store.tile_capacity;
+    uint64_t *words = rp_allocate(memory, set_bytes(world, capacity));
+    rp_tile *tiles =
+        words ? rp_reallocate(memory, world->tiles, old * sizeof *tiles, capacity * sizeof *tiles)
+              : NULL;
+    if (!tiles) {
+        rp_release(memory, words, set_bytes(world, capacity));
+        return false;
+    }
+    move_sets(world, words, capacity);
+    rp_release(memory, world->set_words, set_bytes(world, old));
+    world->set_words = words;
+    world->tiles = tiles;
+    world->tile_capacity = capacity;
+    return true;
+}
+
+void rp_release_tiles(rp_world *world) {
+    rp_release(rp_memory_of(world), world->set_words, set_bytes(world, world->tile_capacity));
+    rp_release(rp_memory_of(world), world->tiles, world->tile_capacity * sizeof(rp_tile));
+}
+
+bool rp_prepare_instance(rp_world *world, const rp_component_info *info, uint32_t tile) {
+    uint32_t flags = world->flag_columns[info->id];
+    for (uint32_t flag = 0; flags && flag < RP_FLAG_COUNT; flag++)
+        if (!rp_store_ready(&world->store, flags + flag, tile) &&
+            !rp_store_make_page(&world->store, flags + flag, tile >> 6))
+            return false;
+    return rp_store_prepare(&world->store, info->id, tile);
+}
+
+static bool prepare_tile(rp_world *world, const rp_actor_info *type, uint32_t tile) {
+    rp_store *store = &world->store;
+    bool made = rp_reserve_tiles(world, tile + 1) &&
+                rp_store_prepare(store, rp_column_of(world, RP_STAMPS), tile) &&
+                rp_store_prepare(store, rp_column_of(world, RP_SPAWN_IDS), tile) &&
+                (!type->transform || rp_store_prepare(store, world->game->transform_id, tile));
+    for (rp_engine_column column = RP_OWNERS; made && column <= RP_DORMANT; column++)
+        made = rp_store_make_page(store, rp_column_of(world, column), tile >> 6);
+    for (uint32_t i = 0; made && i < type->part_count; i++)
+        made = rp_prepare_instance(world, &world->game->components[type->parts[i].id], tile);
+    return made;
+}
+
+static size_t less_free_slots(size_t count, uint64_t free) {
+    return count > rp_bit_count(free) ? count - rp_bit_count(free) : 0;
+}
+
+rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t count) {
+    // Half the serial numbers are kept for skipping those that scenes have used.
+    if (count > RP_MAX_SERIAL / 2 || world->state.spawn_serial + count > RP_MAX_SERIAL / 2 + 1)
+        return rp_world_fail(world, RP_OVER_LIMIT, "cannot spawn more than %u actors in one tick",
+                             RP_MAX_SERIAL / 2 + 1);
+    rp_tile_set *open = &world->open_tiles[type->id];
+    for (uint32_t tile = rp_tile_set_first(open); count && tile != RP_NO_TILE;
+         tile = rp_tile_set_next(open, tile + 1))
+        count = less_free_slots(count, world->tiles[tile].free);
+    for (uint32_t tile = rp_tile_set_first(&world->vacant); count && tile != RP_NO_TILE;
+         tile = rp_tile_set_next(&world->vacant, tile + 1)) {
+        if (world->tiles[tile].type == type->id)
+            continue;
+        if (!prepare_tile(world, type, tile))
+            return rp_out_of_memory(world);
+        count = less_free_slots(count, world->tiles[tile].free);
+    }
+    uint32_t end = world->state.tile_count + (uint32_t)((count + 63) / 64);
+    if (count && end > (world->options.max_actors + 63) / 64)
+        return rp_world_fail(world, RP_OVER_LIMIT,
+                             "cannot spawn: the world's limit of %u actor slots is reached",
+                             (unsigned)world->options.max_actors);
+    bool made = rp_reserve_tiles(world, end);
+    for (uint32_t tile = world->state.tile_count; made && tile < end; tile++)
+        made = prepare_tile(world, type, tile);
+    return made ? RP_OK : rp_out_of_memory(world);
+}
+
+static uint32_t claim_tile(rp_world *world, const rp_actor_info *type) {
+    uint32_t tile = rp_tile_set_first(&world->vacant);
+    if (tile == RP_NO_TILE) {
+        tile = world->state.tile_count++;
+        world->tiles[tile] = (rp_tile){.free = UINT64_MAX};
+    } else {
+        rp_tile_set_remove(&world->open_tiles[world->tiles[tile].type], tile);
+    }
+    world->tiles[tile].type = type->id;
+    rp_tile_set_add(&world->open_tiles[type->id], tile);
+    rp__page *owners = rp_store_prepare(&world->store, rp_column_of(world, RP_OWNERS), tile);
+    owners->masks[tile & 63] = type->name_hash;
+    owners->touched |= rp_bit(tile);
+    return tile;
+}
+
+static inline uint32_t next_tile(rp_world *world, const rp_actor_info *type) {
+    rp_tile_set *open = &world->open_tiles[type->id];
+    return RP__LIKELY(open->count) ? rp_tile_set_first(open) : claim_tile(world, type);
+}
+
+static inline void take_lanes(rp_world *world, const rp_actor_info *type, uint32_t tile,
+                              uint64_t lanes) {
+    rp_tile *record = &world->tiles[tile];
+    if (record->free == ~record->exhausted)
+        rp_tile_set_remove(&world->vacant, tile);
+    if (!(record->free &= ~lanes))
+        rp_tile_set_remove(&world->open_tiles[type->id], tile);
+}
+
+// Sets the lanes in a prepared block's mask, and returns the block for writing.
+static inline char *occupy(rp_world *world, uint32_t column, uint32_t tile, uint64_t lanes) {
+    rp__page *page = rp_store_page(&world->store, column, tile);
+    page->masks[tile & 63] |= lanes;
+    page->touched |= rp_bit(tile);
+    return page->blocks[tile & 63];
+}
+
+static inline void name_lanes(rp_world *world, uint32_t tile, uint64_t lanes) {
+    uint64_t *ids = (void *)occupy(world, rp_column_of(world, RP_SPAWN_IDS), tile, lanes);
+    rp_state *state = &world->state;
+    RP_EACH_BIT (lane, lanes) {
+        if (RP__UNLIKELY(state->tick.number < state->borrowed_until))
+            rp_skip_borrowed_ids(world);
+        ids[lane] = rp_spawn_id(state->tick.number, state->spawn_serial++);
+    }
+    world->spawn_ids.complete = false;
+}
+
+rp_actor rp_take_slot(rp_world *world, const rp_actor_info *type, bool with_id) {
+    uint32_t tile = next_tile(world, type), lane = rp_lowest_bit(world->tiles[tile].free);
+    take_lanes(world, type, tile, rp_bit(lane));
+    if (with_id)
+        name_lanes(world, tile, rp_bit(lane));
+    uint32_t *stamps = (void *)occupy(world, rp_column_of(world, RP_STAMPS), tile, 0);
+    return (rp_actor){tile * 64 + lane, ++stamps[lane] | world->state.tag};
+}
+
+void rp_attach(rp_world *world, const rp_component_info *info, uint32_t slot) {
+    rp_store_set(&world->store, info->id, slot);
+    world->store.head.version++;
+    if (info->has_lifecycle) {
+        rp_store_set(&world->store, world->flag_columns[info->id] + RP_ASLEEP, slot);
+        rp_store_set(&world->store, world->flag_columns[info->id] + RP_UNSTARTED, slot);
+        rp_tile_set_add(&world->waking, slot >> 6);
+    }
+}
+
+void rp_detach(rp_world *world, uint32_t id, uint32_t slot) {
+    rp_store_clear(&world->store, id, slot);
+    world->store.head.version++;
+    for (uint32_t flag = 0; world->flag_columns[id] && flag < RP_FLAG_COUNT; flag++)
+        rp_store_clear(&world->store, world->flag_columns[id] + flag, slot);
+}
+
+static void finish_unusual_births(rp_world *world, const rp_actor_info *type, uint32_t tile,
+                                  uint64_t lanes) {
+    RP_EACH_BIT (lane, lanes) {
+        uint32_t slot = tile * 64 + lane;
+        if (world->state.hidden_layers & 1)
+            rp_store_set(&world->store, rp_column_of(world, RP_DORMANT), slot);
+        if (type->transform)
+            memcpy(rp_store_write(&world->store, world->game->transform_id, slot), type->transform,
+                   sizeof(rp_transform));
+        for (uint32_t i = 0; type->has_lifecycle && i < type->part_count; i++)
+            rp_attach(world, &world->game->components[type->parts[i].id], slot);
+    }
+}
+
+// `step` is one if the generations are still to be advanced.
+static RP__ALWAYS_INLINE void bear(rp_world *world, const rp_actor_info *type, uint32_t tile,
+                                   uint64_t lanes, uint32_t step) {
+    uint32_t *stamps = (void *)occupy(world, rp_column_of(world, RP_STAMPS), tile, lanes);
+    RP_EACH_BIT (lane, lanes)
+        stamps[lane] += RP__LIVE_BIT + step;
+    for (const rp_actor_part *part = type->parts, *end = part + type->part_count; part != end;
+         part++) {
+        char *block = occupy(world, part->id, tile, lanes);
+        RP_EACH_BIT (lane, lanes)
+            rp_copy_value(block + (size_t)lane * part->size, part->defaults, part->size);
+    }
+    world->store.head.version++;
+    if (RP__UNLIKELY(type->has_lifecycle || type->transform || (world->state.hidden_layers & 1)))
+        finish_unusual_births(world, type, tile, lanes);
+}
+
+void rp_give_birth(rp_world *world, const rp_actor_info *type, uint32_t slot) {
+    bear(world, type, slot >> 6, rp_bit(slot), 0);
+    world->state.actor_count++;
+}
+
+static RP__ALWAYS_INLINE void fill_lanes(rp_world *world, const rp_actor_info *type, uint32_t tile,
+                                         uint64_t lanes, rp_actor *actors) {
+    take_lanes(world, type, tile, lanes);
+    name_lanes(world, tile, lanes);
+    bear(world, type, tile, lanes, 1);
+    if (type->has_lifecycle)
+        world->tiles[tile].newborn |= lanes;
+    RP_EACH_BIT (lane, actors ? lanes : 0)
+        *actors++ = rp_actor_in(world, tile * 64 + lane);
+}
+
+void rp_give_one_birth(rp_world *world, const rp_actor_info *type, rp_actor *actor) {
+    uint32_t tile = next_tile(world, type);
+    world->state.actor_count++;
+    fill_lanes(world, type, tile, rp_bit(rp_lowest_bit(world->tiles[tile].free)), actor);
+}
+
+void rp_give_births(rp_world *world, const rp_actor_info *type, size_t count, rp_actor *actors) {
+    world->state.actor_count += (uint32_t)count;
+    while (count) {
+        uint32_t tile = next_tile(world, type);
+        uint64_t lanes = world->tiles[tile].free;
+        uint32_t taken = rp_bit_count(lanes);
+        for (; taken > count; taken--)
+            lanes &= ~rp_bit(rp_highest_bit(lanes));
+        if (lanes == UINT64_MAX)
+            fill_lanes(world, type, tile, UINT64_MAX, actors);
+        else
+            fill_lanes(world, type, tile, lanes, actors);
+        actors = actors ? actors + taken : NULL;
+        count -= taken;
+    }
+}
+
+void rp_free_slot(rp_world *world, uint32_t slot) {
+    rp_store *store = &world->store;
+    uint32_t tile = slot >> 6, transform = world->game->transform_id;
+    uint64_t bit = rp_bit(slot);
+    const uint64_t *columns = rp_store_tile_set(store, tile);
+    for (uint32_t word = 0; word < store->tile_set_words; word++)
+        RP_EACH_BIT (column, columns[word])
+            rp_store_clear(store, word * 64 + column, slot);
+    if (rp_bits_have(columns, transform))
+        memcpy(rp_store_write(store, transform, slot), store->columns[transform].blank,
+               sizeof(rp_transform));
+    uint32_t *stamp = (uint32_t *)store->head.stamps + slot;
+    rp_tile *record = &world->tiles[tile];
+    if (RP__UNLIKELY((*stamp &= ~RP__LIVE_BIT) == RP__GENERATION_MASK)) {
+        rp_store_set(store, rp_column_of(world, RP_EXHAUSTED), slot);
+        record->exhausted |= bit;
+    } else {
+        if (!record->free)
+            rp_tile_set_add(&world->open_tiles[record->type], tile);
+        record->free |= bit;
+    }
+    if (record->free && record->free == ~record->exhausted)
+        rp_tile_set_add(&world->vacant, tile);
+    record->newborn &= ~bit;
+    record->dying &= ~bit;
+    if (record->plan_epoch == world->plan_epoch)
+        rp_plan_forget(world, slot);
+    world->state.actor_count--;
+    store->head.version++;
+}
+
+void rp_review_tile(rp_world *world, uint32_t tile) {
+    rp_tile *record = &world->tiles[tile];
+    rp_tile_set_remove(&world->open_tiles[record->type], tile);
+    rp_tile_set_remove(&world->vacant, tile);
+    const rp_map_entry *owner =
+        rp_map_find(&world->game->types_by_name_hash, rp_engine_mask(world, RP_OWNERS, tile));
+    *record = (rp_tile){0};
+    if (!owner)
+        return;
+    record->type = (uint32_t)owner->number;
+    record->exhausted = rp_engine_mask(world, RP_EXHAUSTED, tile);
+    record->free = ~(rp_engine_mask(world, RP_STAMPS, tile) |
+                     rp_engine_mask(world, RP_RESERVED, tile) | record->exhausted);
+    if (record->free)
+        rp_tile_set_add(&world->open_tiles[record->type], tile);
+    if (record->free && record->free == ~record->exhausted)
+        rp_tile_set_add(&world->vacant, tile);
+}
+
+uint32_t rp_tile_components(const rp_world *world, uint32_t tile, const uint64_t *wanted,
+                            uint16_t *ids) {
+    const rp_actor_info *type = rp_type_in(world, tile * 64);
+    const uint64_t *present = rp_store_tile_set(&world->store, tile);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < type->part_count; i++)
+        if (rp_bits_have(wanted, type->parts[i].id))
+            ids[count++] = (uint16_t)type->parts[i].id;
+    for (uint32_t word = 0; word < world->game->set_words; word++)
+        RP_EACH_BIT (bit, present[word] & wanted[word] & ~type->listed[word])
+            ids[count++] = (uint16_t)(word * 64 + bit);
+    return count;
+}

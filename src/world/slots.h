@@ -1,0 +1,65 @@
+// The slot allocator, and the data that an actor is born and dies with. No hook runs from here.
+// A tile that has an owner has every block and page that the birth of one of its actors writes, so
+// a spawn that has its slot cannot fail.
+#ifndef REPRISE_WORLD_SLOTS_H
+#define REPRISE_WORLD_SLOTS_H
+
+#include "world/world.h"
+
+// Makes sure that the next `count` calls of rp_take_slot for `type` succeed. Changes no state.
+rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t count);
+
+// Takes the next slot, gives it a spawned actor's id if `with_id`, and returns its handle. The
+// caller then reserves it or gives birth in it.
+rp_actor rp_take_slot(rp_world *world, const rp_actor_info *type, bool with_id);
+
+void rp_give_birth(rp_world *world, const rp_actor_info *type, uint32_t slot);
+
+// Takes a slot and gives birth in it, `count` times over. `actors` may be null.
+void rp_give_births(rp_world *world, const rp_actor_info *type, size_t count, rp_actor *actors);
+void rp_give_one_birth(rp_world *world, const rp_actor_info *type, rp_actor *actor);
+
+// Clears all that the actor has, which must not be in a tree any more.
+void rp_free_slot(rp_world *world, uint32_t slot);
+
+// Makes what an instance of the component in this tile writes. Returns false if memory ran out.
+bool rp_prepare_instance(rp_world *world, const rp_component_info *info, uint32_t tile);
+
+// Sets or clears an instance's bits. The value is for the caller to write.
+void rp_attach(rp_world *world, const rp_component_info *info, uint32_t slot);
+void rp_detach(rp_world *world, uint32_t id, uint32_t slot);
+
+// Makes room for this many tiles in the store and in the world's caches.
+bool rp_reserve_tiles(rp_world *world, uint32_t tile_count);
+void rp_release_tiles(rp_world *world);
+
+// Works out what is cached about the tile's slots afresh, after a restore.
+void rp_review_tile(rp_world *world, uint32_t tile);
+
+// A spawned actor's id is one number: the tick plus one, a bit for its kind, and a serial number.
+enum { RP_SERIAL_BITS = 29, RP_TICK_SHIFT = RP_SERIAL_BITS + 1 };
+#define RP_MAX_SERIAL ((1u << RP_SERIAL_BITS) - 1)
+#define RP_MAX_TICK ((UINT64_C(1) << (64 - RP_TICK_SHIFT)) - 2)
+
+static inline uint64_t rp_spawn_id(uint64_t tick, uint32_t serial) {
+    return (tick + 1) << RP_TICK_SHIFT | serial;
+}
+
+// Whether one slot can be taken with no call of rp_prepare_slots.
+static inline bool rp_has_open_slot(const rp_world *world, const rp_actor_info *type) {
+    return world->open_tiles[type->id].count && world->state.spawn_serial < RP_MAX_SERIAL / 2;
+}
+
+// Copies a value, with the usual small sizes inline.
+static inline void rp_copy_value(char *to, const char *from, uint32_t size) {
+    if (size >= 8 && size <= 16) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size == 4) {
+        memcpy(to, from, 4);
+    } else if (size) {
+        memcpy(to, from, size);
+    }
+}
+
+#endif

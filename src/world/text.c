@@ -1,0 +1,122 @@
+// A default text belongs to the game, and any other to the world's table.
+#include "world/text.h"
+
+#include "world/calls.h"
+#include "world/commands.h"
+#include "world/load.h"
+
+#include <stdio.h>
+
+static const char *find_bytes(const rp_world *world, uint64_t hash, size_t *length) {
+    const rp_text *text = rp_strings_find(&world->strings, hash);
+    const rp_map_entry *fixed = text ? NULL : rp_map_find(&world->game->default_texts, hash);
+    if (length)
+        *length = text ? text->length : fixed ? strlen(fixed->pointer) : 0;
+    return text ? text->bytes : fixed ? fixed->pointer : NULL;
+}
+
+const char *rp_string_bytes(const rp_world *world, uint64_t hash, size_t *length) {
+    const char *bytes = find_bytes(world, hash, length);
+    return bytes ? bytes : "";
+}
+
+const char *rp_string_text(const rp_world *world, rp_string string) {
+    return rp_string_bytes(world, string.hash, NULL);
+}
+
+rp_status rp_intern_bytes(rp_world *world, const char *bytes, size_t length, rp_string *string) {
+    uint64_t hash = rp_text_hash(bytes, length);
+    size_t known_length;
+    const char *known = hash ? find_bytes(world, hash, &known_length) : NULL;
+    string->hash = 0;
+    if (known && (known_length != length || memcmp(known, bytes, length) != 0)) {
+        char reason[320];
+        snprintf(reason, sizeof reason, ": the strings \"%.128s\" and \"%.*s\" have the same hash",
+                 known, length < 128 ? (int)length : 128, bytes);
+        rp_raise(world, rp_hooked_actor(world), reason);
+        return RP_FAULT;
+    }
+    if (hash && !known &&
+        !rp_strings_add(rp_memory_of(world), &world->strings, hash, bytes, length))
+        return rp_out_of_memory(world);
+    string->hash = hash;
+    return RP_OK;
+}
+
+rp_status rp_world_intern(rp_world *world, const char *text, rp_string *string) {
+    return rp_intern_bytes(world, text ? text : "", text ? strlen(text) : 0, string);
+}
+
+rp_string rp_string_intern(rp_world *world, const char *text) {
+    rp_string string;
+    world->shortfall |= rp_world_intern(world, text, &string) == RP_OUT_OF_MEMORY;
+    return string;
+}
+
+bool rp_column_holds_strings(const rp_world *world, uint32_t column) {
+    const rp_layout *layout = world->store.columns[column].layout;
+    return layout ? layout->shape->holds & RP_HOLDS_STRING
+                  : column >= rp_column_of(world, RP_SCENE_IDS) &&
+                        column <= rp_column_of(world, RP_TAGS);
+}
+
+static void meet_leaf(void *context, const rp_shape *leaf, char *value) {
+    rp_string_walk *walk = context;
+    uint64_t hash;
+    (void)leaf;
+    memcpy(&hash, value, sizeof hash);
+    walk->met++;
+    if (hash && !walk->failed)
+        walk->meet(walk, hash);
+}
+
+void rp_walk_block(rp_string_walk *walk, uint32_t column, const char *block, uint64_t lanes) {
+    const rp_column *described = &walk->world->store.columns[column];
+    RP_EACH_BIT (lane, described->singleton ? 1 : lanes) {
+        char *value = (char *)block + (size_t)lane * described->size;
+        if (described->layout)
+            rp_shape_visit(described->layout->shape, value, RP_HOLDS_STRING, meet_leaf, walk);
+        else
+            meet_leaf(walk, NULL, value);
+    }
+}
+
+void rp_walk_queue(rp_string_walk *walk, const rp_buffer *queue) {
+    RP_EACH_COMMAND (command, queue, 0) {
+        const rp_shape *shape = rp_command_shape(walk->world->game, command);
+        if (shape)
+            rp_shape_visit(shape, rp_command_value(command), RP_HOLDS_STRING, meet_leaf, walk);
+    }
+}
+
+typedef struct collection {
+    rp_string_walk walk;
+    rp_strings kept;
+} collection;
+
+static void keep(rp_string_walk *walk, uint64_t hash) {
+    rp_strings *kept = &((collection *)walk)->kept;
+    const rp_text *text = rp_strings_find(&walk->world->strings, hash);
+    if (text && !rp_strings_find(kept, hash))
+        walk->failed =
+            !rp_strings_add(rp_memory_of(walk->world), kept, hash, text->bytes, text->length);
+}
+
+void rp_collect_strings(rp_world *world) {
+    collection found = {.walk = {.world = world, .meet = keep}};
+    for (size_t position = 0; position < rp_store_page_count(&world->store); position++) {
+        const rp_page *page = rp_store_page_at(&world->store, position);
+        RP_EACH_BIT (i, rp_column_holds_strings(world, page->column) ? page->open.ready : 0)
+            rp_walk_block(&found.walk, page->column, page->open.blocks[i], page->open.masks[i]);
+    }
+    rp_walk_queue(&found.walk, &world->queue);
+    if (found.walk.failed) {
+        rp_strings_release(rp_memory_of(world), &found.kept);
+        return;
+    }
+    rp_strings_release(rp_memory_of(world), &world->strings);
+    world->strings = found.kept;
+    world->string_generation++;
+    world->collect_at_bytes =
+        2 * found.kept.size_bytes + 2 * found.walk.met + RP_STRING_SLACK_BYTES;
+}

@@ -1,0 +1,124 @@
+// One tick: its phases, their hooks and systems, and the boundaries between them.
+// The number of boundaries decides when a chain of commands from hooks lands, so it is part of
+// every game's behaviour, also where nothing runs between two of them.
+#include "world/calls.h"
+#include "world/commands.h"
+#include "world/job.h"
+#include "world/slots.h"
+#include "world/text.h"
+
+static void run_block(rp_world *world, rp_phase phase, uint32_t id, uint32_t tile, uint64_t lanes) {
+    const rp_component_info *info = &world->game->components[id];
+    const rp_component *component = info->descriptor;
+    rp__head *head = &world->store.head;
+    char *block = rp_store_write(&world->store, id, tile * 64);
+    rp_caller caller = rp_enter(world, RP_CALL_FIXED_UPDATE + phase, id, tile * 64);
+    if (component->tile_hooks_[phase]) {
+        component->tile_hooks_[phase](block, lanes, tile * 64, world, &world->state.tick);
+    } else {
+        RP_EACH_BIT (lane, lanes) {
+            head->hooked_slot = tile * 64 + lane;
+            rp_tick_hook_of(component, phase)(block + (size_t)lane * info->size, world,
+                                              rp_actor_in(world, tile * 64 + lane),
+                                              &world->state.tick);
+            if (head->interrupted)
+                break;
+        }
+    }
+    rp_leave(world, caller);
+}
+
+static void run_hooks(rp_world *world, rp_phase phase) {
+    const rp_game *game = world->game;
+    uint16_t ids[RP_MAX_COMPONENTS];
+    for (uint32_t page = 0; page < rp_page_count(world); page++) {
+        uint64_t tiles = 0;
+        for (uint32_t i = 0; i < game->hooked[phase].count; i++)
+            tiles |= world->store.head.pages[game->hooked[phase].ids[i]][page]->ready;
+        RP_EACH_BIT (index, tiles) {
+            uint32_t tile = page * 64 + index;
+            uint64_t active =
+                rp_engine_mask(world, RP_STAMPS, tile) & ~rp_engine_mask(world, RP_DORMANT, tile);
+            uint32_t count =
+                active ? rp_tile_components(world, tile, game->hooked_set[phase], ids) : 0;
+            for (uint32_t i = 0; i < count; i++) {
+                uint64_t lanes = rp_store_mask(&world->store, ids[i], tile) & active &
+                                 ~rp_flag_mask(world, ids[i], RP_OFF, tile);
+                if (lanes && rp_may_run(world, ids[i]))
+                    run_block(world, phase, ids[i], tile, lanes);
+            }
+        }
+    }
+}
+
+static inline void run_phase(rp_world *world, rp_phase phase) {
+    const rp_game *game = world->game;
+    if (game->hooked[phase].count)
+        run_hooks(world, phase);
+    rp_boundary(world);
+    for (uint32_t i = 0; i < game->schedule[phase].count; i++) {
+        uint32_t id = game->schedule[phase].ids[i];
+        if (id == RP_NO_ID)
+            rp_boundary(world);
+        else if (rp_may_run(world, game->component_count + id))
+            rp_run_system(world, &game->systems[id]);
+    }
+    rp_boundary(world);
+    if (phase != RP_PHASE_LATE)
+        rp_boundary(world);
+}
+
+static void set_duration(rp_tick *tick, int64_t duration) {
+    if (tick->duration == duration)
+        return;
+    tick->duration = duration;
+    tick->dt = (float)((double)duration / (double)RP_TIME_PER_SECOND);
+    tick->dt_fixed = rp_fixed_from_ratio(duration, RP_TIME_PER_SECOND);
+}
+
+static void run_fixed_steps(rp_world *world, int64_t duration) {
+    rp_state *state = &world->state;
+    state->time_owed += duration;
+    for (uint32_t step = 0; step < state->max_fixed_steps && !state->stopped &&
+                            state->time_owed >= state->fixed_duration;
+         step++) {
+        state->time_owed -= state->fixed_duration;
+        state->tick.fixed_step++;
+        set_duration(&state->tick, state->fixed_duration);
+        run_phase(world, RP_PHASE_FIXED);
+    }
+    if (state->time_owed >= state->fixed_duration)
+        state->time_owed %= state->fixed_duration;
+    set_duration(&state->tick, duration);
+}
+
+rp_status rp_world_step_by(rp_world *world, int64_t duration) {
+    rp_state *state = &world->state;
+    rp_status status = rp_check_idle(world, "step");
+    if (status || state->stopped)
+        return status ? status : rp_report_stop(world);
+    if (duration < 0)
+        return rp_world_fail(world, RP_INVALID_ARGUMENT, "a tick cannot last less than no time");
+    if (duration > INT64_MAX - state->tick.time || state->tick.number == RP_MAX_TICK)
+        return rp_world_fail(world, RP_OVER_LIMIT, "the world's clock has run out");
+    state->tick.number++;
+    state->tick.time += duration;
+    state->spawn_serial = 0;
+    set_duration(&state->tick, duration);
+    world->shortfall = false;
+    rp_boundary(world);
+    run_fixed_steps(world, duration);
+    run_phase(world, RP_PHASE_UPDATE);
+    run_phase(world, RP_PHASE_LATE);
+    if (world->strings.size_bytes > world->collect_at_bytes)
+        rp_collect_strings(world);
+    if (state->stopped)
+        return rp_report_stop(world);
+    return world->shortfall ? rp_world_fail(world, RP_OUT_OF_MEMORY,
+                                            "memory ran out, and part of the tick was left out")
+                            : RP_OK;
+}
+
+rp_status rp_world_step(rp_world *world) {
+    return rp_world_step_by(world, world->state.fixed_duration);
+}

@@ -1,0 +1,239 @@
+// Creating and destroying a world, and describing its columns to the store.
+#include "world/world.h"
+
+#include "base/message.h"
+#include "world/hierarchy.h"
+#include "world/lifecycle.h"
+#include "world/slots.h"
+#include "world/text.h"
+
+enum { DEFAULT_TICK_RATE = 60, DEFAULT_MAX_FIXED_STEPS = 8 };
+
+static const uint32_t blank_stamps[64];
+
+// A column's key comes from its name, which therefore can never change. No component's name has a
+// zero byte in it, so counting the terminator keeps these apart from those.
+static const struct {
+    const char *hashed_as;
+    uint32_t size;
+    bool unlisted; // Its mask is not cleared when an actor dies.
+} engine_columns[RP_ENGINE_COLUMN_COUNT] = {
+    [RP_STAMPS] = {"stamps", sizeof(uint32_t), false},
+    [RP_OWNERS] = {"owners", 0, true},
+    [RP_RESERVED] = {NULL, 0, true},
+    [RP_EXHAUSTED] = {NULL, 0, true},
+    [RP_INACTIVE] = {"inactive", 0, false},
+    [RP_BLOCKED] = {NULL, 0, false},
+    [RP_DORMANT] = {NULL, 0, false},
+    [RP_SPAWN_IDS] = {"spawn ids", sizeof(uint64_t), false},
+    [RP_SCENE_IDS] = {"scene ids", sizeof(rp_string), false},
+    [RP_NAMES] = {"names", sizeof(rp_string), false},
+    [RP_TAGS] = {"tags", sizeof(rp_string), false},
+    [RP_LAYERS] = {"layers", sizeof(uint8_t), false},
+    [RP_LINKS] = {"links", sizeof(rp_links), false},
+    [RP_POSES] = {NULL, sizeof(rp_pose), true},
+    [RP_VIEWS] = {NULL, sizeof(rp_scene_view *), true},
+    [RP_EPITAPHS] = {NULL, sizeof(rp_epitaph), true},
+};
+
+static void describe_columns(rp_world *world) {
+    rp_column *columns = world->store.columns;
+    for (rp_engine_column i = 0; i < RP_ENGINE_COLUMN_COUNT; i++) {
+        const char *name = engine_columns[i].hashed_as;
+        columns[rp_column_of(world, i)] =
+            (rp_column){.key = name ? rp_text_hash(name, strlen(name) + 1) : 0,
+                        .blank = i == RP_STAMPS ? (const char *)blank_stamps : NULL,
+                        .size = engine_columns[i].size,
+                        .unlisted = engine_columns[i].unlisted};
+    }
+    for (uint32_t id = 0; id < world->game->component_count; id++) {
+        const rp_component_info *info = &world->game->components[id];
+        bool resource = info->storage == RP_STORAGE_RESOURCE;
+        columns[id] = (rp_column){.key = info->name_hash,
+                                  .layout = &info->layout,
+                                  .blank = resource ? info->defaults : NULL,
+                                  .size = info->size,
+                                  .singleton = resource,
+                                  .unlisted = resource};
+        for (uint32_t flag = 0; world->flag_columns[id] && flag < RP_FLAG_COUNT; flag++)
+            columns[world->flag_columns[id] + flag].key =
+                (info->name_hash + 2 * (flag + UINT64_C(1))) | 1;
+    }
+    columns[world->game->transform_id].blank = (const char *)rp_blank_transforms;
+}
+
+static void *keep(rp_world *world, size_t size_bytes) {
+    return rp_arena_allocate(&world->options.allocator, &world->arena, size_bytes);
+}
+
+static bool build(rp_world *world) {
+    const rp_game *game = world->game;
+    uint32_t count = game->component_count, column_count = count + RP_ENGINE_COLUMN_COUNT;
+    world->engine_columns = count;
+    if (!(world->flag_columns = keep(world, count * sizeof(uint32_t))) ||
+        !(world->scratch_values = keep(world, count * sizeof(char *))) ||
+        !(world->disabled = keep(world, count + (size_t)game->system_count)) ||
+        !(world->open_tiles =
+              keep(world, (game->actor_type_count + (size_t)1) * sizeof(rp_tile_set))))
+        return false;
+    for (uint32_t id = 0; id < count; id++) {
+        const rp_component_info *info = &game->components[id];
+        if (info->has_lifecycle || info->descriptor->can_disable) {
+            world->flag_columns[id] = column_count;
+            column_count += RP_FLAG_COUNT;
+        }
+        if (!(world->scratch_values[id] = keep(world, info->size + (size_t)1)))
+            return false;
+    }
+    if (!rp_store_create(&world->store, &world->options.allocator, column_count,
+                         rp_column_of(world, RP_STAMPS)))
+        return false;
+    describe_columns(world);
+    for (uint32_t id = 0; id < count; id++)
+        if (world->store.columns[id].singleton && !rp_store_prepare(&world->store, id, 0))
+            return false;
+    world->store.head.cells = game->cells;
+    world->store.head.cell_multiplier = game->cell_multiplier;
+    world->store.head.cell_mask = game->cell_mask;
+    return rp_reserve_tiles(world, 1);
+}
+
+void rp_world_set_tag(rp_world *world, uint32_t tag) {
+    world->state.tag = tag;
+    world->store.head.stamp_key = tag | RP__LIVE_BIT;
+}
+
+// The only state that worlds share. It reaches nothing but the tags of handles.
+static uint32_t next_tag(void) {
+    static atomic_uint worlds_created;
+    return (atomic_fetch_add(&worlds_created, 1) % (RP__TAG_MASK >> 24) + 1) << 24;
+}
+
+static void start_state(rp_world *world) {
+    const rp_world_options *options = &world->options;
+    uint32_t rate = options->tick_rate ? options->tick_rate : world->game->rules.tick_rate;
+    rate = rate ? rate : DEFAULT_TICK_RATE;
+    world->state.tick.seed = options->seed;
+    world->state.fixed_duration = (RP_TIME_PER_SECOND + rate / 2) / rate;
+    world->state.max_fixed_steps =
+        options->max_fixed_steps ? options->max_fixed_steps : DEFAULT_MAX_FIXED_STEPS;
+    rp_world_set_tag(world, next_tag());
+    world->plan_epoch = world->pose_epoch = 1;
+    world->collect_at_bytes = RP_STRING_SLACK_BYTES;
+    world->scene_ids.complete = true;
+}
+
+rp_world *rp_world_create(rp_game *game, const rp_world_options *options, rp_error *error) {
+    rp_world_options chosen = options ? *options : (rp_world_options){0};
+    if (!game || chosen.max_actors > RP_MAX_ACTORS || chosen.tick_rate > RP_TIME_PER_SECOND) {
+        rp_error_set(error, game ? RP_OVER_LIMIT : RP_INVALID_ARGUMENT, "%s",
+                     !game ? "a world needs a game"
+                     : chosen.max_actors > RP_MAX_ACTORS
+                         ? "max_actors is above RP_MAX_ACTORS"
+                         : "the tick rate is above RP_TIME_PER_SECOND");
+        return NULL;
+    }
+    chosen.max_actors = chosen.max_actors ? chosen.max_actors : RP_MAX_ACTORS;
+    rp_world *world = rp_allocate(&chosen.allocator, sizeof *world);
+    if (world) {
+        rp_game_retain(game);
+        world->game = game;
+        world->options = chosen;
+        world->store.allocator = chosen.allocator;
+    }
+    if (!world || !build(world)) {
+        rp_world_destroy(world);
+        rp_error_set(error, RP_OUT_OF_MEMORY, "out of memory");
+        return NULL;
+    }
+    start_state(world);
+    if (error) {
+        error->status = RP_OK;
+        error->message[0] = '\0';
+    }
+    return world;
+}
+
+static void tear_down(rp_world *world) {
+    world->store.head.deferring = true;
+    for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
+        RP_EACH_BIT (lane, rp_engine_mask(world, RP_STAMPS, tile))
+            if (rp_engine_has(world, RP_STAMPS, tile * 64 + lane) &&
+                !rp_links_of(world, tile * 64 + lane).parent)
+                rp_destroy_tree(world, tile * 64 + lane, 0);
+}
+
+void rp_world_destroy(rp_world *world) {
+    if (!world)
+        return;
+    if (world->origin) {
+        rp_check_idle(world, "destroy the world");
+        rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
+        return;
+    }
+    if (world->game->has_lifecycle)
+        tear_down(world);
+    rp_allocator memory = world->options.allocator;
+    rp_buffer *buffers[] = {&world->queue,      &world->committing,   &world->plan_entries,
+                            &world->job_spawns, &world->text_scratch, &world->long_error};
+    for (size_t i = 0; i < sizeof buffers / sizeof(rp_buffer *); i++)
+        rp_buffer_release(&memory, buffers[i]);
+    rp_map_release(&memory, &world->scene_ids.slots);
+    rp_map_release(&memory, &world->spawn_ids.slots);
+    rp_strings_release(&memory, &world->strings);
+    rp_release_tiles(world);
+    rp_store_destroy(&world->store);
+    rp_arena_release(&memory, &world->job_scratch);
+    rp_arena_release(&memory, &world->arena);
+    rp_game_destroy(world->game);
+    rp_release(&memory, world, sizeof *world);
+}
+
+rp_status rp_world_setup(rp_world *world) {
+    rp_status status = rp_check_idle(world, "set the world up");
+    uint32_t errors = world->error_count;
+    if (!status && world->game->rules.setup && (status = world->game->rules.setup(world)))
+        return rp_world_fail(
+            world, status, "the game's setup failed with status %d: %s", (int)status,
+            errors != world->error_count ? rp_world_error(world) : rp_status_text(status));
+    return !status && world->state.stopped ? rp_report_stop(world) : status;
+}
+
+bool rp_engine_set_number(rp_world *world, rp_engine_column column, uint32_t slot,
+                          uint64_t number) {
+    uint32_t index = rp_column_of(world, column);
+    if (!number) {
+        rp_store_clear(&world->store, index, slot);
+        return true;
+    }
+    rp__page *page = rp_store_prepare(&world->store, index, slot >> 6);
+    if (!page)
+        return false;
+    rp_page_set(page, slot);
+    memcpy(rp_store_value(&world->store, index, slot), &number, engine_columns[column].size);
+    return true;
+}
+
+const rp_tick *rp_world_tick(const rp_world *world) {
+    return &world->state.tick;
+}
+
+rp_game *rp_world_game(const rp_world *world) {
+    return world->game;
+}
+
+const rp_allocator *rp_world_allocator(const rp_world *world) {
+    return rp_memory_of(world);
+}
+
+void *rp_world_user_data(const rp_world *world) {
+    return world->options.user_data;
+}
+
+rp_world_stats rp_world_get_stats(const rp_world *world) {
+    rp_world_stats stats = world->stats;
+    stats.actors = world->state.actor_count;
+    stats.tiles = world->state.tile_count;
+    stats.strings = world->strings.texts.count;
+    return stats;
+}

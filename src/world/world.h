@@ -1,0 +1,240 @@
+// A world's insides, and the small questions that all its files ask.
+// What can affect the future is in three places: the store's columns, `state` with `disabled`, and
+// the queue. Everything else here is a cache that a restore rebuilds, or lasts for one call.
+#ifndef REPRISE_WORLD_WORLD_H
+#define REPRISE_WORLD_WORLD_H
+
+#include <reprise/actor.h>
+#include <reprise/transform.h>
+#include <reprise/world.h>
+
+#include "schema/registry.h"
+#include "store/store.h"
+#include "store/strings.h"
+#include "world/tile_set.h"
+
+// The store's columns are the components' by id, then these, then the components' flags.
+typedef enum rp_engine_column {
+    RP_STAMPS,    // Generations. Its mask is the tile's live actors.
+    RP_OWNERS,    // Its mask is no mask, but the hash of the name of the tile's actor type.
+    RP_RESERVED,  // Slots that a queued spawn has taken.
+    RP_EXHAUSTED, // Slots whose generations have run out.
+    RP_INACTIVE,  // The authored flag is off.
+    RP_BLOCKED,   // The actor or an ancestor is inactive.
+    RP_DORMANT,   // Not effectively active.
+    RP_SPAWN_IDS,
+    RP_SCENE_IDS,
+    RP_NAMES,
+    RP_TAGS, // One string: the tags in order, each with its terminator.
+    RP_LAYERS,
+    RP_LINKS,
+    // These three are caches. Their masks stay empty, which keeps their bytes out of snapshots.
+    RP_POSES,
+    RP_VIEWS,
+    RP_EPITAPHS,
+    RP_ENGINE_COLUMN_COUNT
+} rp_engine_column;
+
+// The flag columns of a component that has lifecycle hooks or can be disabled.
+typedef enum rp_instance_flag {
+    RP_ASLEEP,    // It has not had `awake`.
+    RP_UNSTARTED, // It has not had `start`.
+    RP_ENABLED,   // It has had `on_enable` since any `on_disable`.
+    RP_OFF,       // Its own switch is off.
+    RP_FLAG_COUNT
+} rp_instance_flag;
+
+// An actor's place in its tree. Each is a slot plus one, or zero. The first child's `previous` is
+// the last child.
+typedef struct rp_links {
+    uint32_t parent, first_child, next, previous;
+} rp_links;
+
+typedef struct rp_pose {
+    rp_affine matrix;
+    uint64_t epoch;
+} rp_pose;
+
+// Who despawned a slot's last actor, kept in strict mode.
+typedef struct rp_epitaph {
+    uint32_t generation;
+    uint32_t origin;
+    uint64_t tick;
+    char id[48];
+} rp_epitaph;
+
+typedef struct rp_state {
+    rp_tick tick;
+    int64_t fixed_duration;
+    int64_t time_owed; // To fixed steps that have not come due.
+    uint32_t max_fixed_steps;
+    uint32_t spawn_serial; // The next spawned id's number within this tick.
+    uint64_t hidden_layers;
+    bool stopped;
+    // These follow from the rest, or must not reach the hash.
+    uint32_t tag;
+    uint32_t tile_count;
+    uint32_t actor_count;
+    uint32_t disabled_count;
+    uint64_t borrowed_until; // Before this tick, a scene's id may look like the next spawned one.
+} rp_state;
+
+typedef struct rp_tile {
+    uint64_t free;
+    uint64_t exhausted;
+    uint32_t type;
+    uint32_t first_plan_entry; // See plan.h, for this and the next three.
+    uint64_t plan_epoch;
+    uint64_t retiring;
+    uint64_t adopting;
+    // These are empty between calls.
+    uint64_t newborn; // Spawned in the running commit.
+    uint64_t dying;   // Being torn down.
+} rp_tile;
+
+// From ids to slots. A hit is checked against the column, so only a miss can be out of date.
+typedef struct rp_id_index {
+    rp_map slots;
+    bool complete;
+    uint32_t scans; // Since it was last built.
+} rp_id_index;
+
+// A refusal whose message has not been asked for yet.
+typedef struct rp_refusal {
+    rp_status status;
+    const char *verb;
+    rp_actor actor;
+    uint32_t component;
+    uint32_t other;
+} rp_refusal;
+
+struct rp_world {
+    rp_store store;
+    rp_state state;
+    uint8_t *disabled; // By component id, then by system id: whether a fault disabled it.
+    rp_buffer queue;
+    rp_strings strings;
+
+    rp_game *game;
+    rp_world_options options;
+    uint32_t engine_columns; // The first of them.
+    uint32_t *flag_columns;  // By component id: the first of its flags, or zero.
+    char **scratch_values;   // By component id: what stands in for a missing one.
+    rp_arena arena;          // What lasts as long as the world.
+
+    rp_tile *tiles;
+    uint32_t tile_capacity;
+    uint64_t *set_words;
+    rp_tile_set *open_tiles; // By actor type: its tiles with a free slot.
+    rp_tile_set vacant;      // Tiles that any type may take.
+    rp_tile_set waking;      // Tiles with instances that await `awake`.
+    rp_tile_set toggled;     // Tiles whose activity changed in the running command.
+    rp_tile_set unsettled;   // Tiles that may have instances to start or enable.
+
+    rp_buffer committing; // The queue that is being committed.
+    size_t commit_cursor; // Its first command that has not begun.
+    rp_buffer plan_entries;
+    uint64_t plan_epoch;
+    bool plan_stale;
+    bool has_joint_spawns; // Several actors have been queued by one call.
+
+    uint32_t origin; // The running code: see calls.h.
+    uint32_t batch_depth;
+    bool faulted; // The running callback has raised a fault.
+    bool loading;
+    bool sealed;             // Structural changes are refused.
+    bool shortfall;          // Something in this tick was left out for lack of memory.
+    rp_status first_failure; // Of the running commit.
+    const struct rp_notification *notifications;
+
+    rp_arena job_scratch;
+    rp_buffer job_spawns;
+    uint64_t pose_epoch; // A cached pose is current while its epoch is this one.
+    rp_id_index scene_ids, spawn_ids;
+    size_t collect_at_bytes;
+    uint64_t string_generation; // Counts the collections.
+    rp_buffer text_scratch;
+    rp_world_stats stats;
+
+    rp_refusal refusal;
+    uint32_t error_count;
+    rp_buffer long_error; // In use while its size is not zero.
+    char error[256];
+    char fault_report[512];
+};
+
+static inline const rp_allocator *rp_memory_of(const rp_world *world) {
+    return &world->store.allocator;
+}
+
+static inline uint32_t rp_column_of(const rp_world *world, rp_engine_column column) {
+    return world->engine_columns + column;
+}
+
+static inline uint64_t rp_engine_mask(const rp_world *world, rp_engine_column column,
+                                      uint32_t tile) {
+    return rp_store_mask(&world->store, rp_column_of(world, column), tile);
+}
+
+static inline bool rp_engine_has(const rp_world *world, rp_engine_column column, uint32_t slot) {
+    return rp_store_has(&world->store, rp_column_of(world, column), slot);
+}
+
+// The slot's value, or null if it has none.
+static inline const void *rp_engine_value(const rp_world *world, rp_engine_column column,
+                                          uint32_t slot) {
+    return rp_engine_has(world, column, slot)
+               ? rp_store_value(&world->store, rp_column_of(world, column), slot)
+               : NULL;
+}
+
+// For a column of 64-bit values. Zero if the slot has none.
+static inline uint64_t rp_engine_number(const rp_world *world, rp_engine_column column,
+                                        uint32_t slot) {
+    const uint64_t *value = rp_engine_value(world, column, slot);
+    return value ? *value : 0;
+}
+
+// Zero is stored as no value, so that it hashes as none. Returns false if memory ran out.
+bool rp_engine_set_number(rp_world *world, rp_engine_column column, uint32_t slot, uint64_t number);
+
+// The flag's mask, which is empty for a component that has no flags.
+static inline uint64_t rp_flag_mask(const rp_world *world, uint32_t id, rp_instance_flag flag,
+                                    uint32_t tile) {
+    uint32_t first = world->flag_columns[id];
+    return first ? rp_store_mask(&world->store, first + flag, tile) : 0;
+}
+
+static inline bool rp_has_flag(const rp_world *world, uint32_t id, rp_instance_flag flag,
+                               uint32_t slot) {
+    return rp_flag_mask(world, id, flag, slot >> 6) & rp_bit(slot);
+}
+
+static inline rp_actor rp_actor_in(const rp_world *world, uint32_t slot) {
+    return rp__actor_at(&world->store.head, slot);
+}
+
+// Whether the handle is that of a queued spawn.
+static inline bool rp_is_reserved(const rp_world *world, rp_actor actor) {
+    return !(actor.stamp & RP__LIVE_BIT) &&
+           rp_alive(world, (rp_actor){actor.index, actor.stamp | RP__LIVE_BIT}) &&
+           rp_engine_has(world, RP_RESERVED, actor.index);
+}
+
+static inline const rp_actor_info *rp_type_in(const rp_world *world, uint32_t slot) {
+    return &world->game->actor_types[world->tiles[slot >> 6].type];
+}
+
+static inline uint32_t rp_page_count(const rp_world *world) {
+    return (world->state.tile_count + 63) / 64;
+}
+
+// The components of `wanted` that the tile has a block for, in the order that hooks run.
+// `ids` has room for RP_MAX_COMPONENTS. Returns how many there are.
+uint32_t rp_tile_components(const rp_world *world, uint32_t tile, const uint64_t *wanted,
+                            uint16_t *ids);
+
+// Sets the tag in the state, and where inline code looks for it.
+void rp_world_set_tag(rp_world *world, uint32_t tag);
+
+#endif
