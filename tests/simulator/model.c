@@ -37,17 +37,25 @@ static rp_actor take(model *world, uint32_t slot, uint32_t type) {
 
 // The lowest free slot among the type's tiles, or else the first of the lowest empty tile.
 rp_actor model_reserve(model *world, uint32_t type) {
+    for (uint32_t slot = 0; slot < world->used_tiles * 64; slot++)
+        if (world->tile_types[slot / 64] == type && world->actors[slot].life == FREE)
+            return take(world, slot, type);
     for (uint32_t tile = 0; tile < TILE_COUNT; tile++) {
-        if (world->tile_types[tile] != type || tile_is_empty(world, tile))
-            continue;
-        for (uint32_t slot = tile * 64; slot < tile * 64 + 64; slot++)
-            if (world->actors[slot].life == FREE)
-                return take(world, slot, type);
-    }
-    for (uint32_t tile = 0; tile < TILE_COUNT; tile++)
-        if (tile_is_empty(world, tile))
+        if (tile_is_empty(world, tile)) {
+            world->used_tiles += tile == world->used_tiles;
             return take(world, tile * 64, type);
+        }
+    }
     return RP_NULL_ACTOR;
+}
+
+size_t model_room(const model *world, uint32_t type) {
+    size_t room = 0;
+    for (uint32_t tile = 0; tile < TILE_COUNT; tile++)
+        if (world->tile_types[tile] == type || tile_is_empty(world, tile))
+            for (uint32_t lane = 0; lane < 64; lane++)
+                room += world->actors[tile * 64 + lane].life == FREE;
+    return room;
 }
 
 void model_free(model_actor *actor) {

@@ -44,6 +44,7 @@ typedef struct command {
 } command;
 
 typedef struct model {
+    uint32_t used_tiles;
     uint32_t tile_types[TILE_COUNT];
     model_actor actors[SLOT_COUNT];
     bool hidden_layers[LAYER_COUNT];
@@ -51,6 +52,9 @@ typedef struct model {
     uint64_t ticks;
     uint64_t clock; // Orders attachments and tells litters apart.
     uint32_t deferring;
+    bool committing;
+    rp_status first_failure; // Of the latest commit or call.
+    uint32_t applied;        // The commit has taken this many from the front of the queue.
     uint32_t queued;
     command queue[QUEUE_CAPACITY];
 } model;
@@ -68,6 +72,7 @@ model_actor *model_reserved(model *world, rp_actor handle);
 
 // Reserves a slot for an actor of `type`, or gives null.
 rp_actor model_reserve(model *world, uint32_t type);
+size_t model_room(const model *world, uint32_t type);
 void model_free(model_actor *actor);
 
 bool model_effectively_active(const model *world, const model_actor *actor);
@@ -83,12 +88,17 @@ const hook_order *model_hook_order(uint32_t type);
 bool model_type_lists(uint32_t type, uint32_t component);
 any_value model_defaults(uint32_t type, uint32_t component);
 
-// ---- model_calls.c: checking, queueing and committing
+// ---- model_checks.c
+
+// Whether the call is allowed in the world as it is, or as the queue will leave it.
+rp_status model_check(model *world, const call *request, bool projected);
+
+// Whether a despawn that is running or queued takes the actor.
+bool model_is_retiring(model *world, rp_actor handle);
+
+// ---- model_calls.c: queueing and committing
 
 caller call_on_model;
-
-// Checks a command afresh and applies it, with no `awake`.
-rp_status model_apply(model *world, const command *order);
 
 // Commits the queue, and returns the first failure.
 rp_status model_boundary(model *world);
@@ -97,9 +107,9 @@ rp_status model_boundary(model *world);
 
 rp_status model_hook(model *world, uint32_t slot, uint32_t component, event_kind kind);
 
-// Runs the outstanding `awake` hooks, of every actor or of one. Returns the first failure.
-rp_status model_awaken(model *world);
-rp_status model_awaken_actor(model *world, uint32_t slot);
+// Runs every outstanding `awake`, or that of one instance. A failure goes to `first_failure`.
+void model_awaken(model *world);
+void model_awaken_instance(model *world, uint32_t slot, uint32_t component);
 
 void model_disable_inactive(model *world);
 void model_enable_started(model *world);

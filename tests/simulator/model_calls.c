@@ -1,89 +1,15 @@
-// How the model checks, queues and applies calls.
+// How the model queues and applies calls.
 #include "model.h"
 
 #include "report.h"
 
 #include <string.h>
 
-// What a command is checked against: an actor as it is, or as the queue will leave it.
-typedef struct view {
-    bool exists;
-    bool has[COMPONENT_COUNT];
-} view;
-
-static view committed_view(model *world, rp_actor handle) {
-    const model_actor *actor = model_alive(world, handle);
-    view result = {.exists = actor && !actor->dying};
-    for (uint32_t i = 0; result.exists && i < COMPONENT_COUNT; i++)
-        result.has[i] = actor->instances[i].present;
-    return result;
-}
-
-static view projected_view(model *world, rp_actor handle) {
-    const model_actor *actor = model_reserved(world, handle);
-    view result = {.exists = actor && !actor->dying};
-    for (uint32_t i = 0; result.exists && i < COMPONENT_COUNT; i++)
-        result.has[i] = actor->life == RESERVED ? model_type_lists(actor->type, i)
-                                                : actor->instances[i].present;
-    for (uint32_t i = 0; i < world->queued; i++) {
-        const call *queued = &world->queue[i].request;
-        if (!rp_actor_equal(queued->target, handle))
-            continue;
-        if (queued->kind == CALL_DESPAWN)
-            result.exists = false;
-        if (queued->kind == CALL_ADD || queued->kind == CALL_PUT || queued->kind == CALL_REMOVE)
-            result.has[queued->subject] = queued->kind != CALL_REMOVE;
-    }
-    return result;
-}
-
-static bool requires(uint32_t component, uint32_t other) {
-    return (component == LAMP && other == HEALTH) || (component == CHARM && other == FUSSY);
-}
-
-static rp_status check_membership(const view *actor, call_kind kind, uint32_t component) {
-    if (kind == CALL_PUT && actor->has[component])
-        return RP_OK;
-    if (component == BODY)
-        return RP_NOT_ATTACHABLE;
-    if (kind == CALL_REMOVE ? !actor->has[component] : actor->has[component])
-        return kind == CALL_REMOVE ? RP_NOT_PRESENT : RP_ALREADY_PRESENT;
-    for (uint32_t other = 0; other < COMPONENT_COUNT; other++) {
-        if (kind == CALL_REMOVE && actor->has[other] && requires(other, component))
-            return RP_REQUIRED_BY_OTHER;
-        if (kind != CALL_REMOVE && !actor->has[other] && requires(component, other))
-            return RP_DEPENDENCY_MISSING;
-    }
-    return RP_OK;
-}
-
-static rp_status check(model *world, const call *request, view (*look)(model *, rp_actor)) {
-    if (request->kind == CALL_PRESENT_LAYER || request->kind == CALL_WRITE_SCORE)
-        return RP_OK;
-    view target = look(world, request->target);
-    if (!target.exists)
-        return RP_NOT_IN_WORLD;
-    switch (request->kind) {
-    case CALL_ADD:
-    case CALL_REMOVE:
-    case CALL_PUT:
-        return check_membership(&target, request->kind, request->subject);
-    case CALL_SET_ENABLED:
-        return target.has[LAMP] ? RP_OK : RP_NOT_PRESENT;
-    case CALL_SET_PARENT:
-        if (rp_actor_is_null(request->other))
-            return RP_OK;
-        if (!look(world, request->other).exists)
-            return RP_NOT_IN_WORLD;
-        return model_descends_from(world, request->other, request->target) ? RP_CYCLE : RP_OK;
-    default:
-        return RP_OK;
-    }
-}
-
 static rp_status set_field(model *world, const call *request) {
     static const uint32_t owners[FIELD_COUNT] = {HEALTH, HEALTH, HEALTH, BODY, LAMP,
                                                  LINK,   LINK,   SOUND,  AGENT};
+    if (request->subject == FIELD_SLOT && request->number % 4 == 3)
+        return RP_OUT_OF_BOUNDS;
     model_actor *actor = model_alive(world, request->target);
     if (!actor)
         return RP_NOT_IN_WORLD;
@@ -99,8 +25,6 @@ static rp_status set_field(model *world, const call *request) {
         own->value.health.label.hash = number;
         break;
     case FIELD_SLOT:
-        if (number % 4 == 3)
-            return RP_OUT_OF_BOUNDS;
         own->value.health.slots[number % 4] = (uint16_t)number;
         break;
     case FIELD_MASS:
@@ -109,7 +33,8 @@ static rp_status set_field(model *world, const call *request) {
     case FIELD_BRIGHTNESS:
         if (own->value.lamp.brightness != number % 4) {
             own->value.lamp.brightness = number % 4;
-            model_hook(world, request->target.index, LAMP, ON_CHANGED);
+            if (own->awake)
+                model_hook(world, request->target.index, LAMP, ON_CHANGED);
         }
         break;
     case FIELD_TARGET:
@@ -180,11 +105,12 @@ static rp_status bring_to_life(model *world, const command *order) {
     return RP_OK;
 }
 
-rp_status model_apply(model *world, const command *order) {
+// Checks a command afresh and applies it, with no `awake`.
+static rp_status apply(model *world, const command *order) {
     const call *request = &order->request;
     if (request->kind == CALL_SPAWN)
         return bring_to_life(world, order);
-    rp_status status = check(world, request, committed_view);
+    rp_status status = model_check(world, request, false);
     if (status != RP_OK)
         return status;
     switch (request->kind) {
@@ -216,42 +142,54 @@ static void enqueue(model *world, command order) {
     world->queue[world->queued++] = order;
 }
 
-rp_status model_boundary(model *world) {
-    static command orders[QUEUE_CAPACITY];
-    uint32_t count = world->queued;
-    memcpy(orders, world->queue, count * sizeof(command));
-    world->queued = 0;
+// What is destroyed in the commit that made it gets `awake` first, except a part of a new actor.
+static void awaken_if_doomed(model *world, const call *request) {
+    const model_actor *actor = model_alive(world, request->target);
+    if (actor && request->kind == CALL_REMOVE && !actor->litter)
+        model_awaken_instance(world, request->target.index, request->subject);
+    for (uint32_t i = 0; actor && request->kind == CALL_DESPAWN && i < COMPONENT_COUNT; i++)
+        model_awaken_instance(world, request->target.index,
+                              model_hook_order(actor->type)->components[i]);
+}
 
-    rp_status first = RP_OK;
-    for (uint32_t i = 0; i < count; i++) {
-        rp_status status = model_apply(world, &orders[i]);
-        if (first == RP_OK && status != RP_NOT_IN_WORLD)
-            first = status;
+rp_status model_boundary(model *world) {
+    world->first_failure = RP_OK;
+    world->committing = true;
+    for (uint32_t count = world->queued; world->applied < count;) {
+        command order = world->queue[world->applied++];
+        awaken_if_doomed(world, &order.request);
+        rp_status status = apply(world, &order);
+        if (world->first_failure == RP_OK && status != RP_NOT_IN_WORLD)
+            world->first_failure = status;
     }
-    rp_status status = model_awaken(world);
+    model_awaken(world);
+    world->committing = false;
+    world->queued -= world->applied;
+    memmove(world->queue, world->queue + world->applied, world->queued * sizeof(command));
+    world->applied = 0;
     model_start(world);
-    return first != RP_OK ? first : status;
+    return world->first_failure;
+}
+
+static rp_status finish_at_once(model *world) {
+    world->first_failure = RP_OK;
+    model_enable_started(world);
+    model_awaken(world);
+    return world->first_failure;
 }
 
 static outcome spawn(model *world, const call *request) {
-    rp_actor actors[MOST_SPAWNED] = {0};
-    for (uint32_t i = 0; i < request->number; i++) {
-        actors[i] = model_reserve(world, request->subject);
-        if (rp_actor_is_null(actors[i])) {
-            while (i-- > 0)
-                world->actors[actors[i].index].life = FREE;
-            return (outcome){.status = RP_OVER_LIMIT};
-        }
-    }
+    if (model_room(world, request->subject) < request->number)
+        return (outcome){.status = RP_OVER_LIMIT};
     command order = {*request, ++world->clock};
     for (uint32_t i = 0; i < request->number; i++) {
-        order.request.target = actors[i];
+        order.request.target = model_reserve(world, request->subject);
         if (world->deferring)
             enqueue(world, order);
         else
-            model_apply(world, &order);
+            apply(world, &order);
     }
-    rp_status status = world->deferring ? RP_OK : model_awaken(world);
+    rp_status status = world->deferring ? RP_OK : finish_at_once(world);
     return (outcome){status, status == RP_OK ? order.request.target : RP_NULL_ACTOR};
 }
 
@@ -284,24 +222,32 @@ static bool write_at_once(model *world, const call *request, rp_status *status) 
     }
 }
 
-outcome call_on_model(void *context, const call *request) {
-    model *world = context;
-    if (request->kind == CALL_SPAWN)
-        return spawn(world, request);
-    rp_status status;
-    if (write_at_once(world, request, &status))
-        return (outcome){.status = status};
+static bool is_unborn(model *world, rp_actor handle) {
+    return model_reserved(world, handle) && !model_alive(world, handle);
+}
 
+// Even the host's call waits if it concerns a spawn that is still queued.
+static rp_status submit(model *world, const call *request) {
+    rp_actor target = request->kind == CALL_PRESENT_LAYER ? RP_NULL_ACTOR : request->target;
+    rp_actor parent = request->kind == CALL_SET_PARENT ? request->other : RP_NULL_ACTOR;
+    if (model_is_retiring(world, target) || model_is_retiring(world, parent))
+        return RP_NOT_IN_WORLD;
     command order = {.request = *request};
-    if (world->deferring) {
-        status = check(world, request, projected_view);
-        if (status == RP_OK)
-            enqueue(world, order);
-        return (outcome){.status = status};
+    if (!world->deferring && !is_unborn(world, target) && !is_unborn(world, parent)) {
+        rp_status status = apply(world, &order);
+        return status == RP_OK ? finish_at_once(world) : status;
     }
-    status = model_apply(world, &order);
+    rp_status status = model_check(world, request, true);
     if (status == RP_OK)
-        status = model_awaken(world);
-    model_enable_started(world);
+        enqueue(world, order);
+    return status;
+}
+
+outcome call_on_model(void *context, const call *request) {
+    if (request->kind == CALL_SPAWN)
+        return spawn(context, request);
+    rp_status status;
+    if (!write_at_once(context, request, &status))
+        status = submit(context, request);
     return (outcome){.status = status};
 }

@@ -69,22 +69,23 @@ void model_start(model *world) {
     model_enable_started(world);
 }
 
-// The child that was attached first, or SLOT_COUNT.
-static uint32_t first_child(const model *world, uint32_t parent) {
-    uint32_t found = SLOT_COUNT;
-    for (uint32_t slot = 0; slot < SLOT_COUNT; slot++) {
-        const model_actor *actor = &world->actors[slot];
+// The first child that was attached later than `after`, or null.
+static model_actor *next_child(model *world, uint32_t parent, const model_actor *after) {
+    model_actor *found = NULL;
+    for (model_actor *actor = world->actors; actor < world->actors + SLOT_COUNT; actor++)
         if (rp_actor_equal(actor->parent, model_handle(world, parent)) &&
-
-            (found == SLOT_COUNT || actor->attached_at < world->actors[found].attached_at))
-            found = slot;
-    }
+            (!after || actor->attached_at > after->attached_at) &&
+            (!found || actor->attached_at < found->attached_at))
+            found = actor;
     return found;
 }
 
+// Siblings keep their slots until the hooks of all of them have run.
 static void tear_down(model *world, uint32_t slot) {
-    for (uint32_t child; (child = first_child(world, slot)) != SLOT_COUNT;)
-        tear_down(world, child);
+    for (model_actor *child = NULL; (child = next_child(world, slot, child));)
+        tear_down(world, (uint32_t)(child - world->actors));
+    for (model_actor *child; (child = next_child(world, slot, NULL));)
+        model_free(child);
     model_actor *actor = &world->actors[slot];
     const uint32_t *order = model_hook_order(actor->type)->components;
     for (uint32_t i = COMPONENT_COUNT; i-- > 0;)
@@ -92,7 +93,6 @@ static void tear_down(model *world, uint32_t slot) {
     for (uint32_t i = COMPONENT_COUNT; i-- > 0;)
         if (actor->instances[order[i]].awake)
             model_hook(world, slot, order[i], ON_DESTROY);
-    model_free(actor);
 }
 
 void model_despawn(model *world, uint32_t slot) {
@@ -100,6 +100,7 @@ void model_despawn(model *world, uint32_t slot) {
         if (model_descends_from(world, model_handle(world, other), model_handle(world, slot)))
             world->actors[other].dying = true;
     tear_down(world, slot);
+    model_free(&world->actors[slot]);
 }
 
 void model_remove(model *world, uint32_t slot, uint32_t component) {
@@ -110,30 +111,46 @@ void model_remove(model *world, uint32_t slot, uint32_t component) {
     *own = (instance){0};
 }
 
-static void awaken(model *world, uint32_t slot, uint32_t component, void *first_failure) {
-    model_actor *actor = &world->actors[slot];
-    if (actor->instances[component].awake)
-        return;
-    rp_status status = model_hook(world, slot, component, ON_AWAKE);
-    actor->instances[component].awake = status == RP_OK;
-    if (status == RP_OK)
-        return;
-    *(rp_status *)first_failure = status;
-    if (actor->litter && model_type_lists(actor->type, component)) {
-        uint64_t litter = actor->litter;
-        for (uint32_t other = 0; other < SLOT_COUNT; other++)
-            if (world->actors[other].litter == litter)
-                model_despawn(world, other);
-    } else {
-        model_remove(world, slot, CHARM);
-        model_remove(world, slot, component);
-    }
+// Its children came from other spawns, and stay.
+static void unspawn(model *world, uint32_t slot) {
+    for (model_actor *child; (child = next_child(world, slot, NULL));)
+        child->parent = RP_NULL_ACTOR;
+    model_despawn(world, slot);
+    model_disable_inactive(world);
 }
 
-rp_status model_awaken(model *world) {
-    rp_status status = RP_OK;
-    model_each_instance(world, awaken, &status);
+void model_awaken_instance(model *world, uint32_t slot, uint32_t component) {
+    model_actor *actor = &world->actors[slot];
+    instance *own = &actor->instances[component];
+    if (!own->present || own->awake)
+        return;
+    rp_status status = model_hook(world, slot, component, ON_AWAKE);
+    own->awake = status == RP_OK;
+    if (own->awake)
+        return;
+    *own = (instance){0};
+    if (world->first_failure == RP_OK)
+        world->first_failure = status;
+
+    uint64_t litter = actor->litter;
+    if (!litter || !model_type_lists(actor->type, component)) {
+        model_remove(world, slot, CHARM);
+        return;
+    }
+    if (world->committing)
+        unspawn(world, slot);
+    for (uint32_t other = 0; other < SLOT_COUNT; other++)
+        if (world->actors[other].litter == litter)
+            unspawn(world, other);
+}
+
+static void awaken(model *world, uint32_t slot, uint32_t component, void *context) {
+    (void)context;
+    model_awaken_instance(world, slot, component);
+}
+
+void model_awaken(model *world) {
+    model_each_instance(world, awaken, NULL);
     for (uint32_t slot = 0; slot < SLOT_COUNT; slot++)
         world->actors[slot].litter = 0;
-    return status;
 }

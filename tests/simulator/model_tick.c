@@ -23,8 +23,7 @@ static void heal(model *world) {
     for (uint32_t slot = 0; slot < SLOT_COUNT; slot++) {
         instance *own = world->actors[slot].instances;
         if (model_is_row(world, slot, HEALTH) && !own[FROZEN].present)
-            own[HEALTH].value.health.hp +=
-                model_is_row(world, slot, LAMP) ? own[LAMP].value.lamp.brightness : 1;
+            own[HEALTH].value.health.hp += own[LAMP].present ? own[LAMP].value.lamp.brightness : 1;
     }
 }
 
