@@ -79,7 +79,7 @@ static int play(rp_session *session, const run_arguments *arguments, outcome *re
     result->tick = rp_world_tick(world)->number;
     result->hash = rp_world_hash(world);
     result->stats = rp_world_get_stats(world);
-    return result->stats.faults ? RP_EXIT_GAME_FAILED : status;
+    return status;
 }
 
 static void print_outcome(const outcome *result, bool json) {

@@ -22,14 +22,18 @@ int rp_session_open(rp_session *session, const char *path) {
 
 static void say_log(void *context, rp_log_level level, const char *message) {
     rp_session *session = context;
-    if (level == RP_LOG_ERROR)
-        snprintf(session->last_error, sizeof session->last_error, "%s", message);
+    if (level == RP_LOG_ERROR && session->world) {
+        uint64_t faults = rp_world_get_stats(session->world).faults;
+        if (faults != session->faults)
+            snprintf(session->last_fault, sizeof session->last_fault, "%s", message);
+        session->faults = faults;
+    }
     rp_console_say("%s", message);
 }
 
 void rp_session_explain(rp_session *session) {
     const char *message = rp_world_error(session->world);
-    if (strncmp(message, session->last_error, sizeof session->last_error - 1) != 0)
+    if (strcmp(message, session->last_fault) != 0)
         rp_console_say("%s", message);
 }
 
@@ -51,7 +55,7 @@ static int load_scene(rp_session *session, const char *scene) {
     if (status == RP_OK)
         return RP_EXIT_SUCCESS;
     rp_session_explain(session);
-    return status == RP_FAULT ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
+    return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
 }
 
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options) {
@@ -81,12 +85,10 @@ int rp_session_close(rp_session *session) {
         last_tick = *rp_world_tick(session->world);
         rp_crash_guard_note("while its world was being destroyed", &last_tick);
     }
-    // A world that is gone cannot be asked about its faults, so its log has to tell.
-    session->last_error[0] = '\0';
     rp_world_destroy(session->world);
     session->world = NULL;
     rp_crash_guard_note("while it was being unloaded", NULL);
     rp_game_unload(&session->loaded);
     rp_project_close(&session->project);
-    return session->last_error[0] ? RP_EXIT_GAME_FAILED : RP_EXIT_SUCCESS;
+    return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_SUCCESS;
 }

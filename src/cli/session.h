@@ -11,7 +11,8 @@ typedef struct rp_session {
     rp_project project;
     rp_loaded_game loaded;
     rp_world *world;
-    char last_error[1024]; // The start of the latest error that the world logged.
+    uint64_t faults; // As of the latest message, since a world that is gone cannot be asked.
+    char last_fault[1024];
 } rp_session;
 
 // Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.
@@ -20,10 +21,11 @@ int rp_session_open(rp_session *session, const char *path);
 // Creates the world, loads `scene` (null means the project's main one) and runs the game's setup.
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options);
 
-// Says why the latest call on the world failed, unless the world's log just did.
+// Says why the latest call on the world failed, unless that is a fault, which the log has shown.
 void rp_session_explain(rp_session *session);
 
 // Destroys the world and unloads the game, after which none of the game's code runs.
+// The status is that of a failed game if the world ever had a fault.
 int rp_session_close(rp_session *session);
 
 #endif
