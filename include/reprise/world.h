@@ -94,7 +94,7 @@ RP_API void rp_fault(rp_world *world, const char *format, ...) RP_PRINTF(2);
 RP_API void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) RP_PRINTF(3);
 
 /// Copies `text` into the world. The string lasts while a field, a queued command or a snapshot
-/// holds it, and at least to the end of the next tick. Gives the empty string if memory runs out.
+/// holds it, and at least until a tick ends. Gives the empty string if memory runs out.
 RP_API rp_string rp_string_intern(rp_world *world, const char *text);
 
 /// The text of `string`, never null. It lasts until the tick ends, or the host's next step or

@@ -58,6 +58,7 @@ static bool is_leaving(const rp_world *world, rp_actor actor) {
 
 static rp_status enqueue(rp_world *world, const rp_command *command, const void *value) {
     size_t size = world->queue.size;
+    world->store.head.pending = true;
     if (rp_command_append(world, &world->queue, command, value, NULL) &&
         rp_plan_note(world, command, value))
         return RP_OK;

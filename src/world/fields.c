@@ -195,17 +195,19 @@ static bool same_type(const rp_type *a, const rp_type *b) {
     return !named || (b->name && !strcmp(a->name, b->name));
 }
 
-rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, size_t size_bytes) {
+rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, const void *value,
+                            size_t size_bytes) {
     if (!accessor->type)
         return RP_UNKNOWN_FIELD;
-    return same_type(accessor->type, type) && size_bytes == accessor->type->size ? RP_OK
-                                                                                 : RP_WRONG_TYPE;
+    return value && same_type(accessor->type, type) && size_bytes == accessor->type->size
+               ? RP_OK
+               : RP_WRONG_TYPE;
 }
 
 static rp_status open_accessor(rp_world *world, const rp_accessor *accessor, const rp_type *type,
-                               size_t size_bytes, const rp_component_info **info,
+                               const void *value, size_t size_bytes, const rp_component_info **info,
                                rp_field_span *span) {
-    rp_status status = rp_accessor_match(accessor, type, size_bytes);
+    rp_status status = rp_accessor_match(accessor, type, value, size_bytes);
     if (status == RP_UNKNOWN_FIELD)
         return rp_world_fail(world, status, "the accessor is not bound to a field");
     if (status)
@@ -221,7 +223,7 @@ rp_status rp_accessor_get(rp_world *world, rp_actor actor, const rp_accessor *ac
                           const rp_type *type, void *value, size_t size_bytes) {
     const rp_component_info *info = NULL;
     rp_field_span span = {0};
-    rp_status status = open_accessor(world, accessor, type, size_bytes, &info, &span);
+    rp_status status = open_accessor(world, accessor, type, value, size_bytes, &info, &span);
     return status || !info ? status : read_field(world, actor, info, span, value);
 }
 
@@ -229,7 +231,7 @@ rp_status rp_accessor_set(rp_world *world, rp_actor actor, const rp_accessor *ac
                           const rp_type *type, const void *value, size_t size_bytes) {
     const rp_component_info *info = NULL;
     rp_field_span span = {0};
-    rp_status status = open_accessor(world, accessor, type, size_bytes, &info, &span);
+    rp_status status = open_accessor(world, accessor, type, value, size_bytes, &info, &span);
     return status || !info ? status : rp_write_field(world, actor, info, span, value);
 }
 

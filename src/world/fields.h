@@ -45,7 +45,8 @@ typedef struct rp_path_text {
 const char *rp_span_path(const rp_field_span *span, rp_path_text *room);
 
 // RP_OK, or RP_WRONG_TYPE or RP_UNKNOWN_FIELD. It sets no error.
-rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, size_t size_bytes);
+rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, const void *value,
+                            size_t size_bytes);
 
 rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_info *info,
                          rp_field_span span, const void *value);

@@ -82,10 +82,9 @@ void *rp_job_resource_get(rp_job *job, const rp_component *resource) {
 rp_status rp_job_query_begin(rp_job *job, const rp_term *terms, rp_query *query) {
     rp_world *world = job->task_->world;
     rp_filter filter;
-    rp_error error;
-    rp_status status = rp_filter_build(world->game, terms, RP_MAX_QUERY_TERMS, &filter, &error);
+    rp_status status = rp_query_filter(world, terms, &filter);
     if (status)
-        rp_job_fault(job, RP_NULL_ACTOR, "a query %s", error.message);
+        rp_job_fault(job, RP_NULL_ACTOR, "%s", rp_world_error(world));
     for (uint32_t i = 0; !status && i < filter.count; i++)
         if (rp_access_has_value(terms[i].access) &&
             !permit(job->task_, terms[i].component, rp_access_writes(terms[i].access)))

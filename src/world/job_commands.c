@@ -7,6 +7,8 @@
 
 static bool append(const rp_job *job, rp_command command, const void *value, const char *path) {
     rp_task *task = job->task_;
+    size_t path_bytes = path ? strlen(path) + 1 : 0;
+    command.path_bytes = path_bytes < UINT8_MAX ? (uint8_t)path_bytes : UINT8_MAX;
     command.origin = task->origin;
     bool appended = rp_command_append(task->world, task->commands, &command, value, path);
     task->world->shortfall |= !appended;
@@ -14,13 +16,13 @@ static bool append(const rp_job *job, rp_command command, const void *value, con
 }
 
 static void refuse(const rp_job *job, rp_actor actor, const rp_component_info *info,
-                   rp_status status) {
+                   rp_status status, const char *path) {
     append(job,
            (rp_command){.operation = RP_REFUSED,
                         .id = info ? (uint16_t)info->id : RP_NO_ID,
                         .actor = actor,
                         .argument = (uint32_t)status},
-           NULL, NULL);
+           NULL, path);
 }
 
 rp_actor rp_queue_actor_spawn(rp_job *job, const rp_actor_type *type) {
@@ -58,7 +60,7 @@ void rp_queue_set_active(rp_job *job, rp_actor actor, bool active) {
 static void append_for(rp_job *job, const rp_component *component, rp_command command) {
     const rp_component_info *info = rp_attached_info(job->task_->world, component);
     if (!info) {
-        refuse(job, command.actor, NULL, RP_UNKNOWN_COMPONENT);
+        refuse(job, command.actor, NULL, RP_UNKNOWN_COMPONENT, NULL);
         return;
     }
     command.id = (uint16_t)info->id;
@@ -83,7 +85,7 @@ void rp_queue_component_put(rp_job *job, rp_actor actor, const rp_component *com
                             const void *value, size_t size_bytes) {
     const rp_component_info *info = rp_attached_info(job->task_->world, component);
     if (!info || size_bytes != info->size || (size_bytes && !value))
-        refuse(job, actor, info, info ? RP_WRONG_TYPE : RP_UNKNOWN_COMPONENT);
+        refuse(job, actor, info, info ? RP_WRONG_TYPE : RP_UNKNOWN_COMPONENT, NULL);
     else
         append(job,
                (rp_command){.operation = RP_PUT,
@@ -107,15 +109,13 @@ void rp__queue_set_field(rp_job *job, rp_actor actor, const rp__place *place, co
     if (!status && !value)
         status = rp_world_intern(job->task_->world, text, &string);
     if (status) {
-        refuse(job, actor, info, status);
+        refuse(job, actor, info, status, place->path);
         return;
     }
     rp_path_text room;
     const char *path = info->descriptor->on_changed ? rp_span_path(&span, &room) : NULL;
-    size_t path_bytes = path ? strlen(path) + 1 : 0;
     append(job,
            (rp_command){.operation = RP_SET,
-                        .path_bytes = path_bytes < UINT8_MAX ? (uint8_t)path_bytes : UINT8_MAX,
                         .id = (uint16_t)info->id,
                         .actor = actor,
                         .argument = (uint32_t)span.offset,
@@ -125,10 +125,11 @@ void rp__queue_set_field(rp_job *job, rp_actor actor, const rp__place *place, co
 
 void rp_queue_accessor_set(rp_job *job, rp_actor actor, const rp_accessor *accessor,
                            const rp_type *type, const void *value, size_t size_bytes) {
-    rp_status status = rp_accessor_match(accessor, type, size_bytes);
+    rp_status status = rp_accessor_match(accessor, type, value, size_bytes);
     rp__place place = {accessor->component, accessor->path, accessor->offset, size_bytes, 0, 0};
     if (status)
-        refuse(job, actor, rp_attached_info(job->task_->world, accessor->component), status);
+        refuse(job, actor, rp_attached_info(job->task_->world, accessor->component), status,
+               accessor->path);
     else
         rp__queue_set_field(job, actor, &place, value, NULL);
 }

@@ -101,11 +101,15 @@ void rp_remove_newborn(rp_world *world) {
     rp_tile_set_clear(&world->waking);
 }
 
-// Its children came from other spawns, and stay.
-static void unspawn(rp_world *world, uint32_t slot) {
-    for (uint32_t child; (child = rp_links_of(world, slot).first_child);)
-        rp_reparent(world, child - 1, RP_NO_SLOT, false);
-    rp_destroy_tree(world, slot, 0);
+// Descendants that this commit spawned go with it. Older ones become roots.
+static void unspawn(rp_world *world, uint32_t root) {
+    for (uint32_t slot = root, next; slot != RP_NO_SLOT; slot = next) {
+        bool newborn = world->tiles[slot >> 6].newborn & rp_bit(slot);
+        next = rp_next_in_tree(world, root, slot, newborn);
+        if (!newborn)
+            rp_reparent(world, slot, RP_NO_SLOT, false);
+    }
+    rp_destroy_tree(world, root, 0);
     rp_settle_toggled(world, false);
 }
 

@@ -91,6 +91,11 @@ rp_status rp_check(rp_world *world, const rp_command *command, const void *value
         return RP_OK;
     if (!is_target(world, command->actor, projected))
         return rp_refuse_command(world, command, RP_NOT_IN_WORLD);
+    if (command->operation == RP_REFUSED && command->path_bytes && command->id != RP_NO_ID)
+        return rp_world_fail(world, (rp_status)command->argument, "cannot set \"%s.%s\" on %s: %s",
+                             world->game->components[command->id].descriptor->name,
+                             (const char *)value, rp_describe_actor(world, command->actor).text,
+                             rp_status_text((rp_status)command->argument));
     if (command->operation == RP_REFUSED)
         return rp_refuse_command(world, command, (rp_status)command->argument);
     if (rp_concerns_component(command))

@@ -17,6 +17,7 @@ static inline void rp_plan_invalidate(rp_world *world) {
     world->plan_epoch++;
     world->plan_entries.size = 0;
     world->plan_stale = true;
+    world->store.head.pending = world->queue.size != 0;
 }
 
 // Adds a command's effect. Returns false, and changes nothing, if memory ran out.

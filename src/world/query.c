@@ -166,16 +166,19 @@ void rp_cursor_begin(rp_world *world, const rp_filter *filter, rp_query *query) 
     }
 }
 
-static rp_status build_filter(rp_world *world, const rp_term *terms, rp_filter *filter) {
+rp_status rp_query_filter(rp_world *world, const rp_term *terms, rp_filter *filter) {
     rp_error error;
     if (rp_filter_build(world->game, terms, RP_MAX_QUERY_TERMS, filter, &error))
         return rp_world_fail(world, error.status, "a query %s", error.message);
+    if (memchr(filter->accesses, RP_ACCESS_LOOKUP, filter->count))
+        return rp_world_fail(world, RP_INVALID_ARGUMENT,
+                             "a query has a lookup, which is for the terms of a system");
     return RP_OK;
 }
 
 rp_status rp_query_begin(rp_world *world, const rp_term *terms, rp_query *query) {
     rp_filter filter;
-    rp_status status = build_filter(world, terms, &filter);
+    rp_status status = rp_query_filter(world, terms, &filter);
     for (uint32_t i = 0; !status && i < filter.count; i++)
         if (filter.ids[i] == world->game->transform_id && rp_access_writes(filter.accesses[i]))
             status = rp_world_fail(world, RP_MANDATORY_COMPONENT,
@@ -192,7 +195,7 @@ rp_status rp_query_begin(rp_world *world, const rp_term *terms, rp_query *query)
 
 size_t rp_query_count(rp_world *world, const rp_term *terms) {
     rp_filter filter;
-    if (build_filter(world, terms, &filter))
+    if (rp_query_filter(world, terms, &filter))
         return 0;
     term_list all = {filter.count, filter.include_inactive, filter.accesses, filter.ids};
     size_t count = 0;

@@ -8,6 +8,9 @@
 
 struct rp__rows;
 
+// Checks the terms of a query. On failure the world's error says why.
+rp_status rp_query_filter(rp_world *world, const rp_term *terms, rp_filter *filter);
+
 // Sets up a cursor that is empty if `filter` is null.
 void rp_cursor_begin(rp_world *world, const rp_filter *filter, rp_query *query);
 

@@ -103,7 +103,7 @@ rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t co
     if (count && end > (world->options.max_actors + 63) / 64)
         return rp_world_fail(world, RP_OVER_LIMIT,
                              "cannot spawn: the world's limit of %u actor slots is reached",
-                             (unsigned)world->options.max_actors);
+                             (unsigned)rp_round_up(world->options.max_actors, 64));
     bool made = rp_reserve_tiles(world, end);
     for (uint32_t tile = world->state.tile_count; made && tile < end; tile++)
         made = prepare_tile(world, type, tile);

@@ -47,6 +47,7 @@ typedef struct rp__head {
     uint64_t cell_multiplier;
     uint32_t cell_mask;
     bool deferring;       // Structural changes are queued or refused.
+    bool pending;         // Commands are waiting, so an actor may be retiring.
     bool interrupted;     // The running hook has raised a fault.
     rp__page ***pages;    // By column, then by page. A component's column is its id.
     uint64_t version;     // Changes whenever a query must look at its tile again.

@@ -59,8 +59,8 @@ static inline rp_status rp__put(rp_world *world, rp_actor actor, const rp_compon
                                 const void *value, size_t size_bytes) {
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_of(head, component);
-    if (!head->deferring && cell->descriptor == component && (cell->traits & RP__PLAIN_WRITE) &&
-        rp__resolves(head, actor)) {
+    if (!head->deferring && !head->pending && cell->descriptor == component &&
+        (cell->traits & RP__PLAIN_WRITE) && rp__resolves(head, actor)) {
         rp__page *page = head->pages[cell->id][actor.index >> 12];
         if (rp__present(page, actor.index)) {
             rp__touch(page, actor.index);
