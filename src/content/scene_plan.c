@@ -13,7 +13,7 @@
 #include <xxhash.h>
 
 // Bounds the time that suggestions take in a large scene with many dangling references.
-enum { MOST_COMPARED_IDS = 1000000 };
+enum { MOST_COMPARED_IDS = 250000 };
 
 enum { ID, TYPE, COMPONENTS, TRANSFORM, PARENT, NAME, TAGS, LAYER, ACTIVE, ENTRY_KEYS };
 static const char *const entry_keys[] = {"id",   "type", "components", "transform", "parent",
