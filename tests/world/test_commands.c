@@ -101,6 +101,19 @@ static void a_command_is_never_redirected_to_a_slots_next_actor(void **state) {
     }
     assert_notes("0");
     assert_int_equal(rp_world_get_stats(world).dropped_commands, 1);
+    assert_int_equal(rp_world_get_stats(world).failed_commands, 0);
+    assert_string_equal(logged(), "");
+}
+
+static const rp_rules replace_then_freeze = {.update = RP_LIST(replace, freeze)};
+
+static void strict_mode_names_who_queued_and_who_despawned(void **state) {
+    rp_world *world = world_from(
+        state, (rp_game_options){.module = RP_THIS_MODULE, .rules = &replace_then_freeze},
+        (rp_world_options){.strict = true});
+    rp_spawn(world, Peasant);
+    assert_ok(rp_world_step(world));
+    assert_mentions(logged(), "freeze", "replace");
 }
 
 RP_SYSTEM(recruit, RP_WITH(Weapon), RP_WITH(Frozen)) {
@@ -191,7 +204,7 @@ static void a_queued_set_checks_its_type_and_notifies(void **state) {
     assert_notes("0,0,0 <length>");
     assert_int_equal(rp_read(world, bomb, Fuse)->length, 4);
     assert_false(rp_enabled(world, bomb, Fuse));
-    assert_mentions(logged(), "defuse", "length");
+    assert_mentions(logged(), "defuse", "Fuse", "length");
 }
 
 int main(void) {
@@ -202,6 +215,7 @@ int main(void) {
         BARE_TEST(the_buffer_offers_every_structural_change),
         BARE_TEST(a_failed_command_is_logged_and_the_rest_still_run),
         BARE_TEST(a_command_is_never_redirected_to_a_slots_next_actor),
+        BARE_TEST(strict_mode_names_who_queued_and_who_despawned),
         BARE_TEST(provisional_handles_become_real_inside_queued_values),
         BARE_TEST(a_provisional_handle_that_is_stored_directly_resolves_to_nobody),
         BARE_TEST(a_systems_spawn_is_complete_before_its_first_hook),

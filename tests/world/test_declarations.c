@@ -62,6 +62,7 @@ static void a_game_tells_each_types_defaults(void **state) {
     const Spin *listed = rp_game_defaults(game, RP_ACTOR_TYPE_OF(Top), RP_COMPONENT_OF(Spin));
     const Spin *added = rp_game_defaults(game, NULL, RP_COMPONENT_OF(Spin));
     assert_true(listed->speed == 0 && added->speed == 45);
+    assert_true(rp_defaults_for(world, Top, Spin).speed == 0);
 }
 
 static void a_tile_that_changes_type_takes_the_new_types_defaults(void **state) {

@@ -124,41 +124,13 @@ static void commands_commit_in_order(void **state) {
     assert_int_equal(rp_read(world, actor, Brain)->value, 2);
 }
 
-// The child's death is implied by its parent's, so nothing can refuse the add when it is queued.
-static void despawn_the_others_parent(rp_world *world, rp_actor actor UNUSED) {
-    assert_ok(rp_despawn(world, rp_parent(world, other)));
-}
-
-static void add_to_the_other(rp_world *world, rp_actor actor UNUSED) {
-    rp_spawn_empty(world);
-    rp_spawn_empty(world);
-    assert_ok(rp_add(world, other, Plain));
-}
-
-static void outlive_a_command(rp_world *world) {
-    other = child_of(world, rp_spawn_empty(world), rp_spawn_empty(world));
-    rp_spawn(world, Robot);
-    once("brain.update", despawn_the_others_parent);
-    once("armor.update", add_to_the_other);
-    assert_ok(rp_world_step(world));
-}
-
-static void a_command_for_a_dead_actor_is_dropped_and_counted(void **state) {
+static void descendants_of_a_queued_despawn_are_retiring_too(void **state) {
     rp_world *world = *state;
-    outlive_a_command(world);
-    assert_int_equal(rp_world_get_stats(world).dropped_commands, 1);
-    assert_int_equal(rp_world_get_stats(world).failed_commands, 0);
-    RP_FOR_EACH (world, actor, RP_WITH(Plain)) {
-        note("redirected");
-    }
-    assert_notes("");
-    assert_string_equal(logged(), "");
-}
-
-static void strict_mode_names_who_queued_and_who_despawned(void **state) {
-    rp_world *world = world_with(state, (rp_world_options){.strict = true});
-    outlive_a_command(world);
-    assert_mentions(logged(), "armor.update", "brain.update");
+    rp_actor parent = rp_spawn_empty(world), child = child_of(world, parent, rp_spawn_empty(world));
+    assert_ok(rp_batch_begin(world));
+    assert_ok(rp_despawn(world, parent));
+    assert_int_equal(rp_add(world, child, Plain), RP_NOT_IN_WORLD);
+    assert_ok(rp_batch_end(world));
 }
 
 static void spawn_another(rp_world *world, rp_actor actor UNUSED) {
@@ -301,7 +273,7 @@ static void a_pending_command_does_not_reach_the_slots_next_actor(void **state) 
     assert_false(rp_has(world, heir, Plain));
 }
 
-static void a_queued_child_of_a_failed_spawn_does_not_dangle(void **state) {
+static void a_failed_spawn_takes_its_queued_children_along(void **state) {
     rp_world *world = *state;
     fail_at("core.awake", 0);
     assert_ok(rp_batch_begin(world));
@@ -320,15 +292,14 @@ int main(void) {
         WORLD_TEST(a_queued_put_copies_its_value_and_waits),
         WORLD_TEST(what_is_queued_for_a_spawn_is_in_place_before_its_first_hook),
         WORLD_TEST(commands_commit_in_order),
-        WORLD_TEST(a_command_for_a_dead_actor_is_dropped_and_counted),
-        BARE_TEST(strict_mode_names_who_queued_and_who_despawned),
+        WORLD_TEST(descendants_of_a_queued_despawn_are_retiring_too),
         WORLD_TEST(commands_raised_in_a_commit_wait_for_the_next_boundary),
         WORLD_TEST(only_the_outermost_batch_is_a_boundary),
         WORLD_TEST(what_lives_and_dies_in_one_commit_still_pairs_awake_with_on_destroy),
         WORLD_TEST(every_short_sequence_ends_the_same_queued_or_immediate),
         WORLD_TEST(an_actor_that_despawns_itself_in_awake_starts_and_dies_once),
         WORLD_TEST(a_pending_command_does_not_reach_the_slots_next_actor),
-        WORLD_TEST(a_queued_child_of_a_failed_spawn_does_not_dangle),
+        WORLD_TEST(a_failed_spawn_takes_its_queued_children_along),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

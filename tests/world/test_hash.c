@@ -284,7 +284,7 @@ static uint64_t hash_of_a_run(rp_world *world, bool observed) {
             rp_world_destroy(rp_world_fork(world));
             rp_global_matrix(world, thing);
             rp_find(world, "nobody");
-            RP_FOR_EACH (world, actor, RP_WRITE(rp_transform, transform),
+            RP_FOR_EACH (world, actor, RP_READ(rp_transform, transform),
                          RP_WRITE_OPTIONAL(Twin, twin)) {
                 assert_true(transform && !twin);
             }

@@ -93,16 +93,14 @@ static void a_global_pose_is_current_after_a_restore(void **state) {
     assert_near(rp_global_position(world, leaf), 2, 0, 0);
 }
 
-static void a_global_pose_is_current_inside_a_query_that_writes_transforms(void **state) {
+static void only_a_system_can_write_transforms_through_a_query(void **state) {
     rp_world *world = *state;
-    rp_actor root = spawn_at(world, 1, 0, 0);
-    rp_actor leaf = child_of(world, root, spawn_at(world, 1, 0, 0));
-    RP_FOR_EACH (world, actor, RP_WRITE(rp_transform, transform)) {
-        float before = rp_global_position(world, leaf).x;
-        transform->position.x += 10;
-        note("%g>%g", before, rp_global_position(world, leaf).x);
-    }
-    assert_notes("2>12 12>22");
+    rp_query query;
+    assert_int_not_equal(
+        rp_query_begin(world, (rp_term[]){{RP_COMPONENT_OF(rp_transform), RP_ACCESS_WRITE}, {0}},
+                       &query),
+        RP_OK);
+    assert_mentions(rp_world_error(world), "transform");
 }
 
 static void reparenting_keeps_the_local_or_the_global_pose(void **state) {
@@ -241,7 +239,7 @@ int main(void) {
         WORLD_TEST(adding_to_the_yaw_turns_round_and_round),
         WORLD_TEST(a_global_pose_is_current_after_every_kind_of_write),
         WORLD_TEST(a_global_pose_is_current_after_a_restore),
-        WORLD_TEST(a_global_pose_is_current_inside_a_query_that_writes_transforms),
+        WORLD_TEST(only_a_system_can_write_transforms_through_a_query),
         WORLD_TEST(reparenting_keeps_the_local_or_the_global_pose),
         WORLD_TEST(a_parent_of_scale_zero_gives_no_nan),
         WORLD_TEST(reparenting_repeats_no_hook),

@@ -94,10 +94,12 @@ static void a_refused_query_is_empty(void **state) {
                               (rp_term[]){{RP_COMPONENT_OF(Health), RP_ACCESS_LOOKUP}, {0}}};
     for (int i = 0; i < 4; i++) {
         rp_query query;
-        assert_int_not_equal(rp_query_begin(world, lists[i], &query), RP_OK);
-        assert_false(rp_query_next(&query));
-        assert_int_equal(rp_query_count(world, lists[i]), 0);
+        if (rp_query_begin(world, lists[i], &query) == RP_OK || rp_query_next(&query) ||
+            rp_query_count(world, lists[i]) != 0) {
+            note("%d", i);
+        }
     }
+    assert_notes("");
 }
 
 static void a_resource_is_one_value_for_each_world(void **state) {

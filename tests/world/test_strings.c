@@ -138,19 +138,21 @@ static void the_order_of_interning_reaches_no_hash(void **state) {
 
 static rp_string loose;
 
-static void pass_the_parcel(rp_job *job) {
+static void read_the_loose_string(rp_job *job) {
     char text[32];
     (void)snprintf(text, sizeof text, "for %d", (int)job->tick->number);
     assert_string_equal(rp_job_text(job, loose), text);
-    (void)snprintf(text, sizeof text, "for %d", (int)job->tick->number + 1);
-    loose = rp_job_intern(job, text);
 }
 
-static void a_string_that_nothing_holds_lasts_through_the_next_tick(void **state) {
-    static const rp_system parcel = {.name = "parcel", .run = pass_the_parcel};
-    rp_world *world = world_running(state, (const rp_system *[]){&parcel, NULL});
-    loose = rp_string_intern(world, "for 1");
-    step_times(world, GARBAGE);
+static void a_string_that_nothing_holds_lasts_until_a_tick_ends(void **state) {
+    static const rp_system reader = {.name = "reader", .run = read_the_loose_string};
+    rp_world *world = world_running(state, (const rp_system *[]){&reader, NULL});
+    for (int tick = 1; tick <= GARBAGE; tick++) {
+        char text[32];
+        (void)snprintf(text, sizeof text, "for %d", tick);
+        loose = rp_string_intern(world, text);
+        assert_ok(rp_world_step(world));
+    }
     assert_true(rp_world_get_stats(world).strings < GARBAGE / 2);
 }
 
@@ -163,7 +165,7 @@ int main(void) {
         WORLD_TEST(a_snapshot_keeps_its_strings_for_any_world),
         WORLD_TEST(strings_stay_bounded_under_a_ring_of_snapshots),
         WORLD_TEST(the_order_of_interning_reaches_no_hash),
-        BARE_TEST(a_string_that_nothing_holds_lasts_through_the_next_tick),
+        BARE_TEST(a_string_that_nothing_holds_lasts_until_a_tick_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,22 @@ static void a_system_can_read_the_hierarchy(void **state) {
     assert_notes("64,5");
 }
 
+RP_TICK_SYSTEM(shove, RP_WRITE(rp_transform)) {
+    RP_FOR_EACH (job, actor, RP_WRITE(rp_transform, transform)) {
+        float before = rp_job_global_matrix(job, actor).origin.x;
+        transform->position.x += 10;
+        note("%g>%g", before, rp_job_global_matrix(job, actor).origin.x);
+    }
+}
+
+static void a_global_pose_is_current_inside_a_system_that_writes_transforms(void **state) {
+    rp_world *world = world_running(state, RP_LIST(shove));
+    rp_actor root = rp_spawn_empty(world);
+    child_of(world, root, rp_spawn_empty(world));
+    assert_ok(rp_world_step(world));
+    assert_notes("0>10 10>20");
+}
+
 RP_SYSTEM(peek, RP_READ(Weapon, weapon)) {
     (void)rp_job_read(job, actor, Health);
 }
@@ -146,7 +162,6 @@ RP_TICK_SYSTEM(scribble) {
     assert_int_equal(small[2] | large[0] | large[99999], 0);
     memset(large, 0xFF, 100000);
     assert_int_equal(small[2]++, 0);
-    assert_null(rp_job_scratch(job, SIZE_MAX));
     note("%d", (int)job->tick->number);
 }
 
@@ -157,6 +172,16 @@ static void scratch_memory_is_zeroed_aligned_and_reused(void **state) {
     step_times(world, 3);
     assert_int_equal(heap.live_bytes, warm_bytes);
     assert_notes("1 2 3 4 5 6");
+}
+
+RP_TICK_SYSTEM(overreach) {
+    note(rp_job_scratch(job, SIZE_MAX) ? "granted" : "refused");
+}
+
+static void scratch_memory_that_cannot_be_had_is_null_and_reported(void **state) {
+    rp_world *world = world_running(state, RP_LIST(overreach));
+    assert_int_equal(rp_world_step(world), RP_OUT_OF_MEMORY);
+    assert_notes("refused");
 }
 
 RP_SYSTEM(tally, RP_READ(Health, health), RP_WRITE(Round, round)) {
@@ -192,8 +217,10 @@ int main(void) {
         BARE_TEST(two_hits_on_one_enemy_both_count),
         BARE_TEST(a_row_can_read_another_actor),
         BARE_TEST(a_system_can_read_the_hierarchy),
+        BARE_TEST(a_global_pose_is_current_inside_a_system_that_writes_transforms),
         BARE_TEST(touching_what_was_not_declared_is_a_fault),
         BARE_TEST(scratch_memory_is_zeroed_aligned_and_reused),
+        BARE_TEST(scratch_memory_that_cannot_be_had_is_null_and_reported),
         BARE_TEST(systems_share_a_resource_in_list_order),
         BARE_TEST(an_undeclared_resource_is_a_fault_and_stays_untouched),
     };
