@@ -257,6 +257,12 @@ outcome call_on_job(void *context, const call *request) {
     return (outcome){.status = RP_OK};
 }
 
+static void pass_baton(const Agent *agent, rp_actor actor, caller *make, void *context) {
+    rp_actor next = make(context, &(call){.kind = CALL_SPAWN, .subject = EMPTY, .number = 1}).actor;
+    make(context, &(call){CALL_PUT, AGENT, agent->plan - RELAY_STRIDE, next, actor});
+    make(context, &(call){.kind = CALL_DESPAWN, .target = actor});
+}
+
 // Spawns an actor or not, and then makes a few calls about itself, its contact and that actor.
 void agent_act(Agent *agent, rp_actor actor, event_kind kind, caller *make, void *context) {
     if (agent->trigger != kind || !agent->charges)
@@ -266,6 +272,10 @@ void agent_act(Agent *agent, rp_actor actor, event_kind kind, caller *make, void
     bool nests = agent->plan == NEST_PLAN;
     rp_actor cast[] = {actor, agent->contact, agent->state.spawned};
 
+    if (!nests && kind == ON_AWAKE && agent->plan <= RELAY_STRIDE * LONGEST_RELAY) {
+        pass_baton(agent, actor, make, context);
+        return;
+    }
     if (nests || roll(&dice, 2)) {
         call birth = {.kind = CALL_SPAWN, .number = 1};
         birth.subject = nests ? ROCK : roll(&dice, TYPE_COUNT);

@@ -76,6 +76,10 @@ caller call_on_job;
 // The plan that spawns a rock and makes it the agent's child.
 enum { NEST_PLAN = 0 };
 
+// A put of an agent with a small multiple of this starts a relay: each `awake` spawns the next
+// runner and despawns its own, so the chain advances by one at each boundary.
+enum { RELAY_STRIDE = IN_SYSTEM + 1, LONGEST_RELAY = 24 };
+
 // If `kind` is its trigger and it has a charge left, the agent makes the calls of its plan.
 void agent_act(Agent *agent, rp_actor actor, event_kind kind, caller *make, void *context);
 

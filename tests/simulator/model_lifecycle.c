@@ -111,10 +111,18 @@ void model_remove(model *world, uint32_t slot, uint32_t component) {
     *own = (instance){0};
 }
 
-// Its children came from other spawns, and stay.
+// Descendants that were spawned in the same commit go too, and older ones become roots.
+static void spare_elders(model *world, uint32_t slot) {
+    for (model_actor *child = NULL; (child = next_child(world, slot, child));) {
+        if (child->litter)
+            spare_elders(world, (uint32_t)(child - world->actors));
+        else
+            child->parent = RP_NULL_ACTOR;
+    }
+}
+
 static void unspawn(model *world, uint32_t slot) {
-    for (model_actor *child; (child = next_child(world, slot, NULL));)
-        child->parent = RP_NULL_ACTOR;
+    spare_elders(world, slot);
     model_despawn(world, slot);
     model_disable_inactive(world);
 }

@@ -12,6 +12,11 @@ static rp_actor pick_actor(simulation *run) {
     rp_actor *recent = &run->recent[roll(&run->dice, RECENT_COUNT)];
     if (choice == 0)
         return RP_NULL_ACTOR;
+    if (choice < 6 && run->expected.queued) {
+        rp_actor awaited =
+            run->expected.queue[roll(&run->dice, run->expected.queued)].request.target;
+        return *recent = (rp_actor){awaited.index, awaited.stamp & ~(uint32_t)FOREIGN_MARK};
+    }
     if (choice == 1 || (choice < 16 && model_reserved(&run->expected, *recent)))
         return *recent;
     uint32_t slot = roll(&run->dice, SLOT_COUNT);
@@ -29,6 +34,8 @@ static call pick_call(simulation *run) {
                                            CALL_SET_FIELD, CALL_SET_PARENT};
     uint64_t *dice = &run->dice;
     call request = {.kind = roll(dice, 2) ? favourites[roll(dice, 8)] : roll(dice, CALL_COUNT)};
+    if (!run->expected.used_tiles)
+        request.kind = CALL_SPAWN;
     request.subject = roll(dice, subject_count(request.kind));
     if (request.kind == CALL_PUT && roll(dice, 4) == 0)
         request.subject = AGENT;
@@ -68,6 +75,18 @@ static void add_call(simulation *run, action *deed, call request) {
 static void make_call(simulation *run) {
     action *deed = action_begin(run, ACTION_CALL);
     add_call(run, deed, pick_call(run));
+    action_finish(run, deed);
+}
+
+// Gives an actor an agent that acts as it wakes or dies, so that commits raise commands of their
+// own.
+static void plant_agent(simulation *run) {
+    uint32_t number =
+        RELAY_STRIDE * (1 + roll(&run->dice, roll(&run->dice, 4) ? 100000 : LONGEST_RELAY));
+    number += roll(&run->dice, 2) ? ON_AWAKE : ON_DESTROY;
+    rp_actor target = pick_actor(run);
+    action *deed = action_begin(run, ACTION_CALL);
+    add_call(run, deed, (call){CALL_PUT, AGENT, number, target, pick_actor(run)});
     action_finish(run, deed);
 }
 
@@ -213,6 +232,7 @@ static void suspend_and_resume(simulation *run) {
 
 const operation operations[OPERATION_KINDS] = {
     {"call", 100, make_call},
+    {"plant an agent", 20, plant_agent},
     {"batch", 25, make_batch},
     {"clear a tile", 3, clear_tile},
     {"step", 20, step},

@@ -89,7 +89,7 @@ typedef struct operation {
     void (*make)(simulation *run);
 } operation;
 
-enum { OPERATION_KINDS = 13 };
+enum { OPERATION_KINDS = 14 };
 extern const operation operations[OPERATION_KINDS];
 
 #endif
