@@ -71,8 +71,8 @@ static void a_decimal_point_of_two_bytes_changes_nothing(void **state) {
 
 static void defaults_and_state_are_left_out(void **state) {
     rp_actor lamp = rp_spawn(*state, Lamp);
-    rp_get(*state, lamp, Spin)->state.elapsed = 4;
-    rp_get(*state, lamp, Spin)->cache = 4;
+    assert_int_equal(rp_set_field(*state, lamp, Spin, state.elapsed, 4), RP_OK);
+    assert_int_equal(rp_set_field(*state, lamp, Spin, cache, 4), RP_OK);
     rp_get_resource(*state, Round)->state.clock = 4;
     assert_saves(*state, "{\n  'version': 1,\n  'actors': [\n    {\n      'id': 'e_cs0x0',\n      "
                          "'type': 'lamp'\n    }\n  ]\n}\n");
