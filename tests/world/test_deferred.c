@@ -283,6 +283,17 @@ static void a_failed_spawn_takes_its_queued_children_along(void **state) {
     assert_int_equal(actor_count(world), 0);
 }
 
+static void a_cycle_of_queued_changes_is_refused_when_it_is_queued(void **state) {
+    rp_world *world = *state;
+    rp_actor a = rp_spawn_empty(world), b = rp_spawn_empty(world);
+    assert_ok(rp_batch_begin(world));
+    rp_actor c = child_of(world, a, rp_spawn_empty(world));
+    assert_ok(rp_set_parent(world, b, c));
+    assert_int_equal(rp_set_parent(world, a, b), RP_CYCLE);
+    assert_ok(rp_batch_end(world));
+    assert_same_actor(rp_parent(world, b), c);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_hook_sees_committed_membership_until_the_boundary),
@@ -300,6 +311,7 @@ int main(void) {
         WORLD_TEST(an_actor_that_despawns_itself_in_awake_starts_and_dies_once),
         WORLD_TEST(a_pending_command_does_not_reach_the_slots_next_actor),
         WORLD_TEST(a_failed_spawn_takes_its_queued_children_along),
+        WORLD_TEST(a_cycle_of_queued_changes_is_refused_when_it_is_queued),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
