@@ -30,8 +30,10 @@ static void use_components(Unit *self, rp_world *world, rp_actor actor) {
     rp_put(world, actor, Position, rp_defaults(Position));
     rp_put(world, actor, Unit, *self);
     rp_set_enabled(world, actor, Unit, !rp_enabled(world, actor, Unit));
-    if (rp_has(world, actor, Position))
-        rp_get(world, actor, Position)->value = rp_read(world, actor, rp_transform)->position;
+    Position *position = rp_get(world, actor, Position);
+    const rp_transform *transform = rp_read(world, actor, rp_transform);
+    if (position && transform && !rp_has(world, actor, Frozen))
+        position->value = transform->position;
     rp_require(world, actor, Velocity)->value.x = 1;
     RP_VIEW(Position) view = rp_view(actor, Position);
     rp_view_get(world, view)->value.x = rp_view_read(world, view)->value.y;
