@@ -33,7 +33,7 @@ static rp_status set_field(model *world, const call *request) {
     case FIELD_BRIGHTNESS:
         if (own->value.lamp.brightness != number % 4) {
             own->value.lamp.brightness = number % 4;
-            if (own->awake)
+            if (own->awake && !actor->dying)
                 model_hook(world, request->target.index, LAMP, ON_CHANGED);
         }
         break;
