@@ -27,11 +27,11 @@ RP_BEGIN_DECLARATIONS
 
 /// Adds the component with its defaults. Returns RP_ALREADY_PRESENT if the actor has it.
 #define rp_add(world, actor, T)                                                                    \
-    (RP__ASSERT_ATTACHABLE(T), rp_component_add(world, actor, RP_COMPONENT_OF(T)))
+    (RP__ASSERT_ATTACHABLE(T), rp__add(world, actor, RP_COMPONENT_OF(T), rp__stride_##T))
 
 /// Removes the component, also one that the actor's type lists.
 #define rp_remove(world, actor, T)                                                                 \
-    (RP__ASSERT_ATTACHABLE(T), rp_component_remove(world, actor, RP_COMPONENT_OF(T)))
+    (RP__ASSERT_ATTACHABLE(T), rp__remove(world, actor, RP_COMPONENT_OF(T)))
 
 /// Adds the component with this value, or overwrites it. An overwrite keeps the lifecycle and the
 /// native fields, and calls `on_changed` with an empty path.

@@ -58,7 +58,9 @@ typedef struct rp_component {
     rp_hook *resume;
     void (*deinit)(void *self, const rp_allocator *allocator);
 
-    rp__tile_hook *tile_hooks_[3]; ///< The macros' inlined loops over the tick hooks. Leave null.
+    // The macros fill these in for speed. Leave them zero.
+    rp__tile_hook *tile_hooks_[3];
+    size_t cell_;
 } rp_component;
 
 /// One field's default for the actors of one type.
@@ -75,6 +77,8 @@ typedef struct rp_actor_type {
     const rp_component *const *components; ///< In the order that hooks run. Ends with null.
     const rp_default *defaults;            ///< Ends with an entry whose component is null.
     const char *file;
+
+    size_t cell_; ///< The macros fill this in for speed. Leave it zero.
 } rp_actor_type;
 
 typedef enum rp_access {
@@ -132,6 +136,7 @@ typedef struct rp_rules {
 /// The declarations that were linked into one program or shared library.
 typedef struct rp_module {
     uint32_t abi_version;
+    uint32_t cells_taken;
     const struct rp__registration *first;
 } rp_module;
 
@@ -140,7 +145,7 @@ __attribute__((selectany))
 #else
 __attribute__((weak, visibility("hidden")))
 #endif
-rp_module rp__this_module = {RP_ABI_VERSION, NULL};
+rp_module rp__this_module = {RP_ABI_VERSION, 0, NULL};
 
 /// The module of the code that mentions it.
 #define RP_THIS_MODULE (&rp__this_module)

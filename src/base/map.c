@@ -6,20 +6,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static rp_map_entry *probe(const rp_map *map, uint64_t key) {
-    size_t index = (size_t)((key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
-    for (;; index++) {
-        rp_map_entry *entry = &map->entries[index & (map->capacity - 1)];
-        if (entry->key == key || !entry->key)
-            return entry;
-    }
-}
-
-rp_map_entry *rp_map_find(const rp_map *map, uint64_t key) {
-    rp_map_entry *entry = map->count ? probe(map, key) : NULL;
-    return entry && entry->key ? entry : NULL;
-}
-
 bool rp_map_reserve(const rp_allocator *allocator, rp_map *map, size_t extra) {
     size_t needed = map->count + extra;
     if (needed <= map->capacity / 2)
@@ -34,7 +20,7 @@ bool rp_map_reserve(const rp_allocator *allocator, rp_map *map, size_t extra) {
         return false;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->entries[i].key)
-            *probe(&larger, map->entries[i].key) = map->entries[i];
+            *rp_map_probe(&larger, map->entries[i].key) = map->entries[i];
     rp_map_release(allocator, map);
     *map = larger;
     return true;
@@ -44,7 +30,7 @@ rp_map_entry *rp_map_insert(const rp_allocator *allocator, rp_map *map, uint64_t
     rp_map_entry *entry = rp_map_find(map, key);
     if (entry || !rp_map_reserve(allocator, map, 1))
         return entry;
-    entry = probe(map, key);
+    entry = rp_map_probe(map, key);
     entry->key = key;
     map->count++;
     return entry;

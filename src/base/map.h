@@ -19,8 +19,21 @@ typedef struct rp_map {
     size_t count;
 } rp_map;
 
+// The entry for `key`, or the empty one where it belongs.
+static inline rp_map_entry *rp_map_probe(const rp_map *map, uint64_t key) {
+    size_t index = (size_t)((key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 32);
+    for (;; index++) {
+        rp_map_entry *entry = &map->entries[index & (map->capacity - 1)];
+        if (entry->key == key || !entry->key)
+            return entry;
+    }
+}
+
 // The entry for `key`, or null.
-rp_map_entry *rp_map_find(const rp_map *map, uint64_t key);
+static inline rp_map_entry *rp_map_find(const rp_map *map, uint64_t key) {
+    rp_map_entry *entry = map->count ? rp_map_probe(map, key) : NULL;
+    return entry && entry->key ? entry : NULL;
+}
 
 // Makes sure that the next `extra` insertions cannot fail.
 bool rp_map_reserve(const rp_allocator *allocator, rp_map *map, size_t extra);

@@ -146,10 +146,9 @@ static void classify(rp_game *game, rp_component_info *info) {
     }
     if (!component->on_changed && !(info->shape.holds & (RP_HOLDS_NATIVE | RP_HOLDS_COUNTED)))
         info->traits |= RP__PLAIN_WRITE;
-    if (info->storage == RP_STORAGE_ATTACHABLE && !info->has_lifecycle && !component->can_disable &&
-        !info->required.count && !info->dependents.count)
+    if (info->storage == RP_STORAGE_ATTACHABLE && !info->has_lifecycle && !info->has_native &&
+        !component->can_disable && !info->required.count && !info->dependents.count)
         info->traits |= RP__PLAIN_MEMBERSHIP;
-    ((rp__cell *)rp_game_cell(game, component))->traits = info->traits;
 }
 
 rp_status rp_builder_describe_components(rp_builder *builder) {

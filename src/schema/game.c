@@ -39,49 +39,17 @@ rp_status rp_builder_keep_text(rp_builder *builder, const char *text, uint64_t *
     return RP_OK;
 }
 
-// Returns 1 if the descriptor's own cell was taken.
-static uint32_t place(rp_game *game, const void *descriptor, uint32_t id) {
-    uint32_t own = rp__cell_index(descriptor, game->cell_multiplier, game->cell_mask), index = own;
-    while (game->cells[index].descriptor)
-        index = (index + 1) & game->cell_mask;
-    game->cells[index] = (rp__cell){descriptor, id, 0};
-    return index != own;
-}
-
-// Returns how many components miss the inline path under this multiplier.
-static uint32_t fill_cells(rp_game *game, uint64_t multiplier) {
-    uint32_t displaced = 0;
-    game->cell_multiplier = multiplier;
-    memset(game->cells, 0, (game->cell_mask + (size_t)1) * sizeof *game->cells);
-    for (uint32_t id = 0; id < game->component_count; id++)
-        if (id != game->transform_id)
-            displaced += place(game, game->components[id].descriptor, id);
-    for (uint32_t id = 0; id < game->actor_type_count; id++)
-        place(game, game->actor_types[id].descriptor, id);
-    return displaced;
-}
-
-// A descriptor holds no id, so that it can be part of several games. Its address finds the id in a
-// table, whose hash function is chosen to have as few collisions as a short search can get.
+// A descriptor holds no id, so that it can be part of several games.
 static rp_status index_descriptors(rp_builder *builder) {
     rp_game *game = builder->game;
-    size_t count = 16;
-    while (count < 16 * (size_t)game->component_count + 2 * (size_t)game->actor_type_count)
-        count *= 2;
-    if (!(game->cells = rp_builder_allocate(builder, count * sizeof *game->cells)))
-        return RP_OUT_OF_MEMORY;
-    game->cell_mask = (uint32_t)count - 1;
-    uint64_t multiplier = UINT64_C(0x9E3779B97F4A7C15), best = multiplier;
-    uint32_t fewest = UINT32_MAX;
-    for (int attempt = 0; attempt < 64 && fewest; attempt++) {
-        uint32_t displaced = fill_cells(game, multiplier);
-        if (displaced < fewest) {
-            fewest = displaced;
-            best = multiplier;
-        }
-        multiplier *= UINT64_C(0xD1342543DE82EF95);
-    }
-    fill_cells(game, best);
+    const rp_allocator *memory = &game->allocator;
+    if (!rp_map_reserve(memory, &game->ids,
+                        2 * (size_t)(game->component_count + game->actor_type_count)))
+        return rp_builder_out_of_memory(builder);
+    for (uint32_t id = 0; id < game->component_count; id++)
+        rp_map_insert(memory, &game->ids, (uintptr_t)game->components[id].descriptor)->number = id;
+    for (uint32_t id = 0; id < game->actor_type_count; id++)
+        rp_map_insert(memory, &game->ids, (uintptr_t)game->actor_types[id].descriptor)->number = id;
     return RP_OK;
 }
 
@@ -152,6 +120,7 @@ void rp_game_destroy(rp_game *game) {
     if (!game || atomic_fetch_sub(&game->references, 1) != 1)
         return;
     rp_allocator allocator = game->allocator;
+    rp_map_release(&allocator, &game->ids);
     rp_map_release(&allocator, &game->types_by_name_hash);
     rp_map_release(&allocator, &game->default_texts);
     rp_arena_release(&allocator, &game->arena);
@@ -160,14 +129,6 @@ void rp_game_destroy(rp_game *game) {
 
 const rp_rules *rp_game_rules(const rp_game *game) {
     return &game->rules;
-}
-
-const rp_component_info *rp_game_component_info(const rp_game *game,
-                                                const rp_component *component) {
-    if (component == RP_COMPONENT_OF(rp_transform))
-        return &game->components[game->transform_id];
-    const rp__cell *cell = rp_game_cell(game, component);
-    return cell ? &game->components[cell->id] : NULL;
 }
 
 const rp_component *rp_game_component(const rp_game *game, uint32_t id) {

@@ -91,32 +91,25 @@ struct rp_game {
     uint64_t *attached_set; // All that can be on an actor, bar the transform.
     bool has_lifecycle;
 
-    rp__cell *cells;
-    uint64_t cell_multiplier;
-    uint32_t cell_mask;
+    rp_map ids; // From the address of a component or an actor type.
     rp_map types_by_name_hash;
     rp_map default_texts; // From a string's hash to its text.
 };
 
-// The cell of a component, a resource or an actor type, or null.
-static inline const rp__cell *rp_game_cell(const rp_game *game, const void *descriptor) {
-    uint32_t index = rp__cell_index(descriptor, game->cell_multiplier, game->cell_mask);
-    for (; game->cells[index].descriptor; index = (index + 1) & game->cell_mask)
-        if (game->cells[index].descriptor == descriptor)
-            return &game->cells[index];
-    return NULL;
-}
-
 // Null if the game does not know the component.
-const rp_component_info *rp_game_component_info(const rp_game *game, const rp_component *component);
+static inline const rp_component_info *rp_game_component_info(const rp_game *game,
+                                                              const rp_component *component) {
+    const rp_map_entry *entry = rp_map_find(&game->ids, (uintptr_t)component);
+    return entry ? &game->components[entry->number] : NULL;
+}
 
 // A null `type` is that of empty actors.
 static inline const rp_actor_info *rp_game_actor_info(const rp_game *game,
                                                       const rp_actor_type *type) {
     if (!type)
         return &game->actor_types[game->actor_type_count];
-    const rp__cell *cell = rp_game_cell(game, type);
-    return cell ? &game->actor_types[cell->id] : NULL;
+    const rp_map_entry *entry = rp_map_find(&game->ids, (uintptr_t)type);
+    return entry ? &game->actor_types[entry->number] : NULL;
 }
 
 static inline rp_tick_hook *rp_tick_hook_of(const rp_component *component, rp_phase phase) {

@@ -99,9 +99,9 @@ static uint64_t share_of(rp_column *column, const rp_page *page, uint32_t i, uin
 uint64_t RP_HASH_STORE(rp_store *store, uint32_t tag) {
     for (size_t position = 0, count = rp_store_page_count(store); position < count; position++) {
         rp_page *page = rp_store_page_at(store, position);
-        if (!(page->open.touched | page->unhashed))
-            continue;
         rp_page_absorb(page);
+        if (!page->unhashed)
+            continue;
         rp_column *column = &store->columns[page->column];
         RP_EACH_BIT (i, column->key ? page->unhashed : 0) {
             uint64_t share = share_of(column, page, i, tag);

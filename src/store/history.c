@@ -162,8 +162,7 @@ rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes) {
     rp_frozen_page **pages = (rp_frozen_page **)(void *)image->pages.bytes;
     for (size_t i = 0, count = rp_store_page_count(store); frozen && i < count; i++) {
         rp_page *page = rp_store_page_at(store, i);
-        if (page->open.touched)
-            rp_page_absorb(page);
+        rp_page_absorb(page);
         // An image also says which blocks exist, because a queued spawn counts on its own.
         if (page->unsaved || !page->frozen || page->frozen->ready != page->open.ready)
             frozen = freeze_page(store->history, &store->columns[page->column], page);
@@ -231,8 +230,8 @@ bool rp_store_plan_restore(rp_store *store, const rp_image *image) {
     for (size_t i = 0, count = rp_store_page_count(store); i < count; i++) {
         rp_page *page = rp_store_page_at(store, i);
         page->target = i < rp_image_page_count(image) ? rp_image_page_at(image, i) : NULL;
-        page->restored =
-            page->unsaved | page->open.touched | differences(page->frozen, page->target);
+        rp_page_absorb(page);
+        page->restored = page->unsaved | differences(page->frozen, page->target);
     }
     return true;
 }
@@ -261,7 +260,6 @@ void rp_store_restore(rp_store *store, const rp_image *image) {
         release_page(store->history, page->frozen);
         page->frozen = frozen;
         page->unhashed |= page->restored;
-        page->open.touched &= ~page->restored;
         page->unsaved = own ? 0 : page->open.ready;
     }
 }

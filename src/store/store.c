@@ -41,14 +41,14 @@ uint32_t rp_next_slab_size(uint32_t previous, size_t block_bytes) {
 
 bool rp_store_create(rp_store *store, const rp_allocator *allocator, uint32_t column_count,
                      uint32_t stamp_column) {
-    *store = (rp_store){.allocator = *allocator,
-                        .column_count = column_count,
-                        .stamp_column = stamp_column,
-                        .tile_set_words = (column_count + 63) / 64,
-                        .wide = rp_has_wide_vectors()};
+    store->allocator = *allocator;
+    store->column_count = column_count;
+    store->stamp_column = stamp_column;
+    store->tile_set_words = (column_count + 63) / 64;
+    store->wide = rp_has_wide_vectors();
     store->columns = rp_allocate(allocator, column_count * sizeof(rp_column));
-    store->head.pages = rp_allocate(allocator, column_count * sizeof(rp__page **));
-    return store->columns && store->head.pages && rp_store_grow(store, 4);
+    store->tables = rp_allocate(allocator, column_count * sizeof(rp__page **));
+    return store->columns && store->tables && rp_store_grow(store, 4);
 }
 
 static void release_tables(rp_store *store, rp__page ***tables, rp__page **no_pages,
@@ -75,7 +75,7 @@ void rp_store_destroy(rp_store *store) {
         rp_release(allocator, rp_store_page_at(store, i), sizeof(rp_page));
     rp_buffer_release(allocator, &store->pages);
     rp_slabs_release(allocator, store->slabs);
-    release_tables(store, store->head.pages, store->no_pages, store->page_capacity);
+    release_tables(store, store->tables, store->no_pages, store->page_capacity);
     rp_release(allocator, (void *)store->head.stamps, stamp_bytes(store->tile_capacity));
     rp_release(allocator, store->tile_sets, tile_set_bytes(store, store->tile_capacity));
     rp_release(allocator, store->columns, store->column_count * sizeof(rp_column));
@@ -94,7 +94,7 @@ static bool grow_tables(rp_store *store, uint32_t capacity) {
     bool made = tables && no_pages;
     for (uint32_t column = 0; made && column < store->column_count; column++) {
         tables[column] = store->columns[column].has_pages
-                             ? make_table(store, store->head.pages[column], capacity)
+                             ? make_table(store, store->tables[column], capacity)
                              : no_pages;
         made = tables[column] != NULL;
     }
@@ -102,10 +102,13 @@ static bool grow_tables(rp_store *store, uint32_t capacity) {
         release_tables(store, tables, no_pages, capacity);
         return false;
     }
-    release_tables(store, store->head.pages, store->no_pages, store->page_capacity);
-    store->head.pages = tables;
+    release_tables(store, store->tables, store->no_pages, store->page_capacity);
+    store->tables = tables;
     store->no_pages = no_pages;
     store->page_capacity = capacity;
+    for (uint32_t column = 0; column < store->column_count; column++)
+        if (store->columns[column].cell)
+            store->columns[column].cell->pages = tables[column];
     return true;
 }
 
@@ -149,14 +152,16 @@ static void reach(rp_store *store, uint32_t tile) {
 
 rp_page *rp_store_make_page(rp_store *store, uint32_t column, uint32_t index) {
     rp_column *described = &store->columns[column];
-    if (store->head.pages[column][index] != &empty_page.open)
-        return (rp_page *)store->head.pages[column][index];
+    if (store->tables[column][index] != &empty_page.open)
+        return (rp_page *)store->tables[column][index];
     if (!described->has_pages) {
         rp__page **table = make_table(store, NULL, store->page_capacity);
         if (!table)
             return NULL;
-        store->head.pages[column] = table;
+        store->tables[column] = table;
         described->has_pages = true;
+        if (described->cell)
+            described->cell->pages = table;
     }
     rp_page *page = rp_buffer_reserve(&store->allocator, &store->pages, sizeof(rp_page *))
                         ? rp_allocate(&store->allocator, sizeof *page)
@@ -166,11 +171,10 @@ rp_page *rp_store_make_page(rp_store *store, uint32_t column, uint32_t index) {
     reach(store, index * 64);
     page->column = column;
     page->index = index;
-    const char *absent = described->size ? described->blank : no_value;
-    for (int i = 0; absent && i < 64; i++)
-        page->open.blocks[i] = (char *)absent;
+    for (int i = 0; described->blank && i < 64; i++)
+        page->open.blocks[i] = (char *)described->blank;
     rp_buffer_append(&store->allocator, &store->pages, &page, sizeof(rp_page *));
-    store->head.pages[column][index] = &page->open;
+    store->tables[column][index] = &page->open;
     return page;
 }
 
@@ -193,16 +197,15 @@ rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
     rp_page *page = rp_store_make_page(store, column, tile >> 6);
     if (!page)
         return NULL;
-    if (described->size) {
-        char *block =
-            column == store->stamp_column ? stamp_block(store, tile) : take_block(store, described);
-        if (!block)
-            return NULL;
-        page->open.blocks[tile & 63] = block;
-    }
+    char *block = !described->size                ? (char *)no_value
+                  : column == store->stamp_column ? stamp_block(store, tile)
+                                                  : take_block(store, described);
+    if (!block)
+        return NULL;
+    page->open.blocks[tile & 63] = block;
     reach(store, tile);
     page->open.ready |= rp_bit(tile);
-    page->open.touched |= rp_bit(tile);
+    page->open.touched[tile & 63] = true;
     if (!described->unlisted)
         rp_bits_add(store->tile_sets + (size_t)tile * store->tile_set_words, column);
     return &page->open;

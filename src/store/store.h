@@ -1,7 +1,7 @@
 // Columns of blocks: where all of a world's per-actor state lives.
 // A column has one block and one mask for each tile, grouped into pages of 64 tiles. A page or a
 // block, once made, stays where it is until the store is destroyed. Whoever writes to a block or a
-// mask sets its `touched` bit, and snapshots and the hash look at nothing else.
+// mask marks it `touched`, and snapshots and the hash look at nothing else.
 #ifndef REPRISE_STORE_STORE_H
 #define REPRISE_STORE_STORE_H
 
@@ -36,6 +36,7 @@ typedef struct rp_column {
     bool singleton; // It has one block, of one lane.
     bool unlisted;  // It is left out of the tiles' sets of columns.
     bool has_pages;
+    rp__cell *cell; // Kept pointing at its table, if it has one.
     uint64_t blank_hash;
     char *slab;
     uint32_t slab_left; // In blocks, like the next.
@@ -46,6 +47,7 @@ typedef struct rp_store {
     rp__head head;
     rp_allocator allocator;
     rp_column *columns;
+    rp__page ***tables; // By column, then by page.
     uint32_t column_count;
     // This column's blocks lie in one array, head.stamps, which moves when the store grows.
     uint32_t stamp_column;
@@ -63,7 +65,8 @@ typedef struct rp_store {
     rp_history *history;
 } rp_store;
 
-// Leaves the columns zeroed for the caller to describe. On failure the store can be destroyed.
+// `store` is all zero. Leaves the columns for the caller to describe. On failure the store can be
+// destroyed.
 bool rp_store_create(rp_store *store, const rp_allocator *allocator, uint32_t column_count,
                      uint32_t stamp_column);
 void rp_store_destroy(rp_store *store);
@@ -87,6 +90,26 @@ void rp_slabs_release(const rp_allocator *allocator, struct rp_slab *slabs);
 // How many blocks the slab after one of `previous` blocks has.
 uint32_t rp_next_slab_size(uint32_t previous, size_t block_bytes);
 
+// Copies a value, which is usually too small to be worth a call. The last piece may overlap the
+// one before it.
+static inline void rp_copy_value(char *to, const char *from, size_t size) {
+    if (size > 16) {
+        for (size_t done = 0; done + 16 < size; done += 16)
+            memcpy(to + done, from + done, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
+    }
+}
+
 static inline size_t rp_block_bytes(const rp_column *column) {
     return (size_t)column->size * (column->singleton ? 1 : 64);
 }
@@ -101,7 +124,7 @@ static inline rp_page *rp_store_page_at(const rp_store *store, size_t position) 
 
 // The page that holds `tile`. It may be the shared empty one, which must not be written.
 static inline rp__page *rp_store_page(const rp_store *store, uint32_t column, uint32_t tile) {
-    return store->head.pages[column][tile >> 6];
+    return store->tables[column][tile >> 6];
 }
 
 static inline uint64_t rp_store_mask(const rp_store *store, uint32_t column, uint32_t tile) {
@@ -166,11 +189,30 @@ static inline const uint64_t *rp_store_tile_set(const rp_store *store, uint32_t 
     return store->tile_sets + (size_t)tile * store->tile_set_words;
 }
 
-// Hands the page's `touched` bits to both of their readers.
+// Hands the page's `touched` marks to both of their readers.
 static inline void rp_page_absorb(rp_page *page) {
-    page->unsaved |= page->open.touched;
-    page->unhashed |= page->open.touched;
-    page->open.touched = 0;
+    uint64_t words[8], any = 0, tiles = 0;
+    memcpy(words, page->open.touched, sizeof words);
+    for (int i = 0; i < 8; i++)
+        any |= words[i];
+    if (!any)
+        return;
+    // The product gathers the low bits of eight bytes in its top byte.
+    for (int i = 0; i < 8; i++)
+        tiles |= words[i] * UINT64_C(0x0102040810204080) >> 56 << 8 * i;
+    page->unsaved |= tiles;
+    page->unhashed |= tiles;
+    memset(page->open.touched, 0, sizeof page->open.touched);
+}
+
+static inline void rp_page_touch_tiles(rp__page *page, uint64_t tiles) {
+    uint64_t first = tiles & (0 - tiles);
+    if (tiles && !((tiles + first) & tiles))
+        memset(page->touched + rp_lowest_bit(tiles), true,
+               rp_highest_bit(tiles) - rp_lowest_bit(tiles) + 1);
+    else
+        RP_EACH_BIT (i, tiles)
+            page->touched[i] = true;
 }
 
 #endif

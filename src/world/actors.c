@@ -46,12 +46,51 @@ rp_status rp_actor_spawn_many(rp_world *world, const rp_actor_type *type, size_t
     return status;
 }
 
-rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *type, rp_actor *actor) {
+static inline uint64_t spawn_in_nursery(rp_world *world, const rp_nursery *nursery, uint64_t free) {
+    uint64_t bit = free & (0 - free);
+    size_t lane = rp_lowest_bit(free);
+    uint32_t generation = nursery->stamps[lane] + 1;
+    nursery->stamps[lane] = generation | RP__LIVE_BIT;
+    *nursery->free = free ^ bit;
+    *nursery->live |= bit;
+    *nursery->named |= bit;
+    nursery->ids[lane] = rp_spawn_id(world->state.tick.number, world->state.spawn_serial++);
+    world->spawn_ids.complete = false;
+    world->state.actor_count++;
+    world->store.head.version++;
+    uint64_t handle =
+        (uint64_t)(generation | world->state.tag) << 32 | (nursery->first_slot + lane);
+    for (const rp_cradle *cradle = nursery->cradles, *end = nursery->end; cradle != end; cradle++) {
+        *cradle->mask |= bit;
+        rp_copy_value(cradle->block + lane * cradle->size, cradle->defaults, cradle->size);
+    }
+    return handle;
+}
+
+__attribute__((noinline)) static rp_status spawn_one(rp_world *world, const rp_actor_type *type,
+                                                     rp_actor *actor) {
     const rp_actor_info *info = rp_game_actor_info(world->game, type);
-    if (RP__UNLIKELY(!info || info->has_lifecycle || world->store.head.deferring ||
-                     !rp_has_open_slot(world, info)))
+    if (!info || info->has_lifecycle || world->store.head.deferring ||
+        !rp_has_open_slot(world, info))
         return rp_actor_spawn_many(world, type, 1, actor);
     rp_give_one_birth(world, info, actor);
+    return RP_OK;
+}
+
+rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *type, rp_actor *actor) {
+    const rp__head *head = &world->store.head;
+    if (!type || !actor || head->deferring)
+        return spawn_one(world, type, actor);
+    const rp__cell *cell = rp__cell_at(head, type->cell_);
+    if (cell->descriptor != type || cell->nursery->epoch != world->touch_epoch)
+        return spawn_one(world, type, actor);
+    // Taking the last slot closes the tile, which is for the general path.
+    uint64_t free = *cell->nursery->free;
+    if (!(free & (free - 1)))
+        return spawn_one(world, type, actor);
+    // The handle goes out in one store, since the caller will load it in one.
+    uint64_t handle = spawn_in_nursery(world, cell->nursery, free);
+    memcpy(actor, &handle, sizeof handle);
     return RP_OK;
 }
 
@@ -70,7 +109,7 @@ rp_status rp_spawn_by_name(rp_world *world, const char *type, rp_actor *actor) {
 
 rp_status rp_despawn(rp_world *world, rp_actor actor) {
     if (!rp_commits_directly(world, actor) || !rp_dies_quietly(world, actor.index))
-        return rp_submit(world, (rp_command){.operation = RP_DESPAWN, .actor = actor}, NULL);
+        return rp_submit(world, &(rp_command){.operation = RP_DESPAWN, .actor = actor}, NULL);
     rp_free_slot(world, actor.index);
     return RP_OK;
 }

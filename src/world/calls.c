@@ -127,11 +127,20 @@ rp_status rp_refuse(rp_world *world, rp_status status, const char *verb, rp_acto
     return status;
 }
 
+static const char *absence_of(const rp_world *world, rp_actor actor) {
+    if (rp_actor_is_null(actor))
+        return "the handle is null";
+    if (actor.index & RP_PROVISIONAL_BIT)
+        return "a provisional handle is good only in the commands of the system that made it";
+    if ((actor.stamp & ~RP__GENERATION_MASK) != world->state.tag)
+        return "the handle is of another world";
+    if (rp_is_reserved(world, actor))
+        return "the actor is not in the world until the next boundary; rp_put can give it a value";
+    return rp_alive(world, actor) ? "the actor is retiring" : "the actor is dead";
+}
+
 static const char *reason_for(rp_status status) {
     switch (status) {
-    case RP_NOT_IN_WORLD:
-        return "the actor is not in the world (it is null, dead, retiring, not yet spawned or of "
-               "another world)";
     case RP_UNKNOWN_COMPONENT:
         return "it is not one of this game's components";
     case RP_NOT_ATTACHABLE:
@@ -171,8 +180,9 @@ const char *rp_world_error(rp_world *world) {
         rp_world_fail(world, refusal.status, "cannot %s %s%s%s%s: %s%s%s%s", refusal.verb,
                       named ? "\"" : "", name_or_nothing(world, refusal.component),
                       named ? "\" on " : "", rp_describe_actor(world, refusal.actor).text,
-                      reason_for(refusal.status), quote, name_or_nothing(world, refusal.other),
-                      quote);
+                      refusal.status == RP_NOT_IN_WORLD ? absence_of(world, refusal.actor)
+                                                        : reason_for(refusal.status),
+                      quote, name_or_nothing(world, refusal.other), quote);
     }
     return world->long_error.size ? world->long_error.bytes : world->error;
 }

@@ -4,8 +4,7 @@
 
 #include "world/calls.h"
 #include "world/lifecycle.h"
-#include "world/plan.h"
-#include "world/slots.h"
+#include "world/plain.h"
 
 #include <inttypes.h>
 
@@ -33,24 +32,6 @@ const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command)
     }
 }
 
-bool rp_command_append(const rp_world *world, rp_buffer *queue, const rp_command *command,
-                       const void *value, const char *path) {
-    rp_command *queued = rp_buffer_push(rp_memory_of(world), queue, rp_command_bytes(command));
-    if (!queued)
-        return false;
-    *queued = *command;
-    char *copy = rp_command_value(queued);
-    if (value)
-        rp_copy_value(copy, value, command->value_bytes);
-    if (command->operation == RP_PUT && world->game->components[command->id].has_native)
-        rp_shape_clear_native(&world->game->components[command->id].shape, copy);
-    if (path && command->path_bytes) {
-        memcpy(copy + command->value_bytes, path, command->path_bytes - 1u);
-        copy[command->value_bytes + command->path_bytes - 1] = '\0';
-    }
-    return true;
-}
-
 static bool is_leaving(const rp_world *world, rp_actor actor) {
     return (rp_alive(world, actor) || rp_is_reserved(world, actor)) &&
            rp_is_retiring(world, actor.index);
@@ -66,24 +47,25 @@ static rp_status enqueue(rp_world *world, const rp_command *command, const void 
     return rp_out_of_memory(world);
 }
 
-rp_status rp_submit(rp_world *world, rp_command command, const void *value) {
+rp_status rp_submit(rp_world *world, rp_command *command, const void *value) {
     if (world->sealed)
         return rp_check_idle(world, "make a structural change");
     if (!rp_plan_refresh(world))
         return rp_out_of_memory(world);
-    command.origin = world->origin;
-    rp_actor parent = command.operation == RP_SET_PARENT ? *(const rp_actor *)value : RP_NULL_ACTOR;
-    if (is_leaving(world, command.actor))
-        return rp_refuse_command(world, &command, RP_NOT_IN_WORLD);
+    command->origin = world->origin;
+    rp_actor parent =
+        command->operation == RP_SET_PARENT ? *(const rp_actor *)value : RP_NULL_ACTOR;
+    if (is_leaving(world, command->actor))
+        return rp_refuse_command(world, command, RP_NOT_IN_WORLD);
     if (is_leaving(world, parent))
         return rp_refuse(world, RP_NOT_IN_WORLD, "give a child to", parent, RP_NO_ID);
     // What the host does to a spawn that a hook has left queued must wait for it.
-    bool queued = world->store.head.deferring || rp_is_reserved(world, command.actor) ||
+    bool queued = world->store.head.deferring || rp_is_reserved(world, command->actor) ||
                   rp_is_reserved(world, parent);
-    rp_status status = rp_check(world, &command, value, queued);
+    rp_status status = rp_check(world, command, value, queued);
     if (status || queued)
-        return status ? status : enqueue(world, &command, value);
-    status = rp_apply(world, &command, value);
+        return status ? status : enqueue(world, command, value);
+    status = rp_apply(world, command, value);
     if (world->loading || status)
         return status;
     if (world->toggled.count)
@@ -173,6 +155,17 @@ static void run(rp_world *world, const rp_command *command) {
         rp_settle_toggled(world, false);
 }
 
+// Returns false if the command needs the general path.
+static inline bool run_plainly(rp_world *world, const rp_command *command) {
+    rp_operation operation = command->operation;
+    if (operation < RP_ADD || operation > RP_REMOVE || !rp_alive(world, command->actor))
+        return false;
+    const rp_component_info *info = &world->game->components[command->id];
+    return rp_is_plain(info->traits, operation) &&
+           rp_apply_plainly(world, operation, info, command->actor.index,
+                            rp_command_value(command));
+}
+
 static void swap_queues(rp_world *world) {
     rp_buffer queue = world->queue;
     world->queue = world->committing;
@@ -185,7 +178,10 @@ rp_status rp_commit(rp_world *world) {
         swap_queues(world);
         rp_plan_invalidate(world);
         RP_EACH_COMMAND (command, &world->committing, 0) {
-            world->commit_cursor += rp_command_bytes(command);
+            if (run_plainly(world, command))
+                continue;
+            world->commit_cursor =
+                (size_t)((char *)command - world->committing.bytes) + rp_command_bytes(command);
             run(world, command);
         }
         rp_plan_invalidate(world);

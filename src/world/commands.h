@@ -67,11 +67,34 @@ const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command)
 
 // Appends the command with its value, without native bytes. `path` is read only if path_bytes says
 // so. Returns false if memory ran out.
-bool rp_command_append(const rp_world *world, rp_buffer *queue, const rp_command *command,
-                       const void *value, const char *path);
+static RP__ALWAYS_INLINE bool rp_command_append(const rp_world *world, rp_buffer *queue,
+                                                const rp_command *command, const void *value,
+                                                const char *path) {
+    rp_command *queued = rp_buffer_push(rp_memory_of(world), queue, rp_command_bytes(command));
+    if (!queued)
+        return false;
+    // Member by member: one wide load of a struct that was just built stalls the processor.
+    queued->operation = command->operation;
+    queued->path_bytes = command->path_bytes;
+    queued->id = command->id;
+    queued->origin = command->origin;
+    queued->actor = command->actor;
+    queued->argument = command->argument;
+    queued->value_bytes = command->value_bytes;
+    char *copy = rp_command_value(queued);
+    if (value)
+        rp_copy_value(copy, value, command->value_bytes);
+    if (command->operation == RP_PUT && world->game->components[command->id].has_native)
+        rp_shape_clear_native(&world->game->components[command->id].shape, copy);
+    if (path && command->path_bytes) {
+        memcpy(copy + command->value_bytes, path, command->path_bytes - 1u);
+        copy[command->value_bytes + command->path_bytes - 1] = '\0';
+    }
+    return true;
+}
 
 // Checks the command, and then queues it or applies it with its hooks.
-rp_status rp_submit(rp_world *world, rp_command command, const void *value);
+rp_status rp_submit(rp_world *world, rp_command *command, const void *value);
 
 // Whether a change to the actor would commit at once, with nothing queued that bears on it.
 static inline bool rp_commits_directly(const rp_world *world, rp_actor actor) {

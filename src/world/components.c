@@ -2,7 +2,7 @@
 #include "world/commands.h"
 #include "world/fields.h"
 #include "world/hierarchy.h"
-#include "world/slots.h"
+#include "world/plain.h"
 
 #include <stdio.h>
 
@@ -54,74 +54,54 @@ void *rp_component_require(rp_world *world, rp_actor actor, const rp_component *
 }
 
 static rp_status submit(rp_world *world, rp_actor actor, const rp_component *component,
-                        rp_command command, const void *value) {
+                        rp_operation operation, uint32_t argument, const void *value) {
     const rp_component_info *info = rp_attached_info(world, component);
     if (!info)
         return rp_foreign_component(world, component);
-    if (command.operation == RP_PUT &&
-        (command.value_bytes != info->size || (info->size && !value)))
-        return rp_world_fail(world, RP_WRONG_TYPE,
-                             "cannot put \"%s\": it needs a value of %u bytes", component->name,
-                             (unsigned)info->size);
-    command.actor = actor;
-    command.id = (uint16_t)info->id;
-    return rp_submit(world, command, value);
+    rp_command command = {.operation = (uint8_t)operation,
+                          .id = (uint16_t)info->id,
+                          .actor = actor,
+                          .argument = argument,
+                          .value_bytes = value ? info->size : 0};
+    return rp_submit(world, &command, value);
 }
 
-// The component's page, if a change of the actor's membership is only a change of one bit.
-static inline rp__page *plain_page(rp_world *world, rp_actor actor, const rp__cell *cell,
-                                   const rp_component *component) {
-    if (cell->descriptor != component || !(cell->traits & RP__PLAIN_MEMBERSHIP) ||
-        !rp_commits_directly(world, actor))
-        return NULL;
-    return rp_store_page(&world->store, cell->id, actor.index >> 6);
+// Where a change of membership is a change of one bit, it needs none of rp_submit's checks.
+static RP__ALWAYS_INLINE rp_status change(rp_world *world, rp_actor actor,
+                                          const rp_component *component, rp_operation operation,
+                                          const void *value) {
+    const rp__head *head = &world->store.head;
+    const rp_component_info *info = rp_attached_info(world, component);
+    if (info && rp_is_plain(info->traits, operation) && rp_alive(world, actor)) {
+        if (head->deferring
+                ? rp_queue_plainly(world, operation, info, actor, value)
+                : !head->pending && rp_apply_plainly(world, operation, info, actor.index, value))
+            return RP_OK;
+    }
+    return submit(world, actor, component, operation, 0, value);
 }
 
 rp_status rp_component_add(rp_world *world, rp_actor actor, const rp_component *component) {
-    const rp__cell *cell = rp__cell_of(&world->store.head, component);
-    rp__page *page = plain_page(world, actor, cell, component);
-    if (!page || rp__present(page, actor.index) || !(page->ready & rp_bit(actor.index >> 6)))
-        return submit(world, actor, component, (rp_command){.operation = RP_ADD}, NULL);
-    const rp_component_info *info = &world->game->components[cell->id];
-    rp_page_set(page, actor.index);
-    world->store.head.version++;
-    rp_copy_value(rp__value(page, actor.index, info->size), info->defaults, info->size);
-    return RP_OK;
+    return change(world, actor, component, RP_ADD, NULL);
 }
 
 rp_status rp_component_remove(rp_world *world, rp_actor actor, const rp_component *component) {
-    rp__page *page =
-        plain_page(world, actor, rp__cell_of(&world->store.head, component), component);
-    if (!page || !rp__present(page, actor.index))
-        return submit(world, actor, component, (rp_command){.operation = RP_REMOVE}, NULL);
-    page->masks[actor.index >> 6 & 63] &= ~rp_bit(actor.index);
-    rp__touch(page, actor.index);
-    world->store.head.version++;
-    return RP_OK;
+    return change(world, actor, component, RP_REMOVE, NULL);
 }
 
 rp_status rp_component_put(rp_world *world, rp_actor actor, const rp_component *component,
                            const void *value, size_t size_bytes) {
-    const rp__cell *cell = rp__cell_of(&world->store.head, component);
-    rp__page *page = plain_page(world, actor, cell, component);
-    if (page && value && (cell->traits & RP__PLAIN_WRITE) && !rp__present(page, actor.index) &&
-        (page->ready & rp_bit(actor.index >> 6)) &&
-        size_bytes == world->game->components[cell->id].size) {
-        rp_page_set(page, actor.index);
-        world->store.head.version++;
-        rp_copy_value(rp__value(page, actor.index, size_bytes), value, (uint32_t)size_bytes);
-        return RP_OK;
-    }
-    rp_command command = {.operation = RP_PUT,
-                          .value_bytes =
-                              size_bytes < UINT32_MAX ? (uint32_t)size_bytes : UINT32_MAX};
-    return submit(world, actor, component, command, value);
+    const rp_component_info *info = rp_attached_info(world, component);
+    if (info && (size_bytes != info->size || (size_bytes && !value)))
+        return rp_world_fail(world, RP_WRONG_TYPE,
+                             "cannot put \"%s\": it needs a value of %u bytes", component->name,
+                             (unsigned)info->size);
+    return change(world, actor, component, RP_PUT, value);
 }
 
 rp_status rp_component_set_enabled(rp_world *world, rp_actor actor, const rp_component *component,
                                    bool enabled) {
-    return submit(world, actor, component,
-                  (rp_command){.operation = RP_SWITCH, .argument = enabled}, NULL);
+    return submit(world, actor, component, RP_SWITCH, enabled, NULL);
 }
 
 bool rp_component_enabled(const rp_world *world, rp_actor actor, const rp_component *component) {

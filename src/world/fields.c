@@ -61,7 +61,7 @@ static rp_status write_transform(rp_world *world, rp_actor actor, const rp_compo
                               .actor = actor,
                               .argument = (uint32_t)span.offset,
                               .value_bytes = (uint32_t)span.size};
-        return rp_submit(world, command, value);
+        return rp_submit(world, &command, value);
     }
     rp_transform *transform = rp_write_transform(world, actor.index);
     if (!transform)
@@ -211,7 +211,7 @@ static rp_status open_accessor(rp_world *world, const rp_accessor *accessor, con
     if (status == RP_UNKNOWN_FIELD)
         return rp_world_fail(world, status, "the accessor is not bound to a field");
     if (status)
-        return rp_world_fail(world, status, "\"%s.%s\" is a %s of %zu bytes, not a %s of %zu",
+        return rp_world_fail(world, status, "\"%s.%s\" has type %s (%zu bytes), not %s (%zu bytes)",
                              accessor->component->name, accessor->path, accessor->type->name,
                              accessor->type->size, type && type->name ? type->name : "value",
                              size_bytes);

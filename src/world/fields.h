@@ -15,6 +15,9 @@ typedef struct rp_field_span {
 // Null if the game has no such component, or it is a resource.
 static inline const rp_component_info *rp_attached_info(const rp_world *world,
                                                         const rp_component *component) {
+    const rp__cell *cell = component ? rp__cell_at(&world->store.head, component->cell_) : NULL;
+    if (RP__LIKELY(cell && cell->descriptor == component))
+        return &world->game->components[cell->id];
     const rp_component_info *info = rp_game_component_info(world->game, component);
     return info && info->storage != RP_STORAGE_RESOURCE ? info : NULL;
 }

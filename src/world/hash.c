@@ -57,7 +57,7 @@ uint64_t rp_world_hash(rp_world *world) {
                                 state->hidden_layers,
                                 state->stopped,
                                 state->disabled_count};
-    world->store.head.version++;
+    rp_expire_access(world);
     rp_hasher hasher;
     rp_hasher_begin(&hasher, state->tag);
     rp_encode_bytes(&hasher.encoder, numbers, sizeof numbers);

@@ -128,6 +128,7 @@ void rp_present_layer(rp_world *world, uint32_t layer, bool presented) {
     if (rp_layer_presented(world, layer) == presented)
         return;
     world->state.hidden_layers ^= rp_bit(layer);
+    rp_expire_access(world);
     for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
         RP_EACH_BIT (lane, rp_engine_mask(world, layer ? RP_LAYERS : RP_STAMPS, tile))
             refresh_dormancy(world, tile * 64 + lane);
@@ -158,7 +159,7 @@ static rp_status submit_parent(rp_world *world, rp_actor child, rp_actor parent,
                           .actor = child,
                           .argument = in_place,
                           .value_bytes = sizeof parent};
-    return rp_submit(world, command, &parent);
+    return rp_submit(world, &command, &parent);
 }
 
 rp_status rp_set_parent(rp_world *world, rp_actor child, rp_actor parent) {
@@ -179,7 +180,7 @@ bool rp_effectively_active(const rp_world *world, rp_actor actor) {
 
 rp_status rp_set_active(rp_world *world, rp_actor actor, bool active) {
     return rp_submit(
-        world, (rp_command){.operation = RP_SET_ACTIVE, .actor = actor, .argument = active}, NULL);
+        world, &(rp_command){.operation = RP_SET_ACTIVE, .actor = actor, .argument = active}, NULL);
 }
 
 uint32_t rp_layer(const rp_world *world, rp_actor actor) {
@@ -194,7 +195,7 @@ static rp_status submit_layer(rp_world *world, uint32_t layer, rp_command comman
     if (layer >= RP_LAYER_COUNT)
         return rp_world_fail(world, RP_OUT_OF_BOUNDS, "there is no layer %u; the last is %d",
                              (unsigned)layer, RP_LAYER_COUNT - 1);
-    return rp_submit(world, command, NULL);
+    return rp_submit(world, &command, NULL);
 }
 
 rp_status rp_set_layer(rp_world *world, rp_actor actor, uint32_t layer) {

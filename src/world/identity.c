@@ -136,8 +136,10 @@ void rp_set_scene_id(rp_world *world, uint32_t slot, rp_string id) {
         entry->number = slot;
     index->complete = entry != NULL;
     uint64_t until = parse_spawn_id(rp_string_text(world, id)) >> RP_TICK_SHIFT;
-    if (until > world->state.borrowed_until)
+    if (until > world->state.borrowed_until) {
         world->state.borrowed_until = until;
+        rp_expire_access(world);
+    }
 }
 
 void rp_skip_borrowed_ids(rp_world *world) {

@@ -5,14 +5,16 @@
 #include "world/job.h"
 #include "world/load.h"
 
-static bool append(const rp_job *job, rp_command command, const void *value, const char *path) {
+static RP__ALWAYS_INLINE bool append(const rp_job *job, rp_command command, const void *value,
+                                     const char *path) {
     rp_task *task = job->task_;
     size_t path_bytes = path ? strlen(path) + 1 : 0;
     command.path_bytes = path_bytes < UINT8_MAX ? (uint8_t)path_bytes : UINT8_MAX;
     command.origin = task->origin;
-    bool appended = rp_command_append(task->world, task->commands, &command, value, path);
-    task->world->shortfall |= !appended;
-    return appended;
+    if (rp_command_append(task->world, task->commands, &command, value, path))
+        return true;
+    task->world->shortfall = true;
+    return false;
 }
 
 static void refuse(const rp_job *job, rp_actor actor, const rp_component_info *info,
@@ -57,7 +59,8 @@ void rp_queue_set_active(rp_job *job, rp_actor actor, bool active) {
            NULL);
 }
 
-static void append_for(rp_job *job, const rp_component *component, rp_command command) {
+static RP__ALWAYS_INLINE void append_for(rp_job *job, const rp_component *component,
+                                         rp_command command) {
     const rp_component_info *info = rp_attached_info(job->task_->world, component);
     if (!info) {
         refuse(job, command.actor, NULL, RP_UNKNOWN_COMPONENT, NULL);

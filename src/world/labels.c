@@ -65,7 +65,7 @@ static rp_status change_label(rp_world *world, rp_actor actor, rp_operation oper
         return status ? status : rp_apply_label(world, operation, actor.index, label);
     rp_command command = {
         .operation = (uint8_t)operation, .actor = actor, .value_bytes = sizeof label};
-    return rp_submit(world, command, &label);
+    return rp_submit(world, &command, &label);
 }
 
 const char *rp_name(const rp_world *world, rp_actor actor) {

@@ -4,12 +4,29 @@
 #include "world/hierarchy.h"
 #include "world/identity.h"
 #include "world/lifecycle.h"
+#include "world/plan.h"
 #include "world/slots.h"
+
+typedef struct claim {
+    uint32_t tile;
+    uint64_t former_owner;
+} claim;
 
 rp_status rp_load_begin(rp_world *world) {
     rp_status status = rp_check_idle(world, "load a scene");
-    world->loading |= !status;
-    return status;
+    if (status)
+        return status;
+    world->loading = true;
+    world->before_load = world->state;
+    world->claims.size = 0;
+    return RP_OK;
+}
+
+static bool note_claim(rp_world *world) {
+    uint32_t tile =
+        world->vacant.count ? rp_tile_set_first(&world->vacant) : world->state.tile_count;
+    claim noted = {tile, rp_engine_mask(world, RP_OWNERS, tile)};
+    return rp_buffer_append(rp_memory_of(world), &world->claims, &noted, sizeof noted);
 }
 
 rp_status rp_load_spawn(rp_world *world, const rp_actor_type *type, const char *id,
@@ -20,6 +37,8 @@ rp_status rp_load_spawn(rp_world *world, const rp_actor_type *type, const char *
     rp_status status = rp_world_intern(world, id, &text);
     if (status || (!rp_has_open_slot(world, info) && (status = rp_prepare_slots(world, info, 1))))
         return status;
+    if (!world->open_tiles[info->id].count && !note_claim(world))
+        return rp_out_of_memory(world);
     *actor = rp_take_slot(world, info, !text.hash);
     uint32_t slot = actor->index, tile = slot >> 6, views = rp_column_of(world, RP_VIEWS);
     rp_give_birth(world, info, slot);
@@ -62,8 +81,30 @@ rp_status rp_load_finish(rp_world *world, const rp_scene_view **culprit) {
     return status;
 }
 
+// No hook has seen the load's handles, so even their generations can be given back.
+static void take_back(rp_world *world, uint32_t slot) {
+    while (rp_links_of(world, slot).first_child)
+        rp_unlink(world, rp_links_of(world, slot).first_child - 1);
+    rp_unlink(world, slot);
+    rp_free_slot(world, slot);
+    --*(uint32_t *)(void *)rp_store_write(&world->store, rp_column_of(world, RP_STAMPS), slot);
+    rp_store_clear(&world->store, rp_column_of(world, RP_EXHAUSTED), slot);
+}
+
 void rp_load_cancel(rp_world *world) {
+    for (size_t offset = 0; offset < world->claims.size; offset += sizeof(claim)) {
+        const claim *taken = (const void *)(world->claims.bytes + offset);
+        rp_set_owner(world, taken->tile, taken->former_owner);
+    }
+    RP_EACH_TILE (tile, &world->waking) {
+        RP_EACH_BIT (lane, world->tiles[tile].newborn)
+            take_back(world, tile * 64 + lane);
+        rp_review_tile(world, tile);
+    }
+    rp_tile_set_clear(&world->waking);
     rp_tile_set_clear(&world->toggled);
-    rp_remove_newborn(world);
+    rp_plan_invalidate(world);
+    rp_expire_access(world);
+    world->state = world->before_load;
     world->loading = false;
 }

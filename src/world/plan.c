@@ -6,27 +6,6 @@
 // Entries for components have their id as the subject. One for a parent has this plus the lane.
 enum { PARENT_SUBJECT = RP_MAX_COMPONENTS };
 
-typedef struct entry {
-    uint32_t next; // A position plus one.
-    uint32_t subject;
-    uint64_t added;
-    uint64_t removed;
-    rp_actor parent;
-} entry;
-
-static entry *entry_at(const rp_world *world, uint32_t link) {
-    return link ? (entry *)(void *)world->plan_entries.bytes + (link - 1) : NULL;
-}
-
-static entry *find(const rp_world *world, uint32_t slot, uint32_t subject) {
-    const rp_tile *tile = &world->tiles[slot >> 6];
-    entry *found =
-        tile->plan_epoch == world->plan_epoch ? entry_at(world, tile->first_plan_entry) : NULL;
-    while (found && found->subject != subject)
-        found = entry_at(world, found->next);
-    return found;
-}
-
 static rp_tile *planned_tile(rp_world *world, uint32_t slot) {
     rp_tile *tile = &world->tiles[slot >> 6];
     if (tile->plan_epoch != world->plan_epoch) {
@@ -37,19 +16,19 @@ static rp_tile *planned_tile(rp_world *world, uint32_t slot) {
     return tile;
 }
 
-static entry *find_or_add(rp_world *world, uint32_t slot, uint32_t subject) {
-    entry *found = find(world, slot, subject);
+static rp_plan_entry *find_or_add(rp_world *world, uint32_t slot, uint32_t subject) {
+    rp_plan_entry *found = rp_plan_find(world, slot, subject);
     if (!found &&
         (found = rp_buffer_push(rp_memory_of(world), &world->plan_entries, sizeof *found))) {
         rp_tile *tile = planned_tile(world, slot);
-        *found = (entry){.next = tile->first_plan_entry, .subject = subject};
+        *found = (rp_plan_entry){.next = tile->first_plan_entry, .subject = subject};
         tile->first_plan_entry = (uint32_t)(world->plan_entries.size / sizeof *found);
     }
     return found;
 }
 
-static const entry *planned_move(const rp_world *world, uint32_t slot) {
-    const entry *move = find(world, slot, PARENT_SUBJECT + (slot & 63));
+static const rp_plan_entry *planned_move(const rp_world *world, uint32_t slot) {
+    const rp_plan_entry *move = rp_plan_find(world, slot, PARENT_SUBJECT + (slot & 63));
     return move && move->added ? move : NULL;
 }
 
@@ -68,17 +47,14 @@ static void retire(rp_world *world, uint32_t root) {
 }
 
 static bool note_membership(rp_world *world, uint32_t slot, uint32_t id, bool present) {
-    entry *change = find_or_add(world, slot, id);
-    if (!change)
-        return false;
-    uint64_t bit = rp_bit(slot);
-    change->added = present ? change->added | bit : change->added & ~bit;
-    change->removed = present ? change->removed & ~bit : change->removed | bit;
-    return true;
+    rp_plan_entry *change = find_or_add(world, slot, id);
+    if (change)
+        rp_plan_membership(change, slot, present);
+    return change != NULL;
 }
 
 static bool note_parent(rp_world *world, uint32_t slot, rp_actor parent) {
-    entry *move = find_or_add(world, slot, PARENT_SUBJECT + (slot & 63));
+    rp_plan_entry *move = find_or_add(world, slot, PARENT_SUBJECT + (slot & 63));
     if (!move)
         return false;
     move->added = rp_bit(slot);
@@ -129,15 +105,15 @@ void rp_plan_forget(rp_world *world, uint32_t slot) {
     uint64_t others = ~rp_bit(slot);
     tile->retiring &= others;
     tile->adopting &= others;
-    for (entry *change = entry_at(world, tile->first_plan_entry); change;
-         change = entry_at(world, change->next)) {
+    for (rp_plan_entry *change = rp_plan_entry_at(world, tile->first_plan_entry); change;
+         change = rp_plan_entry_at(world, change->next)) {
         change->added &= others;
         change->removed &= others;
     }
 }
 
 bool rp_will_have(const rp_world *world, uint32_t slot, uint32_t id) {
-    const entry *change = find(world, slot, id);
+    const rp_plan_entry *change = rp_plan_find(world, slot, id);
     if (change && ((change->added | change->removed) & rp_bit(slot)))
         return change->added & rp_bit(slot);
     if (world->store.head.stamps[slot] & RP__LIVE_BIT)
@@ -146,7 +122,7 @@ bool rp_will_have(const rp_world *world, uint32_t slot, uint32_t id) {
 }
 
 uint32_t rp_planned_parent(const rp_world *world, uint32_t slot) {
-    const entry *move = planned_move(world, slot);
+    const rp_plan_entry *move = planned_move(world, slot);
     if (!move)
         return rp_links_of(world, slot).parent - 1;
     return exists_or_will(world, move->parent) ? move->parent.index : RP_NO_SLOT;

@@ -6,6 +6,35 @@
 
 #include "world/commands.h"
 
+// What is planned for one subject, such as a component, in one tile.
+typedef struct rp_plan_entry {
+    uint32_t next; // A position plus one.
+    uint32_t subject;
+    uint64_t added;
+    uint64_t removed;
+    rp_actor parent;
+} rp_plan_entry;
+
+static inline rp_plan_entry *rp_plan_entry_at(const rp_world *world, uint32_t link) {
+    return link ? (rp_plan_entry *)(void *)world->plan_entries.bytes + (link - 1) : NULL;
+}
+
+static inline rp_plan_entry *rp_plan_find(const rp_world *world, uint32_t slot, uint32_t subject) {
+    const rp_tile *tile = &world->tiles[slot >> 6];
+    rp_plan_entry *found = tile->plan_epoch == world->plan_epoch
+                               ? rp_plan_entry_at(world, tile->first_plan_entry)
+                               : NULL;
+    while (found && found->subject != subject)
+        found = rp_plan_entry_at(world, found->next);
+    return found;
+}
+
+static inline void rp_plan_membership(rp_plan_entry *entry, uint32_t slot, bool present) {
+    uint64_t bit = rp_bit(slot);
+    entry->added = present ? entry->added | bit : entry->added & ~bit;
+    entry->removed = present ? entry->removed & ~bit : entry->removed | bit;
+}
+
 bool rp_plan_rebuild(rp_world *world);
 
 // Call this before any question below. Returns false if memory ran out.

@@ -21,7 +21,7 @@ static bool demands(const rp_world *world, const term_list *list, uint32_t i) {
 }
 
 static uint64_t candidate_tiles(const rp_world *world, const term_list *list, uint32_t page) {
-    rp__page **const *pages = world->store.head.pages;
+    rp__page **const *pages = world->store.tables;
     uint64_t tiles = pages[rp_column_of(world, RP_STAMPS)][page]->ready;
     for (uint32_t i = 0; i < list->count; i++)
         if (demands(world, list, i))
@@ -29,32 +29,52 @@ static uint64_t candidate_tiles(const rp_world *world, const term_list *list, ui
     return tiles;
 }
 
-static inline void narrow(uint64_t *restrict lanes, const rp__page *page, uint64_t flip,
-                          uint32_t first, uint32_t end) {
-    if (page->ready || !flip)
-        for (uint32_t i = first; i < end; i++)
-            lanes[i] &= page->masks[i] ^ flip;
+// The masks that decide a page's rows: a row is in all of `with`, and in none of `without`.
+typedef struct sieve {
+    uint32_t with_count, without_count;
+    const uint64_t *with[RP_MAX_SYSTEM_TERMS];
+    const uint64_t *without[RP_MAX_SYSTEM_TERMS + 1];
+} sieve;
+
+static inline void exclude(sieve *masks, const rp__page *page) {
+    if (page->ready)
+        masks->without[masks->without_count++] = page->masks;
 }
 
-// Sets `lanes[first]` to `lanes[end - 1]` for those tiles of the page.
-static inline void match_tiles(const rp_world *world, const term_list *list, uint32_t page,
-                               uint32_t first, uint32_t end, uint64_t *restrict lanes) {
-    rp__page **const *pages = world->store.head.pages;
-    const rp__page *live = pages[rp_column_of(world, RP_STAMPS)][page];
-    for (uint32_t i = first; i < end; i++)
-        lanes[i] = live->masks[i];
+static inline void gather_masks(const rp_world *world, const term_list *list, uint32_t page,
+                                sieve *masks) {
+    rp__page **const *pages = world->store.tables;
+    masks->with_count = masks->without_count = 0;
     if (!list->include_inactive)
-        narrow(lanes, pages[rp_column_of(world, RP_DORMANT)][page], UINT64_MAX, first, end);
+        exclude(masks, pages[rp_column_of(world, RP_DORMANT)][page]);
     for (uint32_t i = 0; i < list->count; i++) {
         if (list->accesses[i] == RP_ACCESS_WITHOUT)
-            narrow(lanes, pages[list->ids[i]][page], UINT64_MAX, first, end);
+            exclude(masks, pages[list->ids[i]][page]);
         if (!demands(world, list, i))
             continue;
-        narrow(lanes, pages[list->ids[i]][page], 0, first, end);
+        masks->with[masks->with_count++] = pages[list->ids[i]][page]->masks;
         uint32_t flags = world->flag_columns[list->ids[i]];
         if (flags && !list->include_inactive)
-            narrow(lanes, pages[flags + RP_OFF][page], UINT64_MAX, first, end);
+            exclude(masks, pages[flags + RP_OFF][page]);
     }
+    if (!masks->with_count)
+        masks->with[masks->with_count++] = pages[rp_column_of(world, RP_STAMPS)][page]->masks;
+}
+
+// Sets `lanes[first]` to `lanes[end - 1]`, and returns the lanes that all of them have.
+static inline uint64_t sift(const sieve *masks, size_t first, size_t end,
+                            uint64_t *restrict lanes) {
+    const uint64_t *a = masks->with[0], *b = masks->with[masks->with_count - 1];
+    uint64_t common = UINT64_MAX;
+    for (size_t i = first; i < end; i++)
+        common &= lanes[i] = a[i] & b[i];
+    for (uint32_t n = 1; n + 1 < masks->with_count; n++)
+        for (size_t i = first; i < end; i++)
+            common &= lanes[i] &= masks->with[n][i];
+    for (uint32_t n = 0; n < masks->without_count; n++)
+        for (size_t i = first; i < end; i++)
+            common &= lanes[i] &= ~masks->without[n][i];
+    return common;
 }
 
 #define EIGHT(x) x, x, x, x, x, x, x, x
@@ -70,16 +90,16 @@ static const rp__page *open_term(rp_world *world, uint32_t id, bool writes, uint
         index = 0;
         tiles = 1;
     } else if (id == world->game->transform_id) {
-        RP_EACH_BIT (i, writes ? tiles & ~store->head.pages[id][index]->ready : 0)
+        RP_EACH_BIT (i, writes ? tiles & ~store->tables[id][index]->ready : 0)
             if (!rp_store_make_block(store, id, index * 64 + i))
                 return NULL;
-        if (!store->head.pages[id][index]->ready)
+        if (!store->tables[id][index]->ready)
             return &blank_transforms;
         world->pose_epoch += writes;
     }
-    rp__page *page = store->head.pages[id][index];
-    if (writes && page->ready)
-        page->touched |= tiles & page->ready;
+    rp__page *page = store->tables[id][index];
+    if (writes)
+        rp_page_touch_tiles(page, tiles & page->ready);
     return page;
 }
 
@@ -89,10 +109,11 @@ bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, rp__
     if (!tiles)
         return true;
     uint32_t first = rp_lowest_bit(tiles), end = rp_highest_bit(tiles) + 1;
-    match_tiles(world, &list, page, first, end, rows->lanes);
-    for (uint32_t i = first; i < end; i++)
-        if (RP__UNLIKELY(!rows->lanes[i]))
-            tiles &= ~rp_bit(i);
+    sieve masks;
+    gather_masks(world, &list, page, &masks);
+    if (!sift(&masks, first, end, rows->lanes))
+        for (uint32_t i = first; i < end; i++)
+            tiles &= ~((uint64_t)!rows->lanes[i] << i);
     rows->tiles = tiles;
     rows->first_slot = page * 64 * 64;
     rows->stamps = world->store.head.stamps;
@@ -132,9 +153,11 @@ bool rp__cursor_seek(rp__cursor *cursor) {
     cursor->version = world->store.head.version;
     for (uint32_t page = start >> 6; page < rp_page_count(world); page++) {
         uint64_t ahead = page == start >> 6 ? UINT64_MAX << (start & 63) : UINT64_MAX;
+        sieve masks;
+        gather_masks(world, &list, page, &masks);
         RP_EACH_BIT (i, candidate_tiles(world, &list, page) & ahead) {
             uint32_t tile = page * 64 + i;
-            match_tiles(world, &list, page, i, i + 1, lanes);
+            sift(&masks, i, i + 1, lanes);
             cursor->lanes =
                 tile == start ? lanes[i] & UINT64_MAX << (cursor->next_slot & 63) : lanes[i];
             cursor->slot = tile * 64;
@@ -201,7 +224,9 @@ size_t rp_query_count(rp_world *world, const rp_term *terms) {
     size_t count = 0;
     for (uint32_t page = 0; page < rp_page_count(world); page++) {
         uint64_t lanes[64];
-        match_tiles(world, &all, page, 0, 64, lanes);
+        sieve masks;
+        gather_masks(world, &all, page, &masks);
+        sift(&masks, 0, 64, lanes);
         for (uint32_t i = 0; i < 64; i++)
             count += rp_bit_count(lanes[i]);
     }

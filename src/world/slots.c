@@ -31,6 +31,7 @@ static void move_sets(rp_world *world, uint64_t *words, uint32_t capacity) {
 bool rp_reserve_tiles(rp_world *world, uint32_t tile_count) {
     if (tile_count <= world->tile_capacity)
         return true;
+    rp_expire_access(world);
     if (!rp_store_grow(&world->store, tile_count))
         return false;
     const rp_allocator *memory = rp_memory_of(world);
@@ -110,6 +111,12 @@ rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t co
     return made ? RP_OK : rp_out_of_memory(world);
 }
 
+void rp_set_owner(rp_world *world, uint32_t tile, uint64_t name_hash) {
+    rp__page *owners = rp_store_prepare(&world->store, rp_column_of(world, RP_OWNERS), tile);
+    owners->masks[tile & 63] = name_hash;
+    owners->touched[tile & 63] = true;
+}
+
 static uint32_t claim_tile(rp_world *world, const rp_actor_info *type) {
     uint32_t tile = rp_tile_set_first(&world->vacant);
     if (tile == RP_NO_TILE) {
@@ -120,9 +127,7 @@ static uint32_t claim_tile(rp_world *world, const rp_actor_info *type) {
     }
     world->tiles[tile].type = type->id;
     rp_tile_set_add(&world->open_tiles[type->id], tile);
-    rp__page *owners = rp_store_prepare(&world->store, rp_column_of(world, RP_OWNERS), tile);
-    owners->masks[tile & 63] = type->name_hash;
-    owners->touched |= rp_bit(tile);
+    rp_set_owner(world, tile, type->name_hash);
     return tile;
 }
 
@@ -144,19 +149,27 @@ static inline void take_lanes(rp_world *world, const rp_actor_info *type, uint32
 static inline char *occupy(rp_world *world, uint32_t column, uint32_t tile, uint64_t lanes) {
     rp__page *page = rp_store_page(&world->store, column, tile);
     page->masks[tile & 63] |= lanes;
-    page->touched |= rp_bit(tile);
+    page->touched[tile & 63] = true;
     return page->blocks[tile & 63];
 }
 
 static inline void name_lanes(rp_world *world, uint32_t tile, uint64_t lanes) {
     uint64_t *ids = (void *)occupy(world, rp_column_of(world, RP_SPAWN_IDS), tile, lanes);
     rp_state *state = &world->state;
+    bool borrowed = state->tick.number < state->borrowed_until;
+    world->spawn_ids.complete = false;
+    if (lanes == UINT64_MAX && !borrowed) {
+        uint64_t first = rp_spawn_id(state->tick.number, state->spawn_serial);
+        for (uint32_t lane = 0; lane < 64; lane++)
+            ids[lane] = first + lane;
+        state->spawn_serial += 64;
+        return;
+    }
     RP_EACH_BIT (lane, lanes) {
-        if (RP__UNLIKELY(state->tick.number < state->borrowed_until))
+        if (RP__UNLIKELY(borrowed))
             rp_skip_borrowed_ids(world);
         ids[lane] = rp_spawn_id(state->tick.number, state->spawn_serial++);
     }
-    world->spawn_ids.complete = false;
 }
 
 rp_actor rp_take_slot(rp_world *world, const rp_actor_info *type, bool with_id) {
@@ -199,17 +212,32 @@ static void finish_unusual_births(rp_world *world, const rp_actor_info *type, ui
     }
 }
 
+static void fill_block(char *block, const rp_actor_part *part) {
+    size_t size = part->size;
+    for (size_t lane = 0; lane < 16; lane++)
+        rp_copy_value(block + lane * size, part->defaults, part->size);
+    for (size_t lanes = 16; size && lanes < 64; lanes *= 2)
+        memcpy(block + lanes * size, block, lanes * size);
+}
+
 // `step` is one if the generations are still to be advanced.
 static RP__ALWAYS_INLINE void bear(rp_world *world, const rp_actor_info *type, uint32_t tile,
                                    uint64_t lanes, uint32_t step) {
     uint32_t *stamps = (void *)occupy(world, rp_column_of(world, RP_STAMPS), tile, lanes);
-    RP_EACH_BIT (lane, lanes)
-        stamps[lane] += RP__LIVE_BIT + step;
-    for (const rp_actor_part *part = type->parts, *end = part + type->part_count; part != end;
-         part++) {
-        char *block = occupy(world, part->id, tile, lanes);
+    if (lanes == UINT64_MAX)
+        for (uint32_t lane = 0; lane < 64; lane++)
+            stamps[lane] += RP__LIVE_BIT + step;
+    else
         RP_EACH_BIT (lane, lanes)
-            rp_copy_value(block + (size_t)lane * part->size, part->defaults, part->size);
+            stamps[lane] += RP__LIVE_BIT + step;
+    for (uint32_t i = 0; i < type->part_count; i++) {
+        const rp_actor_part *part = &type->parts[i];
+        char *block = occupy(world, part->id, tile, lanes);
+        if (lanes == UINT64_MAX)
+            fill_block(block, part);
+        else
+            RP_EACH_BIT (lane, lanes)
+                rp_copy_value(block + (size_t)lane * part->size, part->defaults, part->size);
     }
     world->store.head.version++;
     if (RP__UNLIKELY(type->has_lifecycle || type->transform || (world->state.hidden_layers & 1)))
@@ -228,14 +256,47 @@ static RP__ALWAYS_INLINE void fill_lanes(rp_world *world, const rp_actor_info *t
     bear(world, type, tile, lanes, 1);
     if (type->has_lifecycle)
         world->tiles[tile].newborn |= lanes;
-    RP_EACH_BIT (lane, actors ? lanes : 0)
-        *actors++ = rp_actor_in(world, tile * 64 + lane);
+    const uint32_t *stamps = world->store.head.stamps + (size_t)tile * 64,
+                   key = world->store.head.stamp_key;
+    if (actors && lanes == UINT64_MAX)
+        for (uint32_t lane = 0; lane < 64; lane++)
+            actors[lane] = (rp_actor){tile * 64 + lane, stamps[lane] ^ key};
+    else
+        RP_EACH_BIT (lane, actors ? lanes : 0)
+            *actors++ = (rp_actor){tile * 64 + lane, stamps[lane] ^ key};
+}
+
+static uint64_t *mask_in(rp_world *world, uint32_t column, uint32_t tile) {
+    return &rp_store_page(&world->store, column, tile)->masks[tile & 63];
 }
 
 void rp_give_one_birth(rp_world *world, const rp_actor_info *type, rp_actor *actor) {
+    rp_state *state = &world->state;
     uint32_t tile = next_tile(world, type);
-    world->state.actor_count++;
+    state->actor_count++;
     fill_lanes(world, type, tile, rp_bit(rp_lowest_bit(world->tiles[tile].free)), actor);
+    // All nurseries together cannot take the serial number from a quarter of its range to half.
+    if (!world->tiles[tile].free || type->transform || type->has_lifecycle ||
+        (state->hidden_layers & 1) || state->tick.number < state->borrowed_until ||
+        state->spawn_serial > RP_MAX_SERIAL / 4)
+        return;
+    uint32_t stamps = rp_column_of(world, RP_STAMPS), ids = rp_column_of(world, RP_SPAWN_IDS);
+    rp_nursery *nursery = &world->nurseries[type->id];
+    *nursery = (rp_nursery){.epoch = world->touch_epoch,
+                            .free = &world->tiles[tile].free,
+                            .live = mask_in(world, stamps, tile),
+                            .named = mask_in(world, ids, tile),
+                            .stamps = (void *)occupy(world, stamps, tile, 0),
+                            .ids = (void *)occupy(world, ids, tile, 0),
+                            .first_slot = tile * 64,
+                            .cradles = nursery->cradles,
+                            .end = nursery->cradles + type->part_count};
+    for (uint32_t i = 0; i < type->part_count; i++) {
+        const rp_actor_part *part = &type->parts[i];
+        nursery->cradles[i] =
+            (rp_cradle){mask_in(world, part->id, tile), occupy(world, part->id, tile, 0),
+                        part->defaults, part->size};
+    }
 }
 
 void rp_give_births(rp_world *world, const rp_actor_info *type, size_t count, rp_actor *actors) {
@@ -272,12 +333,16 @@ void rp_free_slot(rp_world *world, uint32_t slot) {
         rp_store_set(store, rp_column_of(world, RP_EXHAUSTED), slot);
         record->exhausted |= bit;
     } else {
-        if (!record->free)
+        if (!record->free) {
             rp_tile_set_add(&world->open_tiles[record->type], tile);
+            world->nurseries[record->type].epoch = 0;
+        }
         record->free |= bit;
     }
-    if (record->free && record->free == ~record->exhausted)
+    if (record->free && record->free == ~record->exhausted) {
         rp_tile_set_add(&world->vacant, tile);
+        world->nurseries[record->type].epoch = 0;
+    }
     record->newborn &= ~bit;
     record->dying &= ~bit;
     if (record->plan_epoch == world->plan_epoch)

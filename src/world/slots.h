@@ -17,7 +17,28 @@ void rp_give_birth(rp_world *world, const rp_actor_info *type, uint32_t slot);
 
 // Takes a slot and gives birth in it, `count` times over. `actors` may be null.
 void rp_give_births(rp_world *world, const rp_actor_info *type, size_t count, rp_actor *actors);
+
+// The same for one, after which the type's nursery is open if it can be.
 void rp_give_one_birth(rp_world *world, const rp_actor_info *type, rp_actor *actor);
+
+// Where one component of a nursery's actors goes.
+typedef struct rp_cradle {
+    uint64_t *mask;
+    char *block;
+    const char *defaults;
+    size_t size;
+} rp_cradle;
+
+// The tile that an actor type is filling, with its blocks looked up and already marked as touched.
+// While it is open, that tile is the type's lowest with a free slot, if it has one, and not vacant.
+typedef struct rp_nursery {
+    uint64_t epoch; // It is open while this is the world's `touch_epoch`.
+    uint64_t *free, *live, *named;
+    uint32_t *stamps;
+    uint64_t *ids;
+    uint32_t first_slot;
+    rp_cradle *cradles, *end;
+} rp_nursery;
 
 // Clears all that the actor has, which must not be in a tree any more.
 void rp_free_slot(rp_world *world, uint32_t slot);
@@ -32,6 +53,9 @@ void rp_detach(rp_world *world, uint32_t id, uint32_t slot);
 // Makes room for this many tiles in the store and in the world's caches.
 bool rp_reserve_tiles(rp_world *world, uint32_t tile_count);
 void rp_release_tiles(rp_world *world);
+
+// Writes the tile's owner to the store alone: rp_review_tile must follow. Zero is none.
+void rp_set_owner(rp_world *world, uint32_t tile, uint64_t name_hash);
 
 // Works out what is cached about the tile's slots afresh, after a restore.
 void rp_review_tile(rp_world *world, uint32_t tile);
@@ -48,18 +72,6 @@ static inline uint64_t rp_spawn_id(uint64_t tick, uint32_t serial) {
 // Whether one slot can be taken with no call of rp_prepare_slots.
 static inline bool rp_has_open_slot(const rp_world *world, const rp_actor_info *type) {
     return world->open_tiles[type->id].count && world->state.spawn_serial < RP_MAX_SERIAL / 2;
-}
-
-// Copies a value, with the usual small sizes inline.
-static inline void rp_copy_value(char *to, const char *from, uint32_t size) {
-    if (size >= 8 && size <= 16) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
-    } else if (size == 4) {
-        memcpy(to, from, 4);
-    } else if (size) {
-        memcpy(to, from, size);
-    }
 }
 
 #endif

@@ -29,7 +29,7 @@ rp_snapshot *rp_world_snapshot(rp_world *world) {
     size_t queue_bytes = world->queue.size;
     size_t disabled = world->state.disabled_count ? disabled_bytes(world->game) : 0;
     rp_image *image = rp_store_freeze(&world->store, sizeof(rp_snapshot) + queue_bytes + disabled);
-    world->store.head.version++;
+    rp_expire_access(world);
     if (!image) {
         rp_out_of_memory(world);
         return NULL;
@@ -144,7 +144,6 @@ static void restore_state(rp_world *world, const rp_snapshot *snapshot) {
     world->has_joint_spawns |= snapshot->queue_bytes != 0;
     rp_plan_invalidate(world);
     world->pose_epoch++;
-    world->store.head.version++;
     for (size_t position = 0; position < rp_store_page_count(&world->store); position++)
         if (rp_store_page_at(&world->store, position)->restored)
             review_page(world, rp_store_page_at(&world->store, position));
@@ -160,6 +159,7 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "cannot restore: %s",
                              snapshot ? "the snapshot is of another game" : "there is no snapshot");
     size_t queued = world->queue.size;
+    rp_expire_access(world);
     if (!rp_reserve_tiles(world, snapshot->image->tile_limit) ||
         !rp_buffer_reserve(rp_memory_of(world), &world->queue,
                            snapshot->queue_bytes > queued ? snapshot->queue_bytes - queued : 0) ||

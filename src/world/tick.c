@@ -34,7 +34,7 @@ static void run_hooks(rp_world *world, rp_phase phase) {
     for (uint32_t page = 0; page < rp_page_count(world); page++) {
         uint64_t tiles = 0;
         for (uint32_t i = 0; i < game->hooked[phase].count; i++)
-            tiles |= world->store.head.pages[game->hooked[phase].ids[i]][page]->ready;
+            tiles |= world->store.tables[game->hooked[phase].ids[i]][page]->ready;
         RP_EACH_BIT (index, tiles) {
             uint32_t tile = page * 64 + index;
             uint64_t active =

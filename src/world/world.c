@@ -62,6 +62,36 @@ static void describe_columns(rp_world *world) {
     columns[world->game->transform_id].blank = (const char *)rp_blank_transforms;
 }
 
+static rp__cell *take_cell(rp_world *world, const void *descriptor, size_t offset, uint32_t id) {
+    size_t index = offset / sizeof(rp__cell);
+    rp__cell *cell = &world->store.head.cells[index];
+    if (!index || cell->descriptor)
+        return NULL;
+    *cell = (rp__cell){.descriptor = descriptor, .id = id};
+    return cell;
+}
+
+static void fill_cells(rp_world *world) {
+    const rp_game *game = world->game;
+    for (uint32_t id = 0; id < game->component_count; id++) {
+        const rp_component_info *info = &game->components[id];
+        rp__cell *cell = info->storage == RP_STORAGE_RESOURCE
+                             ? NULL
+                             : take_cell(world, info->descriptor, info->descriptor->cell_, id);
+        if (cell) {
+            cell->pages = world->store.tables[id];
+            cell->traits = info->traits;
+            world->store.columns[id].cell = cell;
+        }
+    }
+    for (uint32_t id = 0; id < game->actor_type_count; id++) {
+        const rp_actor_type *type = game->actor_types[id].descriptor;
+        rp__cell *cell = take_cell(world, type, type->cell_, id);
+        if (cell)
+            cell->nursery = &world->nurseries[id];
+    }
+}
+
 static void *keep(rp_world *world, size_t size_bytes) {
     return rp_arena_allocate(&world->options.allocator, &world->arena, size_bytes);
 }
@@ -85,6 +115,13 @@ static bool build(rp_world *world) {
         if (!(world->scratch_values[id] = keep(world, info->size + (size_t)1)))
             return false;
     }
+    if (!(world->nurseries =
+              keep(world, (game->actor_type_count + (size_t)1) * sizeof(rp_nursery))))
+        return false;
+    for (uint32_t id = 0; id <= game->actor_type_count; id++)
+        if (!(world->nurseries[id].cradles =
+                  keep(world, game->actor_types[id].part_count * sizeof(rp_cradle))))
+            return false;
     if (!rp_store_create(&world->store, &world->options.allocator, column_count,
                          rp_column_of(world, RP_STAMPS)))
         return false;
@@ -92,9 +129,7 @@ static bool build(rp_world *world) {
     for (uint32_t id = 0; id < count; id++)
         if (world->store.columns[id].singleton && !rp_store_prepare(&world->store, id, 0))
             return false;
-    world->store.head.cells = game->cells;
-    world->store.head.cell_multiplier = game->cell_multiplier;
-    world->store.head.cell_mask = game->cell_mask;
+    fill_cells(world);
     return rp_reserve_tiles(world, 1);
 }
 
@@ -175,7 +210,8 @@ void rp_world_destroy(rp_world *world) {
         tear_down(world);
     rp_allocator memory = world->options.allocator;
     rp_buffer *buffers[] = {&world->queue,      &world->committing,   &world->plan_entries,
-                            &world->job_spawns, &world->text_scratch, &world->long_error};
+                            &world->job_spawns, &world->text_scratch, &world->long_error,
+                            &world->claims};
     for (size_t i = 0; i < sizeof buffers / sizeof(rp_buffer *); i++)
         rp_buffer_release(&memory, buffers[i]);
     rp_map_release(&memory, &world->scene_ids.slots);

@@ -125,11 +125,13 @@ struct rp_world {
     rp_tile *tiles;
     uint32_t tile_capacity;
     uint64_t *set_words;
-    rp_tile_set *open_tiles; // By actor type: its tiles with a free slot.
-    rp_tile_set vacant;      // Tiles that any type may take.
-    rp_tile_set waking;      // Tiles with instances that await `awake`.
-    rp_tile_set toggled;     // Tiles whose activity changed in the running command.
-    rp_tile_set unsettled;   // Tiles that may have instances to start or enable.
+    struct rp_nursery *nurseries; // By actor type.
+    uint64_t touch_epoch;         // See rp_expire_access.
+    rp_tile_set *open_tiles;      // By actor type: its tiles with a free slot.
+    rp_tile_set vacant;           // Tiles that any type may take.
+    rp_tile_set waking;           // Tiles with instances that await `awake`.
+    rp_tile_set toggled;          // Tiles whose activity changed in the running command.
+    rp_tile_set unsettled;        // Tiles that may have instances to start or enable.
 
     rp_buffer committing; // The queue that is being committed.
     size_t commit_cursor; // Its first command that has not begun.
@@ -146,6 +148,9 @@ struct rp_world {
     bool shortfall;          // Something in this tick was left out for lack of memory.
     rp_status first_failure; // Of the running commit.
     const struct rp_notification *notifications;
+
+    rp_state before_load;
+    rp_buffer claims; // The tiles that the running load has taken, with their former owners.
 
     rp_arena job_scratch;
     rp_buffer job_spawns;
@@ -233,6 +238,13 @@ static inline uint32_t rp_page_count(const rp_world *world) {
 // `ids` has room for RP_MAX_COMPONENTS. Returns how many there are.
 uint32_t rp_tile_components(const rp_world *world, uint32_t tile, const uint64_t *wanted,
                             uint16_t *ids);
+
+// Makes queries and nurseries look at their tiles again: the store has taken note of what was
+// touched, or has moved its stamps, or a birth has come to need more than a nursery does.
+static inline void rp_expire_access(rp_world *world) {
+    world->store.head.version++;
+    world->touch_epoch++;
+}
 
 // Sets the tag in the state, and where inline code looks for it.
 void rp_world_set_tag(rp_world *world, uint32_t tag);

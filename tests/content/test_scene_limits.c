@@ -26,13 +26,6 @@ static void release(void *context, void *memory, size_t size_bytes) {
     rp_release(NULL, memory, size_bytes);
 }
 
-// Not by the hash, which also covers the generations of the slots that an undone load has used.
-static void assert_dumps(rp_world *world, const char *expected) {
-    char *text = dumped(world);
-    assert_string_equal(text, expected);
-    free(text);
-}
-
 // Fails each allocation of `action` in turn, in a world that has already loaded the scene once.
 static void fail_each_allocation(rp_status (*action)(rp_world *), rp_status success) {
     for (long turn = 0;; turn++) {
@@ -41,7 +34,7 @@ static void fail_each_allocation(rp_status (*action)(rp_world *), rp_status succ
             create_world(&(rp_world_options){.allocator = {allocate, release, &left}});
         assert_int_equal(rp_scene_load(world, KEPT_SCENE, NULL), RP_OK);
         rp_get_resource(world, Round)->score = 99;
-        char *before = dumped(world);
+        uint64_t before = rp_world_hash(world);
         left.until_failure = turn;
         rp_status status = action(world);
         bool failed = left.until_failure < 0;
@@ -49,10 +42,9 @@ static void fail_each_allocation(rp_status (*action)(rp_world *), rp_status succ
         if (status != success) {
             assert_true(failed);
             assert_int_equal(status, RP_OUT_OF_MEMORY);
-            assert_dumps(world, before);
+            assert_int_equal(rp_world_hash(world), before);
             assert_int_equal(action(world), success);
         }
-        free(before);
         rp_world_destroy(world);
         assert_int_equal(left.held_bytes, 0);
         if (!failed) {
@@ -109,11 +101,10 @@ static void any_allocation_of_a_save_may_fail(void **state) {
 static void a_scene_that_does_not_fit_leaves_nothing(void **state) {
     (void)state;
     rp_world *world = create_world(&(rp_world_options){.max_actors = 64});
-    char *before = dumped(world);
+    uint64_t before = rp_world_hash(world);
     assert_int_not_equal(try_load(world, "{'actors': [{},\n{'type': 'rock'}]}"), RP_OK);
     assert_contains(rp_world_error(world), "scene:2:1: actor: ");
-    assert_dumps(world, before);
-    free(before);
+    assert_int_equal(rp_world_hash(world), before);
     rp_world_destroy(world);
 }
 

@@ -20,38 +20,43 @@ RP_BEGIN_DECLARATIONS
 
 // The blocks of one column for 64 consecutive tiles.
 typedef struct rp__page {
-    uint64_t ready;   // The tiles whose block exists.
-    uint64_t touched; // The tiles that were given writable access since the store last looked.
+    // Whether each tile was given writable access since the store last looked. Bytes and not bits,
+    // so that marking one is a plain store.
+    bool touched[64];
+    uint64_t ready; // The tiles whose block exists.
     uint64_t masks[64];
     char *blocks[64];
 } rp__page;
 
-// One cell of the table from a descriptor's address to its id. A descriptor that lost its cell to
-// another, and the transform, take the out-of-line path.
+// What inline code needs to know about a component or an actor type. A definition's descriptor
+// names a cell; one that is hand-made, or that finds another in its cell, takes the long way.
 typedef struct rp__cell {
     const void *descriptor;
+    union {
+        rp__page **pages;
+        struct rp_nursery *nursery;
+    };
     uint32_t id;
     uint32_t traits;
 } rp__cell;
 
+enum { RP__CELL_COUNT = 1024 };
+
 enum {
     RP__PLAIN_WRITE = 1,     // An overwrite is a copy: no hook, no native field, nothing to check.
-    RP__PLAIN_MEMBERSHIP = 2 // Attachable, and no hook, switch or requirement is concerned.
+    RP__PLAIN_MEMBERSHIP = 2 // Attachable, with no hook, switch, requirement or native field.
 };
 
 typedef struct rp__head {
     const uint32_t *stamps;
     uint32_t slot_count;
     uint32_t stamp_key;
-    const rp__cell *cells;
-    uint64_t cell_multiplier;
-    uint32_t cell_mask;
     bool deferring;       // Structural changes are queued or refused.
     bool pending;         // Commands are waiting, so an actor may be retiring.
     bool interrupted;     // The running hook has raised a fault.
-    rp__page ***pages;    // By column, then by page. A component's column is its id.
     uint64_t version;     // Changes whenever a query must look at its tile again.
     uint64_t hooked_slot; // The slot whose hook is running.
+    rp__cell cells[RP__CELL_COUNT];
 } rp__head;
 
 static inline const rp__head *rp__head_of(const rp_world *world) {
@@ -68,12 +73,8 @@ static inline rp_actor rp__actor_at(const rp__head *head, uint32_t slot) {
     return actor;
 }
 
-static inline uint32_t rp__cell_index(const void *descriptor, uint64_t multiplier, uint32_t mask) {
-    return (uint32_t)((uint64_t)(uintptr_t)descriptor * multiplier >> 48) & mask;
-}
-
-static inline const rp__cell *rp__cell_of(const rp__head *head, const void *descriptor) {
-    return &head->cells[rp__cell_index(descriptor, head->cell_multiplier, head->cell_mask)];
+static inline const rp__cell *rp__cell_at(const rp__head *head, size_t offset) {
+    return (const rp__cell *)(const void *)((const char *)head->cells + offset);
 }
 
 RP_END_DECLARATIONS

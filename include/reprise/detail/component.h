@@ -19,30 +19,30 @@ static inline char *rp__value(const rp__page *page, uint32_t slot, size_t stride
 }
 
 static inline void rp__touch(rp__page *page, uint32_t slot) {
-    page->touched |= UINT64_C(1) << (slot >> 6 & 63);
+    page->touched[slot >> 6 & 63] = true;
 }
 
 static inline const void *rp__read(const rp_world *world, rp_actor actor,
                                    const rp_component *component, size_t stride) {
     const rp__head *head = rp__head_of(world);
-    const rp__cell *cell = rp__cell_of(head, component);
+    const rp__cell *cell = rp__cell_at(head, component->cell_);
     if (RP__UNLIKELY(cell->descriptor != component))
         return rp_component_read(world, actor, component);
     if (!rp__resolves(head, actor))
         return NULL;
-    const rp__page *page = head->pages[cell->id][actor.index >> 12];
+    const rp__page *page = cell->pages[actor.index >> 12];
     return rp__present(page, actor.index) ? rp__value(page, actor.index, stride) : NULL;
 }
 
 static inline void *rp__get(rp_world *world, rp_actor actor, const rp_component *component,
                             size_t stride) {
     const rp__head *head = rp__head_of(world);
-    const rp__cell *cell = rp__cell_of(head, component);
+    const rp__cell *cell = rp__cell_at(head, component->cell_);
     if (RP__UNLIKELY(cell->descriptor != component))
         return rp_component_get(world, actor, component);
     if (!rp__resolves(head, actor))
         return NULL;
-    rp__page *page = head->pages[cell->id][actor.index >> 12];
+    rp__page *page = cell->pages[actor.index >> 12];
     if (!rp__present(page, actor.index))
         return NULL;
     rp__touch(page, actor.index);
@@ -55,20 +55,53 @@ static inline void *rp__require(rp_world *world, rp_actor actor, const rp_compon
     return RP__LIKELY(value) ? value : rp_component_require(world, actor, component);
 }
 
+// The component's page, if it has these traits and a change to the actor would commit at once.
+static inline rp__page *rp__direct_page(const rp_world *world, rp_actor actor,
+                                        const rp_component *component, uint32_t traits) {
+    const rp__head *head = rp__head_of(world);
+    const rp__cell *cell = rp__cell_at(head, component->cell_);
+    if (head->deferring || head->pending || cell->descriptor != component ||
+        (cell->traits & traits) != traits || !rp__resolves(head, actor))
+        return NULL;
+    rp__page *page = cell->pages[actor.index >> 12];
+    if (!page)
+        __builtin_unreachable();
+    return page;
+}
+
+static inline void rp__toggle(rp_world *world, rp__page *page, uint32_t slot) {
+    page->masks[slot >> 6 & 63] ^= UINT64_C(1) << (slot & 63);
+    rp__touch(page, slot);
+    ((rp__head *)(void *)world)->version++;
+}
+
+static inline rp_status rp__add(rp_world *world, rp_actor actor, const rp_component *component,
+                                size_t size_bytes) {
+    rp__page *page = rp__direct_page(world, actor, component, RP__PLAIN_MEMBERSHIP);
+    if (!page || rp__present(page, actor.index) || !page->blocks[actor.index >> 6 & 63])
+        return rp_component_add(world, actor, component);
+    char *value = rp__value(page, actor.index, size_bytes);
+    rp__toggle(world, page, actor.index);
+    memcpy(value, component->defaults, size_bytes);
+    return RP_OK;
+}
+
+static inline rp_status rp__remove(rp_world *world, rp_actor actor, const rp_component *component) {
+    rp__page *page = rp__direct_page(world, actor, component, RP__PLAIN_MEMBERSHIP);
+    if (!page || !rp__present(page, actor.index))
+        return rp_component_remove(world, actor, component);
+    rp__toggle(world, page, actor.index);
+    return RP_OK;
+}
+
 static inline rp_status rp__put(rp_world *world, rp_actor actor, const rp_component *component,
                                 const void *value, size_t size_bytes) {
-    const rp__head *head = rp__head_of(world);
-    const rp__cell *cell = rp__cell_of(head, component);
-    if (!head->deferring && !head->pending && cell->descriptor == component &&
-        (cell->traits & RP__PLAIN_WRITE) && rp__resolves(head, actor)) {
-        rp__page *page = head->pages[cell->id][actor.index >> 12];
-        if (rp__present(page, actor.index)) {
-            rp__touch(page, actor.index);
-            memcpy(rp__value(page, actor.index, size_bytes), value, size_bytes);
-            return RP_OK;
-        }
-    }
-    return rp_component_put(world, actor, component, value, size_bytes);
+    rp__page *page = rp__direct_page(world, actor, component, RP__PLAIN_WRITE);
+    if (!page || !rp__present(page, actor.index))
+        return rp_component_put(world, actor, component, value, size_bytes);
+    rp__touch(page, actor.index);
+    memcpy(rp__value(page, actor.index, size_bytes), value, size_bytes);
+    return RP_OK;
 }
 
 #endif

@@ -23,6 +23,9 @@ typedef struct rp__registration {
 // Sets the strings and assets of `value` that have a default text.
 RP_API void rp__apply_default_text(const rp_type *type, void *value);
 
+// The first cell is nobody's.
+#define RP__NEXT_CELL()                                                                            \
+    ((rp__this_module.cells_taken++ % (RP__CELL_COUNT - 1) + 1) * sizeof(rp__cell))
 #define RP__ON_LOAD(name) __attribute__((constructor)) static void rp__load_##name(void)
 #define RP__REGISTER(kind, descriptor)                                                             \
     static rp__registration registration = {RP__##kind##_DECLARATION, descriptor, NULL};           \
@@ -162,6 +165,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
                            .type = &rp__type_##T,                                                  \
                            .storage = (rp_storage)rp__storage_##T,                                 \
                            .defaults = &defaults,                                                  \
+                           .cell_ = RP__NEXT_CELL(),                                               \
                            .file = __FILE__,                                                       \
                            __VA_ARGS__};                                                           \
         RP__REGISTER(COMPONENT, &rp__declared_##T);                                                \
@@ -197,6 +201,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
             (rp_actor_type){.name = rp__actor_options_##A.name ? rp__actor_options_##A.name : #A,  \
                             .components = rp__actor_options_##A.components,                        \
                             .defaults = rp__actor_options_##A.defaults,                            \
+                            .cell_ = RP__NEXT_CELL(),                                              \
                             .file = __FILE__};                                                     \
         RP__REGISTER(ACTOR_TYPE, &rp__actor_type_##A);                                             \
     }                                                                                              \
