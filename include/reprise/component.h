@@ -5,19 +5,24 @@
 #ifndef REPRISE_COMPONENT_H
 #define REPRISE_COMPONENT_H
 
-#include <reprise/detail/access.h>
+#include <reprise/actor.h>
 #include <reprise/world.h>
 
 RP_BEGIN_DECLARATIONS
 
 /// Whether the actor has the component.
 #define rp_has(world, actor, T)                                                                    \
-    (RP__ASSERT_ON_ACTOR(T), rp__read(world, actor, RP_COMPONENT_OF(T), 0) != NULL)
+    (RP__ASSERT_ON_ACTOR(T), RP__STORED(T, MANDATORY)                                              \
+                                 ? rp_alive(world, actor)                                          \
+                                 : rp__read(world, actor, RP_COMPONENT_OF(T), 0) != NULL)
 
 /// The component, or null. The pointer lasts for the current callback, or until the host's next
 /// step, snapshot, hash or restore. A write through it takes effect at once and calls no hook.
 #define rp_read(world, actor, T)                                                                   \
-    (RP__ASSERT_ON_ACTOR(T), (const T *)rp__read(world, actor, RP_COMPONENT_OF(T), rp__stride_##T))
+    (RP__ASSERT_ON_ACTOR(T),                                                                       \
+     (const T *)(RP__STORED(T, MANDATORY)                                                          \
+                     ? rp_component_read(world, actor, RP_COMPONENT_OF(T))                         \
+                     : rp__read(world, actor, RP_COMPONENT_OF(T), rp__stride_##T)))
 #define rp_get(world, actor, T)                                                                    \
     (RP__ASSERT_WRITABLE(T), (T *)rp__get(world, actor, RP_COMPONENT_OF(T), rp__stride_##T))
 
@@ -54,7 +59,7 @@ RP_BEGIN_DECLARATIONS
 
 RP_API bool rp_component_has(const rp_world *world, rp_actor actor, const rp_component *component);
 RP_API const void *rp_component_read(const rp_world *world, rp_actor actor,
-                                     const rp_component *component) __attribute__((pure));
+                                     const rp_component *component);
 /// The transform is not writable this way: use its setters.
 RP_API void *rp_component_get(rp_world *world, rp_actor actor, const rp_component *component);
 RP_API void *rp_component_require(rp_world *world, rp_actor actor, const rp_component *component);

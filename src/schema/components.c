@@ -145,10 +145,10 @@ static void classify(rp_game *game, rp_component_info *info) {
         }
     }
     if (!component->on_changed && !(info->shape.holds & (RP_HOLDS_NATIVE | RP_HOLDS_COUNTED)))
-        info->traits |= RP__PLAIN_WRITE;
+        info->traits |= RP_PLAIN_WRITE;
     if (info->storage == RP_STORAGE_ATTACHABLE && !info->has_lifecycle && !info->has_native &&
         !component->can_disable && !info->required.count && !info->dependents.count)
-        info->traits |= RP__PLAIN_MEMBERSHIP;
+        info->traits |= RP_PLAIN_MEMBERSHIP;
 }
 
 rp_status rp_builder_describe_components(rp_builder *builder) {

@@ -47,7 +47,10 @@ bool rp_layout_build(const rp_allocator *allocator, rp_arena *arena, const rp_sh
         memcpy(painted.kept + offset, painted.kept, shape->size);
         memcpy(painted.floats + offset, painted.floats, shape->size);
     }
-    layout->period = (uint32_t)(size / RP_PATTERN_BYTES);
+    bool uniform =
+        !memcmp(painted.kept, painted.kept + RP_PATTERN_BYTES, size - RP_PATTERN_BYTES) &&
+        !memcmp(painted.floats, painted.floats + RP_PATTERN_BYTES, size - RP_PATTERN_BYTES);
+    layout->period = uniform ? 1 : (uint32_t)(size / RP_PATTERN_BYTES);
     layout->kept = painted.kept;
     layout->floats = painted.floats;
     layout->actor_offsets = painted.actor_offsets;

@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static size_t counter_size(const rp_shape *shape) {
@@ -67,6 +68,39 @@ void rp_shape_fill(const rp_shape *shape, char *value, size_t offset, size_t siz
         offset -= start;
         value += start;
     }
+}
+
+static const char *past_subscript(const char *text) {
+    for (int depth = 0; *text; text++)
+        if ((depth += (*text == '[') - (*text == ']')) == 0)
+            return text + 1;
+    return text;
+}
+
+bool rp_shape_spell(const rp_shape *shape, const char *path, size_t offset, char *spelt,
+                    size_t capacity) {
+    size_t used = 0;
+    for (path += strspn(path, ". "); *path && used < capacity; path += strspn(path, ". ")) {
+        size_t length = strcspn(path, ".[ ");
+        uint32_t index = 0;
+        const rp_shape *child = offset < shape->size ? child_at(shape, offset, &index) : NULL;
+        bool is_counter = length && counter_size(shape) && (*path == 'c' || *path == 'h');
+        if (is_counter ? offset != 0 : !child)
+            return false;
+        if (length && !shape->type->element &&
+            (strncmp(child->field->name, path, length) != 0 || child->field->name[length]))
+            return false;
+        used += (size_t)(length ? snprintf(spelt + used, capacity - used, "%s%.*s", used ? "." : "",
+                                           (int)length, path)
+                                : snprintf(spelt + used, capacity - used, "[%u]", (unsigned)index));
+        path = length ? path + length : past_subscript(path);
+        // A list's `items` is no step of its own: its subscript is.
+        if (child && !is_counter && !(length && shape->type->kind == RP_KIND_LIST)) {
+            offset -= child->offset + (size_t)index * child->size;
+            shape = child;
+        }
+    }
+    return true;
 }
 
 typedef struct walk {

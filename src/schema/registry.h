@@ -14,6 +14,11 @@ typedef enum rp_phase { RP_PHASE_FIXED, RP_PHASE_UPDATE, RP_PHASE_LATE, RP_PHASE
 
 enum { RP_NO_ID = 0xFFFF, RP_MAX_ACTOR_TYPES = 0xFFFE, RP_MAX_SYSTEMS = 4096 };
 
+enum {
+    RP_PLAIN_WRITE = 1,     // An overwrite is a copy: no hook, no native field, nothing to check.
+    RP_PLAIN_MEMBERSHIP = 2 // Attachable, with no hook, switch, requirement or native field.
+};
+
 typedef struct rp_id_list {
     uint16_t *ids;
     uint32_t count;
@@ -24,7 +29,7 @@ typedef struct rp_component_info {
     const char *defaults; // With default texts, and without native bytes.
     uint32_t id;
     uint32_t size;
-    uint32_t traits; // As in rp__cell.
+    uint32_t traits; // RP_PLAIN_ flags.
     rp_storage storage;
     bool has_lifecycle; // It has a hook that is not a tick hook.
     bool has_native;    // It has native fields, `resume` or `deinit`.
@@ -66,6 +71,7 @@ typedef struct rp_system_info {
     uint64_t name_hash;
     rp_filter filter;
     bool looks_up_what_it_writes;
+    bool writes_transform;
 } rp_system_info;
 
 struct rp_game {

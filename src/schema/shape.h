@@ -91,6 +91,11 @@ void rp_shape_fill(const rp_shape *shape, char *value, size_t offset, size_t siz
 // How many elements of an array, list or optional are in use.
 uint32_t rp_shape_count(const rp_shape *shape, const char *value);
 
+// For a path as C source, whose subscripts may be any expressions: checks that `offset` lies in
+// each array that it names, and writes the path with numbers for subscripts.
+bool rp_shape_spell(const rp_shape *shape, const char *path, size_t offset, char *spelt,
+                    size_t capacity);
+
 // Resolves a path such as `bag.items[2].name`. Fills all of `accessor` but its component.
 rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const char *path,
                         rp_accessor *accessor, rp_error *error);

@@ -60,6 +60,9 @@ static rp_status describe(rp_builder *builder, rp_system_info *info) {
                                  error.message);
     info->name_hash = rp_text_hash(system->name, strlen(system->name));
     for (uint32_t i = 0; i < filter->count; i++)
+        info->writes_transform |=
+            filter->ids[i] == builder->game->transform_id && rp_access_writes(filter->accesses[i]);
+    for (uint32_t i = 0; i < filter->count; i++)
         for (uint32_t j = 0; j < filter->count; j++)
             info->looks_up_what_it_writes |= filter->ids[i] == filter->ids[j] &&
                                              filter->accesses[i] == RP_ACCESS_LOOKUP &&

@@ -8,20 +8,30 @@
 
 typedef int32_t words __attribute__((vector_size(RP_PATTERN_BYTES), aligned(1), may_alias));
 
+typedef uint32_t unsigned_words __attribute__((vector_size(RP_PATTERN_BYTES)));
+
 #define WORDS(bytes, index) (((const words *)(const void *)(bytes))[index])
 #define INFINITY_BITS 0x7F800000
 #define NAN_BITS 0x7FC00000
 
 // A block is a whole number of pattern groups, so reading to the end of the last one is safe.
 static bool is_canonical(const rp_layout *layout, const char *block, size_t size_bytes) {
-    words flaws = {0};
+    unsigned_words nans = {0}, stray = {0};
     size_t count = (size_bytes + RP_PATTERN_BYTES - 1) / RP_PATTERN_BYTES;
     for (size_t phase = 0; phase < layout->period; phase++) {
-        words dropped = ~WORDS(layout->kept, phase), floats = WORDS(layout->floats, phase);
-        for (size_t i = phase; i < count; i += layout->period)
-            flaws |= (WORDS(block, i) & dropped) | ((WORDS(block, i) & floats) > INFINITY_BITS);
+        words floats = WORDS(layout->floats, phase), seen = {0};
+        // Only a magnitude above infinity's carries into the top bit.
+#pragma GCC unroll 4
+        for (size_t i = phase; i < count; i += layout->period) {
+            nans |= (unsigned_words)(WORDS(block, i) & floats) + (0x7FFFFFFF - INFINITY_BITS);
+            seen |= WORDS(block, i);
+        }
+        stray |= (unsigned_words)(seen & ~WORDS(layout->kept, phase));
     }
-    return !(flaws[0] | flaws[1] | flaws[2] | flaws[3] | flaws[4] | flaws[5] | flaws[6] | flaws[7]);
+    uint64_t flaws[4];
+    stray |= nans >> 31;
+    memcpy(flaws, &stray, sizeof flaws);
+    return !(flaws[0] | flaws[1] | flaws[2] | flaws[3]);
 }
 
 static void copy_canonical(const rp_layout *layout, const char *block, size_t size_bytes,

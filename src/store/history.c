@@ -72,14 +72,24 @@ static rp_frozen_page *take_page(rp_history *history) {
     return page;
 }
 
-// Blocks go back highest first, so that they are taken again in the order that they lie in memory.
 static void release_page(rp_history *history, rp_frozen_page *page) {
     if (!page || --page->references)
         return;
+    uint64_t owned = page->held & ~page->borrowed;
+    if (page->donor)
+        page->donor->heir = page->heir;
+    if (page->heir) {
+        owned &= ~page->heir->borrowed;
+        page->heir->borrowed &= page->borrowed;
+        page->heir->donor = page->donor;
+    }
+    // Blocks go back highest first, so that they are taken again in their order in memory.
     rp_frozen_block *first_free = history->pools[page->column].first_free;
-    for (uint32_t i = page->held ? rp_highest_bit(page->held) + 1 : 0; i-- > 0;) {
+    while (owned) {
+        uint32_t i = rp_highest_bit(owned);
         rp_frozen_block *block = page->blocks[i];
-        if (block && !--block->references) {
+        owned ^= rp_bit(i);
+        if (!--block->references) {
             block->next_free = first_free;
             first_free = block;
         }
@@ -110,6 +120,27 @@ static bool freeze_blocks(rp_history *history, const rp_column *column, const rp
     return true;
 }
 
+static void share_blocks(rp_frozen_page *frozen, rp_frozen_page *before) {
+    frozen->borrowed = 0;
+    frozen->donor = frozen->heir = NULL;
+    if (!before || !frozen->held) {
+        memset(frozen->blocks, 0, sizeof frozen->blocks);
+        return;
+    }
+    memcpy(frozen->blocks, before->blocks, sizeof frozen->blocks);
+    RP_EACH_BIT (i, before->held & ~frozen->held)
+        frozen->blocks[i] = NULL;
+    // After a restore, history branches, and only one branch can inherit.
+    if (before->heir) {
+        RP_EACH_BIT (i, frozen->held)
+            frozen->blocks[i]->references++;
+        return;
+    }
+    frozen->borrowed = frozen->held;
+    frozen->donor = before;
+    before->heir = frozen;
+}
+
 static bool freeze_page(rp_history *history, const rp_column *column, rp_page *page) {
     rp_frozen_page *frozen = take_page(history), *before = page->frozen;
     if (!frozen)
@@ -119,9 +150,7 @@ static bool freeze_page(rp_history *history, const rp_column *column, rp_page *p
     frozen->ready = page->open.ready;
     frozen->held = before ? before->held & ~page->unsaved : 0;
     memcpy(frozen->masks, page->open.masks, sizeof frozen->masks);
-    memset(frozen->blocks, 0, sizeof frozen->blocks);
-    RP_EACH_BIT (i, frozen->held)
-        (frozen->blocks[i] = before->blocks[i])->references++;
+    share_blocks(frozen, before);
     if (column->size && !freeze_blocks(history, column, page, frozen)) {
         release_page(history, frozen);
         return false;

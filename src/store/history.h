@@ -24,6 +24,10 @@ struct rp_frozen_page {
     uint32_t index;
     uint64_t ready;
     uint64_t held; // The tiles that have a block here. The others are empty, or blank.
+    // A page borrows the blocks that it shares with the page it was made from, its donor, and holds
+    // a reference only to the rest. So freezing costs nothing for a block that did not change.
+    uint64_t borrowed;
+    rp_frozen_page *donor, *heir;
     uint64_t masks[64];
     rp_frozen_block *blocks[64];
 };

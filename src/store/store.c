@@ -203,6 +203,10 @@ rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
     if (!block)
         return NULL;
     page->open.blocks[tile & 63] = block;
+    described->has_blocks = true;
+    if ((tile & 63) && (page->open.ready & rp_bit(tile - 1)) &&
+        page->open.blocks[(tile - 1) & 63] + rp_block_bytes(described) == block)
+        page->open.adjacent |= rp_bit(tile);
     reach(store, tile);
     page->open.ready |= rp_bit(tile);
     page->open.touched[tile & 63] = true;

@@ -36,6 +36,7 @@ typedef struct rp_column {
     bool singleton; // It has one block, of one lane.
     bool unlisted;  // It is left out of the tiles' sets of columns.
     bool has_pages;
+    bool has_blocks;
     rp__cell *cell; // Kept pointing at its table, if it has one.
     uint64_t blank_hash;
     char *slab;
@@ -191,11 +192,11 @@ static inline const uint64_t *rp_store_tile_set(const rp_store *store, uint32_t 
 
 // Hands the page's `touched` marks to both of their readers.
 static inline void rp_page_absorb(rp_page *page) {
-    uint64_t words[8], any = 0, tiles = 0;
+    uint64_t words[8], tiles = 0;
+    if (!page->open.ready)
+        return;
     memcpy(words, page->open.touched, sizeof words);
-    for (int i = 0; i < 8; i++)
-        any |= words[i];
-    if (!any)
+    if (!(words[0] | words[1] | words[2] | words[3] | words[4] | words[5] | words[6] | words[7]))
         return;
     // The product gathers the low bits of eight bytes in its top byte.
     for (int i = 0; i < 8; i++)

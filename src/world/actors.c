@@ -8,13 +8,14 @@ static rp_status queue_spawns(rp_world *world, const rp_actor_info *type, size_t
                               rp_actor *actors) {
     if (!rp_buffer_reserve(rp_memory_of(world), &world->queue, count * sizeof(rp_command)))
         return rp_out_of_memory(world);
-    world->has_joint_spawns |= count > 1 && type->has_lifecycle;
     for (size_t i = 0; i < count; i++) {
         rp_command command = {.operation = RP_SPAWN,
                               .id = (uint16_t)type->id,
                               .origin = world->origin,
                               .actor = rp_reserve(world, type),
-                              .argument = i != 0};
+                              .argument = count == 1 ? RP_ALONE
+                                          : i        ? RP_FOLLOWS
+                                                     : RP_LEADS};
         rp_command_append(world, &world->queue, &command, NULL, NULL);
         if (actors)
             actors[i] = command.actor;

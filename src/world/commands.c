@@ -2,7 +2,7 @@
 // A commit takes the queue as it stands. What its hooks queue goes to a fresh one, so it ends.
 #include "world/commands.h"
 
-#include "world/calls.h"
+#include "world/hierarchy.h"
 #include "world/lifecycle.h"
 #include "world/plain.h"
 
@@ -118,13 +118,20 @@ static void report_drop(rp_world *world, const rp_command *command) {
 // Something that is destroyed in the commit that created it still gets `awake` and `on_destroy`,
 // as it would if both had happened at once. A new actor's hooks must wait for its other values.
 static void wake_if_doomed(rp_world *world, const rp_command *command) {
-    uint32_t slot = command->actor.index;
-    if (!rp_alive(world, command->actor) || !rp_bits_have(world->waking.words, slot >> 6))
-        return;
-    if (command->operation == RP_DESPAWN)
-        rp_wake_early(world, slot, RP_NO_ID);
-    else if (!(world->tiles[slot >> 6].newborn & rp_bit(slot)))
-        rp_wake_early(world, slot, command->id);
+    uint32_t root = command->actor.index;
+    for (uint32_t slot = root; slot != RP_NO_SLOT && rp_alive(world, command->actor);) {
+        bool waking = rp_bits_have(world->waking.words, slot >> 6);
+        if (command->operation == RP_REMOVE) {
+            if (waking && !(world->tiles[slot >> 6].newborn & rp_bit(slot)))
+                rp_wake_early(world, slot, command->id);
+            return;
+        }
+        if (waking)
+            rp_wake_early(world, slot, RP_NO_ID);
+        // A failed `awake` takes actors out of the tree, and then the walk begins again.
+        slot =
+            rp_engine_has(world, RP_STAMPS, slot) ? rp_next_in_tree(world, root, slot, true) : root;
+    }
 }
 
 static void run(rp_world *world, const rp_command *command) {
@@ -136,6 +143,7 @@ static void run(rp_world *world, const rp_command *command) {
         rp_give_birth(world, &world->game->actor_types[command->id], slot);
         if (world->game->has_lifecycle) {
             world->tiles[slot >> 6].newborn |= rp_bit(slot);
+            world->tiles[slot >> 6].joint |= command->argument == RP_ALONE ? 0 : rp_bit(slot);
             rp_tile_set_add(&world->waking, slot >> 6);
         }
         return;

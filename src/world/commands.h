@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 typedef enum rp_operation {
-    RP_SPAWN, // id: the actor type. argument: whether it stands or falls with the one before.
+    RP_SPAWN, // id: the actor type. argument: an rp_company.
     RP_DESPAWN,
     RP_ADD, // id: the component, as in the next four.
     RP_PUT, // value: the component's.
@@ -22,6 +22,9 @@ typedef enum rp_operation {
     RP_UNTAG,
     RP_REFUSED // A job's call that can only fail. id: the component. argument: the status.
 } rp_operation;
+
+// The actors of one call stand or fall together.
+typedef enum rp_company { RP_ALONE, RP_LEADS, RP_FOLLOWS } rp_company;
 
 // In a queue, the value and the path follow, padded to 8 bytes.
 typedef struct rp_command {

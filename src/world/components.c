@@ -6,14 +6,20 @@
 
 #include <stdio.h>
 
-const void *rp_component_read(const rp_world *world, rp_actor actor,
-                              const rp_component *component) {
+const void *rp__read_slowly(const rp_world *world, rp_actor actor, const rp_component *component) {
     const rp_component_info *info = rp_attached_info(world, component);
     return info && rp_alive(world, actor) ? rp_instance_in(world, info, actor.index) : NULL;
 }
 
+const void *rp_component_read(const rp_world *world, rp_actor actor,
+                              const rp_component *component) {
+    if (component == RP_COMPONENT_OF(rp_transform) && rp_alive(world, actor))
+        rp_pin_transforms((rp_world *)world, actor.index >> 6);
+    return rp__read_slowly(world, actor, component);
+}
+
 bool rp_component_has(const rp_world *world, rp_actor actor, const rp_component *component) {
-    return rp_component_read(world, actor, component) != NULL;
+    return rp__read_slowly(world, actor, component) != NULL;
 }
 
 void *rp_component_get(rp_world *world, rp_actor actor, const rp_component *component) {

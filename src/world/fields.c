@@ -18,9 +18,16 @@ typedef struct rp_notification {
     bool is_field; // Not the whole value, which may lie at the same place.
 } rp_notification;
 
-bool rp_span_of(const rp__place *place, rp_field_span *span) {
+bool rp_span_of(const rp_component_info *info, const rp__place *place, rp_path_text *room,
+                rp_field_span *span) {
     *span = (rp_field_span){place->offset + (size_t)place->index * place->size, place->size,
                             place->path, place->capacity != 0, place->index};
+    if (place->has_subscripts) {
+        span->path = room->text;
+        if (!rp_shape_spell(&info->shape, place->path, place->offset, room->text,
+                            sizeof room->text))
+            return false;
+    }
     return !place->capacity || place->index < place->capacity;
 }
 
@@ -116,7 +123,7 @@ rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_inf
         status = RP_NOT_IN_WORLD;
     else if (!rp_store_has(&world->store, info->id, actor.index))
         status = RP_NOT_PRESENT;
-    else if (info->traits & RP__PLAIN_WRITE)
+    else if (info->traits & RP_PLAIN_WRITE)
         memmove(rp_store_write(&world->store, info->id, actor.index) + span.offset, value,
                 span.size);
     else
@@ -140,34 +147,46 @@ static rp_status read_field(rp_world *world, rp_actor actor, const rp_component_
     return RP_OK;
 }
 
-static rp_status resolve(rp_world *world, const rp__place *place, const rp_component_info **info,
-                         rp_field_span *span) {
-    if (!(*info = rp_attached_info(world, place->component)))
-        return rp_foreign_component(world, place->component);
-    if (!rp_span_of(place, span))
-        return rp_world_fail(world, RP_OUT_OF_BOUNDS,
-                             "index %" PRId64 " is out of bounds: \"%s.%s\" has %zu elements",
-                             (int64_t)place->index, place->component->name, place->path,
-                             place->capacity);
-    return RP_OK;
+// A place that has been found in the world's game.
+typedef struct target {
+    const rp_component_info *info;
+    rp_field_span span;
+    rp_path_text room;
+} target;
+
+static inline rp_status resolve(rp_world *world, const rp__place *place, target *found) {
+    found->info = rp_attached_info(world, place->component);
+    if (found->info && rp_span_of(found->info, place, &found->room, &found->span))
+        return RP_OK;
+    if (!found->info) {
+        rp_foreign_component(world, place->component);
+        return RP_UNKNOWN_COMPONENT;
+    }
+    if (place->capacity && place->index >= place->capacity)
+        rp_world_fail(world, RP_OUT_OF_BOUNDS,
+                      "index %" PRId64 " is out of bounds: \"%s.%s\" has %zu elements",
+                      (int64_t)place->index, place->component->name, place->path, place->capacity);
+    else
+        rp_world_fail(world, RP_OUT_OF_BOUNDS, "\"%s.%s\" is out of bounds", place->component->name,
+                      place->path);
+    return RP_OUT_OF_BOUNDS;
 }
 
 rp_status rp__set_field(rp_world *world, rp_actor actor, const rp__place *place, const void *value,
                         const char *text) {
-    const rp_component_info *info;
-    rp_field_span span = {0};
+    target found;
     rp_string string;
-    rp_status status = resolve(world, place, &info, &span);
+    rp_status status = resolve(world, place, &found);
     if (!status && !value)
         status = rp_world_intern(world, text, &string);
-    return status ? status : rp_write_field(world, actor, info, span, value ? value : &string);
+    return status ? status
+                  : rp_write_field(world, actor, found.info, found.span, value ? value : &string);
 }
 
 rp_status rp__get_field(rp_world *world, rp_actor actor, const rp__place *place, void *value) {
-    const rp_component_info *info;
-    rp_field_span span = {0};
-    rp_status status = resolve(world, place, &info, &span);
-    return status ? status : read_field(world, actor, info, span, value);
+    target found;
+    rp_status status = resolve(world, place, &found);
+    return status ? status : read_field(world, actor, found.info, found.span, value);
 }
 
 rp_status rp_accessor_bind(rp_world *world, const rp_component *component, const char *path,
@@ -205,34 +224,31 @@ rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, co
 }
 
 static rp_status open_accessor(rp_world *world, const rp_accessor *accessor, const rp_type *type,
-                               const void *value, size_t size_bytes, const rp_component_info **info,
-                               rp_field_span *span) {
+                               const void *value, size_t size_bytes, target *found) {
     rp_status status = rp_accessor_match(accessor, type, value, size_bytes);
     if (status == RP_UNKNOWN_FIELD)
-        return rp_world_fail(world, status, "the accessor is not bound to a field");
-    if (status)
-        return rp_world_fail(world, status, "\"%s.%s\" has type %s (%zu bytes), not %s (%zu bytes)",
-                             accessor->component->name, accessor->path, accessor->type->name,
-                             accessor->type->size, type && type->name ? type->name : "value",
-                             size_bytes);
-    rp__place place = {accessor->component, accessor->path, accessor->offset, size_bytes, 0, 0};
-    return resolve(world, &place, info, span);
+        rp_world_fail(world, status, "the accessor is not bound to a field");
+    else if (status)
+        rp_world_fail(world, status, "\"%s.%s\" has type %s (%zu bytes), not %s (%zu bytes)",
+                      accessor->component->name, accessor->path, accessor->type->name,
+                      accessor->type->size, type && type->name ? type->name : "value", size_bytes);
+    rp__place place = {
+        accessor->component, accessor->path, accessor->offset, size_bytes, 0, 0, false};
+    return status ? status : resolve(world, &place, found);
 }
 
 rp_status rp_accessor_get(rp_world *world, rp_actor actor, const rp_accessor *accessor,
                           const rp_type *type, void *value, size_t size_bytes) {
-    const rp_component_info *info = NULL;
-    rp_field_span span = {0};
-    rp_status status = open_accessor(world, accessor, type, value, size_bytes, &info, &span);
-    return status || !info ? status : read_field(world, actor, info, span, value);
+    target found;
+    rp_status status = open_accessor(world, accessor, type, value, size_bytes, &found);
+    return status ? status : read_field(world, actor, found.info, found.span, value);
 }
 
 rp_status rp_accessor_set(rp_world *world, rp_actor actor, const rp_accessor *accessor,
                           const rp_type *type, const void *value, size_t size_bytes) {
-    const rp_component_info *info = NULL;
-    rp_field_span span = {0};
-    rp_status status = open_accessor(world, accessor, type, value, size_bytes, &info, &span);
-    return status || !info ? status : rp_write_field(world, actor, info, span, value);
+    target found;
+    rp_status status = open_accessor(world, accessor, type, value, size_bytes, &found);
+    return status ? status : rp_write_field(world, actor, found.info, found.span, value);
 }
 
 static rp_status bind_by_name(rp_world *world, const char *component, const char *path,

@@ -38,13 +38,15 @@ static inline const char *rp_instance_in(const rp_world *world, const rp_compone
 // The component's defaults, in memory that is nobody's.
 void *rp_scratch_value(rp_world *world, const rp_component *component);
 
-// Returns false if the place's index is out of bounds.
-bool rp_span_of(const rp__place *place, rp_field_span *span);
-
-// The span's whole path, which may be written into `room`.
 typedef struct rp_path_text {
     char text[200];
 } rp_path_text;
+
+// Returns false if an index is out of bounds. The span's path may lie in `room`.
+bool rp_span_of(const rp_component_info *info, const rp__place *place, rp_path_text *room,
+                rp_field_span *span);
+
+// The span's whole path, which may be written into `room`.
 const char *rp_span_path(const rp_field_span *span, rp_path_text *room);
 
 // RP_OK, or RP_WRONG_TYPE or RP_UNKNOWN_FIELD. It sets no error.

@@ -29,6 +29,10 @@ rp_affine rp_global_pose(rp_world *world, uint32_t slot, bool cached);
 // The slot's transform for writing, or null if memory ran out.
 rp_transform *rp_write_transform(rp_world *world, uint32_t slot);
 
+// Makes the tile's own block before a pointer goes to code that may also write transforms. One
+// into the blank block would miss those writes, and whether a block exists must not show.
+void rp_pin_transforms(rp_world *world, uint32_t tile);
+
 // The block of a tile whose transforms were never written.
 extern const rp_transform rp_blank_transforms[64];
 

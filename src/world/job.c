@@ -41,9 +41,11 @@ static const rp_component_info *permit(const rp_task *task, const rp_component *
 }
 
 const void *rp_job_component_read(rp_job *job, rp_actor actor, const rp_component *component) {
-    const rp_world *world = job->task_->world;
+    rp_world *world = job->task_->world;
     const rp_component_info *info = permit(job->task_, component, false);
     bool reachable = info && info->storage != RP_STORAGE_RESOURCE && rp_alive(world, actor);
+    if (reachable && info->storage == RP_STORAGE_MANDATORY && job->task_->system->writes_transform)
+        rp_pin_transforms(world, actor.index >> 6);
     return reachable ? rp_instance_in(world, info, actor.index) : NULL;
 }
 
@@ -58,8 +60,6 @@ void *rp_job_component_get(rp_job *job, rp_actor actor, const rp_component *comp
                    : NULL;
     rp_transform *transform = rp_write_transform(world, actor.index);
     world->shortfall |= !transform;
-    // A query that is reading this tile may have been given the blank block.
-    world->store.head.version++;
     return transform ? transform : rp_scratch_value(world, component);
 }
 
@@ -90,6 +90,7 @@ rp_status rp_job_query_begin(rp_job *job, const rp_term *terms, rp_query *query)
             !permit(job->task_, terms[i].component, rp_access_writes(terms[i].access)))
             status = RP_NOT_ALLOWED;
     rp_cursor_begin(world, status ? NULL : &filter, query);
+    query->cursor_.pins_transforms = job->task_->system->writes_transform;
     return status;
 }
 

@@ -102,11 +102,12 @@ void rp__queue_set_field(rp_job *job, rp_actor actor, const rp__place *place, co
                          const char *text) {
     const rp_component_info *info = rp_attached_info(job->task_->world, place->component);
     rp_field_span span;
+    rp_path_text spelt;
     rp_spot spot;
     rp_string string;
-    rp_status status = !info                      ? RP_UNKNOWN_COMPONENT
-                       : rp_span_of(place, &span) ? RP_OK
-                                                  : RP_OUT_OF_BOUNDS;
+    rp_status status = !info                                    ? RP_UNKNOWN_COMPONENT
+                       : rp_span_of(info, place, &spelt, &span) ? RP_OK
+                                                                : RP_OUT_OF_BOUNDS;
     if (!status && (info->shape.holds & RP_HOLDS_NATIVE))
         status = rp_shape_locate(&info->shape, NULL, span.offset, span.size, &spot);
     if (!status && !value)
@@ -129,7 +130,8 @@ void rp__queue_set_field(rp_job *job, rp_actor actor, const rp__place *place, co
 void rp_queue_accessor_set(rp_job *job, rp_actor actor, const rp_accessor *accessor,
                            const rp_type *type, const void *value, size_t size_bytes) {
     rp_status status = rp_accessor_match(accessor, type, value, size_bytes);
-    rp__place place = {accessor->component, accessor->path, accessor->offset, size_bytes, 0, 0};
+    rp__place place = {
+        accessor->component, accessor->path, accessor->offset, size_bytes, 0, 0, false};
     if (status)
         refuse(job, actor, rp_attached_info(job->task_->world, accessor->component), status,
                accessor->path);

@@ -4,6 +4,7 @@
 
 #include "world/commands.h"
 #include "world/hierarchy.h"
+#include "world/plan.h"
 #include "world/slots.h"
 
 #include <stdio.h>
@@ -94,7 +95,7 @@ static rp_status wake_instance(rp_world *world, const rp_component_info *info, u
     return status;
 }
 
-void rp_remove_newborn(rp_world *world) {
+static void remove_newborn(rp_world *world) {
     RP_EACH_TILE (tile, &world->waking)
         while (world->tiles[tile].newborn)
             rp_destroy_tree(world, tile * 64 + rp_lowest_bit(world->tiles[tile].newborn), 0);
@@ -117,15 +118,17 @@ static void unspawn(rp_world *world, uint32_t root) {
 static void undo_spawn(rp_world *world, rp_actor actor) {
     const rp_buffer *queue = &world->committing;
     const rp_command *first = NULL;
-    RP_EACH_COMMAND (command, queue, world->has_joint_spawns ? 0 : queue->size) {
-        if (command->operation == RP_SPAWN && !command->argument)
+    bool joint = world->tiles[actor.index >> 6].joint & rp_bit(actor.index);
+    RP_EACH_COMMAND (command, queue, joint ? 0 : queue->size) {
+        if (command->operation == RP_SPAWN && command->argument == RP_LEADS)
             first = command;
         if (command->operation == RP_SPAWN && rp_actor_equal(command->actor, actor))
             break;
     }
     unspawn(world, actor.index);
     for (const rp_command *member = first;
-         member && (member == first || (member->operation == RP_SPAWN && member->argument));
+         member &&
+         (member == first || (member->operation == RP_SPAWN && member->argument == RP_FOLLOWS));
          member = rp_command_after(queue, member))
         if (rp_alive(world, member->actor))
             unspawn(world, member->actor.index);
@@ -163,15 +166,29 @@ void rp_wake_early(rp_world *world, uint32_t slot, uint32_t id) {
             wake_queued(world, &world->game->components[ids[i]], slot);
 }
 
+// What the removed actors' hooks spawned would be left with nobody.
+static void cancel_spawns(rp_world *world, size_t from) {
+    RP_EACH_COMMAND (command, &world->queue, from) {
+        if (command->operation != RP_SPAWN)
+            continue;
+        rp_cancel_reservation(world, command->actor.index);
+        command->actor = RP_NULL_ACTOR;
+    }
+    rp_plan_invalidate(world);
+}
+
 // The hooks of the actors that go may fail calls of their own, which must not hide the cause.
-static rp_status abandon(rp_world *world, rp_status status) {
+static rp_status abandon(rp_world *world, rp_status status, size_t queued_before) {
     char cause[1024];
     snprintf(cause, sizeof cause, "%s", rp_world_error(world));
-    rp_remove_newborn(world);
+    remove_newborn(world);
+    if (world->queue.size != queued_before)
+        cancel_spawns(world, queued_before);
     return rp_world_fail(world, status, "%s", cause);
 }
 
 rp_status rp_wake(rp_world *world, rp_wake_mode mode, const rp_scene_view **culprit) {
+    size_t queued_before = world->queue.size;
     uint16_t ids[RP_MAX_COMPONENTS];
     RP_EACH_TILE (tile, &world->waking) {
         uint32_t count = rp_tile_components(world, tile, world->game->lifecycle_set, ids);
@@ -186,12 +203,12 @@ rp_status rp_wake(rp_world *world, rp_wake_mode mode, const rp_scene_view **culp
                 if (status && culprit)
                     *culprit = view_of(world, tile * 64 + lane);
                 if (status)
-                    return abandon(world, status);
+                    return abandon(world, status, queued_before);
             }
         }
     }
     RP_EACH_TILE (tile, &world->waking)
-        world->tiles[tile].newborn = 0;
+        world->tiles[tile].newborn = world->tiles[tile].joint = 0;
     rp_tile_set_clear(&world->waking);
     return RP_OK;
 }

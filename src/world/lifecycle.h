@@ -16,9 +16,6 @@ rp_status rp_wake(rp_world *world, rp_wake_mode mode, const rp_scene_view **culp
 // The same during a commit, for one instance, or for all of the actor's if `id` is RP_NO_ID.
 void rp_wake_early(rp_world *world, uint32_t slot, uint32_t id);
 
-// Removes every actor that was spawned since the last rp_wake.
-void rp_remove_newborn(rp_world *world);
-
 // Runs `on_disable` in the toggled tiles, and `on_enable` too if `enable`.
 void rp_settle_toggled(rp_world *world, bool enable);
 

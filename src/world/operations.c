@@ -73,13 +73,18 @@ static rp_status check_component(rp_world *world, const rp_command *command, con
     return status ? rp_refuse_command(world, command, status) : RP_OK;
 }
 
+// A parent that is below the child is fewer steps below it than the child has descendants. So the
+// walk up ends when a count of those does, and costs the lesser of the two.
 static bool would_cycle(const rp_world *world, uint32_t child, uint32_t parent, bool projected) {
-    if (!rp_links_of(world, child).first_child && !(projected && rp_may_adopt(world, child)))
-        return child == parent;
+    uint32_t counted = child;
+    bool bounded = true;
     // A system's commands enter the plan unchecked, so the plan may hold a cycle already.
     for (uint32_t steps = world->store.head.slot_count; steps && parent != RP_NO_SLOT; steps--) {
         if (parent == child)
             return true;
+        bounded &= !(projected && rp_may_adopt(world, counted));
+        if (bounded && (counted = rp_next_in_tree(world, child, counted, true)) == RP_NO_SLOT)
+            return false;
         parent =
             projected ? rp_planned_parent(world, parent) : rp_links_of(world, parent).parent - 1;
     }

@@ -8,7 +8,7 @@
 #include "world/slots.h"
 
 static inline bool rp_is_plain(uint32_t traits, rp_operation operation) {
-    uint32_t needed = RP__PLAIN_MEMBERSHIP | (operation == RP_PUT ? RP__PLAIN_WRITE : 0);
+    uint32_t needed = RP_PLAIN_MEMBERSHIP | (operation == RP_PUT ? RP_PLAIN_WRITE : 0);
     return (traits & needed) == needed;
 }
 

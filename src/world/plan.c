@@ -3,8 +3,9 @@
 
 #include "world/hierarchy.h"
 
-// Entries for components have their id as the subject. One for a parent has this plus the lane.
-enum { PARENT_SUBJECT = RP_MAX_COMPONENTS };
+// An entry's subject is a component's id, or one of these plus a lane. One for a move has the new
+// parent. One for a parent heads a chain of adoptions, which are entries on no tile's list.
+enum { MOVE_SUBJECT = RP_MAX_COMPONENTS, PARENT_SUBJECT = MOVE_SUBJECT + 64 };
 
 static rp_tile *planned_tile(rp_world *world, uint32_t slot) {
     rp_tile *tile = &world->tiles[slot >> 6];
@@ -28,7 +29,7 @@ static rp_plan_entry *find_or_add(rp_world *world, uint32_t slot, uint32_t subje
 }
 
 static const rp_plan_entry *planned_move(const rp_world *world, uint32_t slot) {
-    const rp_plan_entry *move = rp_plan_find(world, slot, PARENT_SUBJECT + (slot & 63));
+    const rp_plan_entry *move = rp_plan_find(world, slot, MOVE_SUBJECT + (slot & 63));
     return move && move->added ? move : NULL;
 }
 
@@ -36,13 +37,41 @@ static bool exists_or_will(const rp_world *world, rp_actor actor) {
     return rp_alive(world, actor) || rp_is_reserved(world, actor);
 }
 
-// A descendant that an earlier command moves away is spared, with its own.
+// Moves the slot's adoptions to the front of the chain `rest`.
+static uint32_t take_adoptions(rp_world *world, uint32_t slot, uint32_t rest) {
+    rp_plan_entry *head =
+        rp_may_adopt(world, slot) ? rp_plan_find(world, slot, PARENT_SUBJECT + (slot & 63)) : NULL;
+    while (head && head->adoptions) {
+        uint32_t link = head->adoptions;
+        head->adoptions = rp_plan_entry_at(world, link)->next;
+        rp_plan_entry_at(world, link)->next = rest;
+        rest = link;
+    }
+    return rest;
+}
+
+// Marks the tree that the actor will have: without what earlier commands move away, and with what
+// they move in.
 static void retire(rp_world *world, uint32_t root) {
-    for (uint32_t slot = root; slot != RP_NO_SLOT;) {
-        bool goes = !rp_is_retiring(world, slot) && (slot == root || !planned_move(world, slot));
-        if (goes)
-            planned_tile(world, slot)->retiring |= rp_bit(slot);
-        slot = rp_next_in_tree(world, root, slot, goes);
+    uint32_t adoptions = 0;
+    while (root != RP_NO_SLOT) {
+        for (uint32_t slot = root; slot != RP_NO_SLOT;) {
+            bool goes =
+                !rp_is_retiring(world, slot) && (slot == root || !planned_move(world, slot));
+            if (goes) {
+                planned_tile(world, slot)->retiring |= rp_bit(slot);
+                adoptions = take_adoptions(world, slot, adoptions);
+            }
+            slot = rp_next_in_tree(world, root, slot, goes);
+        }
+        for (root = RP_NO_SLOT; adoptions && root == RP_NO_SLOT;) {
+            const rp_plan_entry *adoption = rp_plan_entry_at(world, adoptions);
+            const rp_plan_entry *move = planned_move(world, adoption->subject);
+            if (move && rp_actor_equal(move->parent, adoption->parent) &&
+                exists_or_will(world, move->parent))
+                root = adoption->subject;
+            adoptions = adoption->next;
+        }
     }
 }
 
@@ -54,13 +83,19 @@ static bool note_membership(rp_world *world, uint32_t slot, uint32_t id, bool pr
 }
 
 static bool note_parent(rp_world *world, uint32_t slot, rp_actor parent) {
-    rp_plan_entry *move = find_or_add(world, slot, PARENT_SUBJECT + (slot & 63));
-    if (!move)
+    rp_buffer *entries = &world->plan_entries;
+    if (!rp_buffer_reserve(rp_memory_of(world), entries, 3 * sizeof(rp_plan_entry)))
         return false;
+    rp_plan_entry *move = find_or_add(world, slot, MOVE_SUBJECT + (slot & 63));
     move->added = rp_bit(slot);
     move->parent = parent;
-    if (exists_or_will(world, parent))
-        planned_tile(world, parent.index)->adopting |= rp_bit(parent.index);
+    if (!exists_or_will(world, parent))
+        return true;
+    rp_plan_entry *head = find_or_add(world, parent.index, PARENT_SUBJECT + (parent.index & 63));
+    rp_plan_entry adoption = {.next = head->adoptions, .subject = slot, .parent = parent};
+    rp_buffer_append(rp_memory_of(world), entries, &adoption, sizeof adoption);
+    head->adoptions = (uint32_t)(entries->size / sizeof adoption);
+    planned_tile(world, parent.index)->adopting |= rp_bit(parent.index);
     return true;
 }
 

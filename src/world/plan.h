@@ -12,7 +12,10 @@ typedef struct rp_plan_entry {
     uint32_t subject;
     uint64_t added;
     uint64_t removed;
-    rp_actor parent;
+    union {
+        rp_actor parent;
+        uint32_t adoptions;
+    };
 } rp_plan_entry;
 
 static inline rp_plan_entry *rp_plan_entry_at(const rp_world *world, uint32_t link) {

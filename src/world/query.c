@@ -22,7 +22,8 @@ static bool demands(const rp_world *world, const term_list *list, uint32_t i) {
 
 static uint64_t candidate_tiles(const rp_world *world, const term_list *list, uint32_t page) {
     rp__page **const *pages = world->store.tables;
-    uint64_t tiles = pages[rp_column_of(world, RP_STAMPS)][page]->ready;
+    uint32_t owned = world->state.tile_count - page * 64;
+    uint64_t tiles = owned < 64 ? rp_bit(owned) - 1 : UINT64_MAX;
     for (uint32_t i = 0; i < list->count; i++)
         if (demands(world, list, i))
             tiles &= pages[list->ids[i]][page]->ready;
@@ -36,9 +37,9 @@ typedef struct sieve {
     const uint64_t *without[RP_MAX_SYSTEM_TERMS + 1];
 } sieve;
 
-static inline void exclude(sieve *masks, const rp__page *page) {
-    if (page->ready)
-        masks->without[masks->without_count++] = page->masks;
+static inline void exclude(sieve *masks, const rp_store *store, uint32_t column, uint32_t page) {
+    if (store->columns[column].has_blocks && store->tables[column][page]->ready)
+        masks->without[masks->without_count++] = store->tables[column][page]->masks;
 }
 
 static inline void gather_masks(const rp_world *world, const term_list *list, uint32_t page,
@@ -46,16 +47,16 @@ static inline void gather_masks(const rp_world *world, const term_list *list, ui
     rp__page **const *pages = world->store.tables;
     masks->with_count = masks->without_count = 0;
     if (!list->include_inactive)
-        exclude(masks, pages[rp_column_of(world, RP_DORMANT)][page]);
+        exclude(masks, &world->store, rp_column_of(world, RP_DORMANT), page);
     for (uint32_t i = 0; i < list->count; i++) {
         if (list->accesses[i] == RP_ACCESS_WITHOUT)
-            exclude(masks, pages[list->ids[i]][page]);
+            exclude(masks, &world->store, list->ids[i], page);
         if (!demands(world, list, i))
             continue;
         masks->with[masks->with_count++] = pages[list->ids[i]][page]->masks;
         uint32_t flags = world->flag_columns[list->ids[i]];
         if (flags && !list->include_inactive)
-            exclude(masks, pages[flags + RP_OFF][page]);
+            exclude(masks, &world->store, flags + RP_OFF, page);
     }
     if (!masks->with_count)
         masks->with[masks->with_count++] = pages[rp_column_of(world, RP_STAMPS)][page]->masks;
@@ -111,19 +112,28 @@ bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, rp__
     uint32_t first = rp_lowest_bit(tiles), end = rp_highest_bit(tiles) + 1;
     sieve masks;
     gather_masks(world, &list, page, &masks);
-    if (!sift(&masks, first, end, rows->lanes))
-        for (uint32_t i = first; i < end; i++)
-            tiles &= ~((uint64_t)!rows->lanes[i] << i);
+    uint64_t full = tiles;
+    if (sift(&masks, first, end, rows->lanes) != UINT64_MAX) {
+        for (uint32_t i = first; i < end; i++) {
+            tiles &= ~((uint64_t)(rows->lanes[i] == 0) << i);
+            full &= ~((uint64_t)(rows->lanes[i] != UINT64_MAX) << i);
+        }
+    }
     rows->tiles = tiles;
+    rows->joined = full & full << 1;
     rows->first_slot = page * 64 * 64;
     rows->stamps = world->store.head.stamps;
     rows->stamp_key = world->store.head.stamp_key;
     rows->wide = world->store.wide;
-    for (uint32_t i = 0; tiles && i < filter->count; i++)
-        if (rp_access_has_value(filter->accesses[i]) &&
-            !(rows->pages[i] = open_term(world, filter->ids[i],
-                                         rp_access_writes(filter->accesses[i]), page, tiles)))
+    for (uint32_t i = 0; tiles && i < filter->count; i++) {
+        uint32_t id = filter->ids[i], access = filter->accesses[i];
+        if (!rp_access_has_value(access))
+            continue;
+        if (!(rows->pages[i] = open_term(world, id, rp_access_writes(access), page, tiles)))
             return false;
+        if (!world->store.columns[id].singleton)
+            rows->joined &= access <= RP_ACCESS_WRITE ? rows->pages[i]->adjacent : 0;
+    }
     return true;
 }
 
@@ -132,6 +142,8 @@ static bool open_tile(rp__cursor *cursor, uint32_t tile) {
     for (uint32_t i = 0; i < cursor->term_count; i++) {
         if (!rp_access_has_value(cursor->accesses[i]))
             continue;
+        if (cursor->pins_transforms && cursor->ids[i] == world->game->transform_id)
+            rp_pin_transforms(world, tile);
         const rp_column *column = &world->store.columns[cursor->ids[i]];
         const rp__page *page = open_term(
             world, cursor->ids[i], rp_access_writes(cursor->accesses[i]), tile >> 6, rp_bit(tile));
@@ -178,6 +190,7 @@ void rp_cursor_begin(rp_world *world, const rp_filter *filter, rp_query *query) 
     cursor->next_slot = filter ? 0 : RP_NO_SLOT;
     cursor->term_count = filter ? filter->count : 0;
     cursor->include_inactive = filter && filter->include_inactive;
+    cursor->pins_transforms = true;
     cursor->in_row = cursor->broke = false;
     for (uint32_t i = 0; i < cursor->term_count; i++) {
         const rp_column *column =

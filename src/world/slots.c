@@ -344,11 +344,18 @@ void rp_free_slot(rp_world *world, uint32_t slot) {
         world->nurseries[record->type].epoch = 0;
     }
     record->newborn &= ~bit;
+    record->joint &= ~bit;
     record->dying &= ~bit;
     if (record->plan_epoch == world->plan_epoch)
         rp_plan_forget(world, slot);
     world->state.actor_count--;
     store->head.version++;
+}
+
+void rp_cancel_reservation(rp_world *world, uint32_t slot) {
+    rp_store_clear(&world->store, rp_column_of(world, RP_RESERVED), slot);
+    rp_give_birth(world, &world->game->actor_types[world->game->actor_type_count], slot);
+    rp_free_slot(world, slot);
 }
 
 void rp_review_tile(rp_world *world, uint32_t tile) {

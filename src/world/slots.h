@@ -40,6 +40,9 @@ typedef struct rp_nursery {
     rp_cradle *cradles, *end;
 } rp_nursery;
 
+// Frees a reserved slot. Its handle is used up.
+void rp_cancel_reservation(rp_world *world, uint32_t slot);
+
 // Clears all that the actor has, which must not be in a tree any more.
 void rp_free_slot(rp_world *world, uint32_t slot);
 

@@ -141,7 +141,6 @@ static void restore_state(rp_world *world, const rp_snapshot *snapshot) {
     rp_world_set_tag(world, snapshot->state.tag);
     world->queue.size = 0;
     rp_buffer_append(rp_memory_of(world), &world->queue, snapshot->bytes, snapshot->queue_bytes);
-    world->has_joint_spawns |= snapshot->queue_bytes != 0;
     rp_plan_invalidate(world);
     world->pose_epoch++;
     for (size_t position = 0; position < rp_store_page_count(&world->store); position++)

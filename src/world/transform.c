@@ -22,6 +22,11 @@ rp_transform *rp_write_transform(rp_world *world, uint32_t slot) {
     return (rp_transform *)(void *)rp__value(page, slot, sizeof(rp_transform));
 }
 
+void rp_pin_transforms(rp_world *world, uint32_t tile) {
+    if (!rp_store_prepare(&world->store, world->game->transform_id, tile))
+        world->shortfall = true;
+}
+
 static const rp_transform *transform_of(const rp_world *world, rp_actor actor) {
     return rp_alive(world, actor) ? rp_transform_in(world, actor.index) : rp_blank_transforms;
 }

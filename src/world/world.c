@@ -80,7 +80,8 @@ static void fill_cells(rp_world *world) {
                              : take_cell(world, info->descriptor, info->descriptor->cell_, id);
         if (cell) {
             cell->pages = world->store.tables[id];
-            cell->traits = info->traits;
+            cell->plain_write = info->traits & RP_PLAIN_WRITE ? info->descriptor : NULL;
+            cell->plain_membership = info->traits & RP_PLAIN_MEMBERSHIP ? info->descriptor : NULL;
             world->store.columns[id].cell = cell;
         }
     }

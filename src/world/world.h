@@ -89,6 +89,7 @@ typedef struct rp_tile {
     uint64_t adopting;
     // These are empty between calls.
     uint64_t newborn; // Spawned in the running commit.
+    uint64_t joint;   // Of those, the ones that were spawned with others by one call.
     uint64_t dying;   // Being torn down.
 } rp_tile;
 
@@ -138,7 +139,6 @@ struct rp_world {
     rp_buffer plan_entries;
     uint64_t plan_epoch;
     bool plan_stale;
-    bool has_joint_spawns; // Several actors have been queued by one call.
 
     uint32_t origin; // The running code: see calls.h.
     uint32_t batch_depth;

@@ -23,7 +23,8 @@ typedef struct rp__page {
     // Whether each tile was given writable access since the store last looked. Bytes and not bits,
     // so that marking one is a plain store.
     bool touched[64];
-    uint64_t ready; // The tiles whose block exists.
+    uint64_t ready;    // The tiles whose block exists.
+    uint64_t adjacent; // Those whose block lies right after that of the tile before.
     uint64_t masks[64];
     char *blocks[64];
 } rp__page;
@@ -32,20 +33,16 @@ typedef struct rp__page {
 // names a cell; one that is hand-made, or that finds another in its cell, takes the long way.
 typedef struct rp__cell {
     const void *descriptor;
+    const void *plain_write;      // The descriptor again, if an overwrite is only a copy.
+    const void *plain_membership; // And again, if an add or a remove is only a change of a bit.
     union {
         rp__page **pages;
         struct rp_nursery *nursery;
     };
     uint32_t id;
-    uint32_t traits;
 } rp__cell;
 
-enum { RP__CELL_COUNT = 1024 };
-
-enum {
-    RP__PLAIN_WRITE = 1,     // An overwrite is a copy: no hook, no native field, nothing to check.
-    RP__PLAIN_MEMBERSHIP = 2 // Attachable, with no hook, switch, requirement or native field.
-};
+enum { RP__CELL_COUNT = 512 };
 
 typedef struct rp__head {
     const uint32_t *stamps;

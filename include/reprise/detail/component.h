@@ -8,7 +8,7 @@
 #include <string.h>
 
 static inline bool rp__present(const rp__page *page, uint32_t slot) {
-    return page->masks[slot >> 6 & 63] >> (slot & 63) & 1;
+    return (page->masks[slot >> 6 & 63] & UINT64_C(1) << (slot & 63)) != 0;
 }
 
 static inline char *rp__value(const rp__page *page, uint32_t slot, size_t stride) {
@@ -22,12 +22,18 @@ static inline void rp__touch(rp__page *page, uint32_t slot) {
     page->touched[slot >> 6 & 63] = true;
 }
 
+// rp_component_read for all but the transform. It is pure, so a loop can keep what it has loaded.
+RP_BEGIN_DECLARATIONS
+RP_API const void *rp__read_slowly(const rp_world *world, rp_actor actor,
+                                   const rp_component *component) __attribute__((pure));
+RP_END_DECLARATIONS
+
 static inline const void *rp__read(const rp_world *world, rp_actor actor,
                                    const rp_component *component, size_t stride) {
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
     if (RP__UNLIKELY(cell->descriptor != component))
-        return rp_component_read(world, actor, component);
+        return rp__read_slowly(world, actor, component);
     if (!rp__resolves(head, actor))
         return NULL;
     const rp__page *page = cell->pages[actor.index >> 12];
@@ -55,13 +61,14 @@ static inline void *rp__require(rp_world *world, rp_actor actor, const rp_compon
     return RP__LIKELY(value) ? value : rp_component_require(world, actor, component);
 }
 
-// The component's page, if it has these traits and a change to the actor would commit at once.
+// The component's page, if the change is a plain one and would commit at once.
 static inline rp__page *rp__direct_page(const rp_world *world, rp_actor actor,
-                                        const rp_component *component, uint32_t traits) {
+                                        const rp_component *component, bool of_membership) {
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
-    if (head->deferring || head->pending || cell->descriptor != component ||
-        (cell->traits & traits) != traits || !rp__resolves(head, actor))
+    if (RP__UNLIKELY(head->deferring || head->pending ||
+                     (of_membership ? cell->plain_membership : cell->plain_write) != component ||
+                     !rp__resolves(head, actor)))
         return NULL;
     rp__page *page = cell->pages[actor.index >> 12];
     if (!page)
@@ -77,8 +84,9 @@ static inline void rp__toggle(rp_world *world, rp__page *page, uint32_t slot) {
 
 static inline rp_status rp__add(rp_world *world, rp_actor actor, const rp_component *component,
                                 size_t size_bytes) {
-    rp__page *page = rp__direct_page(world, actor, component, RP__PLAIN_MEMBERSHIP);
-    if (!page || rp__present(page, actor.index) || !page->blocks[actor.index >> 6 & 63])
+    rp__page *page = rp__direct_page(world, actor, component, true);
+    if (RP__UNLIKELY(!page || rp__present(page, actor.index) ||
+                     !page->blocks[actor.index >> 6 & 63]))
         return rp_component_add(world, actor, component);
     char *value = rp__value(page, actor.index, size_bytes);
     rp__toggle(world, page, actor.index);
@@ -87,8 +95,8 @@ static inline rp_status rp__add(rp_world *world, rp_actor actor, const rp_compon
 }
 
 static inline rp_status rp__remove(rp_world *world, rp_actor actor, const rp_component *component) {
-    rp__page *page = rp__direct_page(world, actor, component, RP__PLAIN_MEMBERSHIP);
-    if (!page || !rp__present(page, actor.index))
+    rp__page *page = rp__direct_page(world, actor, component, true);
+    if (RP__UNLIKELY(!page || !rp__present(page, actor.index)))
         return rp_component_remove(world, actor, component);
     rp__toggle(world, page, actor.index);
     return RP_OK;
@@ -96,7 +104,7 @@ static inline rp_status rp__remove(rp_world *world, rp_actor actor, const rp_com
 
 static inline rp_status rp__put(rp_world *world, rp_actor actor, const rp_component *component,
                                 const void *value, size_t size_bytes) {
-    rp__page *page = rp__direct_page(world, actor, component, RP__PLAIN_WRITE);
+    rp__page *page = rp__direct_page(world, actor, component, false);
     if (!page || !rp__present(page, actor.index))
         return rp_component_put(world, actor, component, value, size_bytes);
     rp__touch(page, actor.index);

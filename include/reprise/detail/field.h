@@ -14,6 +14,7 @@ typedef struct rp__place {
     size_t size;
     size_t capacity;
     uint64_t index;
+    bool has_subscripts; // The path has some of its own, which nothing has checked.
 } rp__place;
 
 // A null `value` means `text`, to be interned.
@@ -46,7 +47,9 @@ RP_END_DECLARATIONS
 
 #define RP__ASSERT_PATH(T, path)                                                                   \
     (RP__ASSERT_ON_ACTOR(T),                                                                       \
-     RP__ASSERT(offsetof(T, path) < sizeof(T), #T "." #path " is out of bounds"))
+     RP__ASSERT(__builtin_choose_expr(__builtin_constant_p(offsetof(T, path)),                     \
+                                      offsetof(T, path) < sizeof(T), 1),                           \
+                #T "." #path " is out of bounds"))
 #define RP__ASSERT_REACHABLE(T, path)                                                              \
     (RP__ASSERT_PATH(T, path),                                                                     \
      RP__ASSERT(!RP__IS_POINTER(RP__MEMBER(T, path)),                                              \
@@ -54,7 +57,7 @@ RP_END_DECLARATIONS
 
 #define RP__PLACE(T, path, text, ...)                                                              \
     (&(const rp__place){RP_COMPONENT_OF(T), text, offsetof(T, path), sizeof(RP__MEMBER(T, path)),  \
-                        __VA_ARGS__})
+                        __VA_ARGS__, __builtin_strchr(text, '[') != NULL})
 
 #define RP__SET(function, target, actor, T, path, text, element, ...)                              \
     (RP__ASSERT_REACHABLE(T, path),                                                                \

@@ -17,8 +17,9 @@ typedef struct rp__cursor {
     uint32_t slot;
     uint32_t term_count;
     bool include_inactive;
-    bool in_row; // RP_FOR_EACH's loops over one row have not yet ended.
-    bool broke;  // Its body has not reached its end.
+    bool pins_transforms; // The loop may write transforms, so it must not read the blank block.
+    bool in_row;          // RP_FOR_EACH's loops over one row have not yet ended.
+    bool broke;           // Its body has not reached its end.
     uint8_t accesses[RP_MAX_QUERY_TERMS];
     uint16_t ids[RP_MAX_QUERY_TERMS];
     uint32_t strides[RP_MAX_QUERY_TERMS];

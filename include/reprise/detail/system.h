@@ -9,6 +9,9 @@
 // The rows of one system within one page.
 typedef struct rp__rows {
     uint64_t tiles; // Those with at least one row.
+    // Full tiles whose blocks all lie right after those of the full tile before them, so that one
+    // loop can run through both.
+    uint64_t joined;
     const uint32_t *stamps;
     uint32_t first_slot;
     uint32_t stamp_key;
@@ -64,7 +67,7 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
 #define RP__FROM_BLOCK_VALUE(c, i, access, qualifier, T, ...)                                      \
     , block_##i + (rp__stride_##T != 0) * lane
 #define RP__FROM_BLOCK_OPTIONAL(c, i, access, qualifier, T, ...)                                   \
-    , present_##i >> lane & 1 ? block_##i + (rp__stride_##T != 0) * lane : NULL
+    , present_##i >> (lane & 63) & 1 ? block_##i + (rp__stride_##T != 0) * lane : NULL
 
 #define RP__CALL_BODY(name, ...)                                                                   \
     rp__body_##name(job,                                                                           \
@@ -80,10 +83,10 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
                                  RP__GUARD_ARGUMENTS(__VA_ARGS__));                                \
     }                                                                                              \
     static RP__ALWAYS_INLINE void rp__tile_##name(                                                 \
-        rp_job *job, uint64_t lanes, uint32_t first_slot, const uint32_t *stamps,                  \
-        uint32_t stamp_key RP__EACH(RP__BLOCK, ~, __VA_ARGS__)) {                                  \
+        rp_job *job, uint64_t lanes, size_t tile_count, uint32_t first_slot,                       \
+        const uint32_t *stamps, uint32_t stamp_key RP__EACH(RP__BLOCK, ~, __VA_ARGS__)) {          \
         if (lanes == UINT64_MAX) {                                                                 \
-            for (size_t lane = 0; lane < 64; lane++)                                               \
+            for (size_t lane = 0; lane < tile_count * 64; lane++)                                  \
                 RP__CALL_BODY(name, __VA_ARGS__);                                                  \
         } else if (rp__has_long_runs(lanes)) {                                                     \
             while (lanes) {                                                                        \
@@ -102,10 +105,12 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
     }                                                                                              \
     static RP__ALWAYS_INLINE void rp__page_##name(const rp_job *shared, const rp__rows *rows) {    \
         rp_job job = *shared; /* A local copy is seen not to change with the rows. */              \
-        for (uint64_t tiles = rows->tiles; tiles; tiles &= tiles - 1) {                            \
+        for (uint64_t tiles = rows->tiles & ~rows->joined; tiles; tiles &= tiles - 1) {            \
             uint32_t tile = (uint32_t)__builtin_ctzll(tiles);                                      \
             uint32_t first_slot = rows->first_slot + tile * 64;                                    \
-            rp__tile_##name(&job, rows->lanes[tile], first_slot, rows->stamps + first_slot,        \
+            size_t tile_count = 1 + (size_t)__builtin_ctzll(~(rows->joined >> tile >> 1));         \
+            rp__tile_##name(&job, rows->lanes[tile], tile_count, first_slot,                       \
+                            rows->stamps + first_slot,                                             \
                             rows->stamp_key RP__EACH(RP__FROM_PAGE, ~, __VA_ARGS__));              \
         }                                                                                          \
     }                                                                                              \
