@@ -58,7 +58,7 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
 #define RP__FROM_PAGE_NONE(...)
 #define RP__FROM_PAGE_FILTER(...)
 #define RP__FROM_PAGE_VALUE(c, i, access, qualifier, T, ...)                                       \
-    , (void *)rows->pages[i]->blocks[rp__stride_##T != 0 ? tile : 0]
+    , (void *)rows->pages[i]->blocks[RP__STORED(T, RESOURCE) ? 0 : tile]
 #define RP__FROM_PAGE_OPTIONAL(c, i, access, qualifier, T, ...)                                    \
     RP__FROM_PAGE_VALUE(c, i, access, qualifier, T, ~), rows->pages[i]->masks[tile]
 
