@@ -41,6 +41,7 @@ typedef struct model_actor {
 typedef struct command {
     call request;
     uint64_t litter;
+    bool cancelled;
 } command;
 
 typedef struct model {
@@ -110,6 +111,9 @@ rp_status model_hook(model *world, uint32_t slot, uint32_t component, event_kind
 // Runs every outstanding `awake`, or that of one instance. A failure goes to `first_failure`.
 void model_awaken(model *world);
 void model_awaken_instance(model *world, uint32_t slot, uint32_t component);
+
+// The same for a tree, parents first. Stops and returns false if a failure removes an actor.
+bool model_awaken_tree(model *world, uint32_t slot);
 
 void model_disable_inactive(model *world);
 void model_enable_started(model *world);

@@ -147,9 +147,10 @@ static void awaken_if_doomed(model *world, const call *request) {
     const model_actor *actor = model_alive(world, request->target);
     if (actor && request->kind == CALL_REMOVE && !actor->litter)
         model_awaken_instance(world, request->target.index, request->subject);
-    for (uint32_t i = 0; actor && request->kind == CALL_DESPAWN && i < COMPONENT_COUNT; i++)
-        model_awaken_instance(world, request->target.index,
-                              model_hook_order(actor->type)->components[i]);
+    // A failed `awake` changes the tree, and then the walk begins again.
+    while (request->kind == CALL_DESPAWN && model_alive(world, request->target))
+        if (model_awaken_tree(world, request->target.index))
+            break;
 }
 
 rp_status model_boundary(model *world) {
@@ -157,6 +158,8 @@ rp_status model_boundary(model *world) {
     world->committing = true;
     for (uint32_t count = world->queued; world->applied < count;) {
         command order = world->queue[world->applied++];
+        if (order.cancelled)
+            continue;
         awaken_if_doomed(world, &order.request);
         rp_status status = apply(world, &order);
         if (world->first_failure == RP_OK && status != RP_NOT_IN_WORLD)
@@ -171,17 +174,29 @@ rp_status model_boundary(model *world) {
     return world->first_failure;
 }
 
+static void cancel_spawns(model *world, uint32_t from) {
+    for (command *order = world->queue + from; order < world->queue + world->queued; order++) {
+        if (order->request.kind == CALL_SPAWN) {
+            model_free(&world->actors[order->request.target.index]);
+            order->cancelled = true;
+        }
+    }
+}
+
 static rp_status finish_at_once(model *world) {
     world->first_failure = RP_OK;
     model_enable_started(world);
+    uint32_t queued_before = world->queued;
     model_awaken(world);
+    if (world->first_failure != RP_OK)
+        cancel_spawns(world, queued_before);
     return world->first_failure;
 }
 
 static outcome spawn(model *world, const call *request) {
     if (model_room(world, request->subject) < request->number)
         return (outcome){.status = RP_OVER_LIMIT};
-    command order = {*request, ++world->clock};
+    command order = {.request = *request, .litter = ++world->clock};
     for (uint32_t i = 0; i < request->number; i++) {
         order.request.target = model_reserve(world, request->subject);
         if (world->deferring)

@@ -11,22 +11,27 @@ static const call *queued_move(const model *world, rp_actor handle, uint32_t end
     return NULL;
 }
 
-bool model_is_retiring(model *world, rp_actor handle) {
-    const model_actor *actor = model_reserved(world, handle);
-    if (!actor || actor->dying)
-        return actor != NULL;
+// Whether a queued despawn takes the actor, in the tree that earlier moves make.
+static bool is_doomed(model *world, rp_actor handle) {
     for (uint32_t i = world->applied; i < world->queued; i++) {
         const call *queued = &world->queue[i].request;
         if (queued->kind != CALL_DESPAWN)
             continue;
         rp_actor up = handle;
-        while (!rp_actor_is_null(up) && !rp_actor_equal(up, queued->target) &&
-               !queued_move(world, up, i))
-            up = world->actors[up.index].parent;
-        if (!rp_actor_is_null(up) && rp_actor_equal(up, queued->target))
-            return true;
+        // A system's commands are not yet checked, so the queue itself can hold a cycle.
+        for (uint32_t steps = 0; steps < SLOT_COUNT && model_reserved(world, up); steps++) {
+            if (rp_actor_equal(up, queued->target))
+                return true;
+            const call *move = queued_move(world, up, i);
+            up = move ? move->other : world->actors[up.index].parent;
+        }
     }
     return false;
+}
+
+bool model_is_retiring(model *world, rp_actor handle) {
+    const model_actor *actor = model_reserved(world, handle);
+    return actor && (actor->dying || is_doomed(world, handle));
 }
 
 static bool has_component(const model *world, rp_actor handle, uint32_t component, bool projected) {

@@ -152,6 +152,18 @@ void model_awaken_instance(model *world, uint32_t slot, uint32_t component) {
             unspawn(world, other);
 }
 
+bool model_awaken_tree(model *world, uint32_t slot) {
+    const uint32_t *order = model_hook_order(world->actors[slot].type)->components;
+    for (uint32_t i = 0; i < COMPONENT_COUNT; i++)
+        model_awaken_instance(world, slot, order[i]);
+    if (world->actors[slot].life != LIVE)
+        return false;
+    for (model_actor *child = NULL; (child = next_child(world, slot, child));)
+        if (!model_awaken_tree(world, (uint32_t)(child - world->actors)))
+            return false;
+    return true;
+}
+
 static void awaken(model *world, uint32_t slot, uint32_t component, void *context) {
     (void)context;
     model_awaken_instance(world, slot, component);

@@ -59,7 +59,7 @@ static void drain(model *world, job *buffer) {
                                                       : real_handle(buffer, request->target);
         request->other = real_handle(buffer, request->other);
         REQUIRE(world->queued < QUEUE_CAPACITY, "the model's queue is too small");
-        world->queue[world->queued++] = (command){*request, ++world->clock};
+        world->queue[world->queued++] = (command){.request = *request, .litter = ++world->clock};
     }
 }
 
