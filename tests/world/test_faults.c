@@ -165,6 +165,23 @@ static void a_fault_in_any_hook_names_that_hook(void **state) {
     }
 }
 
+static void the_hash_says_which_type_a_fault_disabled(void **state) {
+    rp_world *world = world_with(state, disabling);
+    rp_spawn(world, Robot);
+    rp_world *twin = rp_world_fork(world);
+    once("armor.update", break_down);
+    assert_ok(rp_world_step(world));
+    once("brain.update", break_down);
+    assert_ok(rp_world_step(twin));
+    assert_int_not_equal(rp_world_hash(world), rp_world_hash(twin));
+    once("brain.update", break_down);
+    assert_ok(rp_world_step(world));
+    once("armor.update", break_down);
+    assert_ok(rp_world_step(twin));
+    assert_int_equal(rp_world_hash(world), rp_world_hash(twin));
+    rp_world_destroy(twin);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_fault_stops_the_run_when_its_callback_returns),
@@ -178,6 +195,7 @@ int main(void) {
         WORLD_TEST(a_systems_fault_takes_effect_when_the_system_ends),
         BARE_TEST(a_faulted_system_is_disabled_alone),
         BARE_TEST(a_fault_in_any_hook_names_that_hook),
+        BARE_TEST(the_hash_says_which_type_a_fault_disabled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -196,6 +196,29 @@ static void ids_cost_no_allocation(void **state) {
     assert_int_equal(heap.calls, calls);
 }
 
+static void single_spawns_match_one_spawn_of_many(void **state) {
+    rp_world *world = *state;
+    enum { COUNT = 200 };
+    rp_world *twin = rp_world_fork(world);
+    for (int round = 0; round < 3; round++) {
+        rp_actor together[COUNT];
+        assert_ok(rp_actor_spawn_many(twin, NULL, COUNT, together));
+        for (int i = 0; i < COUNT; i++) {
+            assert_same_actor(rp_spawn_empty(world), together[i]);
+            // A hash must not hide later spawns into the same tile from the next.
+            if (i % 50 == 0) {
+                rp_world_hash(world);
+            }
+        }
+        assert_int_equal(rp_world_hash(world), rp_world_hash(twin));
+        for (int i = round; i < COUNT; i += 3) {
+            assert_ok(rp_despawn(world, together[i]));
+            assert_ok(rp_despawn(twin, together[i]));
+        }
+    }
+    rp_world_destroy(twin);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_handle_is_eight_bytes_and_all_zero_is_null),
@@ -211,6 +234,7 @@ int main(void) {
         WORLD_TEST(a_spawned_actors_id_names_its_tick_and_its_turn),
         WORLD_TEST(an_id_finds_its_actor_and_is_never_reused),
         WORLD_TEST(ids_cost_no_allocation),
+        WORLD_TEST(single_spawns_match_one_spawn_of_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

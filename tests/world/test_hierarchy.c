@@ -4,7 +4,14 @@
 RP_SYSTEM(lift, RP_WRITE(rp_transform, transform), RP_WITH(Plain)) {
     transform->position.y += 1;
 }
-RP_DEFINE_GAME(.update = RP_LIST(lift));
+
+static int rows_at_unit_scale;
+
+RP_SYSTEM(measure, RP_READ(rp_transform, transform)) {
+    rows_at_unit_scale +=
+        transform->scale.x == 1 && rp_job_read(job, actor, rp_transform)->scale.y == 1;
+}
+RP_DEFINE_GAME(.update = RP_LIST(lift, measure));
 
 static rp_actor spawn_at(rp_world *world, float x, float y, float z) {
     rp_actor actor = rp_spawn_empty(world);
@@ -28,18 +35,6 @@ static void every_actor_starts_with_the_identity_transform(void **state) {
         assert_memory_equal(rp_read(world, actors[i], rp_transform), &identity, sizeof identity);
         assert_near(rp_scale(world, actors[i]), 1, 1, 1);
     }
-}
-
-static void a_transform_that_is_only_read_takes_no_memory(void **state) {
-    rp_world *world = *state;
-    enum { COUNT = 20000 };
-    assert_ok(rp_actor_spawn_many(world, NULL, COUNT, NULL));
-    assert_ok(rp_world_step(world));
-    RP_FOR_EACH (world, actor, RP_READ(rp_transform, transform)) {
-        assert_near(transform->scale, 1, 1, 1);
-        assert_near(rp_global_position(world, actor), 0, 0, 0);
-    }
-    assert_true(heap.live_bytes < COUNT * sizeof(rp_transform));
 }
 
 static void yaw_is_applied_outermost(void **state) {
@@ -231,10 +226,67 @@ static void a_child_that_is_moved_out_first_survives(void **state) {
     assert_true(rp_alive(world, child));
 }
 
+static void a_transform_that_is_only_read_takes_no_memory(void **state) {
+    rp_world *world = *state;
+    enum { COUNT = 20000 };
+    static rp_actor actors[COUNT];
+    assert_ok(rp_actor_spawn_many(world, NULL, COUNT, actors));
+    rows_at_unit_scale = 0;
+    assert_ok(rp_world_step(world));
+    assert_int_equal(rows_at_unit_scale, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        assert_true(rp_has(world, actors[i], rp_transform));
+        assert_near(rp_position(world, actors[i]), 0, 0, 0);
+        assert_near(rp_scale(world, actors[i]), 1, 1, 1);
+        assert_near(rp_global_position(world, actors[i]), 0, 0, 0);
+    }
+    assert_true(heap.live_bytes < COUNT * sizeof(rp_transform));
+}
+
+static void a_held_transform_sees_the_first_write_to_its_tile(void **state) {
+    rp_world *world = *state;
+    rp_actor actor = rp_spawn_empty(world);
+    const rp_transform *held = rp_read(world, actor, rp_transform);
+    assert_ok(rp_set_position(world, actor, (rp_vec3){5, 0, 0}));
+    assert_near(held->position, 5, 0, 0);
+}
+
+static void a_query_sees_the_first_write_to_its_tile(void **state) {
+    rp_world *world = *state;
+    assert_ok(rp_actor_spawn_many(world, NULL, 2, NULL));
+    RP_FOR_EACH (world, actor, RP_READ(rp_transform, transform)) {
+        assert_ok(rp_set_position(world, actor, (rp_vec3){5, 0, 0}));
+        note("%g", transform->position.x);
+    }
+    assert_notes("5 5");
+}
+
+// The query's actor and the looked-up one are in different tiles.
+static void write_behind_held_transforms(rp_job *job) {
+    RP_FOR_EACH (job, actor, RP_READ(rp_transform, transform), RP_READ(Armor, armor)) {
+        const rp_transform *held = rp_job_read(job, armor->target, rp_transform);
+        rp_job_get(job, actor, rp_transform)->position.x = 5;
+        rp_job_get(job, armor->target, rp_transform)->position.x = 6;
+        note("%g %g", transform->position.x, held->position.x);
+    }
+}
+
+static void a_job_that_writes_transforms_sees_its_first_write(void **state) {
+    static const rp_term terms[] = {{RP_COMPONENT_OF(rp_transform), RP_ACCESS_WRITE},
+                                    {RP_COMPONENT_OF(Armor), RP_ACCESS_READ},
+                                    {0}};
+    static const rp_system writer = {
+        .name = "writer", .terms = terms, .run = write_behind_held_transforms};
+    rp_world *world = world_running(state, (const rp_system *[]){&writer, NULL});
+    rp_actor dummy = rp_spawn(world, Dummy);
+    assert_ok(rp_set_field(world, dummy, Armor, target, rp_spawn_empty(world)));
+    assert_ok(rp_world_step(world));
+    assert_notes("5 6");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(every_actor_starts_with_the_identity_transform),
-        WORLD_TEST(a_transform_that_is_only_read_takes_no_memory),
         WORLD_TEST(yaw_is_applied_outermost),
         WORLD_TEST(adding_to_the_yaw_turns_round_and_round),
         WORLD_TEST(a_global_pose_is_current_after_every_kind_of_write),
@@ -250,6 +302,10 @@ int main(void) {
         WORLD_TEST(a_very_deep_chain_overflows_no_stack),
         WORLD_TEST(despawning_takes_descendants_along_children_first),
         WORLD_TEST(a_child_that_is_moved_out_first_survives),
+        WORLD_TEST(a_transform_that_is_only_read_takes_no_memory),
+        WORLD_TEST(a_held_transform_sees_the_first_write_to_its_tile),
+        WORLD_TEST(a_query_sees_the_first_write_to_its_tile),
+        BARE_TEST(a_job_that_writes_transforms_sees_its_first_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

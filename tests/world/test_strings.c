@@ -5,6 +5,7 @@ RP_COMPONENT(Sign, RP_FIELD(rp_string, text, .text = "blank"), RP_FIELD(rp_asset
              RP_BOUNDED(rp_string, lines, 2), RP_FIELD(rp_string, glitter, .unhashed = true));
 RP_RESOURCE(Banner, RP_FIELD(rp_string, text));
 RP_MARKER(Clock);
+RP_MARKER(Will);
 
 RP_DEFINE_COMPONENT(Sign);
 RP_DEFINE_RESOURCE(Banner);
@@ -20,7 +21,10 @@ RP_SYSTEM(show_time, RP_WRITE(Sign, sign), RP_WITH(Clock)) {
     rp_queue_set_field(job, actor, Sign, picture, text);
     text[0] = '?';
 }
-RP_DEFINE_GAME(.update = RP_LIST(show_time));
+RP_SYSTEM(pass_away, RP_WITH(Will)) {
+    rp_queue_despawn(job, actor);
+}
+RP_DEFINE_GAME(.update = RP_LIST(show_time), .late_update = RP_LIST(pass_away));
 
 enum { GARBAGE = 20000 };
 
@@ -156,6 +160,29 @@ static void a_string_that_nothing_holds_lasts_until_a_tick_ends(void **state) {
     assert_true(rp_world_get_stats(world).strings < GARBAGE / 2);
 }
 
+// This runs in a tick's last commit, so its commands are pending when strings are reclaimed.
+static void leave_a_post(Will *self UNUSED, rp_world *world, rp_actor actor UNUSED) {
+    rp_actor post = named(world, rp_spawn(world, Post), "heir");
+    assert_ok(rp_put(world, post, Sign, (Sign){.text = rp_string_intern(world, "bequest")}));
+    for (int i = 0; i < GARBAGE; i++) {
+        char text[32];
+        (void)snprintf(text, sizeof text, "garbage %d", i);
+        rp_string_intern(world, text);
+    }
+}
+
+RP_DEFINE_COMPONENT(Will, .on_destroy = leave_a_post);
+
+static void a_pending_command_keeps_its_strings(void **state) {
+    rp_world *world = *state;
+    assert_ok(rp_add(world, rp_spawn_empty(world), Will));
+    assert_ok(rp_world_step(world));
+    assert_int_equal(actor_count(world), 0);
+    assert_true(rp_world_get_stats(world).strings < GARBAGE / 2);
+    assert_ok(rp_world_step(world));
+    assert_string_equal(text_of(world, rp_find_named(world, "heir", RP_NULL_ACTOR)), "bequest");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_set_copies_the_text),
@@ -166,6 +193,7 @@ int main(void) {
         WORLD_TEST(strings_stay_bounded_under_a_ring_of_snapshots),
         WORLD_TEST(the_order_of_interning_reaches_no_hash),
         BARE_TEST(a_string_that_nothing_holds_lasts_until_a_tick_ends),
+        WORLD_TEST(a_pending_command_keeps_its_strings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,104 @@
+// A system runs adjacent full tiles in one loop, and each row must still get what is its own.
+#include "units.h"
+
+// More than a page of tiles, and a last tile that is not full.
+enum { COUNT = 70 * 64 + 9 };
+
+static rp_actor actors[COUNT];
+
+RP_SYSTEM(count_rows, RP_WRITE(Health, health), RP_WRITE(Round, round), RP_WITHOUT(Frozen)) {
+    assert_same_actor(actor, actors[health->hp]);
+    round->score++;
+    round->winner = actor;
+    health->hp += COUNT;
+}
+
+RP_SYSTEM(check_optionals, RP_READ(Health, health), RP_READ_OPTIONAL(Weapon, weapon),
+          RP_READ_OPTIONAL(Frozen, frozen)) {
+    assert_int_equal(weapon != NULL, rp_job_has(job, actor, Weapon));
+    assert_int_equal(frozen != NULL, rp_job_has(job, actor, Frozen));
+    assert_true(!weapon || weapon->damage == health->hp % COUNT);
+}
+
+RP_SYSTEM(count_frozen, RP_READ(Frozen, frozen), RP_READ(Health, health), RP_WRITE(Round, round)) {
+    assert_same_actor(actor, actors[health->hp % COUNT]);
+    round->score += COUNT;
+}
+
+RP_SYSTEM(check_pairs, RP_READ(Health, health), RP_READ(Weapon, weapon),
+          RP_READ(rp_transform, transform)) {
+    assert_int_equal(weapon->damage, health->hp % COUNT);
+    assert_true(transform->scale.x == 1);
+}
+
+RP_DEFINE_GAME(.update = RP_LIST(count_rows, check_optionals, count_frozen, check_pairs));
+
+static void populate(rp_world *world) {
+    assert_ok(rp_spawn_many(world, Peasant, COUNT, actors));
+    for (int i = 0; i < COUNT; i++) {
+        rp_get(world, actors[i], Health)->hp = i;
+    }
+    rp_get_resource(world, Round)->score = 0;
+}
+
+static void arm(rp_world *world, int i) {
+    assert_ok(rp_put(world, actors[i], Weapon, (Weapon){.damage = i}));
+}
+
+static void expect_each_row_once(rp_world *world, int frozen_count) {
+    assert_ok(rp_world_step(world));
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(rp_read(world, actors[i], Health)->hp,
+                         rp_has(world, actors[i], Frozen) ? i : i + COUNT);
+    }
+    const Round *round = rp_read_resource(world, Round);
+    assert_int_equal(round->score, COUNT - frozen_count + frozen_count * COUNT);
+    assert_same_actor(round->winner, actors[COUNT - 1]);
+}
+
+static void rows_keep_their_handles_and_share_one_resource(void **state) {
+    rp_world *world = *state;
+    populate(world);
+    assert_ok(rp_despawn(world, actors[200]));
+    actors[200] = rp_spawn(world, Peasant);
+    rp_get(world, actors[200], Health)->hp = 200;
+    expect_each_row_once(world, 0);
+}
+
+static void optional_terms_follow_each_tile(void **state) {
+    rp_world *world = *state;
+    populate(world);
+    for (int i = 0; i < COUNT; i += 3) {
+        arm(world, i);
+    }
+    expect_each_row_once(world, 0);
+}
+
+static void blocks_that_lie_out_of_order_are_not_joined(void **state) {
+    rp_world *world = *state;
+    populate(world);
+    for (int i = COUNT; i-- > 0;) {
+        arm(world, i);
+    }
+    expect_each_row_once(world, 0);
+}
+
+static void markers_select_whole_tiles_and_single_rows(void **state) {
+    rp_world *world = *state;
+    populate(world);
+    for (int i = 2 * 64; i < 5 * 64; i++) {
+        assert_ok(rp_add(world, actors[i], Frozen));
+    }
+    assert_ok(rp_add(world, actors[9 * 64 + 1], Frozen));
+    expect_each_row_once(world, 3 * 64 + 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(rows_keep_their_handles_and_share_one_resource),
+        WORLD_TEST(optional_terms_follow_each_tile),
+        WORLD_TEST(blocks_that_lie_out_of_order_are_not_joined),
+        WORLD_TEST(markers_select_whole_tiles_and_single_rows),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
