@@ -16,16 +16,10 @@ static rp_status company_awake(Company *self, rp_world *world, rp_actor actor,
                                const rp_scene_view *scene) {
     const Side *side = rp_read(world, rp_parent(world, actor), Side);
     const char *unit = rp_string_text(world, self->unit);
-    if (!side) {
-        rp_world_log(world, RP_LOG_ERROR, "company \"%s\" needs an army as its parent",
-                     rp_id(world, actor));
-        return RP_USER_ERROR;
-    }
-    if (!rp_game_find_actor_type(rp_world_game(world), unit)) {
-        rp_world_log(world, RP_LOG_ERROR, "company \"%s\": there is no unit called \"%s\"",
-                     rp_id(world, actor), unit);
-        return RP_UNKNOWN_ACTOR_TYPE;
-    }
+    if (!side)
+        return rp_world_fail(world, RP_USER_ERROR, "a company needs an army as its parent");
+    if (!rp_game_find_actor_type(rp_world_game(world), unit))
+        return rp_world_fail(world, RP_UNKNOWN_ACTOR_TYPE, "there is no unit called \"%s\"", unit);
     self->state.team = side->team;
     return RP_OK;
 }
