@@ -39,6 +39,15 @@ void report_failure(const char *format, ...) {
     abort();
 }
 
+void run_seed(uint64_t seed, void (*run)(uint64_t seed)) {
+    (void)snprintf(advice, sizeof advice,
+                   "To see it again, run this program with REPRISE_SEEDS=%" PRIu64
+                   " REPRISE_VERBOSE=1\n",
+                   seed);
+    run(seed);
+    advice[0] = '\0';
+}
+
 void run_seeds(uint64_t default_count, void (*run)(uint64_t seed)) {
     uint64_t first = 0;
     uint64_t last = default_count - 1;
@@ -54,14 +63,8 @@ void run_seeds(uint64_t default_count, void (*run)(uint64_t seed)) {
 #ifdef __SANITIZE_ADDRESS__
     __sanitizer_set_death_callback(print_context);
 #endif
-    for (uint64_t seed = first; seed <= last; seed++) {
-        (void)snprintf(advice, sizeof advice,
-                       "To see it again, run this program with REPRISE_SEEDS=%" PRIu64
-                       " REPRISE_VERBOSE=1\n",
-                       seed);
-        run(seed);
-    }
-    advice[0] = '\0';
+    for (uint64_t seed = first; seed <= last; seed++)
+        run_seed(seed, run);
 }
 
 bool report_is_verbose(void) {

@@ -14,6 +14,7 @@ _Noreturn void report_failure(const char *format, ...) RP_PRINTF(1);
 
 // Calls `run` for each seed in REPRISE_SEEDS, such as 7 or 0..999, or else for the first few.
 void run_seeds(uint64_t default_count, void (*run)(uint64_t seed));
+void run_seed(uint64_t seed, void (*run)(uint64_t seed));
 
 // Whether REPRISE_VERBOSE asks for each operation to be printed.
 bool report_is_verbose(void);

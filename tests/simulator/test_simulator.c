@@ -17,6 +17,8 @@ static void the_world_agrees_with_its_model(void **state) {
     run_seeds(100, simulate);
     if (getenv("REPRISE_SEEDS"))
         return;
+    // This one reuses a slot while commands for its last actor are still queued.
+    run_seed(211, simulate);
     for (size_t i = 0; i < MILESTONE_COUNT; i++)
         if (!milestones[i])
             fail_msg("the default seeds no longer reach milestone %zu of simulation.h", i);
