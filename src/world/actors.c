@@ -33,7 +33,7 @@ static rp_status spawn(rp_world *world, const rp_actor_type *type, size_t count,
         world->sealed ? rp_check_idle(world, "spawn") : rp_prepare_slots(world, info, count);
     if (status)
         return status;
-    if (world->store.head.deferring)
+    if (world->deferring)
         return queue_spawns(world, info, count, actors);
     rp_give_births(world, info, count, actors);
     return world->waking.count ? rp_wake(world, RP_WAKE_ALL_OR_NONE, NULL) : RP_OK;
@@ -58,7 +58,7 @@ static inline uint64_t spawn_in_nursery(rp_world *world, const rp_nursery *nurse
     nursery->ids[lane] = rp_spawn_id(world->state.tick.number, world->state.spawn_serial++);
     world->spawn_ids.complete = false;
     world->state.actor_count++;
-    world->store.head.version++;
+    world->store.head.version = 0;
     uint64_t handle =
         (uint64_t)(generation | world->state.tag) << 32 | (nursery->first_slot + lane);
     for (const rp_cradle *cradle = nursery->cradles, *end = nursery->end; cradle != end; cradle++) {
@@ -71,8 +71,7 @@ static inline uint64_t spawn_in_nursery(rp_world *world, const rp_nursery *nurse
 __attribute__((noinline)) static rp_status spawn_one(rp_world *world, const rp_actor_type *type,
                                                      rp_actor *actor) {
     const rp_actor_info *info = rp_game_actor_info(world->game, type);
-    if (!info || info->has_lifecycle || world->store.head.deferring ||
-        !rp_has_open_slot(world, info))
+    if (!info || info->has_lifecycle || world->deferring || !rp_has_open_slot(world, info))
         return rp_actor_spawn_many(world, type, 1, actor);
     rp_give_one_birth(world, info, actor);
     return RP_OK;
@@ -80,7 +79,7 @@ __attribute__((noinline)) static rp_status spawn_one(rp_world *world, const rp_a
 
 rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *type, rp_actor *actor) {
     const rp__head *head = &world->store.head;
-    if (!type || !actor || head->deferring)
+    if (!type || !actor || world->deferring)
         return spawn_one(world, type, actor);
     const rp__cell *cell = rp__cell_at(head, type->cell_);
     if (cell->descriptor != type || cell->nursery->epoch != world->touch_epoch)

@@ -192,7 +192,7 @@ rp_status rp_out_of_memory(rp_world *world) {
 }
 
 rp_status rp_check_idle(rp_world *world, const char *what) {
-    if (!world->store.head.deferring && !world->loading)
+    if (!world->deferring && !world->loading)
         return RP_OK;
     return rp_world_fail(world, RP_NOT_ALLOWED, "cannot %s from inside %s", what,
                          world->origin ? rp_describe_origin(world, world->origin).text : "a batch");

@@ -41,11 +41,11 @@ static inline bool rp_may_run(const rp_world *world, uint32_t index) {
 static inline rp_caller rp_enter(rp_world *world, rp_callback callback, uint32_t id,
                                  uint32_t slot) {
     rp__head *head = &world->store.head;
-    rp_caller caller = {head->hooked_slot, world->origin, head->deferring, world->faulted};
+    rp_caller caller = {head->hooked_slot, world->origin, world->deferring, world->faulted};
     world->origin = (uint32_t)callback << 16 | id;
     world->faulted = head->interrupted = false;
     head->hooked_slot = slot;
-    head->deferring = true;
+    rp_defer(world);
     return caller;
 }
 
@@ -63,7 +63,7 @@ static inline void rp_leave(rp_world *world, rp_caller caller) {
         rp_leave_slowly(world, caller);
     world->origin = caller.origin;
     world->store.head.hooked_slot = caller.slot;
-    world->store.head.deferring = caller.deferring;
+    world->deferring = caller.deferring;
 }
 
 // Such as `gun.update`, `system shoot` or `the host`.

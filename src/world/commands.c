@@ -39,7 +39,8 @@ static bool is_leaving(const rp_world *world, rp_actor actor) {
 
 static rp_status enqueue(rp_world *world, const rp_command *command, const void *value) {
     size_t size = world->queue.size;
-    world->store.head.pending = true;
+    world->pending = true;
+    world->store.head.direct_slots = 0;
     if (rp_command_append(world, &world->queue, command, value, NULL) &&
         rp_plan_note(world, command, value))
         return RP_OK;
@@ -60,8 +61,8 @@ rp_status rp_submit(rp_world *world, rp_command *command, const void *value) {
     if (is_leaving(world, parent))
         return rp_refuse(world, RP_NOT_IN_WORLD, "give a child to", parent, RP_NO_ID);
     // What the host does to a spawn that a hook has left queued must wait for it.
-    bool queued = world->store.head.deferring || rp_is_reserved(world, command->actor) ||
-                  rp_is_reserved(world, parent);
+    bool queued =
+        world->deferring || rp_is_reserved(world, command->actor) || rp_is_reserved(world, parent);
     rp_status status = rp_check(world, command, value, queued);
     if (status || queued)
         return status ? status : enqueue(world, command, value);
@@ -212,7 +213,7 @@ rp_status rp_batch_begin(rp_world *world) {
     if (status)
         return status;
     world->batch_depth++;
-    world->store.head.deferring = true;
+    rp_defer(world);
     return RP_OK;
 }
 
@@ -222,6 +223,6 @@ rp_status rp_batch_end(rp_world *world) {
                              rp_describe_origin(world, world->origin).text);
     if (--world->batch_depth)
         return RP_OK;
-    world->store.head.deferring = false;
+    world->deferring = false;
     return rp_commit(world);
 }

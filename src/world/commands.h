@@ -101,7 +101,7 @@ rp_status rp_submit(rp_world *world, rp_command *command, const void *value);
 
 // Whether a change to the actor would commit at once, with nothing queued that bears on it.
 static inline bool rp_commits_directly(const rp_world *world, rp_actor actor) {
-    return !world->store.head.deferring && !world->store.head.pending && rp_alive(world, actor);
+    return !world->deferring && !world->pending && rp_alive(world, actor);
 }
 
 // Takes the next slot for a queued spawn, after rp_prepare_slots.

@@ -76,12 +76,13 @@ static rp_status submit(rp_world *world, rp_actor actor, const rp_component *com
 static RP__ALWAYS_INLINE rp_status change(rp_world *world, rp_actor actor,
                                           const rp_component *component, rp_operation operation,
                                           const void *value) {
-    const rp__head *head = &world->store.head;
+    if (!world->deferring && !world->pending)
+        world->store.head.direct_slots = world->store.head.slot_count;
     const rp_component_info *info = rp_attached_info(world, component);
     if (info && rp_is_plain(info->traits, operation) && rp_alive(world, actor)) {
-        if (head->deferring
+        if (world->deferring
                 ? rp_queue_plainly(world, operation, info, actor, value)
-                : !head->pending && rp_apply_plainly(world, operation, info, actor.index, value))
+                : !world->pending && rp_apply_plainly(world, operation, info, actor.index, value))
             return RP_OK;
     }
     return submit(world, actor, component, operation, 0, value);

@@ -100,7 +100,7 @@ static void refresh_dormancy(rp_world *world, uint32_t slot) {
                    (world->state.hidden_layers & rp_bit(layer_in(world, slot)));
     if (rp_store_assign(&world->store, rp_column_of(world, RP_DORMANT), slot, dormant)) {
         rp_tile_set_add(&world->toggled, slot >> 6);
-        world->store.head.version++;
+        world->store.head.version = 0;
     }
 }
 

@@ -162,7 +162,7 @@ static rp_status apply_to_component(rp_world *world, const rp_command *command, 
         rp_store_assign(&world->store, world->flag_columns[info->id] + RP_OFF, slot,
                         !command->argument);
         rp_tile_set_add(&world->toggled, slot >> 6);
-        world->store.head.version++;
+        world->store.head.version = 0;
         return RP_OK;
     }
 }

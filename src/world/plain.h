@@ -50,7 +50,7 @@ static RP__ALWAYS_INLINE bool rp_queue_plainly(rp_world *world, rp_operation ope
         !rp_command_append(world, &world->queue, &command, value, NULL))
         return false;
     rp_plan_membership(entry, slot, operation != RP_REMOVE);
-    world->store.head.pending = true;
+    world->pending = true;
     return true;
 }
 

@@ -49,7 +49,8 @@ static inline void rp_plan_invalidate(rp_world *world) {
     world->plan_epoch++;
     world->plan_entries.size = 0;
     world->plan_stale = true;
-    world->store.head.pending = world->queue.size != 0;
+    world->pending = world->queue.size != 0;
+    world->store.head.direct_slots = 0;
 }
 
 // Adds a command's effect. Returns false, and changes nothing, if memory ran out.

@@ -67,6 +67,7 @@ static inline uint64_t sift(const sieve *masks, size_t first, size_t end,
                             uint64_t *restrict lanes) {
     const uint64_t *a = masks->with[0], *b = masks->with[masks->with_count - 1];
     uint64_t common = UINT64_MAX;
+#pragma GCC unroll 4
     for (size_t i = first; i < end; i++)
         common &= lanes[i] = a[i] & b[i];
     for (uint32_t n = 1; n + 1 < masks->with_count; n++)
@@ -112,12 +113,13 @@ bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, rp__
     uint32_t first = rp_lowest_bit(tiles), end = rp_highest_bit(tiles) + 1;
     sieve masks;
     gather_masks(world, &list, page, &masks);
+    // The last tile is seldom full, and must not cost a look at each of the others.
     uint64_t full = tiles;
-    if (sift(&masks, first, end, rows->lanes) != UINT64_MAX) {
-        for (uint32_t i = first; i < end; i++) {
-            tiles &= ~((uint64_t)(rows->lanes[i] == 0) << i);
-            full &= ~((uint64_t)(rows->lanes[i] != UINT64_MAX) << i);
-        }
+    bool rest_full = sift(&masks, first, end - 1, rows->lanes) == UINT64_MAX;
+    sift(&masks, end - 1, end, rows->lanes);
+    for (uint32_t i = rest_full ? end - 1 : first; i < end; i++) {
+        tiles &= ~((uint64_t)(rows->lanes[i] == 0) << i);
+        full &= ~((uint64_t)(rows->lanes[i] != UINT64_MAX) << i);
     }
     rows->tiles = tiles;
     rows->joined = full & full << 1;
@@ -162,6 +164,8 @@ bool rp__cursor_seek(rp__cursor *cursor) {
     term_list list = {cursor->term_count, cursor->include_inactive, cursor->accesses, cursor->ids};
     uint64_t lanes[64];
     uint32_t start = cursor->next_slot >> 6;
+    if (!world->store.head.version)
+        world->store.head.version = ++world->last_version;
     cursor->version = world->store.head.version;
     for (uint32_t page = start >> 6; page < rp_page_count(world); page++) {
         uint64_t ahead = page == start >> 6 ? UINT64_MAX << (start & 63) : UINT64_MAX;

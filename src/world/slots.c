@@ -183,7 +183,7 @@ rp_actor rp_take_slot(rp_world *world, const rp_actor_info *type, bool with_id) 
 
 void rp_attach(rp_world *world, const rp_component_info *info, uint32_t slot) {
     rp_store_set(&world->store, info->id, slot);
-    world->store.head.version++;
+    world->store.head.version = 0;
     if (info->has_lifecycle) {
         rp_store_set(&world->store, world->flag_columns[info->id] + RP_ASLEEP, slot);
         rp_store_set(&world->store, world->flag_columns[info->id] + RP_UNSTARTED, slot);
@@ -193,7 +193,7 @@ void rp_attach(rp_world *world, const rp_component_info *info, uint32_t slot) {
 
 void rp_detach(rp_world *world, uint32_t id, uint32_t slot) {
     rp_store_clear(&world->store, id, slot);
-    world->store.head.version++;
+    world->store.head.version = 0;
     for (uint32_t flag = 0; world->flag_columns[id] && flag < RP_FLAG_COUNT; flag++)
         rp_store_clear(&world->store, world->flag_columns[id] + flag, slot);
 }
@@ -239,7 +239,7 @@ static RP__ALWAYS_INLINE void bear(rp_world *world, const rp_actor_info *type, u
             RP_EACH_BIT (lane, lanes)
                 rp_copy_value(block + (size_t)lane * part->size, part->defaults, part->size);
     }
-    world->store.head.version++;
+    world->store.head.version = 0;
     if (RP__UNLIKELY(type->has_lifecycle || type->transform || (world->state.hidden_layers & 1)))
         finish_unusual_births(world, type, tile, lanes);
 }
@@ -349,7 +349,7 @@ void rp_free_slot(rp_world *world, uint32_t slot) {
     if (record->plan_epoch == world->plan_epoch)
         rp_plan_forget(world, slot);
     world->state.actor_count--;
-    store->head.version++;
+    store->head.version = 0;
 }
 
 void rp_cancel_reservation(rp_world *world, uint32_t slot) {

@@ -191,7 +191,7 @@ rp_world *rp_world_create(rp_game *game, const rp_world_options *options, rp_err
 }
 
 static void tear_down(rp_world *world) {
-    world->store.head.deferring = true;
+    rp_defer(world);
     for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
         RP_EACH_BIT (lane, rp_engine_mask(world, RP_STAMPS, tile))
             if (rp_engine_has(world, RP_STAMPS, tile * 64 + lane) &&

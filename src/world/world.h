@@ -142,7 +142,9 @@ struct rp_world {
 
     uint32_t origin; // The running code: see calls.h.
     uint32_t batch_depth;
-    bool faulted; // The running callback has raised a fault.
+    bool deferring; // Structural changes are queued or refused.
+    bool pending;   // Commands are waiting, so an actor may be retiring.
+    bool faulted;   // The running callback has raised a fault.
     bool loading;
     bool sealed;             // Structural changes are refused.
     bool shortfall;          // Something in this tick was left out for lack of memory.
@@ -152,6 +154,7 @@ struct rp_world {
     rp_state before_load;
     rp_buffer claims; // The tiles that the running load has taken, with their former owners.
 
+    uint64_t last_version; // See rp__head.
     rp_arena job_scratch;
     rp_buffer job_spawns;
     uint64_t pose_epoch; // A cached pose is current while its epoch is this one.
@@ -239,10 +242,15 @@ static inline uint32_t rp_page_count(const rp_world *world) {
 uint32_t rp_tile_components(const rp_world *world, uint32_t tile, const uint64_t *wanted,
                             uint16_t *ids);
 
+static inline void rp_defer(rp_world *world) {
+    world->deferring = true;
+    world->store.head.direct_slots = 0;
+}
+
 // Makes queries and nurseries look at their tiles again: the store has taken note of what was
 // touched, or has moved its stamps, or a birth has come to need more than a nursery does.
 static inline void rp_expire_access(rp_world *world) {
-    world->store.head.version++;
+    world->store.head.version = 0;
     world->touch_epoch++;
 }
 

@@ -48,10 +48,13 @@ typedef struct rp__head {
     const uint32_t *stamps;
     uint32_t slot_count;
     uint32_t stamp_key;
-    bool deferring;       // Structural changes are queued or refused.
-    bool pending;         // Commands are waiting, so an actor may be retiring.
-    bool interrupted;     // The running hook has raised a fault.
-    uint64_t version;     // Changes whenever a query must look at its tile again.
+    // Either zero, or at most `slot_count` while a structural change would commit at once with
+    // nothing queued. One comparison with it checks both that and a handle's index.
+    uint32_t direct_slots;
+    bool interrupted; // The running hook has raised a fault.
+    // A query remembers this, and looks at its tile again when it differs. A change sets it to
+    // zero, and the next query that looks gives it a new value.
+    uint64_t version;
     uint64_t hooked_slot; // The slot whose hook is running.
     rp__cell cells[RP__CELL_COUNT];
 } rp__head;
@@ -60,9 +63,12 @@ static inline const rp__head *rp__head_of(const rp_world *world) {
     return (const rp__head *)(const void *)world;
 }
 
+static inline bool rp__resolves_below(const rp__head *head, rp_actor actor, uint32_t slot_count) {
+    return actor.index < slot_count && head->stamps[actor.index] == (actor.stamp ^ head->stamp_key);
+}
+
 static inline bool rp__resolves(const rp__head *head, rp_actor actor) {
-    return actor.index < head->slot_count &&
-           head->stamps[actor.index] == (actor.stamp ^ head->stamp_key);
+    return rp__resolves_below(head, actor, head->slot_count);
 }
 
 static inline rp_actor rp__actor_at(const rp__head *head, uint32_t slot) {

@@ -66,9 +66,8 @@ static inline rp__page *rp__direct_page(const rp_world *world, rp_actor actor,
                                         const rp_component *component, bool of_membership) {
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
-    if (RP__UNLIKELY(head->deferring || head->pending ||
-                     (of_membership ? cell->plain_membership : cell->plain_write) != component ||
-                     !rp__resolves(head, actor)))
+    if (RP__UNLIKELY(!rp__resolves_below(head, actor, head->direct_slots) ||
+                     (of_membership ? cell->plain_membership : cell->plain_write) != component))
         return NULL;
     rp__page *page = cell->pages[actor.index >> 12];
     if (!page)
@@ -79,7 +78,7 @@ static inline rp__page *rp__direct_page(const rp_world *world, rp_actor actor,
 static inline void rp__toggle(rp_world *world, rp__page *page, uint32_t slot) {
     page->masks[slot >> 6 & 63] ^= UINT64_C(1) << (slot & 63);
     rp__touch(page, slot);
-    ((rp__head *)(void *)world)->version++;
+    ((rp__head *)(void *)world)->version = 0;
 }
 
 static inline rp_status rp__add(rp_world *world, rp_actor actor, const rp_component *component,
