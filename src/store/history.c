@@ -99,11 +99,34 @@ static void release_page(rp_history *history, rp_frozen_page *page) {
     history->free_pages = page;
 }
 
+// A copy that is put off while blocks keep following each other on both sides. One long memcpy
+// writes whole cache lines without first reading them from memory; one for each block does not.
+typedef struct copy_run {
+    char *to;
+    const char *from;
+    size_t size_bytes;
+} copy_run;
+
+static inline void finish_run(const copy_run *run) {
+    if (run->size_bytes)
+        memcpy(run->to, run->from, run->size_bytes);
+}
+
+static inline void copy_in_run(copy_run *run, char *to, const char *from, size_t size_bytes) {
+    if (run->size_bytes && to == run->to + run->size_bytes && from == run->from + run->size_bytes) {
+        run->size_bytes += size_bytes;
+        return;
+    }
+    finish_run(run);
+    *run = (copy_run){to, from, size_bytes};
+}
+
 static bool freeze_blocks(rp_history *history, const rp_column *column, const rp_page *page,
                           rp_frozen_page *frozen) {
     block_pool *pool = &history->pools[page->column];
     size_t bytes = rp_block_bytes(column);
     bool has_native = column->layout && (column->layout->shape->holds & RP_HOLDS_NATIVE);
+    copy_run run = {0};
     RP_EACH_BIT (i, page->unsaved) {
         if (!column->blank && !page->open.masks[i])
             continue;
@@ -113,10 +136,12 @@ static bool freeze_blocks(rp_history *history, const rp_column *column, const rp
         pool->first_free = block->next_free;
         block->references = 1;
         frozen->held |= rp_bit(i);
-        memcpy(block->bytes, page->open.blocks[i], bytes);
-        for (size_t offset = 0; has_native && offset < bytes; offset += column->size)
-            rp_shape_clear_native(column->layout->shape, block->bytes + offset);
+        copy_in_run(&run, block->bytes, page->open.blocks[i], bytes);
     }
+    finish_run(&run);
+    RP_EACH_BIT (i, has_native ? page->unsaved & frozen->held : 0)
+        for (size_t offset = 0; offset < bytes; offset += column->size)
+            rp_shape_clear_native(column->layout->shape, frozen->blocks[i]->bytes + offset);
     return true;
 }
 
@@ -268,12 +293,14 @@ bool rp_store_plan_restore(rp_store *store, const rp_image *image) {
 static void copy_page(const rp_column *column, rp_page *page) {
     const rp_frozen_page *target = page->target;
     size_t bytes = rp_block_bytes(column);
+    copy_run run = {0};
     RP_EACH_BIT (i, page->restored) {
         page->open.masks[i] = target ? target->masks[i] : 0;
         const char *from = target && target->blocks[i] ? target->blocks[i]->bytes : column->blank;
         if (from)
-            memcpy(page->open.blocks[i], from, bytes);
+            copy_in_run(&run, page->open.blocks[i], from, bytes);
     }
+    finish_run(&run);
 }
 
 void rp_store_restore(rp_store *store, const rp_image *image) {
