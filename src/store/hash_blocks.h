@@ -3,6 +3,7 @@
 // The store's hash is the sum of its blocks' shares, so a change costs only the blocks concerned.
 // An empty or blank block has no share, and so equals one that was never made.
 #include "store/hash.h"
+#include "store/prefetch.h"
 
 #include <string.h>
 
@@ -106,9 +107,24 @@ static uint64_t share_of(rp_column *column, const rp_page *page, uint32_t i, uin
     return XXH3_64bits(parts, sizeof parts);
 }
 
+static RP__ALWAYS_INLINE void prefetch_for_hash(const rp_store *store, size_t position) {
+    rp_prefetch_marks(rp_page_ahead(store, position, RP_FAR_AHEAD));
+    rp_page *page = rp_page_ahead(store, position, RP_JUST_AHEAD);
+    if (!page)
+        return;
+    rp_page_absorb(page);
+    RP_EACH_BIT (i, rp_are_scattered(page->unhashed) ? page->unhashed : 0) {
+        rp_prefetch(&page->hashes[i], 1);
+        rp_prefetch(&page->open.masks[i], 1);
+        rp_prefetch(page->open.blocks[i], rp_block_bytes(&store->columns[page->column]));
+    }
+}
+
 uint64_t RP_HASH_STORE(rp_store *store, uint32_t tag) {
     for (size_t position = 0, count = rp_store_page_count(store); position < count; position++) {
         rp_page *page = rp_store_page_at(store, position);
+        if (rp_worth_prefetching(store))
+            prefetch_for_hash(store, position);
         rp_page_absorb(page);
         if (!page->unhashed)
             continue;

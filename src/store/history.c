@@ -2,6 +2,8 @@
 // and restores does not call the allocator.
 #include "store/history.h"
 
+#include "store/prefetch.h"
+
 #include <string.h>
 
 typedef struct block_pool {
@@ -206,6 +208,32 @@ static rp_image *take_image(rp_store *store) {
     return image;
 }
 
+static RP__ALWAYS_INLINE void prefetch_for_freeze(const rp_store *store, size_t position) {
+    rp_prefetch_marks(rp_page_ahead(store, position, RP_FAR_AHEAD));
+    rp_page *page = rp_page_ahead(store, position, RP_AHEAD);
+    if (page && page->frozen) {
+        rp_page_absorb(page);
+        rp_prefetch(page->frozen, page->unsaved ? sizeof *page->frozen : 1);
+        rp_prefetch(&page->open, page->unsaved ? sizeof page->open : 0);
+    }
+    page = rp_page_ahead(store, position, RP_JUST_AHEAD);
+    RP_EACH_BIT (i, page && rp_are_scattered(page->unsaved) ? page->unsaved : 0)
+        rp_prefetch(page->open.blocks[i], rp_block_bytes(&store->columns[page->column]));
+}
+
+// The next page to change will probably take about as much from the free lists as this one did.
+static RP__ALWAYS_INLINE void prefetch_free_memory(const rp_history *history,
+                                                   const rp_column *column, const rp_page *page,
+                                                   uint64_t tiles) {
+    if (history->free_pages)
+        rp_prefetch(history->free_pages, sizeof(rp_frozen_page));
+    const rp_frozen_block *block = history->pools[page->column].first_free;
+    for (tiles = rp_are_scattered(tiles) ? tiles : 0; block && tiles; tiles &= tiles - 1) {
+        rp_prefetch(block->bytes, rp_block_bytes(column));
+        block = block->next_free;
+    }
+}
+
 rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes) {
     rp_image *image = take_image(store);
     if (!image)
@@ -214,12 +242,18 @@ rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes) {
     bool frozen = rp_buffer_reserve(&store->allocator, &image->pages, store->pages.size) &&
                   rp_buffer_push(&store->allocator, &image->extra, extra_bytes);
     rp_frozen_page **pages = (rp_frozen_page **)(void *)image->pages.bytes;
+    bool large = rp_worth_prefetching(store);
     for (size_t i = 0, count = rp_store_page_count(store); frozen && i < count; i++) {
         rp_page *page = rp_store_page_at(store, i);
+        if (large)
+            prefetch_for_freeze(store, i);
         rp_page_absorb(page);
+        uint64_t unsaved = page->unsaved;
         // An image also says which blocks exist, because a queued spawn counts on its own.
         if (page->unsaved || !page->frozen || page->frozen->ready != page->open.ready)
             frozen = freeze_page(store->history, &store->columns[page->column], page);
+        if (large && unsaved)
+            prefetch_free_memory(store->history, &store->columns[page->column], page, unsaved);
         if (frozen) {
             (pages[i] = page->frozen)->references++;
             image->pages.size += sizeof(rp_frozen_page *);
@@ -230,10 +264,22 @@ rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes) {
     return frozen ? image : NULL;
 }
 
+static RP__ALWAYS_INLINE void prefetch_for_release(const rp_image *image, size_t position) {
+    rp_prefetch(rp_image_page_at(image, position - RP_FAR_AHEAD), 1);
+    const rp_frozen_page *page = rp_image_page_at(image, position - RP_AHEAD);
+    if (page->references == 1) {
+        rp_prefetch(page->blocks, sizeof page->blocks);
+        rp_prefetch(page->heir, page->heir != NULL);
+    }
+}
+
 void rp_image_release(rp_image *image) {
     rp_history *history = image->history;
-    for (size_t i = rp_image_page_count(image); i-- > 0;)
+    for (size_t i = rp_image_page_count(image); i-- > 0;) {
+        if (i >= RP_FAR_AHEAD)
+            prefetch_for_release(image, i);
         release_page(history, rp_image_page_at(image, i));
+    }
     image->next_free = history->free_images;
     history->free_images = image;
     release_history(history);

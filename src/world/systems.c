@@ -1,6 +1,7 @@
 // Running one system, and turning the handles of its spawns into real ones.
 #include <reprise/declare.h>
 
+#include "store/prefetch.h"
 #include "world/calls.h"
 #include "world/commands.h"
 #include "world/job.h"
@@ -35,6 +36,7 @@ static void run_rows(rp_job *job) {
     const rp_system_info *system = job->task_->system;
     rp__rows rows;
     for (uint32_t page = 0; page < rp_page_count(world); page++) {
+        rp_prefetch_next_pages(&world->store, system->filter.ids, system->filter.count, page);
         if (!rp_match_page(world, &system->filter, page, &rows))
             world->shortfall = true;
         else if (rows.tiles && system->descriptor->rows_ && !system->looks_up_what_it_writes)

@@ -1,6 +1,7 @@
 // One tick: its phases, their hooks and systems, and the boundaries between them.
 // The number of boundaries decides when a chain of commands from hooks lands, so it is part of
 // every game's behaviour, also where nothing runs between two of them.
+#include "store/prefetch.h"
 #include "world/calls.h"
 #include "world/commands.h"
 #include "world/job.h"
@@ -12,6 +13,7 @@ static void run_block(rp_world *world, rp_phase phase, uint32_t id, uint32_t til
     const rp_component *component = info->descriptor;
     rp__head *head = &world->store.head;
     char *block = rp_store_write(&world->store, id, tile * 64);
+    rp_prefetch_later_block(&world->store, block, (size_t)info->size * 64);
     rp_caller caller = rp_enter(world, RP_CALL_FIXED_UPDATE + phase, id, tile * 64);
     if (component->tile_hooks_[phase]) {
         component->tile_hooks_[phase](block, lanes, tile * 64, world, &world->state.tick);
@@ -35,6 +37,12 @@ static void run_hooks(rp_world *world, rp_phase phase) {
         uint64_t tiles = 0;
         for (uint32_t i = 0; i < game->hooked[phase].count; i++)
             tiles |= world->store.tables[game->hooked[phase].ids[i]][page]->ready;
+        if (tiles) {
+            const uint16_t stamps = (uint16_t)rp_column_of(world, RP_STAMPS);
+            rp_prefetch_next_pages(&world->store, &stamps, 1, page);
+            rp_prefetch_next_pages(&world->store, game->hooked[phase].ids,
+                                   game->hooked[phase].count, page);
+        }
         RP_EACH_BIT (index, tiles) {
             uint32_t tile = page * 64 + index;
             uint64_t active =
