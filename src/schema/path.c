@@ -87,7 +87,7 @@ bool rp_shape_spell(const rp_shape *shape, const char *path, size_t offset, char
         bool is_counter = length && counter_size(shape) && (*path == 'c' || *path == 'h');
         if (is_counter ? offset != 0 : !child)
             return false;
-        if (length && !shape->type->element &&
+        if (length && !is_counter && !shape->type->element &&
             (strncmp(child->field->name, path, length) != 0 || child->field->name[length]))
             return false;
         used += (size_t)(length ? snprintf(spelt + used, capacity - used, "%s%.*s", used ? "." : "",

@@ -114,7 +114,7 @@ static void special_arguments_behave_as_in_c(void **state) {
 
 static void angles_next_to_a_quarter_turn_stay_accurate(void **state) {
     (void)state;
-    for (double quarters = 1; quarters < 1e7; quarters = ceil(quarters * 1.005)) {
+    for (int quarters = 1; quarters < 10000000; quarters = (int)ceil(quarters * 1.005)) {
         for (int f = SIN; f <= TAN; f++) {
             check(&functions[f], (float)(quarters * acos(0)), 0);
         }
@@ -128,7 +128,7 @@ static void powers_stay_accurate_up_to_overflow(void **state) {
     for (long i = with_effort(8000); i > 0; i--) {
         float base = i % 2 ? fabsf(any_float(&cursor))
                            : 1 + float_within(&cursor, ldexp(0.5, -(int)(i % 23)));
-        float exponent = (float)(float_within(&cursor, 104) / log(base));
+        float exponent = (float)(float_within(&cursor, 104) / log((double)base));
         worst = fmax(worst, check(&functions[POW], base, exponent));
         check(&functions[POW], -base, roundf(exponent));
     }

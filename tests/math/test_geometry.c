@@ -69,7 +69,8 @@ static bool is_negative_zero(float x) {
 static void right_angles_come_out_clean(void **state) {
     (void)state;
     for (int i = 0; i < 9 * 9 * 9; i++) {
-        rp_vec3 quarters = {(float)(i % 9 - 4), (float)(i / 9 % 9 - 4), (float)(i / 81 - 4)};
+        int x = i % 9 - 4, y = i / 9 % 9 - 4, z = i / 81 - 4;
+        rp_vec3 quarters = {(float)x, (float)y, (float)z};
         rp_quat q = rp_quat_from_euler(rp_vec3_scale(quarters, 90));
         rp_vec3 angles = rp_quat_to_euler(q), turned = rp_quat_rotate(q, vec3(1, 2, 4));
         float parts[] = {q.x, q.y, q.z, q.w}, read[] = {angles.x, angles.y, angles.z};
@@ -91,8 +92,8 @@ static void angles_are_read_back_as_written(void **state) {
     uint64_t cursor = 2;
     for (int i = 0; i < 20000; i++) {
         rp_vec3 v = vec3_within(&cursor, 17999);
-        rp_vec3 written = {(float)((int)v.x / 3) / 100, (float)(int)v.y / 100,
-                           (float)(int)v.z / 100};
+        int third = (int)v.x / 3;
+        rp_vec3 written = {(float)third / 100, (float)(int)v.y / 100, (float)(int)v.z / 100};
         assert_same_bits(rp_vec3, rp_quat_to_euler(rp_quat_from_euler(written)), written);
     }
     assert_true(rp_quat_to_euler(rp_quat_from_euler(vec3(0, 0x1p100f, 0))).y ==
