@@ -138,6 +138,18 @@ RP_API rp_actor rp_parent(const rp_world *world, rp_actor actor);
 RP_API rp_actor rp_first_child(const rp_world *world, rp_actor actor);
 RP_API rp_actor rp_next_sibling(const rp_world *world, rp_actor actor);
 
+/// Makes `controller` possess `pawn`, or nothing if that is null, and lets go of its former pawn.
+/// Takes effect at once, or with the spawn if either is a queued one. Returns RP_ALREADY_POSSESSED
+/// if another controller has the pawn. The death of either ends the link.
+RP_API rp_status rp_possess(rp_world *world, rp_actor controller, rp_actor pawn);
+
+/// Each is null if there is none.
+RP_API rp_actor rp_pawn_of(const rp_world *world, rp_actor controller);
+RP_API rp_actor rp_controller_of(const rp_world *world, rp_actor pawn);
+
+/// The component `T` of the pawn's controller, writable, or null.
+#define rp_controller_as(world, pawn, T) rp_get(world, rp_controller_of(world, pawn), T)
+
 RP_END_DECLARATIONS
 
 #endif

@@ -36,7 +36,7 @@ typedef int32_t rp_status;
 enum {
     RP_OK = 0,
     RP_NOT_IN_WORLD = 1,        ///< The actor is dead, retiring, stale or of another world.
-    RP_UNKNOWN_COMPONENT = 2,   ///< The game has no such component or resource.
+    RP_UNKNOWN_COMPONENT = 2,   ///< The game has no such component, or other declared type.
     RP_NOT_ATTACHABLE = 3,      ///< The component is embedded: its membership is fixed.
     RP_MANDATORY_COMPONENT = 4, ///< Every actor has the transform.
     RP_ALREADY_PRESENT = 5,
@@ -60,6 +60,9 @@ enum {
     RP_ABI_MISMATCH = 23,
     RP_BAD_INPUT = 24, ///< A file or text is malformed.
     RP_IO_ERROR = 25,
+    RP_UNKNOWN_COMMAND = 26,
+    RP_REJECTED = 27, ///< A game command refused, with a reason of its own.
+    RP_ALREADY_POSSESSED = 28,
     RP_USER_ERROR = 1000
 };
 

@@ -4,6 +4,7 @@
 #define REPRISE_DECLARE_H
 
 #include <reprise/detail/define.h>
+#include <reprise/detail/gameplay.h>
 #include <reprise/detail/struct.h>
 #include <reprise/detail/system.h>
 
@@ -51,19 +52,56 @@
     RP__STRUCT(T, __VA_ARGS__);                                                                    \
     RP__DECLARE(T, RP_STORAGE_RESOURCE, 0)
 
+/// RP_MESSAGE(T, fields...) is a message's type. Like a cue and a command, it may have no fields.
+#define RP_MESSAGE(...) RP__PAYLOAD(RP_STORAGE_MESSAGE, __VA_ARGS__, (NONE, ), (NONE, ))
+#define RP_CUE(...) RP__PAYLOAD(RP_STORAGE_CUE, __VA_ARGS__, (NONE, ), (NONE, ))
+
+/// A game command, whose fields are its arguments.
+#define RP_COMMAND(...) RP__PAYLOAD(RP_STORAGE_COMMAND, __VA_ARGS__, (NONE, ), (NONE, ))
+
+/// What one player gives to each tick. A game has at most one such type.
+#define RP_INPUT(T, ...)                                                                           \
+    RP__STRUCT(T, __VA_ARGS__);                                                                    \
+    RP__DECLARE(T, RP_STORAGE_INPUT, sizeof(T))
+
+/// Makes a subsystem of `T`, which is the typedef of any C struct.
+#define RP_SUBSYSTEM(T) RP__DECLARE(T, RP_STORAGE_SUBSYSTEM, 0)
+
 /// Lets a file list a system that another file defines.
 #define RP_DECLARE_SYSTEM(name) extern rp_system rp__declared_##name
 
 // ---- Definitions. `.name` defaults to the C name.
 
-/// Options: .name, .defaults, .required, .runtime_only, .can_disable and the hooks of rp_component,
-/// each taking a `T *self`.
+/// Options: .name, .defaults, .required, .runtime_only, .can_disable, .always, .subscribes and the
+/// hooks of rp_component, each taking a `T *self`.
 #define RP_DEFINE_COMPONENT(...)                                                                   \
     RP__DEFINE_COMPONENT(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 
 /// Options: .name and .defaults.
 #define RP_DEFINE_RESOURCE(...)                                                                    \
-    RP__DEFINE_RESOURCE(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
+    RP__DEFINE_PLAIN(RESOURCE, "a resource", RP__FIRST(__VA_ARGS__, ~),                            \
+                     .self_ = &rp__declared_##__VA_ARGS__)
+#define RP_DEFINE_MESSAGE(...)                                                                     \
+    RP__DEFINE_PLAIN(MESSAGE, "a message", RP__FIRST(__VA_ARGS__, ~),                              \
+                     .self_ = &rp__declared_##__VA_ARGS__)
+#define RP_DEFINE_CUE(...)                                                                         \
+    RP__DEFINE_PLAIN(CUE, "a cue", RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
+#define RP_DEFINE_INPUT(...)                                                                       \
+    RP__DEFINE_PLAIN(INPUT, "input", RP__FIRST(__VA_ARGS__, ~),                                    \
+                     .self_ = &rp__declared_##__VA_ARGS__)
+
+/// Options: .name, .defaults, .run, which takes a `const T *`, and up to 16
+/// .required = {RP_REQUIRE(...), ...}.
+#define RP_DEFINE_COMMAND(...)                                                                     \
+    RP__DEFINE_COMMAND(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
+
+/// Rejects command `T` with `reason` unless that argument is an actor that has component `C`.
+#define RP_REQUIRE(T, argument, C, reason)                                                         \
+    { _Generic(RP__MEMBER(T, argument), rp_actor : #argument), RP_COMPONENT_OF(C), reason }
+
+/// Options: .name, .always, .subscribes and those of rp_subsystem_rules, each hook taking a `T *`.
+#define RP_DEFINE_SUBSYSTEM(...)                                                                   \
+    RP__DEFINE_SUBSYSTEM(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 
 /// Options: .name, .components and .defaults = {RP_DEFAULT(...), ...}.
 #define RP_DEFINE_ACTOR(...)                                                                       \
@@ -72,7 +110,7 @@
 /// Options: those of rp_rules. A game with no systems needs none.
 #define RP_DEFINE_GAME(...) RP__DEFINE_GAME(__VA_ARGS__)
 
-/// Up to 128 components, or systems, in order.
+/// Up to 128 components, messages or systems, in order.
 #define RP_LIST(...) RP__LIST(__VA_ARGS__)
 
 /// One field's default for an actor type. The value is an initialiser, such as `30` or `{0, 1, 0}`.

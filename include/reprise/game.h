@@ -12,6 +12,8 @@ RP_BEGIN_DECLARATIONS
 typedef struct rp_game rp_game;
 typedef struct rp_world rp_world;
 typedef struct rp_job rp_job;
+typedef struct rp_message rp_message;
+typedef struct rp_transform rp_transform;
 /// An actor's entry in the scene that is being loaded. See scene.h.
 typedef struct rp_scene_view rp_scene_view;
 
@@ -20,21 +22,30 @@ typedef struct rp_scene_view rp_scene_view;
 #define RP_MAX_RESOURCE_BYTES (1 << 30)
 #define RP_MAX_SYSTEM_TERMS 32
 
+/// What a declared type is for. Those of the first three kinds are on actors.
 typedef enum rp_storage {
     RP_STORAGE_ATTACHABLE, ///< Added and removed freely.
     RP_STORAGE_EMBEDDED,   ///< Present exactly when the actor's type lists it.
     RP_STORAGE_MANDATORY,  ///< The transform, which every actor has.
-    RP_STORAGE_RESOURCE    ///< One for the world, on no actor.
+    RP_STORAGE_RESOURCE,   ///< One for the world, on no actor.
+    RP_STORAGE_SWARM,
+    RP_STORAGE_MESSAGE,
+    RP_STORAGE_CUE,
+    RP_STORAGE_INPUT,
+    RP_STORAGE_COMMAND,
+    RP_STORAGE_SUBSYSTEM
 } rp_storage;
 
 typedef void rp_hook(void *self, rp_world *world, rp_actor actor);
 typedef void rp_tick_hook(void *self, rp_world *world, rp_actor actor, const rp_tick *tick);
+typedef void rp_parallel_hook(void *self, rp_job *job, rp_actor actor, rp_transform *transform);
 
 struct rp__rows;
 typedef void rp__tile_hook(void *block, uint64_t lanes, uint32_t first_slot, rp_world *world,
                            const rp_tick *tick);
 
-/// A component or a resource. Its address identifies it in calls.
+/// A component, or any other declared type: see rp_storage. Its address identifies it in calls,
+/// and its name is unique among all of them.
 typedef struct rp_component {
     const char *name;
     const rp_type *type; ///< A struct. One of size zero makes a marker.
@@ -43,7 +54,9 @@ typedef struct rp_component {
     const struct rp_component *const *required; ///< Ends with null.
     bool runtime_only;                          ///< Hidden in an editor; saved like any other.
     bool can_disable;                           ///< Instances have a switch: see rp_set_enabled.
-    const char *file;                           ///< Where it is defined, for messages.
+    bool always; ///< Its tick hooks run while the world is paused too.
+    const struct rp_component *const *subscribes; ///< Messages from the bus. Ends with null.
+    const char *file;                             ///< Where it is defined, for messages.
 
     rp_status (*awake)(void *self, rp_world *world, rp_actor actor, const rp_scene_view *scene);
     rp_hook *start;
@@ -57,6 +70,17 @@ typedef struct rp_component {
     void (*suspend)(void *self);
     rp_hook *resume;
     void (*deinit)(void *self, const rp_allocator *allocator);
+    void (*on_message)(void *self, rp_world *world, rp_actor actor, const rp_message *message);
+    /// These run on any thread, in one pass before their phase's other hooks. A component that has
+    /// one can have no hooks but tick hooks and `on_message`.
+    rp_parallel_hook *parallel_fixed_update;
+    rp_parallel_hook *parallel_update;
+    rp_parallel_hook *parallel_late_update;
+
+    /// Each is for the storage kind of that name.
+    const struct rp_swarm_rules *swarm;
+    const struct rp_command_rules *command;
+    const struct rp_subsystem_rules *subsystem;
 
     // The macros fill these in for speed. Leave them zero.
     rp__tile_hook *tile_hooks_[3];
@@ -88,8 +112,13 @@ typedef enum rp_access {
     RP_ACCESS_WRITE_OPTIONAL,
     RP_ACCESS_WITH,
     RP_ACCESS_WITHOUT,
-    RP_ACCESS_LOOKUP,          ///< Read on any actor; filters nothing. For systems only.
-    RP_ACCESS_INCLUDE_INACTIVE ///< Takes no component.
+    RP_ACCESS_LOOKUP,           ///< Read on any actor; filters nothing. For systems only.
+    RP_ACCESS_INCLUDE_INACTIVE, ///< Takes no component.
+    // These are for systems only, and the last two take no component.
+    RP_ACCESS_READ_SWARM,
+    RP_ACCESS_WRITE_SWARM,
+    RP_ACCESS_READ_SPATIAL,
+    RP_ACCESS_ALWAYS
 } rp_access;
 
 /// One condition of a query or a system. A list of terms ends with one whose access is zero.
@@ -130,6 +159,9 @@ typedef struct rp_rules {
     bool (*finished)(rp_world *world);
     /// Tells the user how a run went, at its end. Must not change the world.
     void (*report)(rp_world *world);
+    /// Stands in for a player between ticks: it reads the world, gives input and issues commands.
+    void (*bot)(rp_world *world, uint32_t player);
+    uint32_t players; ///< How many the bot plays for. Zero means one.
     const char *file;
 } rp_rules;
 
@@ -152,7 +184,7 @@ rp_module rp__this_module = {RP_ABI_VERSION, 0, NULL};
 
 typedef struct rp_game_options {
     const rp_module *module;                 ///< Usually RP_THIS_MODULE.
-    const rp_component *const *components;   ///< More components and resources. Ends with null.
+    const rp_component *const *components;   ///< More declared types. Ends with null.
     const rp_actor_type *const *actor_types; ///< More actor types. Ends with null.
     const rp_rules *rules;                   ///< Replaces the module's rules and systems.
     rp_allocator allocator;
@@ -168,11 +200,11 @@ RP_API void rp_game_destroy(rp_game *game);
 /// The game's rules. Never null.
 RP_API const rp_rules *rp_game_rules(const rp_game *game);
 
-/// Components and resources have ids from zero, in the order of their names. An id lasts for one
-/// load of the game: store names instead. Returns null past the last one.
+/// Components and the other declared types have ids from zero, in the order of their names. An id
+/// lasts for one load of the game: store names instead. Returns null past the last one.
 RP_API const rp_component *rp_game_component(const rp_game *game, uint32_t id);
 
-/// The component or resource called `name`, or null.
+/// The component or other declared type called `name`, or null.
 RP_API const rp_component *rp_game_find_component(const rp_game *game, const char *name);
 
 /// The actor type with this id, which is like a component's, or null past the last one.
@@ -186,7 +218,12 @@ RP_API const rp_actor_type *rp_game_find_actor_type(const rp_game *game, const c
 RP_API const void *rp_game_defaults(const rp_game *game, const rp_actor_type *type,
                                     const rp_component *component);
 
-/// The descriptor of the component or resource whose C type is `T`.
+/// Describes which systems may overlap, and the conflicts that keep the others apart. Writes at
+/// most `capacity` bytes with the terminator, and returns the length of the whole text, as snprintf
+/// does.
+RP_API size_t rp_game_print_schedule(const rp_game *game, char *text, size_t capacity);
+
+/// The descriptor of the component or other declared type whose C type is `T`.
 #define RP_COMPONENT_OF(T) (&rp__declared_##T)
 
 /// The descriptor of the actor type `A`, wherever in the module it is defined. C only.

@@ -1,5 +1,6 @@
-// What a running system can do. It has no world: only what it declared, the tick, scratch memory
-// and a buffer of commands. Touching anything undeclared raises a fault.
+// What a job can do: a running system, parallel hook or swarm update. It has no world: only what it
+// declared, the tick, scratch memory and a buffer of commands. Touching anything undeclared raises
+// a fault, and so does a call on the world that changes it or reads a value from it.
 #ifndef REPRISE_JOB_H
 #define REPRISE_JOB_H
 
@@ -11,7 +12,8 @@
 RP_BEGIN_DECLARATIONS
 
 struct rp_job {
-    float dt;            ///< The same as tick->dt.
+    float dt; ///< The same as tick->dt.
+    uint32_t row_;
     const rp_tick *tick; ///< Also the source of random numbers.
     struct rp__task *task_;
 };
@@ -43,6 +45,8 @@ RP_API const void *rp_job_resource_read(rp_job *job, const rp_component *resourc
 RP_API void *rp_job_resource_get(rp_job *job, const rp_component *resource);
 RP_API bool rp_job_alive(const rp_job *job, rp_actor actor);
 RP_API rp_actor rp_job_parent(const rp_job *job, rp_actor actor);
+RP_API rp_actor rp_job_pawn_of(const rp_job *job, rp_actor controller);
+RP_API rp_actor rp_job_controller_of(const rp_job *job, rp_actor pawn);
 
 /// The actor's pose in the world's frame. Counts as a read of other actors' rp_transform.
 RP_API rp_affine rp_job_global_matrix(rp_job *job, rp_actor actor);
@@ -54,15 +58,16 @@ RP_API void *rp_job_scratch(rp_job *job, size_t size_bytes);
 RP_API rp_string rp_job_intern(rp_job *job, const char *text);
 RP_API const char *rp_job_text(rp_job *job, rp_string string);
 
-/// Raises a fault, which takes effect when the system has finished. `actor` may be null.
+/// Raises a fault, which takes effect when the system, and those that overlap it, have finished.
+/// `actor` may be null.
 RP_API void rp_job_fault(rp_job *job, rp_actor actor, const char *format, ...) RP_PRINTF(3);
 
 // The command buffer. Its calls are checked only when they commit, after the phase's last system
 // or at a sync point: by system, then by row, then in the order of the calls. A failure there is
 // logged, and a command for a dead actor is dropped.
 
-/// Gives a provisional handle, which is good only in this system's own commands, as their target
-/// or inside their values. To keep it, queue a set or a put of a field.
+/// Gives a provisional handle, which is good only in this system's own commands, messages and cues,
+/// as their target or inside their values. To keep it, queue a set or a put of a field.
 #define rp_queue_spawn(job, A) rp_queue_actor_spawn(job, RP_ACTOR_TYPE_OF(A))
 #define rp_queue_add(job, actor, T)                                                                \
     (RP__ASSERT_ATTACHABLE(T), rp_queue_component_add(job, actor, RP_COMPONENT_OF(T)))
@@ -85,6 +90,8 @@ RP_API rp_actor rp_queue_actor_spawn(rp_job *job, const rp_actor_type *type);
 RP_API void rp_queue_despawn(rp_job *job, rp_actor actor);
 RP_API void rp_queue_set_parent(rp_job *job, rp_actor child, rp_actor parent);
 RP_API void rp_queue_set_active(rp_job *job, rp_actor actor, bool active);
+RP_API void rp_queue_possess(rp_job *job, rp_actor controller, rp_actor pawn);
+RP_API void rp_queue_set_paused(rp_job *job, bool paused);
 RP_API void rp_queue_component_add(rp_job *job, rp_actor actor, const rp_component *component);
 RP_API void rp_queue_component_remove(rp_job *job, rp_actor actor, const rp_component *component);
 RP_API void rp_queue_component_put(rp_job *job, rp_actor actor, const rp_component *component,

@@ -21,6 +21,12 @@ RP_BEGIN_DECLARATIONS
 #define RP_INCLUDE_INACTIVE (FILTER, INCLUDE_INACTIVE, NULL)
 /// For a per-row system: it reads `T` of other actors, with rp_job_read.
 #define RP_LOOKUP(T) (FILTER, LOOKUP, RP_COMPONENT_OF(T))
+/// For a system: it reads or writes a swarm's rows, asks the spatial index, or runs while the world
+/// is paused too.
+#define RP_READ_SWARM(T) (SWARM, READ_SWARM, T)
+#define RP_WRITE_SWARM(T) (SWARM, WRITE_SWARM, T)
+#define RP_READ_SPATIAL (FILTER, READ_SPATIAL, NULL)
+#define RP_ALWAYS (FILTER, ALWAYS, NULL)
 
 /// Loops over a query of a world or a job; `break` and `continue` work as usual. C only.
 ///

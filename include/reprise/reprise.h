@@ -4,17 +4,24 @@
 
 #include <reprise/actor.h>
 #include <reprise/base.h>
+#include <reprise/command.h>
 #include <reprise/component.h>
+#include <reprise/cue.h>
 #include <reprise/field.h>
 #include <reprise/fixed.h>
 #include <reprise/game.h>
 #include <reprise/job.h>
 #include <reprise/math.h>
+#include <reprise/message.h>
+#include <reprise/profile.h>
 #include <reprise/query.h>
 #include <reprise/random.h>
 #include <reprise/scene.h>
 #include <reprise/schema.h>
+#include <reprise/service.h>
 #include <reprise/snapshot.h>
+#include <reprise/spatial.h>
+#include <reprise/swarm.h>
 #include <reprise/tick.h>
 #include <reprise/transform.h>
 #include <reprise/world.h>

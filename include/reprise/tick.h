@@ -17,6 +17,7 @@ typedef struct rp_tick {
     uint64_t number;     ///< 1 in the first tick, and 0 before it.
     uint64_t fixed_step; ///< How many fixed steps have begun since the world was created.
     uint64_t seed;       ///< The world's seed.
+    bool paused;         ///< See rp_set_paused.
 } rp_tick;
 
 #endif

@@ -12,11 +12,11 @@ RP_BEGIN_DECLARATIONS
 
 /// A pose relative to the parent. It is a component called "transform": systems can read and write
 /// it, and rp_read, rp_put and the field calls work on it.
-typedef struct rp_transform {
+struct rp_transform {
     rp_vec3 position;
     rp_quat rotation;
     rp_vec3 scale;
-} rp_transform;
+};
 
 RP_API extern const rp_type rp__type_rp_transform;
 RP_API extern rp_component rp__declared_rp_transform;

@@ -16,6 +16,17 @@ typedef enum rp_fault_policy {
     RP_FAULT_DISABLES ///< The component type or system at fault stops running; the rest goes on.
 } rp_fault_policy;
 
+#define RP_MAX_THREADS 256
+
+/// A host's own way of running work on threads.
+typedef struct rp_job_system {
+    /// Calls `work(data, index)` once for each index below `count`, in any order and on any
+    /// threads, and returns when all of those calls have. They never wait for each other.
+    void (*run)(void *context, uint32_t count, void (*work)(void *data, uint32_t index),
+                void *data);
+    void *context;
+} rp_job_system;
+
 typedef struct rp_world_options {
     uint64_t seed;
     uint32_t tick_rate;       ///< Fixed steps a second. Zero means the game's.
@@ -26,6 +37,11 @@ typedef struct rp_world_options {
     rp_allocator allocator;
     rp_logger logger;
     void *user_data;
+    /// How many threads may work on a tick, the caller's included. Zero means one. It changes no
+    /// result. Workers start only once some work has been measured to be worth sharing.
+    uint32_t threads;
+    rp_job_system job_system; ///< Used in place of workers of the world's own, if `threads` > 1.
+    bool always_split;        ///< Share work however small it is, in order to test a game.
 } rp_world_options;
 
 /// An empty world. `options` and `error` may be null. Returns null on failure.
@@ -53,6 +69,11 @@ RP_API rp_status rp_batch_begin(rp_world *world);
 /// Ends a batch. The end of the outermost one is a boundary. Returns the first failure among its
 /// commands; the others have still run.
 RP_API rp_status rp_batch_end(rp_world *world);
+
+/// Pausing stops tick hooks, systems, swarms, subsystems and timers, except those that are marked
+/// to run always. Ticks still count, and input, commands and messages still arrive. Queued.
+RP_API rp_status rp_set_paused(rp_world *world, bool paused);
+RP_API bool rp_paused(const rp_world *world);
 
 /// Runs every instance's `suspend` hook, as a host does before it puts the game to sleep.
 RP_API rp_status rp_world_suspend(rp_world *world);

@@ -33,6 +33,9 @@ const char *rp_status_text(rp_status status) {
         [RP_ABI_MISMATCH] = "ABI mismatch",
         [RP_BAD_INPUT] = "bad input",
         [RP_IO_ERROR] = "input or output error",
+        [RP_UNKNOWN_COMMAND] = "unknown command",
+        [RP_REJECTED] = "rejected",
+        [RP_ALREADY_POSSESSED] = "already possessed",
     };
     if (status >= RP_USER_ERROR)
         return "the game's own error";

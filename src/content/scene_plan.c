@@ -3,6 +3,7 @@
 #include "content/scene_plan.h"
 
 #include "base/message.h"
+#include "schema/shape.h"
 
 #include <reprise/actor.h>
 #include <reprise/transform.h>
@@ -107,6 +108,11 @@ static const rp_component *named_component(rp_scene_plan *plan, const rp_json *m
                                            bool resource) {
     const rp_component *found = rp_game_find_component(plan->game, member->key);
     rp_storage storage = found ? found->storage : RP_STORAGE_ATTACHABLE;
+    if (storage > RP_STORAGE_RESOURCE) {
+        rp_value_complain(&plan->reader, member->key_offset, "a scene cannot hold the %s \"%s\"",
+                          rp_storage_noun(storage), found->name);
+        return NULL;
+    }
     if (found && storage != RP_STORAGE_MANDATORY && (storage == RP_STORAGE_RESOURCE) == resource)
         return found;
     if (found) {
@@ -120,7 +126,7 @@ static const rp_component *named_component(rp_scene_plan *plan, const rp_json *m
     for (uint32_t id = 0; rp_json_listening(&plan->document) && rp_game_component(plan->game, id);
          id++) {
         const rp_component *other = rp_game_component(plan->game, id);
-        if ((other->storage == RP_STORAGE_RESOURCE) == resource)
+        if (resource ? other->storage == RP_STORAGE_RESOURCE : other->storage < RP_STORAGE_RESOURCE)
             rp_nearest_offer(&nearest, other->name);
     }
     rp_value_complain(&plan->reader, member->key_offset, "unknown %s %s%s",

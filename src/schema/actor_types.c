@@ -15,11 +15,13 @@ static rp_status list_parts(rp_builder *builder, rp_actor_info *info) {
         const rp_component_info *part = rp_game_component_info(builder->game, type->components[i]);
         if (part->storage == RP_STORAGE_MANDATORY)
             continue;
-        if (part->storage == RP_STORAGE_RESOURCE || rp_bits_have(info->listed, part->id))
-            return rp_builder_refuse(builder, type->file, "actor type \"%s\" lists \"%s\"%s",
-                                     type->name, part->descriptor->name,
-                                     part->storage == RP_STORAGE_RESOURCE ? ", which is a resource"
-                                                                          : " twice");
+        if (!rp_is_on_actors(part->storage))
+            return rp_builder_refuse(builder, type->file,
+                                     "actor type \"%s\" lists \"%s\", which is a %s", type->name,
+                                     part->descriptor->name, rp_storage_noun(part->storage));
+        if (rp_bits_have(info->listed, part->id))
+            return rp_builder_refuse(builder, type->file, "actor type \"%s\" lists \"%s\" twice",
+                                     type->name, part->descriptor->name);
         rp_bits_add(info->listed, part->id);
         info->parts[info->part_count++] = (rp_actor_part){part->id, part->size, part->defaults};
         info->has_lifecycle |= part->has_lifecycle;

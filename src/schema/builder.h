@@ -37,6 +37,14 @@ rp_status rp_builder_out_of_memory(rp_builder *builder);
 rp_status rp_builder_refuse(rp_builder *builder, const char *file, const char *format, ...)
     RP_PRINTF(3);
 
+// The same, with a message that goes on from such words as `command "collect" `.
+rp_status rp_builder_refuse_type(rp_builder *builder, const rp_component_info *info,
+                                 const char *format, ...) RP_PRINTF(3);
+
+// Checks `info->terms`, and works out the rest of `info` from them and from `per_row`. The error
+// is as for rp_filter_build.
+rp_status rp_describe_job(const rp_game *game, rp_system_info *info, rp_error *error);
+
 // Remembers `text` as a default, and gives its hash.
 rp_status rp_builder_keep_text(rp_builder *builder, const char *text, uint64_t *hash);
 
@@ -44,7 +52,12 @@ rp_status rp_builder_keep_text(rp_builder *builder, const char *text, uint64_t *
 rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options);
 rp_status rp_builder_describe_components(rp_builder *builder);
 rp_status rp_builder_describe_actor_types(rp_builder *builder);
+rp_status rp_builder_describe_gameplay(rp_builder *builder);
 rp_status rp_builder_describe_systems(rp_builder *builder);
+
+// Parts of the last two.
+rp_status rp_builder_describe_swarm(rp_builder *builder, rp_component_info *info);
+rp_status rp_builder_find_stages(rp_builder *builder, rp_phase phase);
 
 const rp_system *const *rp_rules_systems(const rp_rules *rules, rp_phase phase);
 

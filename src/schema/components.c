@@ -1,6 +1,6 @@
 // Checking a game's components, and working out once what the world asks about each.
 #include <reprise/declare.h>
-#include <reprise/transform.h>
+#include <reprise/spatial.h>
 
 #include "base/bits.h"
 #include "schema/builder.h"
@@ -21,31 +21,46 @@ static const char *first_float(const rp_shape *shape) {
     return NULL;
 }
 
+static bool has_parallel_hook(const rp_component *component) {
+    return component->parallel_fixed_update || component->parallel_update ||
+           component->parallel_late_update;
+}
+
+static const char *flaw_of(const rp_component_info *info) {
+    const rp_component *type = info->descriptor;
+    rp_storage storage = info->storage;
+    if ((unsigned)storage > RP_STORAGE_SUBSYSTEM ||
+        (storage == RP_STORAGE_MANDATORY && type != RP_COMPONENT_OF(rp_transform)) ||
+        (type->swarm && storage != RP_STORAGE_SWARM))
+        return "has a storage kind that a game cannot use";
+    if (!rp_is_on_actors(storage) &&
+        (info->has_lifecycle || type->fixed_update || type->update || type->late_update ||
+         type->on_message || has_parallel_hook(type) || type->required || type->can_disable))
+        return "can have no hooks or requirements of the kind that a component has";
+    if (!info->size && (storage == RP_STORAGE_RESOURCE || storage == RP_STORAGE_INPUT ||
+                        storage == RP_STORAGE_SWARM))
+        return "needs fields";
+    if (has_parallel_hook(type) && info->has_lifecycle)
+        return "has a parallel hook, so it can have no others but tick hooks and `on_message`";
+    if (type->can_disable && rp_type_field(type->type, "enabled"))
+        return "can be disabled, so it cannot have a field called \"enabled\" too";
+    return rp_shape_valid(&info->shape, info->defaults)
+               ? NULL
+               : "has a default whose count is above its list's capacity";
+}
+
 static rp_status check(rp_builder *builder, const rp_component_info *info) {
-    const rp_component *component = info->descriptor;
-    bool is_transform = component == RP_COMPONENT_OF(rp_transform);
-    const char *flaw = NULL;
-    if ((unsigned)info->storage > RP_STORAGE_RESOURCE ||
-        (info->storage == RP_STORAGE_MANDATORY && !is_transform))
-        flaw = "has a storage kind that a game cannot use";
-    else if (info->storage == RP_STORAGE_RESOURCE &&
-             (info->has_lifecycle || component->fixed_update || component->update ||
-              component->late_update || component->required || component->can_disable ||
-              !info->size))
-        flaw = "is a resource, so it needs fields and can have no hooks or requirements";
-    else if (component->can_disable && rp_type_field(component->type, "enabled"))
-        flaw = "can be disabled, so it cannot have a field called \"enabled\" too";
-    else if (!rp_shape_valid(&info->shape, info->defaults))
-        flaw = "has a default whose count is above its list's capacity";
+    const rp_game *game = builder->game;
+    const char *flaw = flaw_of(info), *field = first_float(&info->shape);
     if (flaw)
-        return rp_builder_refuse(builder, component->file, "component \"%s\" %s", component->name,
-                                 flaw);
-    const char *field = first_float(&info->shape);
-    if (field && builder->game->rules.integer_only && !is_transform)
-        return rp_builder_refuse(builder, component->file,
-                                 "component \"%s\": field \"%s\" holds a float, and the game is "
+        return rp_builder_refuse_type(builder, info, "%s", flaw);
+    // A cue is no part of the simulation.
+    if (field && game->rules.integer_only && info->id != game->transform_id &&
+        info->id != game->spatial_id && info->storage != RP_STORAGE_CUE)
+        return rp_builder_refuse(builder, info->descriptor->file,
+                                 "%s \"%s\": field \"%s\" holds a float, and the game is "
                                  "integer_only; use rp_fixed",
-                                 component->name, field);
+                                 rp_storage_noun(info->storage), info->descriptor->name, field);
     return RP_OK;
 }
 
@@ -62,6 +77,13 @@ static rp_status keep_default_texts(rp_builder *builder, const rp_shape *shape) 
 static rp_status describe(rp_builder *builder, rp_component_info *info) {
     rp_game *game = builder->game;
     const rp_component *component = info->descriptor;
+    rp_component stand_in;
+    if (component->storage == RP_STORAGE_SUBSYSTEM) {
+        stand_in = *component;
+        stand_in.type = &rp_subsystem_record_type;
+        stand_in.defaults = NULL;
+        component = &stand_in;
+    }
     rp_status status =
         rp_shape_build(&game->allocator, &game->arena, component, &info->shape, builder->error);
     if (status)
@@ -99,11 +121,11 @@ static rp_status link_required(rp_builder *builder, rp_component_info *info) {
     for (size_t i = 0; i < count; i++) {
         uint32_t id = rp_game_component_info(game, component->required[i])->id;
         rp_component_info *needed = &game->components[id];
-        if (needed == info || needed->storage == RP_STORAGE_RESOURCE)
-            return rp_builder_refuse(builder, component->file,
-                                     "component \"%s\" requires \"%s\", which is %s",
-                                     component->name, needed->descriptor->name,
-                                     needed == info ? "itself" : "a resource");
+        if (needed == info || !rp_is_on_actors(needed->storage))
+            return rp_builder_refuse(
+                builder, component->file, "component \"%s\" requires \"%s\", which is %s%s",
+                component->name, needed->descriptor->name, needed == info ? "" : "a ",
+                needed == info ? "itself" : rp_storage_noun(needed->storage));
         if (needed->storage != RP_STORAGE_MANDATORY) {
             info->required.ids[info->required.count++] = (uint16_t)id;
             needed->dependents.count++;
@@ -138,10 +160,16 @@ static void classify(rp_game *game, rp_component_info *info) {
     if (info->has_lifecycle)
         rp_bits_add(game->lifecycle_set, info->id);
     game->has_lifecycle |= info->has_lifecycle;
+    if (component->on_message)
+        rp_bits_add(game->listening_set, info->id);
     for (rp_phase phase = 0; phase < RP_PHASE_COUNT; phase++) {
         if (rp_tick_hook_of(component, phase)) {
             rp_bits_add(game->hooked_set[phase], info->id);
             game->hooked[phase].ids[game->hooked[phase].count++] = (uint16_t)info->id;
+        }
+        if (rp_parallel_hook_of(component, phase)) {
+            rp_bits_add(game->parallel_set[phase], info->id);
+            game->parallel[phase].ids[game->parallel[phase].count++] = (uint16_t)info->id;
         }
     }
     if (!component->on_changed && !(info->shape.holds & (RP_HOLDS_NATIVE | RP_HOLDS_COUNTED)))
@@ -154,15 +182,19 @@ static void classify(rp_game *game, rp_component_info *info) {
 rp_status rp_builder_describe_components(rp_builder *builder) {
     rp_game *game = builder->game;
     size_t words = game->set_words = (game->component_count + 63) / 64;
-    uint64_t *sets = rp_builder_allocate(builder, (RP_PHASE_COUNT + 2) * words * sizeof *sets);
+    uint64_t *sets = rp_builder_allocate(builder, (2 * RP_PHASE_COUNT + 3) * words * sizeof *sets);
     if (!sets)
         return RP_OUT_OF_MEMORY;
     game->lifecycle_set = sets;
     game->attached_set = sets + words;
+    game->listening_set = sets + 2 * words;
     rp_status status = RP_OK;
     for (rp_phase phase = 0; phase < RP_PHASE_COUNT && !status; phase++) {
-        game->hooked_set[phase] = sets + (2 + phase) * words;
+        game->hooked_set[phase] = sets + (3 + 2 * phase) * words;
+        game->parallel_set[phase] = game->hooked_set[phase] + words;
         status = allocate_list(builder, &game->hooked[phase], game->component_count);
+        if (!status)
+            status = allocate_list(builder, &game->parallel[phase], game->component_count);
     }
     for (uint32_t id = 0; id < game->component_count && !status; id++)
         status = describe(builder, &game->components[id]);

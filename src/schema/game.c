@@ -1,5 +1,5 @@
 // Making a game from its declarations, and looking them up.
-#include <reprise/transform.h>
+#include <reprise/spatial.h>
 
 #include "base/message.h"
 #include "schema/builder.h"
@@ -26,6 +26,17 @@ rp_status rp_builder_refuse(rp_builder *builder, const char *file, const char *f
     va_end(arguments);
     return rp_error_set(builder->error, RP_BAD_DECLARATION, "%s%s%s", file ? file : "",
                         file ? ": " : "", why);
+}
+
+rp_status rp_builder_refuse_type(rp_builder *builder, const rp_component_info *info,
+                                 const char *format, ...) {
+    char why[sizeof((rp_error *)0)->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why, sizeof why, format, arguments);
+    va_end(arguments);
+    return rp_builder_refuse(builder, info->descriptor->file, "%s \"%s\" %s",
+                             rp_storage_noun(info->storage), info->descriptor->name, why);
 }
 
 rp_status rp_builder_keep_text(rp_builder *builder, const char *text, uint64_t *hash) {
@@ -68,6 +79,8 @@ static rp_status assign_ids(rp_builder *builder) {
         game->components[id].descriptor = rp_named_at(&builder->components, id)->descriptor;
         if (game->components[id].descriptor == RP_COMPONENT_OF(rp_transform))
             game->transform_id = id;
+        if (game->components[id].descriptor == RP_COMPONENT_OF(rp_spatial))
+            game->spatial_id = id;
     }
     for (uint32_t id = 0; id <= game->actor_type_count; id++) {
         game->actor_types[id].id = id;
@@ -87,6 +100,8 @@ static rp_status build(rp_builder *builder, const rp_game_options *options) {
         status = rp_builder_describe_components(builder);
     if (!status)
         status = rp_builder_describe_actor_types(builder);
+    if (!status)
+        status = rp_builder_describe_gameplay(builder);
     return status ? status : rp_builder_describe_systems(builder);
 }
 

@@ -1,7 +1,7 @@
 // Collecting a game's declarations. They end up sorted by name, so the order in which files were
 // linked, or descriptors listed, is forgotten here.
 #include <reprise/declare.h>
-#include <reprise/transform.h>
+#include <reprise/spatial.h>
 
 #include "base/message.h"
 #include "schema/builder.h"
@@ -39,15 +39,33 @@ static rp_status add_actor_type(rp_builder *builder, const rp_actor_type *type) 
     return status ? status : add_components(builder, type->components);
 }
 
+static rp_status add_terms(rp_builder *builder, const rp_term *term) {
+    rp_status status = RP_OK;
+    for (; term && term->access && !status; term++)
+        if (term->component)
+            status = add_component(builder, term->component);
+    return status;
+}
+
+static rp_status add_mentioned(rp_builder *builder, const rp_component *component) {
+    rp_status status = add_components(builder, component->required);
+    if (!status)
+        status = add_components(builder, component->subscribes);
+    if (!status && component->swarm)
+        status = add_terms(builder, component->swarm->uses);
+    for (const rp_requirement *required = component->command ? component->command->required : NULL;
+         required && required->path && !status; required++)
+        if (required->component)
+            status = add_component(builder, required->component);
+    return status;
+}
+
 static rp_status add_system(rp_builder *builder, const rp_system *system) {
     if (system == RP_SYNC_POINT)
         return RP_OK;
     rp_status status =
         add(builder, &builder->systems, "a system", (rp_named){system, system->name, system->file});
-    for (const rp_term *term = system->terms; term && term->access && !status; term++)
-        if (term->component)
-            status = add_component(builder, term->component);
-    return status;
+    return status ? status : add_terms(builder, system->terms);
 }
 
 static const char *file_or_unknown(const char *file) {
@@ -112,7 +130,7 @@ const rp_system *const *rp_rules_systems(const rp_rules *rules, rp_phase phase) 
 }
 
 rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options) {
-    rp_status status = add_component(builder, RP_COMPONENT_OF(rp_transform));
+    rp_status status = add_components(builder, RP_LIST(rp_transform, rp_spatial));
     if (options->rules)
         builder->game->rules = *options->rules;
     if (!status && options->module)
@@ -126,10 +144,8 @@ rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options)
              system && *system && !status; system++)
             status = add_system(builder, *system);
     // The list grows while it is walked, which brings in requirements of requirements.
-    for (uint32_t i = 0; i < rp_named_count(&builder->components) && !status; i++) {
-        const rp_component *component = rp_named_at(&builder->components, i)->descriptor;
-        status = add_components(builder, component->required);
-    }
+    for (uint32_t i = 0; i < rp_named_count(&builder->components) && !status; i++)
+        status = add_mentioned(builder, rp_named_at(&builder->components, i)->descriptor);
     if (!status)
         status = sort(builder, &builder->components, "components", RP_MAX_COMPONENTS);
     if (!status)

@@ -4,6 +4,7 @@
 #define REPRISE_SCHEMA_REGISTRY_H
 
 #include <reprise/detail/access.h>
+#include <reprise/swarm.h>
 
 #include "base/map.h"
 #include "schema/layout.h"
@@ -13,6 +14,7 @@
 typedef enum rp_phase { RP_PHASE_FIXED, RP_PHASE_UPDATE, RP_PHASE_LATE, RP_PHASE_COUNT } rp_phase;
 
 enum { RP_NO_ID = 0xFFFF, RP_MAX_ACTOR_TYPES = 0xFFFE, RP_MAX_SYSTEMS = 4096 };
+enum { RP_MAX_STAGE_SYSTEMS = 32 };
 
 enum {
     RP_PLAIN_WRITE = 1,     // An overwrite is a copy: no hook, no native field, nothing to check.
@@ -23,6 +25,23 @@ typedef struct rp_id_list {
     uint16_t *ids;
     uint32_t count;
 } rp_id_list;
+
+// The side columns of a message type, whose own column holds the values of its delayed messages.
+// The masks of the last two are no masks, but bounds on when a tile's first message is due.
+enum { RP_ENVELOPES, RP_SOONEST, RP_SOONEST_ALWAYS, RP_TIMER_COLUMN_COUNT };
+
+// All that is state of a subsystem, and so the value of its column.
+typedef struct rp_subsystem_record {
+    uint64_t rank; // Its place in the order of creation, from one. Zero if it does not exist.
+    uint64_t first_tick;
+} rp_subsystem_record;
+
+extern const rp_type rp_subsystem_record_type;
+
+typedef struct rp_argument_check {
+    size_t offset;
+    const struct rp_requirement *requirement;
+} rp_argument_check;
 
 typedef struct rp_component_info {
     const rp_component *descriptor;
@@ -38,6 +57,12 @@ typedef struct rp_component_info {
     rp_id_list dependents;
     rp_shape shape;
     rp_layout layout;
+    uint32_t side_column_count; // How many columns it has beside its own and its flags.
+    // Each of these is for one storage kind.
+    uint32_t check_count;
+    rp_argument_check *checks;
+    uint64_t *subscribers; // A set of components and subsystems.
+    struct rp_swarm_info *swarm;
 } rp_component_info;
 
 typedef struct rp_actor_part {
@@ -65,13 +90,19 @@ typedef struct rp_filter {
     uint16_t ids[RP_MAX_SYSTEM_TERMS];
 } rp_filter;
 
+// What a job may do. For one that is not a system, `descriptor` is null.
 typedef struct rp_system_info {
     const rp_system *descriptor;
+    const rp_term *terms;
     uint32_t id;
     uint64_t name_hash;
     rp_filter filter;
+    bool per_row; // Its terms give it each row's own values.
     bool looks_up_what_it_writes;
     bool writes_transform;
+    bool reads_spatial;
+    bool always;
+    bool divisible; // Its rows can run on several threads.
 } rp_system_info;
 
 struct rp_game {
@@ -83,16 +114,24 @@ struct rp_game {
     rp_component_info *components;
     uint32_t component_count;
     uint32_t transform_id;
+    uint32_t spatial_id;
+    uint32_t input_id;       // Or RP_NO_ID.
+    const char *blank_input; // The defaults, for every player.
+    rp_id_list messages, swarms, subsystems;
     rp_actor_info *actor_types; // The type of empty actors comes last, and is not counted.
     uint32_t actor_type_count;
     rp_system_info *systems;
     uint32_t system_count;
 
-    rp_id_list schedule[RP_PHASE_COUNT]; // Systems; RP_NO_ID is a sync point.
-    rp_id_list hooked[RP_PHASE_COUNT];   // The components with that phase's tick hook.
+    rp_id_list schedule[RP_PHASE_COUNT];  // Systems; RP_NO_ID is a sync point.
+    uint8_t *stage_sizes[RP_PHASE_COUNT]; // By place in the schedule. Zero inside a stage.
+    rp_id_list hooked[RP_PHASE_COUNT];    // The components with that phase's tick hook.
+    rp_id_list parallel[RP_PHASE_COUNT];  // Those with its parallel hook.
     // Sets of components, each of `set_words` words.
     uint32_t set_words;
     uint64_t *hooked_set[RP_PHASE_COUNT];
+    uint64_t *parallel_set[RP_PHASE_COUNT];
+    uint64_t *listening_set; // Those with `on_message`.
     uint64_t *lifecycle_set;
     uint64_t *attached_set; // All that can be on an actor, bar the transform.
     bool has_lifecycle;
@@ -122,6 +161,23 @@ static inline rp_tick_hook *rp_tick_hook_of(const rp_component *component, rp_ph
     return phase == RP_PHASE_FIXED    ? component->fixed_update
            : phase == RP_PHASE_UPDATE ? component->update
                                       : component->late_update;
+}
+
+static inline rp_parallel_hook *rp_parallel_hook_of(const rp_component *component, rp_phase phase) {
+    return phase == RP_PHASE_FIXED    ? component->parallel_fixed_update
+           : phase == RP_PHASE_UPDATE ? component->parallel_update
+                                      : component->parallel_late_update;
+}
+
+static inline bool rp_is_on_actors(rp_storage storage) {
+    return storage <= RP_STORAGE_MANDATORY;
+}
+
+// Null unless the game has the type, and it is of that kind.
+static inline const rp_component_info *
+rp_game_info_of_kind(const rp_game *game, const rp_component *type, rp_storage storage) {
+    const rp_component_info *info = rp_game_component_info(game, type);
+    return info && info->storage == storage ? info : NULL;
 }
 
 static inline bool rp_access_writes(uint32_t access) {

@@ -18,8 +18,9 @@ typedef struct builder {
 
 static rp_status refuse(const builder *build, const rp_shape *shape, const char *why) {
     const char *file = build->component->file;
-    return rp_error_set(build->error, RP_BAD_DECLARATION, "%s%scomponent \"%s\"%s%s%s %s",
-                        file ? file : "", file ? ": " : "", build->component->name,
+    return rp_error_set(build->error, RP_BAD_DECLARATION, "%s%s%s \"%s\"%s%s%s %s",
+                        file ? file : "", file ? ": " : "",
+                        rp_storage_noun(build->component->storage), build->component->name,
                         shape->field ? ": field \"" : "", shape->field ? shape->field->name : "",
                         shape->field ? "\"" : "", why);
 }
@@ -222,7 +223,7 @@ rp_status rp_shape_build(const rp_allocator *allocator, rp_arena *arena,
     if (component->storage != RP_STORAGE_RESOURCE && component->type->size > RP_MAX_COMPONENT_BYTES)
         return refuse(&build, shape, "is larger than 65536 bytes; large data goes in a resource");
     rp_status status = build_node(&build, shape, 0);
-    if (!status && component->storage == RP_STORAGE_RESOURCE && (shape->holds & RP_HOLDS_NATIVE))
-        return refuse(&build, shape, "is a resource, so it cannot hold native fields");
+    if (!status && component->storage >= RP_STORAGE_RESOURCE && (shape->holds & RP_HOLDS_NATIVE))
+        return refuse(&build, shape, "cannot hold native fields; only a component can");
     return status;
 }

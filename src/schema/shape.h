@@ -32,6 +32,9 @@ typedef struct rp_shape {
     struct rp_shape *children; // The fields, or the one element.
 } rp_shape;
 
+// Such as "component" or "message".
+const char *rp_storage_noun(rp_storage storage);
+
 // Checks `type`, which `component` has, and builds its shape in `arena`.
 rp_status rp_shape_build(const rp_allocator *allocator, rp_arena *arena,
                          const rp_component *component, rp_shape *shape, rp_error *error);

@@ -13,13 +13,19 @@ static rp_status add_term(const rp_game *game, const rp_term *term, rp_filter *f
         filter->include_inactive = true;
         return RP_OK;
     }
-    if ((unsigned)term->access > RP_ACCESS_INCLUDE_INACTIVE)
+    if (term->access == RP_ACCESS_READ_SPATIAL || term->access == RP_ACCESS_ALWAYS)
+        return RP_OK;
+    if ((unsigned)term->access > RP_ACCESS_ALWAYS)
         return rp_error_set(error, RP_INVALID_ARGUMENT, "has a term with an unknown access");
     const rp_component_info *info = rp_game_component_info(game, term->component);
     if (!info)
         return rp_error_set(error, RP_UNKNOWN_COMPONENT,
                             "has a term whose component is not in the game");
     const char *name = info->descriptor->name;
+    bool of_swarm = term->access >= RP_ACCESS_READ_SWARM;
+    if (of_swarm != (info->storage == RP_STORAGE_SWARM) || info->storage > RP_STORAGE_SWARM)
+        return rp_error_set(error, RP_INVALID_ARGUMENT, "treats the %s \"%s\" as a %s",
+                            rp_storage_noun(info->storage), name, of_swarm ? "swarm" : "component");
     if (info->storage == RP_STORAGE_RESOURCE && term->access > RP_ACCESS_WRITE)
         return rp_error_set(error, RP_INVALID_ARGUMENT,
                             "can only read or write \"%s\", which is a resource", name);
@@ -48,25 +54,40 @@ rp_status rp_filter_build(const rp_game *game, const rp_term *terms, uint32_t ma
     return status;
 }
 
+rp_status rp_describe_job(const rp_game *game, rp_system_info *info, rp_error *error) {
+    const rp_filter *filter = &info->filter;
+    rp_status status =
+        rp_filter_build(game, info->terms, RP_MAX_SYSTEM_TERMS, &info->filter, error);
+    bool writes_shared = false;
+    for (uint32_t i = 0; i < filter->count && !status; i++) {
+        uint32_t access = filter->accesses[i], id = filter->ids[i];
+        info->reads_spatial |= access == RP_ACCESS_READ_SPATIAL;
+        info->always |= access == RP_ACCESS_ALWAYS;
+        writes_shared |= access == RP_ACCESS_WRITE_SWARM;
+        if (!rp_access_writes(access))
+            continue;
+        info->writes_transform |= id == game->transform_id;
+        writes_shared |= game->components[id].storage == RP_STORAGE_RESOURCE;
+        for (uint32_t j = 0; j < filter->count; j++)
+            info->looks_up_what_it_writes |=
+                filter->ids[j] == id && filter->accesses[j] == RP_ACCESS_LOOKUP;
+    }
+    info->divisible = info->per_row && !writes_shared && !info->looks_up_what_it_writes;
+    return status;
+}
+
 static rp_status describe(rp_builder *builder, rp_system_info *info) {
     const rp_system *system = info->descriptor;
-    const rp_filter *filter = &info->filter;
     rp_error error;
     if (!system->row == !system->run)
         return rp_builder_refuse(builder, system->file, "system \"%s\" needs either `row` or `run`",
                                  system->name);
-    if (rp_filter_build(builder->game, system->terms, RP_MAX_SYSTEM_TERMS, &info->filter, &error))
+    info->terms = system->terms;
+    info->per_row = system->row != NULL;
+    info->name_hash = rp_text_hash(system->name, strlen(system->name));
+    if (rp_describe_job(builder->game, info, &error))
         return rp_builder_refuse(builder, system->file, "system \"%s\" %s", system->name,
                                  error.message);
-    info->name_hash = rp_text_hash(system->name, strlen(system->name));
-    for (uint32_t i = 0; i < filter->count; i++)
-        info->writes_transform |=
-            filter->ids[i] == builder->game->transform_id && rp_access_writes(filter->accesses[i]);
-    for (uint32_t i = 0; i < filter->count; i++)
-        for (uint32_t j = 0; j < filter->count; j++)
-            info->looks_up_what_it_writes |= filter->ids[i] == filter->ids[j] &&
-                                             filter->accesses[i] == RP_ACCESS_LOOKUP &&
-                                             rp_access_writes(filter->accesses[j]);
     return RP_OK;
 }
 
@@ -85,7 +106,7 @@ static rp_status schedule(rp_builder *builder, rp_phase phase) {
         if (entry)
             entry->number |= UINT64_C(1) << 32;
     }
-    return RP_OK;
+    return rp_builder_find_stages(builder, phase);
 }
 
 rp_status rp_builder_describe_systems(rp_builder *builder) {

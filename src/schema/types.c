@@ -1,8 +1,8 @@
 // The built-in types, and questions about a type's description.
 #include <reprise/declare.h>
-#include <reprise/transform.h>
+#include <reprise/spatial.h>
 
-#include "base/map.h"
+#include "schema/registry.h"
 
 #include <string.h>
 
@@ -63,6 +63,41 @@ rp_component rp__declared_rp_transform = {.name = "transform",
                                           .storage = RP_STORAGE_MANDATORY,
                                           .defaults = &identity,
                                           .file = "reprise/transform.h"};
+
+static const rp_field sphere_fields[] = {{.name = "radius", .type = &rp__type_float}};
+
+const rp_type rp__type_rp_spatial = {.kind = RP_KIND_STRUCT,
+                                     .name = "rp_spatial",
+                                     .size = sizeof(rp_spatial),
+                                     .fields = sphere_fields,
+                                     .field_count = 1};
+
+static const rp_spatial point = {0};
+
+rp_component rp__declared_rp_spatial = {.name = "spatial",
+                                        .type = &rp__type_rp_spatial,
+                                        .storage = RP_STORAGE_ATTACHABLE,
+                                        .defaults = &point,
+                                        .file = "reprise/spatial.h"};
+
+static const rp_field record_fields[] = {
+    {.name = "rank", .type = &rp__type_uint64_t},
+    {.name = "first_tick", .type = &rp__type_uint64_t, .offset = sizeof(uint64_t)},
+};
+
+const rp_type rp_subsystem_record_type = {.kind = RP_KIND_STRUCT,
+                                          .name = "rp_subsystem_record",
+                                          .size = sizeof(rp_subsystem_record),
+                                          .fields = record_fields,
+                                          .field_count = 2};
+
+const char *rp_storage_noun(rp_storage storage) {
+    static const char *const nouns[] = {"resource", "swarm",   "message",  "cue",
+                                        "input",    "command", "subsystem"};
+    return storage >= RP_STORAGE_RESOURCE && storage <= RP_STORAGE_SUBSYSTEM
+               ? nouns[storage - RP_STORAGE_RESOURCE]
+               : "component";
+}
 
 rp_system rp__declared_rp_sync = {.name = "rp_sync"};
 

@@ -310,7 +310,9 @@ static bool plan_foreign_restore(rp_store *store, const rp_image *image) {
         rp_store_page_at(store, i)->target = NULL;
     for (size_t i = 0; i < rp_image_page_count(image); i++) {
         const rp_frozen_page *frozen = rp_image_page_at(image, i);
-        rp_page *page = rp_store_make_page(store, frozen->column, frozen->index);
+        rp_page *page = rp_store_grow_detached(store, (frozen->index + 1) * 64)
+                            ? rp_store_make_page(store, frozen->column, frozen->index)
+                            : NULL;
         if (!page)
             return false;
         page->target = frozen;
@@ -362,6 +364,7 @@ void rp_store_restore(rp_store *store, const rp_image *image) {
         release_page(store->history, page->frozen);
         page->frozen = frozen;
         page->unhashed |= page->restored;
+        page->unindexed |= page->restored;
         page->unsaved = own ? 0 : page->open.ready;
     }
 }

@@ -112,6 +112,10 @@ static bool grow_tables(rp_store *store, uint32_t capacity) {
     return true;
 }
 
+bool rp_store_grow_detached(rp_store *store, uint32_t tile_count) {
+    return tile_count <= store->page_capacity * 64 || grow_tables(store, tile_count / 32 + 1);
+}
+
 static char *stamp_block(const rp_store *store, uint32_t tile) {
     return (char *)store->head.stamps + stamp_bytes(tile);
 }
@@ -121,7 +125,7 @@ bool rp_store_grow(rp_store *store, uint32_t tile_count) {
     if (tile_count <= old)
         return true;
     uint32_t capacity = tile_count > old + old / 2 ? tile_count : old + old / 2;
-    if (capacity > store->page_capacity * 64 && !grow_tables(store, capacity / 32 + 1))
+    if (!rp_store_grow_detached(store, capacity))
         return false;
     uint64_t *sets = rp_allocate(&store->allocator, tile_set_bytes(store, capacity));
     const uint32_t *stamps = sets ? rp_reallocate(&store->allocator, (void *)store->head.stamps,
@@ -145,8 +149,8 @@ bool rp_store_grow(rp_store *store, uint32_t tile_count) {
     return true;
 }
 
-static void reach(rp_store *store, uint32_t tile) {
-    if (tile >= store->tile_limit)
+static void reach(rp_store *store, const rp_column *column, uint32_t tile) {
+    if (!column->detached && tile >= store->tile_limit)
         store->tile_limit = tile + 1;
 }
 
@@ -168,7 +172,7 @@ rp_page *rp_store_make_page(rp_store *store, uint32_t column, uint32_t index) {
                         : NULL;
     if (!page)
         return NULL;
-    reach(store, index * 64);
+    reach(store, described, index * 64);
     page->column = column;
     page->index = index;
     for (int i = 0; described->blank && i < 64; i++)
@@ -192,6 +196,14 @@ static char *take_block(rp_store *store, rp_column *column) {
     return column->blank ? memcpy(block, column->blank, bytes) : memset(block, 0, bytes);
 }
 
+static char *array_block(rp_store *store, rp_column *column, uint32_t tile) {
+    size_t bytes = rp_block_bytes(column);
+    if (!column->slab && column->array_blocks <= SIZE_MAX / 2 / bytes)
+        column->slab =
+            rp_slab_allocate(&store->allocator, &store->slabs, column->array_blocks * bytes);
+    return column->slab ? memset(column->slab + tile * bytes, 0, bytes) : NULL;
+}
+
 rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
     rp_column *described = &store->columns[column];
     rp_page *page = rp_store_make_page(store, column, tile >> 6);
@@ -199,6 +211,7 @@ rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
         return NULL;
     char *block = !described->size                ? (char *)no_value
                   : column == store->stamp_column ? stamp_block(store, tile)
+                  : described->array_blocks       ? array_block(store, described, tile)
                                                   : take_block(store, described);
     if (!block)
         return NULL;
@@ -207,10 +220,10 @@ rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
     if ((tile & 63) && (page->open.ready & rp_bit(tile - 1)) &&
         page->open.blocks[(tile - 1) & 63] + rp_block_bytes(described) == block)
         page->open.adjacent |= rp_bit(tile);
-    reach(store, tile);
+    reach(store, described, tile);
     page->open.ready |= rp_bit(tile);
     page->open.touched[tile & 63] = true;
-    if (!described->unlisted)
+    if (!described->unlisted && !described->detached)
         rp_bits_add(store->tile_sets + (size_t)tile * store->tile_set_words, column);
     return &page->open;
 }

@@ -17,9 +17,11 @@ typedef struct rp_page {
     rp__page open; // What inline code sees.
     uint32_t column;
     uint32_t index;
-    // These hold the tiles that were touched since the last snapshot, and since the last hash.
+    // These hold the tiles that were touched since the last snapshot, since the last hash, and
+    // since the spatial index last looked.
     uint64_t unsaved;
     uint64_t unhashed;
+    uint64_t unindexed;
     rp_frozen_page *frozen; // Equal to this page in every tile that is not unsaved or touched.
     const rp_frozen_page *target; // What the latest restore made of this page, or null for nothing.
     uint64_t restored;            // The tiles that the latest restore changed.
@@ -35,6 +37,11 @@ typedef struct rp_column {
     uint32_t size;  // Of one lane's value. A column of size zero is only masks.
     bool singleton; // It has one block, of one lane.
     bool unlisted;  // It is left out of the tiles' sets of columns.
+    // Its lanes are rows of its own and not slots, so it grows apart from the world's tiles.
+    bool detached;
+    // If this is not zero, it has at most so many blocks, which lie in one array at `slab`. That is
+    // allocated with the first of them, and no part of it is written before its block is made.
+    uint32_t array_blocks;
     bool has_pages;
     bool has_blocks;
     rp__cell *cell; // Kept pointing at its table, if it has one.
@@ -74,6 +81,9 @@ void rp_store_destroy(rp_store *store);
 
 // Makes room for at least this many tiles.
 bool rp_store_grow(rp_store *store, uint32_t tile_count);
+
+// The same for detached columns alone.
+bool rp_store_grow_detached(rp_store *store, uint32_t tile_count);
 
 // The page with this index, made if it is missing. Null if memory ran out.
 rp_page *rp_store_make_page(rp_store *store, uint32_t column, uint32_t index);
@@ -190,7 +200,7 @@ static inline const uint64_t *rp_store_tile_set(const rp_store *store, uint32_t 
     return store->tile_sets + (size_t)tile * store->tile_set_words;
 }
 
-// Hands the page's `touched` marks to both of their readers.
+// Hands the page's `touched` marks to all of their readers.
 static inline void rp_page_absorb(rp_page *page) {
     uint64_t words[8], tiles = 0;
     if (!page->open.ready)
@@ -203,6 +213,7 @@ static inline void rp_page_absorb(rp_page *page) {
         tiles |= words[i] * UINT64_C(0x0102040810204080) >> 56 << 8 * i;
     page->unsaved |= tiles;
     page->unhashed |= tiles;
+    page->unindexed |= tiles;
     memset(page->open.touched, 0, sizeof page->open.touched);
 }
 

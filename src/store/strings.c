@@ -37,11 +37,10 @@ static bool make_room(const rp_allocator *allocator, rp_text_log *log, size_t si
     return true;
 }
 
-bool rp_strings_add(const rp_allocator *allocator, rp_strings *strings, uint64_t hash,
-                    const char *bytes, size_t length) {
+static bool add(const rp_allocator *allocator, rp_strings *strings, rp_map *map, uint64_t hash,
+                const char *bytes, size_t length) {
     size_t size = text_bytes(length);
-    if (!rp_map_reserve(allocator, &strings->texts, 1) ||
-        !make_room(allocator, &strings->log, size))
+    if (!rp_map_reserve(allocator, map, 1) || !make_room(allocator, &strings->log, size))
         return false;
     rp_text *text = (rp_text *)(void *)(strings->log.newest->bytes + strings->log.used);
     *text = (rp_text){hash, length};
@@ -49,8 +48,28 @@ bool rp_strings_add(const rp_allocator *allocator, rp_strings *strings, uint64_t
     text->bytes[length] = '\0';
     strings->log.used += size;
     strings->size_bytes += size;
-    rp_map_insert(allocator, &strings->texts, hash)->pointer = text;
+    rp_map_insert(allocator, map, hash)->pointer = text;
     return true;
+}
+
+bool rp_strings_add(const rp_allocator *allocator, rp_strings *strings, uint64_t hash,
+                    const char *bytes, size_t length) {
+    return add(allocator, strings, &strings->texts, hash, bytes, length);
+}
+
+bool rp_strings_add_aside(const rp_allocator *allocator, rp_strings *strings, uint64_t hash,
+                          const char *bytes, size_t length) {
+    return add(allocator, strings, &strings->aside, hash, bytes, length);
+}
+
+bool rp_strings_merge(const rp_allocator *allocator, rp_strings *strings) {
+    rp_map *aside = &strings->aside;
+    bool merged = rp_map_reserve(allocator, &strings->texts, aside->count);
+    for (size_t i = 0; merged && i < aside->capacity; i++)
+        if (aside->entries[i].key)
+            *rp_map_insert(allocator, &strings->texts, aside->entries[i].key) = aside->entries[i];
+    rp_map_clear(aside);
+    return merged;
 }
 
 bool rp_strings_import(const rp_allocator *allocator, rp_strings *strings, rp_text_log log,
@@ -69,6 +88,7 @@ bool rp_strings_import(const rp_allocator *allocator, rp_strings *strings, rp_te
 
 void rp_strings_release(const rp_allocator *allocator, rp_strings *strings) {
     rp_map_release(allocator, &strings->texts);
+    rp_map_release(allocator, &strings->aside);
     rp_text_log_release(allocator, strings->log);
     *strings = (rp_strings){0};
 }

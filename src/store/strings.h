@@ -21,6 +21,7 @@ typedef struct rp_text_log {
 // All-zero is an empty table.
 typedef struct rp_strings {
     rp_map texts;
+    rp_map aside; // Texts that were added while other threads were reading `texts`.
     rp_text_log log;
     size_t size_bytes;
 } rp_strings;
@@ -31,6 +32,13 @@ const rp_text *rp_strings_find(const rp_strings *strings, uint64_t hash);
 // Adds a text that the table does not have. Returns false if memory ran out.
 bool rp_strings_add(const rp_allocator *allocator, rp_strings *strings, uint64_t hash,
                     const char *bytes, size_t length);
+
+// The same, but it leaves alone all that rp_strings_find reads.
+bool rp_strings_add_aside(const rp_allocator *allocator, rp_strings *strings, uint64_t hash,
+                          const char *bytes, size_t length);
+
+// Lets rp_strings_find see those. Returns false, and loses them, if memory ran out.
+bool rp_strings_merge(const rp_allocator *allocator, rp_strings *strings);
 
 // Adds the texts of `log` whose hashes are keys of `wanted`. It only reads the log.
 bool rp_strings_import(const rp_allocator *allocator, rp_strings *strings, rp_text_log log,

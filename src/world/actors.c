@@ -1,14 +1,29 @@
 // Spawning and despawning.
 #include "base/message.h"
 #include "world/commands.h"
+#include "world/journal.h"
 #include "world/lifecycle.h"
 #include "world/slots.h"
+
+// Notes the blocks that reserving the next slot writes.
+static bool journal_reservation(rp_world *world, const rp_actor_info *type) {
+    static const rp_engine_column columns[] = {RP_STAMPS, RP_OWNERS, RP_RESERVED, RP_SPAWN_IDS};
+    uint32_t tile = rp_next_spawn_tile(world, type);
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
+        if (!rp_store_prepare(&world->store, rp_column_of(world, columns[i]), tile) ||
+            !rp_journal_note(world, rp_column_of(world, columns[i]), tile))
+            return false;
+    return true;
+}
 
 static rp_status queue_spawns(rp_world *world, const rp_actor_info *type, size_t count,
                               rp_actor *actors) {
     if (!rp_buffer_reserve(rp_memory_of(world), &world->queue, count * sizeof(rp_command)))
         return rp_out_of_memory(world);
     for (size_t i = 0; i < count; i++) {
+        // After such a failure, the journal takes back the earlier ones too.
+        if (world->journal.open && !journal_reservation(world, type))
+            return rp_out_of_memory(world);
         rp_command command = {.operation = RP_SPAWN,
                               .id = (uint16_t)type->id,
                               .origin = world->origin,

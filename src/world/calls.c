@@ -2,17 +2,14 @@
 #include "world/calls.h"
 
 #include "base/message.h"
+#include "world/job.h"
+#include "world/profile.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-// Where a fault of this origin is recorded in `disabled`.
-static uint32_t disabled_index(const rp_world *world, uint32_t origin) {
-    return (origin & 0xFFFF) + (origin >> 16 == RP_CALL_SYSTEM ? world->game->component_count : 0);
-}
-
 void rp_leave_slowly(rp_world *world, rp_caller caller) {
-    uint8_t *disabled = &world->disabled[disabled_index(world, world->origin)];
+    uint8_t *disabled = &world->disabled[rp_code_index(world, world->origin)];
     if (world->faulted && world->options.fault_policy != RP_FAULT_DISABLES) {
         world->state.stopped = true;
     } else if (world->faulted && !*disabled) {
@@ -20,16 +17,38 @@ void rp_leave_slowly(rp_world *world, rp_caller caller) {
         world->state.disabled_count++;
     }
     world->faulted = caller.faulted;
+    if (world->profiling && !caller.origin)
+        rp_tally(world, &world->profile.tallies, world->origin,
+                 rp_os_clock_nanoseconds() - world->profile.entered);
     // A nested hook's fault also ends the loop over a tile that it was called from.
     world->store.head.interrupted =
         caller.origin &&
-        (caller.faulted || !rp_may_run(world, disabled_index(world, caller.origin)));
+        (caller.faulted || !rp_may_run(world, rp_code_index(world, caller.origin)));
 }
 
 rp_origin_text rp_describe_origin(const rp_world *world, uint32_t origin) {
-    static const char *const hooks[] = {
-        "",           "fixed_update", "update",     "late_update", "awake",  "start", "on_enable",
-        "on_disable", "on_destroy",   "on_changed", "suspend",     "resume", "deinit"};
+    static const char *const hooks[] = {"",
+                                        "fixed_update",
+                                        "update",
+                                        "late_update",
+                                        "awake",
+                                        "start",
+                                        "on_enable",
+                                        "on_disable",
+                                        "on_destroy",
+                                        "on_changed",
+                                        "suspend",
+                                        "resume",
+                                        "deinit",
+                                        "on_message",
+                                        "parallel_fixed_update",
+                                        "parallel_update",
+                                        "parallel_late_update",
+                                        "integrate",
+                                        "run",
+                                        "init",
+                                        "release",
+                                        "timer"};
     rp_origin_text described = {"the host"};
     uint32_t callback = origin >> 16, id = origin & 0xFFFF;
     if (callback == RP_CALL_SYSTEM)
@@ -52,8 +71,13 @@ rp_actor_label rp_describe_actor(const rp_world *world, rp_actor actor) {
 }
 
 void rp_raise(rp_world *world, rp_actor actor, const char *reason) {
+    if (world->in_jobs) {
+        if (rp_running_task(world))
+            rp_task_raise(rp_running_task(world), actor, reason);
+        return;
+    }
     bool repeated = world->faulted || world->state.stopped ||
-                    (world->origin && world->disabled[disabled_index(world, world->origin)]);
+                    (world->origin && world->disabled[rp_code_index(world, world->origin)]);
     if (world->origin)
         world->faulted = world->store.head.interrupted = true;
     else
@@ -69,13 +93,22 @@ void rp_raise(rp_world *world, rp_actor actor, const char *reason) {
     rp_world_log(world, RP_LOG_ERROR, "%s", world->fault_report);
 }
 
+bool rp_catch_trespass(const rp_world *world, const char *what) {
+    char reason[200];
+    snprintf(reason, sizeof reason,
+             " calls the world%s%s, which a job cannot; use the calls that take the job",
+             what ? " to " : "", what ? what : "");
+    rp_raise((rp_world *)world, RP_NULL_ACTOR, reason);
+    return true;
+}
+
 void rp_fault(rp_world *world, const char *format, ...) {
     char reason[320] = ": ";
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason + 2, sizeof reason - 2, format, arguments);
     va_end(arguments);
-    rp_raise(world, rp_hooked_actor(world), reason);
+    rp_raise(world, world->in_jobs ? RP_NULL_ACTOR : rp_hooked_actor(world), reason);
 }
 
 rp_status rp_report_stop(rp_world *world) {
@@ -85,7 +118,7 @@ rp_status rp_report_stop(rp_world *world) {
 }
 
 void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) {
-    if (!world->options.logger.write)
+    if (rp_is_barred(world, "log") || !world->options.logger.write)
         return;
     char message[1024];
     rp_buffer longer = {0};
@@ -103,6 +136,8 @@ void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) 
 
 // The arguments may point into the previous message, so that is replaced last.
 rp_status rp_world_fail(rp_world *world, rp_status status, const char *format, ...) {
+    if (rp_is_barred(world, NULL))
+        return status;
     char message[sizeof world->error];
     rp_buffer longer = {0};
     va_list arguments, again;
@@ -122,6 +157,8 @@ rp_status rp_world_fail(rp_world *world, rp_status status, const char *format, .
 
 rp_status rp_refuse(rp_world *world, rp_status status, const char *verb, rp_actor actor,
                     uint32_t component) {
+    if (rp_is_barred(world, NULL))
+        return status;
     world->refusal = (rp_refusal){status, verb, actor, component, RP_NO_ID};
     world->error_count++;
     return status;
@@ -173,6 +210,8 @@ static const char *name_or_nothing(const rp_world *world, uint32_t id) {
 }
 
 const char *rp_world_error(rp_world *world) {
+    if (rp_is_barred(world, "ask for its error"))
+        return "a job cannot call the world";
     rp_refusal refusal = world->refusal;
     if (refusal.status) {
         bool named = refusal.component != RP_NO_ID;
@@ -188,20 +227,48 @@ const char *rp_world_error(rp_world *world) {
 }
 
 rp_status rp_out_of_memory(rp_world *world) {
-    return rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
+    return world->in_jobs ? RP_OUT_OF_MEMORY
+                          : rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
 }
 
 rp_status rp_check_idle(rp_world *world, const char *what) {
     if (!world->deferring && !world->loading)
         return RP_OK;
+    if (rp_is_barred(world, what))
+        return RP_NOT_ALLOWED;
     return rp_world_fail(world, RP_NOT_ALLOWED, "cannot %s from inside %s", what,
-                         world->origin ? rp_describe_origin(world, world->origin).text : "a batch");
+                         world->origin   ? rp_describe_origin(world, world->origin).text
+                         : world->sealed ? "a listener"
+                                         : "a batch");
+}
+
+rp_status rp_unknown_type(rp_world *world, const rp_component *type, rp_storage storage) {
+    return rp_world_fail(world,
+                         storage == RP_STORAGE_COMMAND ? RP_UNKNOWN_COMMAND : RP_UNKNOWN_COMPONENT,
+                         "\"%s\" is not one of this game's %ss",
+                         type && type->name ? type->name : "", rp_storage_noun(storage));
+}
+
+rp_status rp_check_value(rp_world *world, const rp_component *type, rp_storage storage,
+                         const void *value, size_t size_bytes, const rp_component_info **info) {
+    if (!(*info = rp_game_info_of_kind(world->game, type, storage))) {
+        rp_unknown_type(world, type, storage);
+        return storage == RP_STORAGE_COMMAND ? RP_UNKNOWN_COMMAND : RP_UNKNOWN_COMPONENT;
+    }
+    if (size_bytes != (*info)->size || (size_bytes && !value))
+        return rp_world_fail(world, RP_WRONG_TYPE, "%s \"%s\" needs a value of %u bytes",
+                             rp_storage_noun(storage), type->name, (unsigned)(*info)->size);
+    if (!rp_shape_valid(&(*info)->shape, value))
+        return rp_world_fail(world, RP_OUT_OF_BOUNDS,
+                             "%s \"%s\" has a list whose count is above its capacity",
+                             rp_storage_noun(storage), type->name);
+    return RP_OK;
 }
 
 rp_status rp_unknown_component(rp_world *world, const char *name) {
     rp_nearest nearest = {.wanted = name ? name : ""};
     for (uint32_t id = 0; id < world->game->component_count; id++)
-        if (world->game->components[id].storage != RP_STORAGE_RESOURCE)
+        if (rp_is_on_actors(world->game->components[id].storage))
             rp_nearest_offer(&nearest, name_or_nothing(world, id));
     return rp_world_fail(world, RP_UNKNOWN_COMPONENT, "there is no component \"%s\"%s",
                          nearest.wanted, rp_nearest_hint(&nearest));

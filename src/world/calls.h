@@ -2,6 +2,7 @@
 #ifndef REPRISE_WORLD_CALLS_H
 #define REPRISE_WORLD_CALLS_H
 
+#include "base/os.h"
 #include "world/world.h"
 
 // An origin names running code: one of these in the high half, and an id in the low. Zero is the
@@ -20,29 +21,61 @@ typedef enum rp_callback {
     RP_CALL_SUSPEND,
     RP_CALL_RESUME,
     RP_CALL_DEINIT,
+    RP_CALL_ON_MESSAGE,
+    RP_CALL_PARALLEL_FIXED_UPDATE, // And so are these three.
+    RP_CALL_PARALLEL_UPDATE,
+    RP_CALL_PARALLEL_LATE_UPDATE,
+    RP_CALL_INTEGRATE,
+    RP_CALL_RUN,
+    RP_CALL_INIT,
+    RP_CALL_RELEASE,
+    RP_CALL_TIMER, // No code, but the sender of a delayed message.
     RP_CALL_SYSTEM
 } rp_callback;
 
 #define RP_NO_SLOT UINT32_MAX
 
+static inline uint32_t rp_origin(rp_callback callback, uint32_t id) {
+    return (uint32_t)callback << 16 | id;
+}
+
+// A number for the type or system whose code this is. It is where `disabled` has it.
+static inline uint32_t rp_code_index(const rp_world *world, uint32_t origin) {
+    return (origin & 0xFFFF) + (origin >> 16 == RP_CALL_SYSTEM ? world->game->component_count : 0);
+}
+
+// The world whose callback this thread is in, or null.
+extern _Thread_local rp_world *rp_calling_world;
+
 // What was running before a callback.
 typedef struct rp_caller {
+    rp_world *world;
     uint64_t slot;
     uint32_t origin;
     bool deferring;
     bool faulted;
 } rp_caller;
 
-// Whether this component's hooks, or this system past the components, may still run.
+// Whether this type's hooks, or this system past the types, may still run.
 static inline bool rp_may_run(const rp_world *world, uint32_t index) {
     return !world->state.stopped && !world->disabled[index];
+}
+
+// The same for a type's tick hooks, which a pause stops.
+static inline bool rp_may_tick(const rp_world *world, uint32_t id) {
+    return rp_may_run(world, id) &&
+           (!world->state.tick.paused || world->game->components[id].descriptor->always);
 }
 
 static inline rp_caller rp_enter(rp_world *world, rp_callback callback, uint32_t id,
                                  uint32_t slot) {
     rp__head *head = &world->store.head;
-    rp_caller caller = {head->hooked_slot, world->origin, world->deferring, world->faulted};
-    world->origin = (uint32_t)callback << 16 | id;
+    rp_caller caller = {rp_calling_world, head->hooked_slot, world->origin, world->deferring,
+                        world->faulted};
+    if (RP__UNLIKELY(world->profiling) && !world->origin)
+        world->profile.entered = rp_os_clock_nanoseconds();
+    rp_calling_world = world;
+    world->origin = rp_origin(callback, id);
     world->faulted = head->interrupted = false;
     head->hooked_slot = slot;
     rp_defer(world);
@@ -59,11 +92,38 @@ void rp_leave_slowly(rp_world *world, rp_caller caller);
 
 // Lets any fault take effect.
 static inline void rp_leave(rp_world *world, rp_caller caller) {
-    if (RP__UNLIKELY(world->faulted || caller.origin))
+    if (RP__UNLIKELY(world->faulted || caller.origin || world->profiling))
         rp_leave_slowly(world, caller);
+    rp_calling_world = caller.world;
     world->origin = caller.origin;
     world->store.head.hooked_slot = caller.slot;
     world->deferring = caller.deferring;
+}
+
+// While the world is sealed, it refuses structural changes and all that only an idle host may do.
+typedef struct rp_seal {
+    bool sealed, deferring;
+} rp_seal;
+
+static inline rp_seal rp_seal_world(rp_world *world) {
+    rp_seal before = {world->sealed, world->deferring};
+    world->sealed = true;
+    rp_defer(world);
+    return before;
+}
+
+static inline void rp_unseal_world(rp_world *world, rp_seal before) {
+    world->sealed = before.sealed;
+    world->deferring = before.deferring;
+}
+
+// Raises a fault of the job on this thread, which has called the world to `what`. Returns true.
+bool rp_catch_trespass(const rp_world *world, const char *what);
+
+// Whether a call on the world must be refused because jobs are running. Nothing else need be done
+// for that, and nothing may be written to the world.
+static inline bool rp_is_barred(const rp_world *world, const char *what) {
+    return RP__UNLIKELY(world->in_jobs) && rp_catch_trespass(world, what);
 }
 
 // Such as `gun.update`, `system shoot` or `the host`.
@@ -93,6 +153,13 @@ rp_status rp_check_idle(rp_world *world, const char *what);
 
 // Returns RP_FAULT, with the report of the fault that stopped the world.
 rp_status rp_report_stop(rp_world *world);
+
+// Sets the error for a type that is not one of the game's of that kind, and returns its status.
+rp_status rp_unknown_type(rp_world *world, const rp_component *type, rp_storage storage);
+
+// Finds the type, which must be of that kind, and checks that `value` is one of it.
+rp_status rp_check_value(rp_world *world, const rp_component *type, rp_storage storage,
+                         const void *value, size_t size_bytes, const rp_component_info **info);
 
 // For a failed lookup by name: sets an error with the nearest name, and returns its status.
 rp_status rp_unknown_component(rp_world *world, const char *name);

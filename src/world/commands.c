@@ -4,7 +4,10 @@
 
 #include "world/hierarchy.h"
 #include "world/lifecycle.h"
+#include "world/messages.h"
 #include "world/plain.h"
+#include "world/profile.h"
+#include "world/swarms.h"
 
 #include <inttypes.h>
 
@@ -20,12 +23,18 @@ const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command)
     rp_spot spot;
     switch (command->operation) {
     case RP_PUT:
+    case RP_POST:
+    case RP_SPAWN_ROW:
+    case RP_GIVE_INPUT:
+    case RP_ISSUE:
+    case RP_EMIT:
         return &game->components[command->id].shape;
     case RP_SET:
         rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
                         command->value_bytes, &spot);
         return spot.is_counter ? NULL : spot.shape;
     case RP_SET_PARENT:
+    case RP_POSSESS:
         return &actor;
     default:
         return command->value_bytes ? &string : NULL;
@@ -54,15 +63,14 @@ rp_status rp_submit(rp_world *world, rp_command *command, const void *value) {
     if (!rp_plan_refresh(world))
         return rp_out_of_memory(world);
     command->origin = world->origin;
-    rp_actor parent =
-        command->operation == RP_SET_PARENT ? *(const rp_actor *)value : RP_NULL_ACTOR;
+    rp_actor other = rp_other_actor(command, value);
     if (is_leaving(world, command->actor))
         return rp_refuse_command(world, command, RP_NOT_IN_WORLD);
-    if (is_leaving(world, parent))
-        return rp_refuse(world, RP_NOT_IN_WORLD, "give a child to", parent, RP_NO_ID);
+    if (is_leaving(world, other))
+        return rp_refuse_other(world, command, other);
     // What the host does to a spawn that a hook has left queued must wait for it.
     bool queued =
-        world->deferring || rp_is_reserved(world, command->actor) || rp_is_reserved(world, parent);
+        world->deferring || rp_is_reserved(world, command->actor) || rp_is_reserved(world, other);
     rp_status status = rp_check(world, command, value, queued);
     if (status || queued)
         return status ? status : enqueue(world, command, value);
@@ -82,7 +90,8 @@ rp_actor rp_reserve(rp_world *world, const rp_actor_info *type) {
 
 void rp_report_failure(rp_world *world, rp_status status, uint32_t origin) {
     world->stats.failed_commands++;
-    world->shortfall |= status == RP_OUT_OF_MEMORY;
+    if (status == RP_OUT_OF_MEMORY)
+        rp_fall_short(world);
     if (!world->first_failure)
         world->first_failure = status;
     if (!world->options.logger.write)
@@ -93,7 +102,7 @@ void rp_report_failure(rp_world *world, rp_status status, uint32_t origin) {
                  known ? rp_describe_origin(world, origin).text : "", known ? ")" : "");
 }
 
-static void report_drop(rp_world *world, const rp_command *command) {
+void rp_report_drop(rp_world *world, const rp_command *command) {
     world->stats.dropped_commands++;
     if (!world->options.strict)
         return;
@@ -157,7 +166,7 @@ static void run(rp_world *world, const rp_command *command) {
     if (!status)
         status = rp_apply(world, command, value);
     if (status == RP_NOT_IN_WORLD)
-        report_drop(world, command);
+        rp_report_drop(world, command);
     else if (status)
         rp_report_failure(world, status, command->origin);
     if (world->toggled.count)
@@ -182,6 +191,7 @@ static void swap_queues(rp_world *world) {
 }
 
 rp_status rp_commit(rp_world *world) {
+    uint64_t start = rp_profile_clock(world);
     world->first_failure = RP_OK;
     if (world->queue.size) {
         swap_queues(world);
@@ -203,13 +213,22 @@ rp_status rp_commit(rp_world *world) {
         rp_plan_invalidate(world);
         world->plan_stale = world->queue.size != 0;
     }
+    if (world->chores & RP_CHORE_SWARMS) {
+        world->chores &= ~(uint32_t)RP_CHORE_SWARMS;
+        rp_swarms_settle(world);
+    }
     if (world->unsettled.count)
         rp_settle(world);
+    if (world->mail.size || (world->chores & RP_CHORE_TIMERS))
+        rp_deliver(world);
+    rp_profile_pass(world, "boundary", start);
     return world->first_failure;
 }
 
 rp_status rp_batch_begin(rp_world *world) {
-    rp_status status = world->batch_depth && !world->origin ? RP_OK : rp_check_idle(world, "batch");
+    rp_status status = world->batch_depth && !world->origin && !world->sealed
+                           ? RP_OK
+                           : rp_check_idle(world, "batch");
     if (status)
         return status;
     world->batch_depth++;

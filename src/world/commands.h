@@ -20,7 +20,19 @@ typedef enum rp_operation {
     RP_SET_NAME,   // value: a string, as in the next two.
     RP_TAG,
     RP_UNTAG,
-    RP_REFUSED // A job's call that can only fail. id: the component. argument: the status.
+    RP_POSSESS, // value: the pawn.
+    RP_PAUSE,   // argument: paused. It has no actor.
+    RP_REFUSED, // A job's call that can only fail. id: the component. argument: the status.
+    // The id of these is a declared type. Any value is one of it.
+    RP_POST, // See messages.h, for this and the next.
+    RP_CANCEL,
+    RP_SPAWN_ROW,
+    RP_RETIRE_ROW, // argument: the row.
+    RP_GIVE_INPUT, // argument: the player, as in the next. Both are only in the intake.
+    RP_ISSUE,
+    // These two leave a job's commands at the drain.
+    RP_EMIT,
+    RP_FAULTED // It has no type. path: the reason.
 } rp_operation;
 
 // The actors of one call stand or fall together.
@@ -40,6 +52,11 @@ typedef struct rp_command {
 static inline bool rp_concerns_component(const rp_command *command) {
     return (command->operation >= RP_ADD && command->operation <= RP_SWITCH) ||
            command->operation == RP_REFUSED;
+}
+
+static inline bool rp_concerns_type(const rp_command *command) {
+    return rp_concerns_component(command) ||
+           (command->operation >= RP_POST && command->operation <= RP_EMIT);
 }
 
 static inline size_t rp_command_bytes(const rp_command *command) {
@@ -107,11 +124,12 @@ static inline bool rp_commits_directly(const rp_world *world, rp_actor actor) {
 // Takes the next slot for a queued spawn, after rp_prepare_slots.
 rp_actor rp_reserve(rp_world *world, const rp_actor_info *type);
 
-// Commits the queue, and starts and enables what is due. Returns the first command's failure.
+// Commits the queue, starts and enables what is due, and delivers messages. Returns the first
+// command's failure.
 rp_status rp_commit(rp_world *world);
 
 static inline void rp_boundary(rp_world *world) {
-    if ((world->queue.size || world->unsettled.count) && !world->state.stopped)
+    if ((world->queue.size || world->unsettled.count || world->chores) && !world->state.stopped)
         rp_commit(world);
 }
 
@@ -120,11 +138,27 @@ static inline void rp_boundary(rp_world *world) {
 // Logs the world's error as the failure of something that `origin` queued.
 void rp_report_failure(rp_world *world, rp_status status, uint32_t origin);
 
+// Counts a command that has just been refused with RP_NOT_IN_WORLD.
+void rp_report_drop(rp_world *world, const rp_command *command);
+
 // Whether the command can be applied to the world as it is, or as it will be if `projected`.
 rp_status rp_check(rp_world *world, const rp_command *command, const void *value, bool projected);
 
 // Applies a command that has passed that check, short of `awake`, `start` and `on_enable`.
 rp_status rp_apply(rp_world *world, const rp_command *command, const void *value);
+
+// For living actors; the pawn may be null.
+rp_status rp_apply_possession(rp_world *world, rp_actor controller, rp_actor pawn);
+
+// The second actor of a command that has two, and otherwise null.
+static inline rp_actor rp_other_actor(const rp_command *command, const void *value) {
+    return command->operation == RP_SET_PARENT || command->operation == RP_POSSESS
+               ? *(const rp_actor *)value
+               : RP_NULL_ACTOR;
+}
+
+// Refuses the command because that actor is not in the world.
+rp_status rp_refuse_other(rp_world *world, const rp_command *command, rp_actor other);
 
 // Refuses the command with `status`.
 rp_status rp_refuse_command(rp_world *world, const rp_command *command, rp_status status);

@@ -2,18 +2,29 @@
 #include "world/commands.h"
 #include "world/fields.h"
 #include "world/hierarchy.h"
+#include "world/job.h"
+#include "world/journal.h"
 #include "world/plain.h"
 
 #include <stdio.h>
 
+// If a game command has no memory to journal the block, it will be taken back. Until then it gets a
+// value that is nobody's, since it has every right to expect one.
+static void *open_value(rp_world *world, const rp_component_info *info, uint32_t slot) {
+    if (rp_journal_note(world, info->id, slot >> 6))
+        return rp_store_write(&world->store, info->id, slot);
+    return memcpy(world->scratch_values[info->id], rp_store_value(&world->store, info->id, slot),
+                  info->size);
+}
+
 const void *rp__read_slowly(const rp_world *world, rp_actor actor, const rp_component *component) {
-    const rp_component_info *info = rp_attached_info(world, component);
-    return info && rp_alive(world, actor) ? rp_instance_in(world, info, actor.index) : NULL;
+    return rp_is_barred(world, "read a component") ? NULL
+                                                   : rp_find_instance(world, actor, component);
 }
 
 const void *rp_component_read(const rp_world *world, rp_actor actor,
                               const rp_component *component) {
-    if (component == RP_COMPONENT_OF(rp_transform) && rp_alive(world, actor))
+    if (component == RP_COMPONENT_OF(rp_transform) && rp_alive(world, actor) && !world->in_jobs)
         rp_pin_transforms((rp_world *)world, actor.index >> 6);
     return rp__read_slowly(world, actor, component);
 }
@@ -24,28 +35,34 @@ bool rp_component_has(const rp_world *world, rp_actor actor, const rp_component 
 
 void *rp_component_get(rp_world *world, rp_actor actor, const rp_component *component) {
     const rp_component_info *info = rp_attached_info(world, component);
+    if (rp_is_barred(world, "get a component"))
+        return NULL;
     if (info && info->storage == RP_STORAGE_MANDATORY) {
         rp_refuse(world, RP_MANDATORY_COMPONENT, "get", actor, info->id);
         return NULL;
     }
     if (!info || !rp_alive(world, actor) || !rp_store_has(&world->store, info->id, actor.index))
         return NULL;
-    return rp_store_write(&world->store, info->id, actor.index);
+    return open_value(world, info, actor.index);
 }
 
 void *rp_scratch_value(rp_world *world, const rp_component *component) {
     const rp_component_info *info = rp_game_component_info(world->game, component);
-    if (info)
+    rp_task *task = world->in_jobs ? rp_running_task(world) : NULL;
+    if (info && !task)
         return memcpy(world->scratch_values[info->id], info->defaults, info->size);
     size_t size = component && component->type ? component->type->size : 0;
-    char *value = rp_arena_allocate(rp_memory_of(world), &world->job_scratch, size + 1);
-    return value && size && component->defaults ? memcpy(value, component->defaults, size) : value;
+    char *value = rp_arena_allocate(rp_memory_of(world), task ? task->scratch : &world->job_scratch,
+                                    size + 1);
+    if (!value)
+        return info ? world->scratch_values[info->id] : NULL;
+    return size && component->defaults ? memcpy(value, component->defaults, size) : value;
 }
 
 void *rp_component_require(rp_world *world, rp_actor actor, const rp_component *component) {
     void *value = rp_component_get(world, actor, component);
-    if (value)
-        return value;
+    if (value || world->in_jobs)
+        return value ? value : rp_scratch_value(world, component);
     char reason[400];
     rp_actor self = rp_hooked_actor(world);
     bool own = !rp_actor_is_null(self) && rp_actor_equal(self, actor);
@@ -152,28 +169,31 @@ size_t rp_list_components(const rp_world *world, rp_actor actor, const rp_compon
 }
 
 rp_status rp_foreign_component(rp_world *world, const rp_component *component) {
-    bool resource = component && component->storage == RP_STORAGE_RESOURCE;
-    return rp_world_fail(world, RP_UNKNOWN_COMPONENT, "\"%s\" is %s",
-                         component && component->name ? component->name : "",
-                         resource ? "a resource, not a component"
-                                  : "not one of this game's components");
+    if (!component || rp_is_on_actors(component->storage))
+        return rp_unknown_type(world, component, RP_STORAGE_ATTACHABLE);
+    return rp_world_fail(world, RP_UNKNOWN_COMPONENT, "\"%s\" is a %s, not a component",
+                         component->name ? component->name : "",
+                         rp_storage_noun(component->storage));
 }
 
 static const rp_component_info *resource_info(rp_world *world, const rp_component *resource) {
-    const rp_component_info *info = rp_game_component_info(world->game, resource);
-    if (info && info->storage == RP_STORAGE_RESOURCE)
-        return info;
-    rp_world_fail(world, RP_UNKNOWN_COMPONENT, "\"%s\" is not one of this game's resources",
-                  resource && resource->name ? resource->name : "");
-    return NULL;
+    const rp_component_info *info =
+        rp_game_info_of_kind(world->game, resource, RP_STORAGE_RESOURCE);
+    if (!info)
+        rp_unknown_type(world, resource, RP_STORAGE_RESOURCE);
+    return info;
 }
 
 void *rp_resource_get(rp_world *world, const rp_component *resource) {
+    if (rp_is_barred(world, "get a resource"))
+        return rp_scratch_value(world, resource);
     const rp_component_info *info = resource_info(world, resource);
-    return info ? rp_store_write(&world->store, info->id, 0) : NULL;
+    return info ? open_value(world, info, 0) : NULL;
 }
 
 const void *rp_resource_read(rp_world *world, const rp_component *resource) {
+    if (rp_is_barred(world, "read a resource"))
+        return rp_scratch_value(world, resource);
     const rp_component_info *info = resource_info(world, resource);
     return info ? rp_store_value(&world->store, info->id, 0) : NULL;
 }

@@ -3,6 +3,7 @@
 #include "world/fields.h"
 
 #include "world/commands.h"
+#include "world/journal.h"
 #include "world/load.h"
 
 #include <inttypes.h>
@@ -117,12 +118,16 @@ static rp_status write_by_shape(rp_world *world, const rp_component_info *info, 
 rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_info *info,
                          rp_field_span span, const void *value) {
     rp_status status = RP_OK;
+    if (rp_is_barred(world, "set a value"))
+        return RP_NOT_ALLOWED;
     if (info->storage == RP_STORAGE_MANDATORY)
         return write_transform(world, actor, info, span, value);
     if (!rp_alive(world, actor))
         status = RP_NOT_IN_WORLD;
     else if (!rp_store_has(&world->store, info->id, actor.index))
         status = RP_NOT_PRESENT;
+    else if (!rp_journal_note(world, info->id, actor.index >> 6))
+        status = RP_OUT_OF_MEMORY;
     else if (info->traits & RP_PLAIN_WRITE)
         memmove(rp_store_write(&world->store, info->id, actor.index) + span.offset, value,
                 span.size);
@@ -133,6 +138,8 @@ rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_inf
 
 static rp_status read_field(rp_world *world, rp_actor actor, const rp_component_info *info,
                             rp_field_span span, void *value) {
+    if (rp_is_barred(world, "get a field"))
+        return RP_NOT_ALLOWED;
     const char *instance = rp_alive(world, actor) ? rp_instance_in(world, info, actor.index) : NULL;
     rp_status status = instance ? RP_OK : rp_alive(world, actor) ? RP_NOT_PRESENT : RP_NOT_IN_WORLD;
     if (instance && (info->shape.holds & (RP_HOLDS_NATIVE | RP_HOLDS_COUNTED))) {

@@ -12,14 +12,14 @@ typedef struct rp_field_span {
     uint64_t index;
 } rp_field_span;
 
-// Null if the game has no such component, or it is a resource.
+// Null if the game has no such type, or it is not one that actors have.
 static inline const rp_component_info *rp_attached_info(const rp_world *world,
                                                         const rp_component *component) {
     const rp__cell *cell = component ? rp__cell_at(&world->store.head, component->cell_) : NULL;
     if (RP__LIKELY(cell && cell->descriptor == component))
         return &world->game->components[cell->id];
     const rp_component_info *info = rp_game_component_info(world->game, component);
-    return info && info->storage != RP_STORAGE_RESOURCE ? info : NULL;
+    return info && rp_is_on_actors(info->storage) ? info : NULL;
 }
 
 // Sets the error for a component that rp_attached_info did not find, and returns its status.
@@ -33,6 +33,12 @@ static inline const char *rp_instance_in(const rp_world *world, const rp_compone
     return rp_store_has(&world->store, info->id, slot)
                ? rp_store_value(&world->store, info->id, slot)
                : NULL;
+}
+
+static inline const char *rp_find_instance(const rp_world *world, rp_actor actor,
+                                           const rp_component *component) {
+    const rp_component_info *info = rp_attached_info(world, component);
+    return info && rp_alive(world, actor) ? rp_instance_in(world, info, actor.index) : NULL;
 }
 
 // The component's defaults, in memory that is nobody's.

@@ -10,7 +10,7 @@ static void encode_command(rp_encoder *encoder, const rp_game *game, const rp_co
     uint64_t subject = command->id, argument = command->argument;
     if (command->operation == RP_SPAWN)
         subject = game->actor_types[command->id].name_hash;
-    else if (rp_concerns_component(command) && command->id != RP_NO_ID)
+    else if (rp_concerns_type(command) && command->id != RP_NO_ID)
         subject = game->components[command->id].name_hash;
     if (command->operation == RP_SET) {
         rp_spot spot;
@@ -55,6 +55,9 @@ uint64_t rp_world_hash(rp_world *world) {
                                 state->max_fixed_steps,
                                 state->spawn_serial,
                                 state->hidden_layers,
+                                state->tick.paused,
+                                state->paused_ticks,
+                                state->timer_serial,
                                 state->stopped,
                                 state->disabled_count};
     rp_expire_access(world);
@@ -64,6 +67,8 @@ uint64_t rp_world_hash(rp_world *world) {
     if (state->disabled_count)
         encode_disabled(&hasher.encoder, world);
     RP_EACH_COMMAND (command, &world->queue, 0)
+        encode_command(&hasher.encoder, world->game, command);
+    RP_EACH_COMMAND (command, &world->intake, 0)
         encode_command(&hasher.encoder, world->game, command);
     return rp_hasher_end(&hasher);
 }

@@ -117,6 +117,8 @@ static uint32_t find_scene_id(rp_world *world, const char *id) {
 }
 
 rp_actor rp_find(rp_world *world, const char *id) {
+    if (rp_is_barred(world, "find an actor"))
+        return RP_NULL_ACTOR;
     uint32_t slot = id ? find_scene_id(world, id) : RP_NO_SLOT;
     uint64_t spawned = id && slot == RP_NO_SLOT ? parse_spawn_id(id) : 0;
     if (spawned && spawned >> RP_TICK_SHIFT <= world->state.tick.number + 1)
@@ -146,7 +148,8 @@ void rp_skip_borrowed_ids(rp_world *world) {
     rp_state *state = &world->state;
     rp_actor_text room;
     while (
-        find_scene_id(world, format_spawn_id(rp_spawn_id(state->tick.number, state->spawn_serial),
+        find_scene_id(world, format_spawn_id(rp_spawn_id(state->tick.number,
+                                                         state->spawn_serial | world->spawn_kind),
                                              &room)) != RP_NO_SLOT)
         state->spawn_serial++;
 }

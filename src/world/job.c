@@ -1,4 +1,4 @@
-// What a system can look at, each time against what it declared.
+// What a job can look at, each time against what it declared.
 #include "world/job.h"
 
 #include "world/fields.h"
@@ -6,32 +6,46 @@
 
 #include <stdio.h>
 
-static void raise_on_use(const rp_task *task, const char *verb, const rp_component *component,
+// Only the first fault of some code is reported, so the others need not be kept.
+void rp_task_raise(rp_task *task, rp_actor actor, const char *reason) {
+    size_t size = strlen(reason) + 1;
+    if (task->faulted_origin == task->origin)
+        return;
+    if (rp_actor_is_null(actor) && task->hooked_slot != RP_NO_SLOT)
+        actor = rp_actor_in(task->world, task->hooked_slot);
+    task->faulted_origin = task->origin;
+    task->needs_drain = true;
+    rp_task_append(task,
+                   (rp_command){.operation = RP_FAULTED,
+                                .path_bytes = size < UINT8_MAX ? (uint8_t)size : UINT8_MAX,
+                                .actor = actor},
+                   NULL, reason);
+}
+
+static void raise_on_use(rp_task *task, const char *verb, const rp_component *component,
                          const char *advice) {
     char reason[320];
     snprintf(reason, sizeof reason, " %s \"%.128s\"%s", verb,
              component && component->name ? component->name : "", advice);
-    rp_raise(task->world, RP_NULL_ACTOR, reason);
+    rp_task_raise(task, RP_NULL_ACTOR, reason);
 }
 
-// The component, if the system may use it so. Otherwise null, after a fault.
-static const rp_component_info *permit(const rp_task *task, const rp_component *component,
-                                       bool writes) {
+const rp_component_info *rp_task_permit(rp_task *task, const rp_component *component, bool writes) {
     const rp_system_info *system = task->system;
-    const rp_term *terms = system->descriptor->terms;
-    bool per_row =
-        system->descriptor->row && component && component->storage != RP_STORAGE_RESOURCE;
+    const rp_term *terms = system->terms;
+    bool per_row = system->per_row && component && rp_is_on_actors(component->storage);
     const char *advice = ", which it did not declare";
-    for (uint32_t i = 0; i < system->filter.count; i++) {
+    for (uint32_t i = 0; component && i < system->filter.count; i++) {
         uint32_t access = terms[i].access;
-        if (terms[i].component != component ||
-            (!rp_access_has_value(access) && access != RP_ACCESS_LOOKUP))
+        bool declared_written = rp_access_writes(access) || access == RP_ACCESS_WRITE_SWARM;
+        if (terms[i].component != component || system->filter.ids[i] == RP_NO_ID ||
+            access == RP_ACCESS_WITH || access == RP_ACCESS_WITHOUT)
             continue;
         if (writes && per_row)
             advice = " by lookup, which only a once-per-tick system can";
-        else if (writes && !rp_access_writes(access))
+        else if (writes && !declared_written)
             advice = ", which it declared as read";
-        else if (per_row && rp_access_writes(access))
+        else if (per_row && declared_written)
             advice = " by lookup while it writes it; declare RP_LOOKUP for it too";
         else
             return &task->world->game->components[system->filter.ids[i]];
@@ -40,10 +54,22 @@ static const rp_component_info *permit(const rp_task *task, const rp_component *
     return NULL;
 }
 
+const rp_component_info *rp_task_type(rp_task *task, const rp_component *type, rp_storage storage,
+                                      const void *value, size_t size_bytes) {
+    const rp_component_info *info = rp_game_info_of_kind(task->world->game, type, storage);
+    if (info && size_bytes == info->size && (value || !size_bytes) &&
+        rp_shape_valid(&info->shape, value))
+        return info;
+    raise_on_use(task, "queues", type,
+                 info ? " with a value of the wrong size, or with an overfull list"
+                      : ", which is not one of this game's types of that kind");
+    return NULL;
+}
+
 const void *rp_job_component_read(rp_job *job, rp_actor actor, const rp_component *component) {
     rp_world *world = job->task_->world;
-    const rp_component_info *info = permit(job->task_, component, false);
-    bool reachable = info && info->storage != RP_STORAGE_RESOURCE && rp_alive(world, actor);
+    const rp_component_info *info = rp_task_permit(job->task_, component, false);
+    bool reachable = info && rp_is_on_actors(info->storage) && rp_alive(world, actor);
     if (reachable && info->storage == RP_STORAGE_MANDATORY && job->task_->system->writes_transform)
         rp_pin_transforms(world, actor.index >> 6);
     return reachable ? rp_instance_in(world, info, actor.index) : NULL;
@@ -51,43 +77,55 @@ const void *rp_job_component_read(rp_job *job, rp_actor actor, const rp_componen
 
 void *rp_job_component_get(rp_job *job, rp_actor actor, const rp_component *component) {
     rp_world *world = job->task_->world;
-    const rp_component_info *info = permit(job->task_, component, true);
-    if (!info || !rp_alive(world, actor))
+    const rp_component_info *info = rp_task_permit(job->task_, component, true);
+    if (!info || !rp_is_on_actors(info->storage) || !rp_alive(world, actor))
         return NULL;
     if (info->storage != RP_STORAGE_MANDATORY)
         return rp_store_has(&world->store, info->id, actor.index)
                    ? rp_store_write(&world->store, info->id, actor.index)
                    : NULL;
     rp_transform *transform = rp_write_transform(world, actor.index);
-    world->shortfall |= !transform;
+    if (!transform)
+        rp_fall_short(world);
     return transform ? transform : rp_scratch_value(world, component);
 }
 
 bool rp_job_component_has(const rp_job *job, rp_actor actor, const rp_component *component) {
-    return rp_component_has(job->task_->world, actor, component);
+    const rp_world *world = job->task_->world;
+    const rp_component_info *info = rp_attached_info(world, component);
+    return info && rp_alive(world, actor) &&
+           (info->storage == RP_STORAGE_MANDATORY ||
+            rp_store_has(&world->store, info->id, actor.index));
+}
+
+static void *open_resource(rp_task *task, const rp_component *resource, bool writes) {
+    rp_store *store = &task->world->store;
+    const rp_component_info *info = rp_task_permit(task, resource, writes);
+    if (!info)
+        return rp_scratch_value(task->world, resource);
+    if (info->storage != RP_STORAGE_RESOURCE)
+        return NULL;
+    return writes ? rp_store_write(store, info->id, 0) : rp_store_value(store, info->id, 0);
 }
 
 const void *rp_job_resource_read(rp_job *job, const rp_component *resource) {
-    rp_world *world = job->task_->world;
-    return permit(job->task_, resource, false) ? rp_resource_read(world, resource)
-                                               : rp_scratch_value(world, resource);
+    return open_resource(job->task_, resource, false);
 }
 
 void *rp_job_resource_get(rp_job *job, const rp_component *resource) {
-    rp_world *world = job->task_->world;
-    return permit(job->task_, resource, true) ? rp_resource_get(world, resource)
-                                              : rp_scratch_value(world, resource);
+    return open_resource(job->task_, resource, true);
 }
 
 rp_status rp_job_query_begin(rp_job *job, const rp_term *terms, rp_query *query) {
     rp_world *world = job->task_->world;
     rp_filter filter;
-    rp_status status = rp_query_filter(world, terms, &filter);
+    rp_error error;
+    rp_status status = rp_query_filter(world->game, terms, &filter, &error);
     if (status)
-        rp_job_fault(job, RP_NULL_ACTOR, "%s", rp_world_error(world));
+        rp_job_fault(job, RP_NULL_ACTOR, "a query %s", error.message);
     for (uint32_t i = 0; !status && i < filter.count; i++)
         if (rp_access_has_value(terms[i].access) &&
-            !permit(job->task_, terms[i].component, rp_access_writes(terms[i].access)))
+            !rp_task_permit(job->task_, terms[i].component, rp_access_writes(terms[i].access)))
             status = RP_NOT_ALLOWED;
     rp_cursor_begin(world, status ? NULL : &filter, query);
     query->cursor_.pins_transforms = job->task_->system->writes_transform;
@@ -104,15 +142,17 @@ rp_actor rp_job_parent(const rp_job *job, rp_actor actor) {
 
 rp_affine rp_job_global_matrix(rp_job *job, rp_actor actor) {
     rp_world *world = job->task_->world;
-    if (permit(job->task_, RP_COMPONENT_OF(rp_transform), false) && rp_alive(world, actor))
+    if (rp_task_permit(job->task_, RP_COMPONENT_OF(rp_transform), false) && rp_alive(world, actor))
         return rp_global_pose(world, actor.index, false);
-    return rp_global_matrix(world, RP_NULL_ACTOR);
+    return rp_affine_from_trs(rp_blank_transforms->position, rp_blank_transforms->rotation,
+                              rp_blank_transforms->scale);
 }
 
 void *rp_job_scratch(rp_job *job, size_t size_bytes) {
     rp_world *world = job->task_->world;
-    void *memory = rp_arena_allocate(rp_memory_of(world), &world->job_scratch, size_bytes);
-    world->shortfall |= !memory;
+    void *memory = rp_arena_allocate(rp_memory_of(world), job->task_->scratch, size_bytes);
+    if (!memory)
+        rp_fall_short(world);
     return memory;
 }
 
@@ -130,5 +170,5 @@ void rp_job_fault(rp_job *job, rp_actor actor, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(reason + 2, sizeof reason - 2, format, arguments);
     va_end(arguments);
-    rp_raise(job->task_->world, actor, reason);
+    rp_task_raise(job->task_, actor, reason);
 }

@@ -1,4 +1,4 @@
-// A system's command buffer. Nothing is checked against the world here. A call that could never
+// A job's command buffer. Nothing is checked against the world here. A call that could never
 // succeed is queued as a refusal, so that it is reported in its turn.
 #include "world/commands.h"
 #include "world/fields.h"
@@ -7,14 +7,9 @@
 
 static RP__ALWAYS_INLINE bool append(const rp_job *job, rp_command command, const void *value,
                                      const char *path) {
-    rp_task *task = job->task_;
     size_t path_bytes = path ? strlen(path) + 1 : 0;
     command.path_bytes = path_bytes < UINT8_MAX ? (uint8_t)path_bytes : UINT8_MAX;
-    command.origin = task->origin;
-    if (rp_command_append(task->world, task->commands, &command, value, path))
-        return true;
-    task->world->shortfall = true;
-    return false;
+    return rp_task_append(job->task_, command, value, path);
 }
 
 static void refuse(const rp_job *job, rp_actor actor, const rp_component_info *info,
@@ -36,12 +31,25 @@ rp_actor rp_queue_actor_spawn(rp_job *job, const rp_actor_type *type) {
                      type->name ? type->name : "");
         return RP_NULL_ACTOR;
     }
-    if (!rp_buffer_push(rp_memory_of(world), &world->job_spawns, sizeof(rp_actor)) ||
-        !append(job, (rp_command){.operation = RP_SPAWN, .id = (uint16_t)info->id}, NULL, NULL)) {
-        world->shortfall = true;
+    // In a job without rows, each spawn counts as one.
+    bool by_rows = job->row_ != RP_NO_ROW;
+    if (task->spawn_row != job->row_)
+        task->spawn_count = 0;
+    task->spawn_row = job->row_;
+    rp_actor provisional = {RP_PROVISIONAL_BIT | (by_rows ? job->row_ : task->spawn_count),
+                            (task->stamp + (by_rows ? task->spawn_count : 0)) &
+                                RP__GENERATION_MASK};
+    if (!append(job,
+                (rp_command){.operation = RP_SPAWN, .id = (uint16_t)info->id, .actor = provisional},
+                NULL, NULL))
         return RP_NULL_ACTOR;
-    }
-    return (rp_actor){RP_PROVISIONAL_BIT | task->spawn_count++, task->stamp};
+    task->spawn_count++;
+    task->needs_drain = true;
+    return provisional;
+}
+
+void rp_queue_set_paused(rp_job *job, bool paused) {
+    append(job, (rp_command){.operation = RP_PAUSE, .argument = paused}, NULL, NULL);
 }
 
 void rp_queue_despawn(rp_job *job, rp_actor actor) {

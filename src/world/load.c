@@ -22,9 +22,7 @@ rp_status rp_load_begin(rp_world *world) {
     return RP_OK;
 }
 
-static bool note_claim(rp_world *world) {
-    uint32_t tile =
-        world->vacant.count ? rp_tile_set_first(&world->vacant) : world->state.tile_count;
+static bool note_claim(rp_world *world, uint32_t tile) {
     claim noted = {tile, rp_engine_mask(world, RP_OWNERS, tile)};
     return rp_buffer_append(rp_memory_of(world), &world->claims, &noted, sizeof noted);
 }
@@ -37,7 +35,7 @@ rp_status rp_load_spawn(rp_world *world, const rp_actor_type *type, const char *
     rp_status status = rp_world_intern(world, id, &text);
     if (status || (!rp_has_open_slot(world, info) && (status = rp_prepare_slots(world, info, 1))))
         return status;
-    if (!world->open_tiles[info->id].count && !note_claim(world))
+    if (!world->open_tiles[info->id].count && !note_claim(world, rp_next_spawn_tile(world, info)))
         return rp_out_of_memory(world);
     *actor = rp_take_slot(world, info, !text.hash);
     uint32_t slot = actor->index, tile = slot >> 6, views = rp_column_of(world, RP_VIEWS);

@@ -4,8 +4,10 @@
 #include "world/hierarchy.h"
 #include "world/labels.h"
 #include "world/lifecycle.h"
+#include "world/messages.h"
 #include "world/plan.h"
 #include "world/slots.h"
+#include "world/swarms.h"
 
 rp_status rp_refuse_command(rp_world *world, const rp_command *command, rp_status status) {
     static const char *const verbs[] = {[RP_SPAWN] = "spawn",
@@ -22,9 +24,36 @@ rp_status rp_refuse_command(rp_world *world, const rp_command *command, rp_statu
                                         [RP_SET_NAME] = "name",
                                         [RP_TAG] = "tag",
                                         [RP_UNTAG] = "untag",
-                                        [RP_REFUSED] = "change"};
+                                        [RP_POSSESS] = "give a pawn to",
+                                        [RP_PAUSE] = "pause for",
+                                        [RP_REFUSED] = "change",
+                                        [RP_POST] = "send a message to",
+                                        [RP_CANCEL] = "cancel a message to",
+                                        [RP_SPAWN_ROW] = "spawn a row for",
+                                        [RP_RETIRE_ROW] = "retire a row for"};
     return rp_refuse(world, status, verbs[command->operation], command->actor,
                      rp_concerns_component(command) ? command->id : RP_NO_ID);
+}
+
+rp_status rp_refuse_other(rp_world *world, const rp_command *command, rp_actor other) {
+    return rp_refuse(world, RP_NOT_IN_WORLD,
+                     command->operation == RP_POSSESS ? "possess" : "give a child to", other,
+                     RP_NO_ID);
+}
+
+static bool has_target(const rp_command *command) {
+    switch (command->operation) {
+    case RP_PRESENT:
+    case RP_PAUSE:
+    case RP_SPAWN_ROW:
+    case RP_RETIRE_ROW:
+        return false;
+    case RP_POST:
+    case RP_CANCEL:
+        return !(command->argument & RP_PUBLISHED);
+    default:
+        return true;
+    }
 }
 
 static bool is_target(const rp_world *world, rp_actor actor, bool projected) {
@@ -92,7 +121,7 @@ static bool would_cycle(const rp_world *world, uint32_t child, uint32_t parent, 
 }
 
 rp_status rp_check(rp_world *world, const rp_command *command, const void *value, bool projected) {
-    if (command->operation == RP_PRESENT)
+    if (!has_target(command))
         return RP_OK;
     if (!is_target(world, command->actor, projected))
         return rp_refuse_command(world, command, RP_NOT_IN_WORLD);
@@ -105,13 +134,13 @@ rp_status rp_check(rp_world *world, const rp_command *command, const void *value
         return rp_refuse_command(world, command, (rp_status)command->argument);
     if (rp_concerns_component(command))
         return check_component(world, command, value, projected);
-    rp_actor parent =
-        command->operation == RP_SET_PARENT ? *(const rp_actor *)value : RP_NULL_ACTOR;
-    if (rp_actor_is_null(parent))
+    rp_actor other = rp_other_actor(command, value);
+    if (rp_actor_is_null(other))
         return RP_OK;
-    if (!is_target(world, parent, projected))
-        return rp_refuse(world, RP_NOT_IN_WORLD, "give a child to", parent, RP_NO_ID);
-    if (would_cycle(world, command->actor.index, parent.index, projected))
+    if (!is_target(world, other, projected))
+        return rp_refuse_other(world, command, other);
+    if (command->operation == RP_SET_PARENT &&
+        would_cycle(world, command->actor.index, other.index, projected))
         return rp_refuse_command(world, command, RP_CYCLE);
     return RP_OK;
 }
@@ -189,6 +218,17 @@ rp_status rp_apply(rp_world *world, const rp_command *command, const void *value
     case RP_PRESENT:
         rp_present_layer(world, command->id, command->argument);
         return RP_OK;
+    case RP_POSSESS:
+        return rp_apply_possession(world, command->actor, rp_other_actor(command, value));
+    case RP_PAUSE:
+        world->state.tick.paused = command->argument;
+        return RP_OK;
+    case RP_POST:
+    case RP_CANCEL:
+        return rp_apply_message(world, command);
+    case RP_SPAWN_ROW:
+    case RP_RETIRE_ROW:
+        return rp_apply_to_swarm(world, command);
     default:
         return rp_apply_label(world, command->operation, slot, *(const rp_string *)value);
     }

@@ -3,7 +3,9 @@
 
 #include <reprise/declare.h>
 
+#include "base/message.h"
 #include "world/hierarchy.h"
+#include "world/journal.h"
 
 // The terms of a filter or of a cursor.
 typedef struct term_list {
@@ -97,17 +99,25 @@ static const rp__page *open_term(rp_world *world, uint32_t id, bool writes, uint
                 return NULL;
         if (!store->tables[id][index]->ready)
             return &blank_transforms;
-        world->pose_epoch += writes;
     }
     rp__page *page = store->tables[id][index];
+    RP_EACH_BIT (i, writes && world->journal.open ? tiles & page->ready : 0)
+        if (!rp_journal_block(world, id, index * 64 + i))
+            return NULL;
     if (writes)
         rp_page_touch_tiles(page, tiles & page->ready);
     return page;
 }
 
-bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, rp__rows *rows) {
+uint64_t rp_candidate_tiles(const rp_world *world, const rp_filter *filter, uint32_t page) {
     term_list list = {filter->count, filter->include_inactive, filter->accesses, filter->ids};
-    uint64_t tiles = rows->tiles = candidate_tiles(world, &list, page);
+    return candidate_tiles(world, &list, page);
+}
+
+bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, uint64_t tiles,
+                   rp__rows *rows) {
+    term_list list = {filter->count, filter->include_inactive, filter->accesses, filter->ids};
+    rows->tiles = tiles &= candidate_tiles(world, &list, page);
     if (!tiles)
         return true;
     uint32_t first = rp_lowest_bit(tiles), end = rp_highest_bit(tiles) + 1;
@@ -150,7 +160,7 @@ static bool open_tile(rp__cursor *cursor, uint32_t tile) {
         const rp__page *page = open_term(
             world, cursor->ids[i], rp_access_writes(cursor->accesses[i]), tile >> 6, rp_bit(tile));
         if (!page) {
-            world->shortfall = true;
+            rp_fall_short(world);
             return false;
         }
         cursor->blocks[i] = page->blocks[column->singleton ? 0 : tile & 63];
@@ -206,19 +216,30 @@ void rp_cursor_begin(rp_world *world, const rp_filter *filter, rp_query *query) 
     }
 }
 
-rp_status rp_query_filter(rp_world *world, const rp_term *terms, rp_filter *filter) {
+rp_status rp_query_filter(const rp_game *game, const rp_term *terms, rp_filter *filter,
+                          rp_error *error) {
+    rp_status status = rp_filter_build(game, terms, RP_MAX_QUERY_TERMS, filter, error);
+    for (uint32_t i = 0; !status && i < filter->count; i++)
+        if (filter->accesses[i] == RP_ACCESS_LOOKUP ||
+            filter->accesses[i] > RP_ACCESS_INCLUDE_INACTIVE)
+            status = rp_error_set(error, RP_INVALID_ARGUMENT,
+                                  "has a lookup, or another term that only a system can have");
+    return status;
+}
+
+static rp_status build_filter(rp_world *world, const rp_term *terms, rp_filter *filter) {
     rp_error error;
-    if (rp_filter_build(world->game, terms, RP_MAX_QUERY_TERMS, filter, &error))
-        return rp_world_fail(world, error.status, "a query %s", error.message);
-    if (memchr(filter->accesses, RP_ACCESS_LOOKUP, filter->count))
-        return rp_world_fail(world, RP_INVALID_ARGUMENT,
-                             "a query has a lookup, which is for the terms of a system");
-    return RP_OK;
+    if (rp_is_barred(world, "run a query"))
+        return RP_NOT_ALLOWED;
+    rp_status status = rp_query_filter(world->game, terms, filter, &error);
+    if (status)
+        rp_world_fail(world, status, "a query %s", error.message);
+    return status;
 }
 
 rp_status rp_query_begin(rp_world *world, const rp_term *terms, rp_query *query) {
     rp_filter filter;
-    rp_status status = rp_query_filter(world, terms, &filter);
+    rp_status status = build_filter(world, terms, &filter);
     for (uint32_t i = 0; !status && i < filter.count; i++)
         if (filter.ids[i] == world->game->transform_id && rp_access_writes(filter.accesses[i]))
             status = rp_world_fail(world, RP_MANDATORY_COMPONENT,
@@ -235,7 +256,7 @@ rp_status rp_query_begin(rp_world *world, const rp_term *terms, rp_query *query)
 
 size_t rp_query_count(rp_world *world, const rp_term *terms) {
     rp_filter filter;
-    if (rp_query_filter(world, terms, &filter))
+    if (build_filter(world, terms, &filter))
         return 0;
     term_list all = {filter.count, filter.include_inactive, filter.accesses, filter.ids};
     size_t count = 0;

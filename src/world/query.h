@@ -8,14 +8,19 @@
 
 struct rp__rows;
 
-// Checks the terms of a query. On failure the world's error says why.
-rp_status rp_query_filter(rp_world *world, const rp_term *terms, rp_filter *filter);
+// Checks the terms of a query. The error's message completes "a query ".
+rp_status rp_query_filter(const rp_game *game, const rp_term *terms, rp_filter *filter,
+                          rp_error *error);
 
 // Sets up a cursor that is empty if `filter` is null.
 void rp_cursor_begin(rp_world *world, const rp_filter *filter, rp_query *query);
 
-// Finds the matching rows of one page, and marks the blocks that the filter writes.
+// The tiles of a page that have every block that the filter needs.
+uint64_t rp_candidate_tiles(const rp_world *world, const rp_filter *filter, uint32_t page);
+
+// Finds the matching rows in some tiles of one page, and marks the blocks that the filter writes.
 // Returns false if memory ran out.
-bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, struct rp__rows *rows);
+bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, uint64_t tiles,
+                   struct rp__rows *rows);
 
 #endif

@@ -34,6 +34,7 @@ bool rp_reserve_tiles(rp_world *world, uint32_t tile_count) {
     rp_expire_access(world);
     if (!rp_store_grow(&world->store, tile_count))
         return false;
+    rp_update_open_slots(world);
     const rp_allocator *memory = rp_memory_of(world);
     uint32_t old = world->tile_capacity, capacity = world->store.tile_capacity;
     uint64_t *words = rp_allocate(memory, set_bytes(world, capacity));
@@ -168,7 +169,7 @@ static inline void name_lanes(rp_world *world, uint32_t tile, uint64_t lanes) {
     RP_EACH_BIT (lane, lanes) {
         if (RP__UNLIKELY(borrowed))
             rp_skip_borrowed_ids(world);
-        ids[lane] = rp_spawn_id(state->tick.number, state->spawn_serial++);
+        ids[lane] = rp_spawn_id(state->tick.number, state->spawn_serial++ | world->spawn_kind);
     }
 }
 

@@ -72,6 +72,14 @@ static inline uint64_t rp_spawn_id(uint64_t tick, uint32_t serial) {
     return (tick + 1) << RP_TICK_SHIFT | serial;
 }
 
+// The tile that the type's next actor will be in.
+static inline uint32_t rp_next_spawn_tile(rp_world *world, const rp_actor_info *type) {
+    rp_tile_set *open = &world->open_tiles[type->id];
+    return open->count           ? rp_tile_set_first(open)
+           : world->vacant.count ? rp_tile_set_first(&world->vacant)
+                                 : world->state.tile_count;
+}
+
 // Whether one slot can be taken with no call of rp_prepare_slots.
 static inline bool rp_has_open_slot(const rp_world *world, const rp_actor_info *type) {
     return world->open_tiles[type->id].count && world->state.spawn_serial < RP_MAX_SERIAL / 2;

@@ -3,9 +3,12 @@
 #include <reprise/snapshot.h>
 
 #include "store/history.h"
+#include "world/journal.h"
 #include "world/lifecycle.h"
 #include "world/plan.h"
 #include "world/slots.h"
+#include "world/subsystems.h"
+#include "world/swarms.h"
 #include "world/text.h"
 
 struct rp_snapshot {
@@ -15,8 +18,8 @@ struct rp_snapshot {
     rp_state state;
     rp_text_log texts;
     uint64_t string_generation;
-    size_t queue_bytes;
-    _Alignas(rp_command) char bytes[]; // The queue, and then `disabled` if anything is.
+    size_t queue_bytes, intake_bytes;
+    _Alignas(rp_command) char bytes[]; // The queue, the intake, and `disabled` if anything is.
 };
 
 static size_t disabled_bytes(const rp_game *game) {
@@ -26,9 +29,10 @@ static size_t disabled_bytes(const rp_game *game) {
 rp_snapshot *rp_world_snapshot(rp_world *world) {
     if (rp_check_idle(world, "take a snapshot"))
         return NULL;
-    size_t queue_bytes = world->queue.size;
+    size_t queue_bytes = world->queue.size, command_bytes = queue_bytes + world->intake.size;
     size_t disabled = world->state.disabled_count ? disabled_bytes(world->game) : 0;
-    rp_image *image = rp_store_freeze(&world->store, sizeof(rp_snapshot) + queue_bytes + disabled);
+    rp_image *image =
+        rp_store_freeze(&world->store, sizeof(rp_snapshot) + command_bytes + disabled);
     rp_expire_access(world);
     if (!image) {
         rp_out_of_memory(world);
@@ -37,10 +41,12 @@ rp_snapshot *rp_world_snapshot(rp_world *world) {
     rp_snapshot *snapshot = (rp_snapshot *)(void *)image->extra.bytes;
     *snapshot = (rp_snapshot){image,        world->game,        *rp_memory_of(world),
                               world->state, world->strings.log, world->string_generation,
-                              queue_bytes};
+                              queue_bytes,  world->intake.size};
     if (queue_bytes)
         memcpy(snapshot->bytes, world->queue.bytes, queue_bytes);
-    memcpy(snapshot->bytes + queue_bytes, world->disabled, disabled);
+    if (world->intake.size)
+        memcpy(snapshot->bytes + queue_bytes, world->intake.bytes, world->intake.size);
+    memcpy(snapshot->bytes + command_bytes, world->disabled, disabled);
     rp_text_log_retain(snapshot->texts);
     rp_game_retain(world->game);
     return snapshot;
@@ -79,8 +85,9 @@ static bool import_strings(rp_world *world, const rp_snapshot *snapshot) {
                 rp_walk_block(&search.walk, page->column, page->target->blocks[i]->bytes,
                               page->target->masks[i]);
     }
-    rp_walk_queue(&search.walk, &(rp_buffer){(char *)snapshot->bytes, snapshot->queue_bytes,
-                                             snapshot->queue_bytes});
+    size_t command_bytes = snapshot->queue_bytes + snapshot->intake_bytes;
+    rp_walk_queue(&search.walk,
+                  &(rp_buffer){(char *)snapshot->bytes, command_bytes, command_bytes});
     bool imported = !search.walk.failed && rp_strings_import(rp_memory_of(world), &world->strings,
                                                              snapshot->texts, &search.missing);
     rp_map_release(rp_memory_of(world), &search.missing);
@@ -112,13 +119,29 @@ static void call_native_hooks(rp_world *world, rp_callback callback) {
     rp_tile_set_clear(tiles);
 }
 
-static void review_page(rp_world *world, const rp_page *page) {
+static void review_rows(rp_world *world, uint32_t id, const rp_page *page, uint64_t tiles) {
+    rp_storage storage = world->game->components[id].storage;
+    if (storage == RP_STORAGE_SWARM) {
+        rp_swarm_review(world, id, page, tiles);
+    } else if (storage == RP_STORAGE_MESSAGE) {
+        world->open_rows[id] = 0;
+        world->timers.chained = false;
+    }
+}
+
+void rp_review_page(rp_world *world, const rp_page *page, uint64_t tiles) {
     uint32_t engine = page->column - world->engine_columns;
-    if (page->column < world->engine_columns)
+    if (page->column < world->engine_columns || page->column >= world->first_side_column) {
+        review_rows(world,
+                    page->column < world->engine_columns
+                        ? page->column
+                        : world->side_owners[page->column - world->first_side_column],
+                    page, tiles);
         return;
+    }
     world->scene_ids.complete &= engine != RP_SCENE_IDS;
     world->spawn_ids.complete &= engine != RP_SPAWN_IDS;
-    RP_EACH_BIT (i, page->restored) {
+    RP_EACH_BIT (i, tiles) {
         if (engine <= RP_EXHAUSTED)
             rp_review_tile(world, page->index * 64 + i);
         else if (engine >= RP_ENGINE_COLUMN_COUNT ||
@@ -131,7 +154,7 @@ static void restore_state(rp_world *world, const rp_snapshot *snapshot) {
     // While hooks are held back, their tiles leave the unsettled set with their work undone.
     bool held_back = world->state.stopped || world->state.disabled_count;
     if (snapshot->state.disabled_count)
-        memcpy(world->disabled, snapshot->bytes + snapshot->queue_bytes,
+        memcpy(world->disabled, snapshot->bytes + snapshot->queue_bytes + snapshot->intake_bytes,
                disabled_bytes(world->game));
     else if (held_back)
         memset(world->disabled, 0, disabled_bytes(world->game));
@@ -139,15 +162,24 @@ static void restore_state(rp_world *world, const rp_snapshot *snapshot) {
         world->fault_report[0] = '\0';
     world->state = snapshot->state;
     rp_world_set_tag(world, snapshot->state.tag);
-    world->queue.size = 0;
+    world->queue.size = world->intake.size = world->cues.size = world->results.size = 0;
+    rp_buffer_append(rp_memory_of(world), &world->intake, snapshot->bytes + snapshot->queue_bytes,
+                     snapshot->intake_bytes);
     rp_buffer_append(rp_memory_of(world), &world->queue, snapshot->bytes, snapshot->queue_bytes);
     rp_plan_invalidate(world);
     world->pose_epoch++;
-    for (size_t position = 0; position < rp_store_page_count(&world->store); position++)
-        if (rp_store_page_at(&world->store, position)->restored)
-            review_page(world, rp_store_page_at(&world->store, position));
+    for (size_t position = 0; position < rp_store_page_count(&world->store); position++) {
+        const rp_page *page = rp_store_page_at(&world->store, position);
+        if (page->restored)
+            rp_review_page(world, page, page->restored);
+    }
     for (uint32_t tile = 0; held_back && tile < world->state.tile_count; tile++)
         rp_tile_set_add(&world->unsettled, tile);
+}
+
+static bool make_room(rp_world *world, rp_buffer *buffer, size_t size_bytes) {
+    return size_bytes <= buffer->size ||
+           rp_buffer_reserve(rp_memory_of(world), buffer, size_bytes - buffer->size);
 }
 
 rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
@@ -157,17 +189,18 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
     if (!snapshot || snapshot->game != world->game)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "cannot restore: %s",
                              snapshot ? "the snapshot is of another game" : "there is no snapshot");
-    size_t queued = world->queue.size;
     rp_expire_access(world);
     if (!rp_reserve_tiles(world, snapshot->image->tile_limit) ||
-        !rp_buffer_reserve(rp_memory_of(world), &world->queue,
-                           snapshot->queue_bytes > queued ? snapshot->queue_bytes - queued : 0) ||
+        !make_room(world, &world->queue, snapshot->queue_bytes) ||
+        !make_room(world, &world->intake, snapshot->intake_bytes) ||
         !rp_store_plan_restore(&world->store, snapshot->image) || !import_strings(world, snapshot))
         return rp_out_of_memory(world);
     if (world->game->has_lifecycle)
         call_native_hooks(world, RP_CALL_DEINIT);
     rp_store_restore(&world->store, snapshot->image);
     restore_state(world, snapshot);
+    if (world->game->subsystems.count)
+        rp_reconcile_subsystems(world);
     if (world->game->has_lifecycle)
         call_native_hooks(world, RP_CALL_RESUME);
     return RP_OK;

@@ -1,13 +1,10 @@
-// Running one system, and turning the handles of its spawns into real ones.
+// Systems as jobs.
 #include <reprise/declare.h>
 
 #include "store/prefetch.h"
 #include "world/calls.h"
-#include "world/commands.h"
 #include "world/job.h"
-#include "world/plan.h"
 #include "world/query.h"
-#include "world/slots.h"
 
 static void run_rows_singly(rp_job *job, const rp__rows *rows) {
     const rp_world *world = job->task_->world;
@@ -26,19 +23,22 @@ static void run_rows_singly(rp_job *job, const rp__rows *rows) {
                         ? rp__value(rows->pages[i], column->singleton ? 0 : slot, column->size)
                         : NULL;
             }
+            job->row_ = slot;
             system->descriptor->row(job, rp_actor_in(world, slot), values);
         }
     }
 }
 
-static void run_rows(rp_job *job) {
+static void run_rows(rp_job *job, const rp_work *work, uint32_t first_tile, uint32_t end_tile) {
     rp_world *world = job->task_->world;
-    const rp_system_info *system = job->task_->system;
+    const rp_system_info *system = work->system;
     rp__rows rows;
-    for (uint32_t page = 0; page < rp_page_count(world); page++) {
-        rp_prefetch_next_pages(&world->store, system->filter.ids, system->filter.count, page);
-        if (!rp_match_page(world, &system->filter, page, &rows))
-            world->shortfall = true;
+    for (uint32_t page = first_tile >> 6; page * 64 < end_tile; page++) {
+        if (!world->threaded)
+            rp_prefetch_next_pages(&world->store, system->filter.ids, system->filter.count, page);
+        if (!rp_match_page(world, &system->filter, page,
+                           rp_tiles_between(page, first_tile, end_tile), &rows))
+            rp_fall_short(world);
         else if (rows.tiles && system->descriptor->rows_ && !system->looks_up_what_it_writes)
             system->descriptor->rows_(job, &rows);
         else if (rows.tiles)
@@ -46,69 +46,42 @@ static void run_rows(rp_job *job) {
     }
 }
 
-// The real handles of the spawns that a task has made so far.
-typedef struct translation {
-    uint32_t stamp;
-    uint32_t count;
-    rp_actor *actors;
-} translation;
-
-static void translate(void *context, const rp_shape *leaf, char *value) {
-    const translation *table = context;
-    rp_actor actor;
-    (void)leaf;
-    memcpy(&actor, value, sizeof actor);
-    if (actor.stamp == table->stamp && (actor.index ^ RP_PROVISIONAL_BIT) < table->count)
-        memcpy(value, &table->actors[actor.index ^ RP_PROVISIONAL_BIT], sizeof actor);
+static void run_once(rp_job *job, const rp_work *work, uint32_t first_tile, uint32_t end_tile) {
+    (void)first_tile, (void)end_tile;
+    work->system->descriptor->run(job);
 }
 
-static rp_actor reserve(rp_world *world, const rp_command *command) {
-    const rp_actor_info *type = &world->game->actor_types[command->id];
-    rp_status status = rp_has_open_slot(world, type) ? RP_OK : rp_prepare_slots(world, type, 1);
-    if (!status)
-        return rp_reserve(world, type);
-    rp_report_failure(world, status, command->origin);
-    return RP_NULL_ACTOR;
+static uint64_t tiles_in(const rp_world *world, const rp_work *work, uint32_t page) {
+    return rp_candidate_tiles(world, &work->system->filter, page);
 }
 
-// A command can only mention spawns that came before it, so one pass is enough.
-static void assign_handles(const rp_task *task, size_t from) {
-    rp_world *world = task->world;
-    translation table = {task->stamp, 0, (rp_actor *)(void *)world->job_spawns.bytes};
-    RP_EACH_COMMAND (command, task->commands, from) {
-        if (command->operation == RP_SPAWN) {
-            command->actor = table.actors[table.count++] = reserve(world, command);
-            continue;
-        }
-        translate(&table, NULL, (char *)&command->actor);
-        const rp_shape *shape = rp_command_shape(world->game, command);
-        if (shape)
-            rp_shape_visit(shape, rp_command_value(command), RP_HOLDS_ACTOR, translate, &table);
+// Matching makes the blocks of the transforms that are written.
+static bool prepare(rp_world *world, const rp_work *work) {
+    rp__rows rows;
+    for (uint32_t page = 0; page < rp_page_count(world); page++) {
+        uint64_t missing = ~world->store.tables[world->game->transform_id][page]->ready;
+        if (!rp_match_page(world, &work->system->filter, page, missing, &rows))
+            return false;
     }
+    return true;
 }
 
-void rp_run_system(rp_world *world, const rp_system_info *system) {
-    const rp_tick *tick = &world->state.tick;
-    rp_caller caller = rp_enter(world, RP_CALL_SYSTEM, system->id, RP_NO_SLOT);
-    // The stamp tells this run's provisional handles from any that escaped from another.
-    uint64_t run = system->name_hash + tick->number * 4099 + tick->fixed_step;
-    rp_task task = {.world = world,
-                    .system = system,
-                    .commands = &world->queue,
-                    .origin = world->origin,
-                    .stamp = (uint32_t)run & RP__GENERATION_MASK};
-    rp_job job = {tick->dt, tick, &task};
-    size_t from = world->queue.size;
-    world->job_spawns.size = 0;
-    if (system->descriptor->run)
-        system->descriptor->run(&job);
-    else
-        run_rows(&job);
-    rp_leave(world, caller);
-    if (task.spawn_count)
-        assign_handles(&task, from);
-    if (world->queue.size != from)
-        rp_plan_invalidate(world);
-    if (world->job_scratch.used)
-        rp_arena_reset(rp_memory_of(world), &world->job_scratch);
+void rp_run_systems(rp_world *world, const uint16_t *ids, uint32_t count) {
+    const rp_game *game = world->game;
+    rp_work works[RP_MAX_STAGE_SYSTEMS];
+    uint32_t running = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const rp_system_info *system = &game->systems[ids[i]];
+        if (rp_may_run(world, game->component_count + ids[i]) &&
+            (system->always || !world->state.tick.paused))
+            works[running++] = (rp_work){
+                .system = system,
+                .origin = rp_origin(RP_CALL_SYSTEM, ids[i]),
+                .tile_count = world->state.tile_count,
+                .run = system->per_row ? run_rows : run_once,
+                .tiles_in = system->divisible ? tiles_in : NULL,
+                .prepare = system->divisible && system->writes_transform ? prepare : NULL};
+    }
+    if (running)
+        rp_run_stage(world, works, running);
 }

@@ -3,13 +3,35 @@
 
 #include "world/calls.h"
 #include "world/commands.h"
+#include "world/crew.h"
 #include "world/load.h"
 
 #include <stdio.h>
 
+// While threads run, new texts are put aside under a lock, and the others are read without one.
+static const rp_text *find_aside(const rp_world *world, uint64_t hash) {
+    rp_crew_lock(world);
+    const rp_map_entry *entry = rp_map_find(&world->strings.aside, hash);
+    const rp_text *text = entry ? entry->pointer : NULL;
+    rp_crew_unlock(world);
+    return text;
+}
+
+static bool add(rp_world *world, uint64_t hash, const char *bytes, size_t length) {
+    if (!world->threaded)
+        return rp_strings_add(rp_memory_of(world), &world->strings, hash, bytes, length);
+    rp_crew_lock(world);
+    bool added = rp_map_find(&world->strings.aside, hash) ||
+                 rp_strings_add_aside(rp_memory_of(world), &world->strings, hash, bytes, length);
+    rp_crew_unlock(world);
+    return added;
+}
+
 static const char *find_bytes(const rp_world *world, uint64_t hash, size_t *length) {
     const rp_text *text = rp_strings_find(&world->strings, hash);
     const rp_map_entry *fixed = text ? NULL : rp_map_find(&world->game->default_texts, hash);
+    if (!text && !fixed && hash && world->threaded)
+        text = find_aside(world, hash);
     if (length)
         *length = text ? text->length : fixed ? strlen(fixed->pointer) : 0;
     return text ? text->bytes : fixed ? fixed->pointer : NULL;
@@ -33,11 +55,10 @@ rp_status rp_intern_bytes(rp_world *world, const char *bytes, size_t length, rp_
         char reason[320];
         snprintf(reason, sizeof reason, ": the strings \"%.128s\" and \"%.*s\" have the same hash",
                  known, length < 128 ? (int)length : 128, bytes);
-        rp_raise(world, rp_hooked_actor(world), reason);
+        rp_raise(world, world->in_jobs ? RP_NULL_ACTOR : rp_hooked_actor(world), reason);
         return RP_FAULT;
     }
-    if (hash && !known &&
-        !rp_strings_add(rp_memory_of(world), &world->strings, hash, bytes, length))
+    if (hash && !known && !add(world, hash, bytes, length))
         return rp_out_of_memory(world);
     string->hash = hash;
     return RP_OK;
@@ -49,7 +70,8 @@ rp_status rp_world_intern(rp_world *world, const char *text, rp_string *string) 
 
 rp_string rp_string_intern(rp_world *world, const char *text) {
     rp_string string;
-    world->shortfall |= rp_world_intern(world, text, &string) == RP_OUT_OF_MEMORY;
+    if (rp_world_intern(world, text, &string) == RP_OUT_OF_MEMORY)
+        rp_fall_short(world);
     return string;
 }
 
@@ -72,7 +94,7 @@ static void meet_leaf(void *context, const rp_shape *leaf, char *value) {
 
 void rp_walk_block(rp_string_walk *walk, uint32_t column, const char *block, uint64_t lanes) {
     const rp_column *described = &walk->world->store.columns[column];
-    RP_EACH_BIT (lane, described->singleton ? 1 : lanes) {
+    RP_EACH_BIT (lane, described->singleton ? 1 : described->blank ? UINT64_MAX : lanes) {
         char *value = (char *)block + (size_t)lane * described->size;
         if (described->layout)
             rp_shape_visit(described->layout->shape, value, RP_HOLDS_STRING, meet_leaf, walk);
@@ -110,6 +132,7 @@ void rp_collect_strings(rp_world *world) {
             rp_walk_block(&found.walk, page->column, page->open.blocks[i], page->open.masks[i]);
     }
     rp_walk_queue(&found.walk, &world->queue);
+    rp_walk_queue(&found.walk, &world->intake);
     if (found.walk.failed) {
         rp_strings_release(rp_memory_of(world), &found.kept);
         return;

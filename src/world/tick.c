@@ -4,8 +4,13 @@
 #include "store/prefetch.h"
 #include "world/calls.h"
 #include "world/commands.h"
+#include "world/cues.h"
+#include "world/intake.h"
 #include "world/job.h"
+#include "world/profile.h"
 #include "world/slots.h"
+#include "world/subsystems.h"
+#include "world/swarms.h"
 #include "world/text.h"
 
 static void run_block(rp_world *world, rp_phase phase, uint32_t id, uint32_t tile, uint64_t lanes) {
@@ -34,9 +39,7 @@ static void run_hooks(rp_world *world, rp_phase phase) {
     const rp_game *game = world->game;
     uint16_t ids[RP_MAX_COMPONENTS];
     for (uint32_t page = 0; page < rp_page_count(world); page++) {
-        uint64_t tiles = 0;
-        for (uint32_t i = 0; i < game->hooked[phase].count; i++)
-            tiles |= world->store.tables[game->hooked[phase].ids[i]][page]->ready;
+        uint64_t tiles = rp_tiles_with_any(world, &game->hooked[phase], page);
         if (tiles) {
             const uint16_t stamps = (uint16_t)rp_column_of(world, RP_STAMPS);
             rp_prefetch_next_pages(&world->store, &stamps, 1, page);
@@ -45,35 +48,47 @@ static void run_hooks(rp_world *world, rp_phase phase) {
         }
         RP_EACH_BIT (index, tiles) {
             uint32_t tile = page * 64 + index;
-            uint64_t active =
-                rp_engine_mask(world, RP_STAMPS, tile) & ~rp_engine_mask(world, RP_DORMANT, tile);
+            uint64_t active = rp_active_lanes(world, tile);
             uint32_t count =
                 active ? rp_tile_components(world, tile, game->hooked_set[phase], ids) : 0;
             for (uint32_t i = 0; i < count; i++) {
-                uint64_t lanes = rp_store_mask(&world->store, ids[i], tile) & active &
-                                 ~rp_flag_mask(world, ids[i], RP_OFF, tile);
-                if (lanes && rp_may_run(world, ids[i]))
+                uint64_t lanes = rp_enabled_lanes(world, ids[i], tile) & active;
+                if (lanes && rp_may_tick(world, ids[i]))
                     run_block(world, phase, ids[i], tile, lanes);
             }
         }
     }
 }
 
+static void run_subsystems(rp_world *world, rp_phase phase) {
+    uint64_t start = rp_profile_clock(world);
+    rp_tick_subsystems(world, phase);
+    rp_profile_pass(world, NULL, start);
+}
+
 static inline void run_phase(rp_world *world, rp_phase phase) {
     const rp_game *game = world->game;
-    if (game->hooked[phase].count)
+    if (game->parallel[phase].count)
+        rp_run_parallel_hooks(world, phase);
+    if (game->hooked[phase].count) {
+        uint64_t start = rp_profile_clock(world);
         run_hooks(world, phase);
-    rp_boundary(world);
-    for (uint32_t i = 0; i < game->schedule[phase].count; i++) {
-        uint32_t id = game->schedule[phase].ids[i];
-        if (id == RP_NO_ID)
-            rp_boundary(world);
-        else if (rp_may_run(world, game->component_count + id))
-            rp_run_system(world, &game->systems[id]);
+        rp_profile_pass(world, NULL, start);
     }
     rp_boundary(world);
+    for (uint32_t i = 0; i < game->schedule[phase].count; i += game->stage_sizes[phase][i]) {
+        if (game->schedule[phase].ids[i] == RP_NO_ID)
+            rp_boundary(world);
+        else
+            rp_run_systems(world, &game->schedule[phase].ids[i], game->stage_sizes[phase][i]);
+    }
     if (phase != RP_PHASE_LATE)
         rp_boundary(world);
+    if (phase == RP_PHASE_UPDATE && game->swarms.count)
+        rp_swarms_update(world);
+    if (phase != RP_PHASE_UPDATE && world->subsystem_count)
+        run_subsystems(world, phase);
+    rp_boundary(world);
 }
 
 static void set_duration(rp_tick *tick, int64_t duration) {
@@ -100,6 +115,35 @@ static void run_fixed_steps(rp_world *world, int64_t duration) {
     set_duration(&state->tick, duration);
 }
 
+static void run_tick(rp_world *world, int64_t duration) {
+    rp_state *state = &world->state;
+    state->tick.number++;
+    state->tick.time += duration;
+    state->paused_ticks += state->tick.paused;
+    state->spawn_serial = 0;
+    set_duration(&state->tick, duration);
+    atomic_store_explicit(&world->shortfall, false, memory_order_relaxed);
+    world->results.size = 0;
+    world->ticking = true;
+    world->profiling = world->profile.profiler != NULL;
+    uint64_t start = rp_profile_clock(world);
+    // The queue may hold a timer that is due as soon as it is set.
+    if (state->timer_count || world->queue.size)
+        world->chores |= RP_CHORE_TIMERS;
+    rp_boundary(world);
+    if (world->intake.size || world->game->input_id != RP_NO_ID)
+        rp_take_in(world);
+    run_fixed_steps(world, duration);
+    run_phase(world, RP_PHASE_UPDATE);
+    run_phase(world, RP_PHASE_LATE);
+    if (world->audience)
+        rp_hand_over_cues(world);
+    if (world->strings.size_bytes > world->collect_at_bytes)
+        rp_collect_strings(world);
+    rp_profile_pass(world, "tick", start);
+    world->ticking = world->profiling = false;
+}
+
 rp_status rp_world_step_by(rp_world *world, int64_t duration) {
     rp_state *state = &world->state;
     rp_status status = rp_check_idle(world, "step");
@@ -109,17 +153,7 @@ rp_status rp_world_step_by(rp_world *world, int64_t duration) {
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "a tick cannot last less than no time");
     if (duration > INT64_MAX - state->tick.time || state->tick.number == RP_MAX_TICK)
         return rp_world_fail(world, RP_OVER_LIMIT, "the world's clock has run out");
-    state->tick.number++;
-    state->tick.time += duration;
-    state->spawn_serial = 0;
-    set_duration(&state->tick, duration);
-    world->shortfall = false;
-    rp_boundary(world);
-    run_fixed_steps(world, duration);
-    run_phase(world, RP_PHASE_UPDATE);
-    run_phase(world, RP_PHASE_LATE);
-    if (world->strings.size_bytes > world->collect_at_bytes)
-        rp_collect_strings(world);
+    run_tick(world, duration);
     if (state->stopped)
         return rp_report_stop(world);
     return world->shortfall ? rp_world_fail(world, RP_OUT_OF_MEMORY,
@@ -129,4 +163,12 @@ rp_status rp_world_step_by(rp_world *world, int64_t duration) {
 
 rp_status rp_world_step(rp_world *world) {
     return rp_world_step_by(world, world->state.fixed_duration);
+}
+
+rp_status rp_set_paused(rp_world *world, bool paused) {
+    return rp_submit(world, &(rp_command){.operation = RP_PAUSE, .argument = paused}, NULL);
+}
+
+bool rp_paused(const rp_world *world) {
+    return world->state.tick.paused;
 }

@@ -2,6 +2,7 @@
 // so a cached one is never out of date.
 #include "world/fields.h"
 #include "world/hierarchy.h"
+#include "world/journal.h"
 
 #define IDENTITY                                                                                   \
     {                                                                                              \
@@ -15,7 +16,7 @@ _Alignas(64) const rp_transform rp_blank_transforms[64] = {EIGHT(EIGHT(IDENTITY)
 
 rp_transform *rp_write_transform(rp_world *world, uint32_t slot) {
     rp__page *page = rp_store_prepare(&world->store, world->game->transform_id, slot >> 6);
-    if (!page)
+    if (!page || !rp_journal_note(world, world->game->transform_id, slot >> 6))
         return NULL;
     world->pose_epoch++;
     rp__touch(page, slot);
@@ -24,11 +25,13 @@ rp_transform *rp_write_transform(rp_world *world, uint32_t slot) {
 
 void rp_pin_transforms(rp_world *world, uint32_t tile) {
     if (!rp_store_prepare(&world->store, world->game->transform_id, tile))
-        world->shortfall = true;
+        rp_fall_short(world);
 }
 
 static const rp_transform *transform_of(const rp_world *world, rp_actor actor) {
-    return rp_alive(world, actor) ? rp_transform_in(world, actor.index) : rp_blank_transforms;
+    return !rp_is_barred(world, "read a transform") && rp_alive(world, actor)
+               ? rp_transform_in(world, actor.index)
+               : rp_blank_transforms;
 }
 
 rp_vec3 rp_position(const rp_world *world, rp_actor actor) {
@@ -50,7 +53,7 @@ rp_vec3 rp_rotation_euler(const rp_world *world, rp_actor actor) {
 static inline rp_status set_part(rp_world *world, rp_actor actor, size_t offset, const void *value,
                                  size_t size) {
     rp_transform *transform =
-        rp_alive(world, actor) ? rp_write_transform(world, actor.index) : NULL;
+        rp_alive(world, actor) && !world->in_jobs ? rp_write_transform(world, actor.index) : NULL;
     if (RP__UNLIKELY(!transform))
         return rp_write_field(world, actor, &world->game->components[world->game->transform_id],
                               (rp_field_span){.offset = offset, .size = size}, value);
@@ -128,8 +131,9 @@ rp_affine rp_global_pose(rp_world *world, uint32_t slot, bool cached) {
 }
 
 rp_affine rp_global_matrix(rp_world *world, rp_actor actor) {
-    return rp_alive(world, actor) ? rp_global_pose(world, actor.index, true)
-                                  : local_pose(rp_blank_transforms);
+    return !rp_is_barred(world, "read a transform") && rp_alive(world, actor)
+               ? rp_global_pose(world, actor.index, true)
+               : local_pose(rp_blank_transforms);
 }
 
 rp_vec3 rp_global_position(rp_world *world, rp_actor actor) {

@@ -2,9 +2,16 @@
 #include "world/world.h"
 
 #include "base/message.h"
+#include "world/crew.h"
+#include "world/cues.h"
 #include "world/hierarchy.h"
+#include "world/journal.h"
 #include "world/lifecycle.h"
+#include "world/messages.h"
 #include "world/slots.h"
+#include "world/spatial.h"
+#include "world/subsystems.h"
+#include "world/swarms.h"
 #include "world/text.h"
 
 enum { DEFAULT_TICK_RATE = 60, DEFAULT_MAX_FIXED_STEPS = 8 };
@@ -31,6 +38,8 @@ static const struct {
     [RP_TAGS] = {"tags", sizeof(rp_string), false},
     [RP_LAYERS] = {"layers", sizeof(uint8_t), false},
     [RP_LINKS] = {"links", sizeof(rp_links), false},
+    [RP_PAWNS] = {"pawns", sizeof(uint64_t), false},
+    [RP_CONTROLLERS] = {"controllers", sizeof(uint64_t), false},
     [RP_POSES] = {NULL, sizeof(rp_pose), true},
     [RP_VIEWS] = {NULL, sizeof(rp_scene_view *), true},
     [RP_EPITAPHS] = {NULL, sizeof(rp_epitaph), true},
@@ -48,13 +57,25 @@ static void describe_columns(rp_world *world) {
     }
     for (uint32_t id = 0; id < world->game->component_count; id++) {
         const rp_component_info *info = &world->game->components[id];
-        bool resource = info->storage == RP_STORAGE_RESOURCE;
+        bool singleton =
+            info->storage == RP_STORAGE_RESOURCE || info->storage == RP_STORAGE_SUBSYSTEM;
         columns[id] = (rp_column){.key = info->name_hash,
                                   .layout = &info->layout,
-                                  .blank = resource ? info->defaults : NULL,
+                                  .blank = singleton ? info->defaults : NULL,
                                   .size = info->size,
-                                  .singleton = resource,
-                                  .unlisted = resource};
+                                  .singleton = singleton,
+                                  .detached = !rp_is_on_actors(info->storage)};
+        for (uint32_t side = world->side_columns[id];
+             side < world->side_columns[id] + info->side_column_count; side++) {
+            columns[side].detached = true;
+            world->side_owners[side - world->first_side_column] = (uint16_t)id;
+        }
+        if (info->storage == RP_STORAGE_INPUT)
+            columns[id].blank = world->game->blank_input;
+        if (info->storage == RP_STORAGE_MESSAGE) {
+            columns[world->side_columns[id] + RP_ENVELOPES].key = (info->name_hash + 2) | 1;
+            columns[world->side_columns[id] + RP_ENVELOPES].size = sizeof(rp_envelope);
+        }
         for (uint32_t flag = 0; world->flag_columns[id] && flag < RP_FLAG_COUNT; flag++)
             columns[world->flag_columns[id] + flag].key =
                 (info->name_hash + 2 * (flag + UINT64_C(1))) | 1;
@@ -75,7 +96,7 @@ static void fill_cells(rp_world *world) {
     const rp_game *game = world->game;
     for (uint32_t id = 0; id < game->component_count; id++) {
         const rp_component_info *info = &game->components[id];
-        rp__cell *cell = info->storage == RP_STORAGE_RESOURCE
+        rp__cell *cell = !rp_is_on_actors(info->storage)
                              ? NULL
                              : take_cell(world, info->descriptor, info->descriptor->cell_, id);
         if (cell) {
@@ -93,45 +114,63 @@ static void fill_cells(rp_world *world) {
     }
 }
 
-static void *keep(rp_world *world, size_t size_bytes) {
-    return rp_arena_allocate(&world->options.allocator, &world->arena, size_bytes);
+// Numbers the columns, and returns how many there are.
+static uint32_t lay_out_columns(rp_world *world) {
+    const rp_game *game = world->game;
+    uint32_t count = game->component_count + RP_ENGINE_COLUMN_COUNT;
+    world->engine_columns = game->component_count;
+    for (uint32_t id = 0; id < game->component_count; id++) {
+        if (game->components[id].has_lifecycle || game->components[id].descriptor->can_disable) {
+            world->flag_columns[id] = count;
+            count += RP_FLAG_COUNT;
+        }
+    }
+    world->first_side_column = count;
+    for (uint32_t id = 0; id < game->component_count; id++) {
+        world->side_columns[id] = count;
+        count += game->components[id].side_column_count;
+    }
+    return count;
+}
+
+static bool keep_tables(rp_world *world) {
+    const rp_game *game = world->game;
+    size_t types = game->component_count, code = types + game->system_count,
+           actor_types = game->actor_type_count + (size_t)1;
+    bool made = (world->flag_columns = rp_world_keep(world, types * sizeof(uint32_t))) &&
+                (world->side_columns = rp_world_keep(world, types * sizeof(uint32_t))) &&
+                (world->open_rows = rp_world_keep(world, types * sizeof(uint32_t))) &&
+                (world->scratch_values = rp_world_keep(world, types * sizeof(char *))) &&
+                (world->disabled = rp_world_keep(world, code)) &&
+                (world->paces = rp_world_keep(world, (RP_PHASE_COUNT + code) * sizeof(rp_pace))) &&
+                (world->open_tiles = rp_world_keep(world, actor_types * sizeof(rp_tile_set))) &&
+                (world->nurseries = rp_world_keep(world, actor_types * sizeof(rp_nursery)));
+    for (size_t id = 0; made && id < types; id++)
+        made = (world->scratch_values[id] =
+                    rp_world_keep(world, game->components[id].size + (size_t)1)) != NULL;
+    for (size_t id = 0; made && id < actor_types; id++)
+        made = (world->nurseries[id].cradles = rp_world_keep(
+                    world, game->actor_types[id].part_count * sizeof(rp_cradle))) != NULL;
+    return made;
 }
 
 static bool build(rp_world *world) {
-    const rp_game *game = world->game;
-    uint32_t count = game->component_count, column_count = count + RP_ENGINE_COLUMN_COUNT;
-    world->engine_columns = count;
-    if (!(world->flag_columns = keep(world, count * sizeof(uint32_t))) ||
-        !(world->scratch_values = keep(world, count * sizeof(char *))) ||
-        !(world->disabled = keep(world, count + (size_t)game->system_count)) ||
-        !(world->open_tiles =
-              keep(world, (game->actor_type_count + (size_t)1) * sizeof(rp_tile_set))))
+    if (!keep_tables(world))
         return false;
-    for (uint32_t id = 0; id < count; id++) {
-        const rp_component_info *info = &game->components[id];
-        if (info->has_lifecycle || info->descriptor->can_disable) {
-            world->flag_columns[id] = column_count;
-            column_count += RP_FLAG_COUNT;
-        }
-        if (!(world->scratch_values[id] = keep(world, info->size + (size_t)1)))
-            return false;
-    }
-    if (!(world->nurseries =
-              keep(world, (game->actor_type_count + (size_t)1) * sizeof(rp_nursery))))
-        return false;
-    for (uint32_t id = 0; id <= game->actor_type_count; id++)
-        if (!(world->nurseries[id].cradles =
-                  keep(world, game->actor_types[id].part_count * sizeof(rp_cradle))))
-            return false;
-    if (!rp_store_create(&world->store, &world->options.allocator, column_count,
+    uint32_t column_count = lay_out_columns(world);
+    if (!(world->side_owners =
+              rp_world_keep(world, (column_count - world->first_side_column) * sizeof(uint16_t))) ||
+        !rp_store_create(&world->store, &world->options.allocator, column_count,
                          rp_column_of(world, RP_STAMPS)))
         return false;
     describe_columns(world);
-    for (uint32_t id = 0; id < count; id++)
-        if (world->store.columns[id].singleton && !rp_store_prepare(&world->store, id, 0))
+    for (uint32_t id = 0; id < world->game->component_count; id++) {
+        const rp_column *column = &world->store.columns[id];
+        if (column->detached && column->blank && !rp_store_prepare(&world->store, id, 0))
             return false;
+    }
     fill_cells(world);
-    return rp_reserve_tiles(world, 1);
+    return rp_reserve_tiles(world, 1) && rp_swarms_create(world) && rp_reserve_subsystems(world);
 }
 
 void rp_world_set_tag(rp_world *world, uint32_t tag) {
@@ -159,14 +198,18 @@ static void start_state(rp_world *world) {
     world->scene_ids.complete = true;
 }
 
+static const char *excess_in(const rp_world_options *options) {
+    return options->max_actors > RP_MAX_ACTORS       ? "max_actors is above RP_MAX_ACTORS"
+           : options->tick_rate > RP_TIME_PER_SECOND ? "the tick rate is above RP_TIME_PER_SECOND"
+           : options->threads > RP_MAX_THREADS ? "the number of threads is above RP_MAX_THREADS"
+                                               : NULL;
+}
+
 rp_world *rp_world_create(rp_game *game, const rp_world_options *options, rp_error *error) {
     rp_world_options chosen = options ? *options : (rp_world_options){0};
-    if (!game || chosen.max_actors > RP_MAX_ACTORS || chosen.tick_rate > RP_TIME_PER_SECOND) {
+    if (!game || excess_in(&chosen)) {
         rp_error_set(error, game ? RP_OVER_LIMIT : RP_INVALID_ARGUMENT, "%s",
-                     !game ? "a world needs a game"
-                     : chosen.max_actors > RP_MAX_ACTORS
-                         ? "max_actors is above RP_MAX_ACTORS"
-                         : "the tick rate is above RP_TIME_PER_SECOND");
+                     game ? excess_in(&chosen) : "a world needs a game");
         return NULL;
     }
     chosen.max_actors = chosen.max_actors ? chosen.max_actors : RP_MAX_ACTORS;
@@ -183,6 +226,12 @@ rp_world *rp_world_create(rp_game *game, const rp_world_options *options, rp_err
         return NULL;
     }
     start_state(world);
+    rp_status status = rp_create_subsystems(world);
+    if (status) {
+        rp_error_set(error, status, "%s", rp_world_error(world));
+        rp_world_destroy(world);
+        return NULL;
+    }
     if (error) {
         error->status = RP_OK;
         error->message[0] = '\0';
@@ -202,21 +251,32 @@ static void tear_down(rp_world *world) {
 void rp_world_destroy(rp_world *world) {
     if (!world)
         return;
-    if (world->origin) {
+    if (world->origin || world->sealed) {
         rp_check_idle(world, "destroy the world");
         rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
         return;
     }
     if (world->game->has_lifecycle)
         tear_down(world);
+    rp_release_subsystems(world);
+    rp_release_services(world);
+    rp_expire_references(world);
+    rp_crew_destroy(world);
+    rp_cues_destroy(world);
+    rp_spatial_destroy(world);
+    rp_swarms_destroy(world);
     rp_allocator memory = world->options.allocator;
-    rp_buffer *buffers[] = {&world->queue,      &world->committing,   &world->plan_entries,
-                            &world->job_spawns, &world->text_scratch, &world->long_error,
-                            &world->claims};
+    rp_buffer *buffers[] = {
+        &world->queue,           &world->committing,     &world->plan_entries, &world->job_spawns,
+        &world->text_scratch,    &world->long_error,     &world->claims,       &world->intake,
+        &world->results,         &world->mail,           &world->timers.links, &world->timers.due,
+        &world->journal.entries, &world->profile.tallies};
     for (size_t i = 0; i < sizeof buffers / sizeof(rp_buffer *); i++)
         rp_buffer_release(&memory, buffers[i]);
     rp_map_release(&memory, &world->scene_ids.slots);
     rp_map_release(&memory, &world->spawn_ids.slots);
+    rp_map_release(&memory, &world->timers.chains);
+    rp_map_release(&memory, &world->journal.seen);
     rp_strings_release(&memory, &world->strings);
     rp_release_tiles(world);
     rp_store_destroy(&world->store);
@@ -239,13 +299,15 @@ rp_status rp_world_setup(rp_world *world) {
 bool rp_engine_set_number(rp_world *world, rp_engine_column column, uint32_t slot,
                           uint64_t number) {
     uint32_t index = rp_column_of(world, column);
+    if (!number && !rp_store_has(&world->store, index, slot))
+        return true;
+    rp__page *page = rp_store_prepare(&world->store, index, slot >> 6);
+    if (!page || !rp_journal_note(world, index, slot >> 6))
+        return false;
     if (!number) {
         rp_store_clear(&world->store, index, slot);
         return true;
     }
-    rp__page *page = rp_store_prepare(&world->store, index, slot >> 6);
-    if (!page)
-        return false;
     rp_page_set(page, slot);
     memcpy(rp_store_value(&world->store, index, slot), &number, engine_columns[column].size);
     return true;
@@ -260,7 +322,7 @@ rp_game *rp_world_game(const rp_world *world) {
 }
 
 const rp_allocator *rp_world_allocator(const rp_world *world) {
-    return rp_memory_of(world);
+    return &world->options.allocator;
 }
 
 void *rp_world_user_data(const rp_world *world) {

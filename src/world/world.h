@@ -1,10 +1,12 @@
 // A world's insides, and the small questions that all its files ask.
 // What can affect the future is in three places: the store's columns, `state` with `disabled`, and
-// the queue. Everything else here is a cache that a restore rebuilds, or lasts for one call.
+// the queue with the intake. Everything else here is a cache that a restore rebuilds, or lasts for
+// one call.
 #ifndef REPRISE_WORLD_WORLD_H
 #define REPRISE_WORLD_WORLD_H
 
 #include <reprise/actor.h>
+#include <reprise/profile.h>
 #include <reprise/transform.h>
 #include <reprise/world.h>
 
@@ -13,7 +15,8 @@
 #include "store/strings.h"
 #include "world/tile_set.h"
 
-// The store's columns are the components' by id, then these, then the components' flags.
+// The store's columns are the declared types' by id, then these, then the components' flags, and
+// then the types' side columns.
 typedef enum rp_engine_column {
     RP_STAMPS,    // Generations. Its mask is the tile's live actors.
     RP_OWNERS,    // Its mask is no mask, but the hash of the name of the tile's actor type.
@@ -28,6 +31,8 @@ typedef enum rp_engine_column {
     RP_TAGS, // One string: the tags in order, each with its terminator.
     RP_LAYERS,
     RP_LINKS,
+    RP_PAWNS, // The rp_actor_key of the other side of a possession, like the next.
+    RP_CONTROLLERS,
     // These three are caches. Their masks stay empty, which keeps their bytes out of snapshots.
     RP_POSES,
     RP_VIEWS,
@@ -70,12 +75,15 @@ typedef struct rp_state {
     uint32_t max_fixed_steps;
     uint32_t spawn_serial; // The next spawned id's number within this tick.
     uint64_t hidden_layers;
+    uint64_t paused_ticks; // How many ticks began while the world was paused.
+    uint64_t timer_serial; // How many timers have been set.
     bool stopped;
     // These follow from the rest, or must not reach the hash.
     uint32_t tag;
     uint32_t tile_count;
     uint32_t actor_count;
     uint32_t disabled_count;
+    uint32_t timer_count;
     uint64_t borrowed_until; // Before this tick, a scene's id may look like the next spawned one.
 } rp_state;
 
@@ -109,19 +117,58 @@ typedef struct rp_refusal {
     uint32_t other;
 } rp_refusal;
 
+// See journal.h.
+typedef struct rp_journal {
+    bool open;
+    bool failed; // Memory ran out, and a write was refused for that.
+    rp_map seen;
+    rp_buffer entries;
+    size_t queue_bytes, cue_bytes;
+    uint32_t tile_count, spawn_serial;
+} rp_journal;
+
+// See timers.c.
+typedef struct rp_timers {
+    bool chained;
+    rp_map chains;
+    rp_buffer links;
+    rp_buffer due;
+} rp_timers;
+
+typedef struct rp_profile {
+    rp_profiler *profiler;
+    void *context;
+    rp_buffer tallies;
+    uint64_t entered; // When the outermost callback began.
+} rp_profile;
+
+// What is known of how long a stage takes.
+typedef struct rp_pace {
+    uint64_t nanoseconds;
+    uint32_t untimed_runs; // Before it is timed again.
+} rp_pace;
+
+// What the next boundary must do, even if nothing is queued.
+enum { RP_CHORE_TIMERS = 1, RP_CHORE_SWARMS = 2 };
+
 struct rp_world {
     rp_store store;
     rp_state state;
     uint8_t *disabled; // By component id, then by system id: whether a fault disabled it.
     rp_buffer queue;
+    rp_buffer intake; // The input and game commands for the next tick, as commands.
     rp_strings strings;
 
     rp_game *game;
     rp_world_options options;
     uint32_t engine_columns; // The first of them.
     uint32_t *flag_columns;  // By component id: the first of its flags, or zero.
-    char **scratch_values;   // By component id: what stands in for a missing one.
-    rp_arena arena;          // What lasts as long as the world.
+    uint32_t *side_columns;  // By type id: the first of them.
+    uint32_t first_side_column;
+    uint16_t *side_owners; // The type's id, for each column from that one on.
+    uint32_t *open_rows;   // By message id: no tile below this one has a free row.
+    char **scratch_values; // By component id: what stands in for a missing one.
+    rp_arena arena;        // What lasts as long as the world.
 
     rp_tile *tiles;
     uint32_t tile_capacity;
@@ -146,10 +193,35 @@ struct rp_world {
     bool pending;   // Commands are waiting, so an actor may be retiring.
     bool faulted;   // The running callback has raised a fault.
     bool loading;
-    bool sealed;             // Structural changes are refused.
-    bool shortfall;          // Something in this tick was left out for lack of memory.
+    bool sealed; // Structural changes are refused.
+    bool ticking;
+    bool profiling;        // A step is running, and there is a profiler.
+    bool in_jobs;          // A stage is running,
+    bool threaded;         // and on several threads.
+    atomic_bool shortfall; // See rp_fall_short.
+    uint32_t chores;
+    uint32_t spawn_kind;     // The bit that a spawned id has while a game command runs.
     rp_status first_failure; // Of the running commit.
     const struct rp_notification *notifications;
+
+    rp_journal journal;
+    rp_buffer results; // Of the last step's game commands.
+    rp_buffer mail;    // The messages that the running boundary delivers.
+    rp_timers timers;
+    rp_buffer cues;
+    struct rp_audience *audience; // Null unless something listens to cues.
+
+    uint16_t *subsystems; // The ids of those that exist, in order.
+    uint32_t subsystem_count;
+    struct rp_subsystem_instance *instances; // By type id.
+    rp_buffer services;
+    struct rp_world_ref *reference;
+    struct rp_swarm_cache *swarms;
+    struct rp_spatial_index *spatial;
+
+    struct rp_crew *crew;
+    rp_pace *paces; // Those of the parallel hooks by phase, and then by rp_code_index.
+    rp_profile profile;
 
     rp_state before_load;
     rp_buffer claims; // The tiles that the running load has taken, with their former owners.
@@ -173,6 +245,16 @@ struct rp_world {
 
 static inline const rp_allocator *rp_memory_of(const rp_world *world) {
     return &world->store.allocator;
+}
+
+// Zeroed memory that lasts as long as the world, or null.
+static inline void *rp_world_keep(rp_world *world, size_t size_bytes) {
+    return rp_arena_allocate(rp_memory_of(world), &world->arena, size_bytes);
+}
+
+// Notes that something in this tick was left out for lack of memory. Any thread may.
+static inline void rp_fall_short(rp_world *world) {
+    atomic_store_explicit(&world->shortfall, true, memory_order_relaxed);
 }
 
 static inline uint32_t rp_column_of(const rp_world *world, rp_engine_column column) {
@@ -222,6 +304,28 @@ static inline rp_actor rp_actor_in(const rp_world *world, uint32_t slot) {
     return rp__actor_at(&world->store.head, slot);
 }
 
+static inline rp_actor rp_actor_of_key(const rp_world *world, uint64_t key) {
+    return key ? (rp_actor){(uint32_t)key, (uint32_t)(key >> 32) | world->state.tag}
+               : RP_NULL_ACTOR;
+}
+
+static inline uint64_t rp_active_lanes(const rp_world *world, uint32_t tile) {
+    return rp_engine_mask(world, RP_STAMPS, tile) & ~rp_engine_mask(world, RP_DORMANT, tile);
+}
+
+static inline uint64_t rp_enabled_lanes(const rp_world *world, uint32_t id, uint32_t tile) {
+    return rp_store_mask(&world->store, id, tile) & ~rp_flag_mask(world, id, RP_OFF, tile);
+}
+
+// The tiles of a page that have a block of any of the components.
+static inline uint64_t rp_tiles_with_any(const rp_world *world, const rp_id_list *components,
+                                         uint32_t page) {
+    uint64_t tiles = 0;
+    for (uint32_t i = 0; i < components->count; i++)
+        tiles |= world->store.tables[components->ids[i]][page]->ready;
+    return tiles;
+}
+
 // Whether the handle is that of a queued spawn.
 static inline bool rp_is_reserved(const rp_world *world, rp_actor actor) {
     return !(actor.stamp & RP__LIVE_BIT) &&
@@ -245,6 +349,11 @@ uint32_t rp_tile_components(const rp_world *world, uint32_t tile, const uint64_t
 static inline void rp_defer(rp_world *world) {
     world->deferring = true;
     world->store.head.direct_slots = 0;
+}
+
+static inline void rp_update_open_slots(rp_world *world) {
+    rp__head *head = &world->store.head;
+    head->open_slots = world->journal.open ? 0 : head->slot_count;
 }
 
 // Makes queries and nurseries look at their tiles again: the store has taken note of what was

@@ -5,9 +5,9 @@ set -euo pipefail
 # The final hash of each run: example, hash, then the options. They are the same for every compiler
 # and machine. If one differs, the test prints the whole table as it is now, ready to paste here.
 pinned_hashes='
-roguelike b8cc81c5d2e46035 --seed 4 --ticks 36
-runtime_components ffa5cb8f205800c3
-skirmish c6cdd12304eda160
+roguelike 5750e6471dfd9094 --seed 4 --ticks 36
+runtime_components c1d0429bf5af978a
+skirmish 6592fca355e09813
 '
 
 # Copies, so that building leaves nothing in the source tree.

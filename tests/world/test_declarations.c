@@ -175,7 +175,7 @@ static void declarations_register_themselves_and_are_ordered_by_name(void **stat
     for (uint32_t id = 0; rp_game_component(game, id); id++) {
         note("%s", rp_game_component(game, id)->name);
     }
-    assert_notes("Unlisted everything frozen spin transform");
+    assert_notes("Unlisted everything frozen spatial spin transform");
     for (uint32_t id = 0; rp_game_actor_type(game, id); id++) {
         note("%s", rp_game_actor_type(game, id)->name);
     }

@@ -12,7 +12,7 @@ RP_SYSTEM(fragile, RP_READ(Plain, plain)) {
 RP_SYSTEM(sturdy, RP_WITH(Plain)) {
     note("sturdy");
 }
-RP_DEFINE_GAME(.update = RP_LIST(fragile, sturdy));
+RP_DEFINE_GAME(.update = RP_LIST(fragile, rp_sync, sturdy));
 
 static void break_down(rp_world *world, rp_actor actor UNUSED) {
     rp_fault(world, "gear %d slipped", 3);

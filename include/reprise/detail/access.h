@@ -51,6 +51,9 @@ typedef struct rp__head {
     // Either zero, or at most `slot_count` while a structural change would commit at once with
     // nothing queued. One comparison with it checks both that and a handle's index.
     uint32_t direct_slots;
+    // Either `slot_count`, or zero while every access to a value must be seen by the library: in a
+    // game command, which may be taken back, and while jobs run.
+    uint32_t open_slots;
     bool interrupted; // The running hook has raised a fault.
     // A query remembers this, and looks at its tile again when it differs. A change sets it to
     // zero, and the next query that looks gives it a new value.
@@ -106,9 +109,12 @@ RP_END_DECLARATIONS
 #endif
 
 #define RP__STORED(T, storage) ((int)rp__storage_##T == (int)RP_STORAGE_##storage)
+#define RP__ASSERT_KIND(T, storage, noun) RP__ASSERT(RP__STORED(T, storage), #T " is not " noun)
 #define RP__ASSERT_RESOURCE(T) RP__ASSERT(RP__STORED(T, RESOURCE), #T " is not a resource")
 #define RP__ASSERT_ON_ACTOR(T)                                                                     \
-    RP__ASSERT(!RP__STORED(T, RESOURCE), #T " is a resource: it is not on any actor")
+    (RP__ASSERT(!RP__STORED(T, RESOURCE), #T " is a resource: it is not on any actor"),            \
+     RP__ASSERT(!RP__STORED(T, SWARM), #T " is a swarm: its rows are not actors"),                 \
+     RP__ASSERT((int)rp__storage_##T <= (int)RP_STORAGE_SWARM, #T " is not a component"))
 #define RP__ASSERT_WRITABLE(T)                                                                     \
     (RP__ASSERT_ON_ACTOR(T),                                                                       \
      RP__ASSERT(!RP__STORED(T, MANDATORY), #T " is written only by its setters and by systems"))
@@ -119,6 +125,9 @@ RP_END_DECLARATIONS
 #define RP__ASSERT_VALUE(T, ...)                                                                   \
     RP__ASSERT(__builtin_types_compatible_p(T, __typeof__(__VA_ARGS__)),                           \
                "the value is not of type " #T)
+// Two arguments: a pointer to a copy of the value, and its size.
+#define RP__VALUE(T, ...)                                                                          \
+    (RP__ASSERT_VALUE(T, __VA_ARGS__), (const T[1]){__VA_ARGS__}), rp__stride_##T
 #define RP__ASSERT_NOT_READ_ONLY(T)                                                                \
     RP__ASSERT(!__builtin_types_compatible_p(__typeof__(rp__read_only_##T), char),                 \
                "this system declared " #T " as read, so it cannot write it")

@@ -32,9 +32,9 @@ static inline const void *rp__read(const rp_world *world, rp_actor actor,
                                    const rp_component *component, size_t stride) {
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
-    if (RP__UNLIKELY(cell->descriptor != component))
+    if (RP__UNLIKELY(cell->descriptor != component || actor.index >= head->open_slots))
         return rp__read_slowly(world, actor, component);
-    if (!rp__resolves(head, actor))
+    if (!rp__resolves_below(head, actor, head->open_slots))
         return NULL;
     const rp__page *page = cell->pages[actor.index >> 12];
     return rp__present(page, actor.index) ? rp__value(page, actor.index, stride) : NULL;
@@ -44,9 +44,9 @@ static inline void *rp__get(rp_world *world, rp_actor actor, const rp_component 
                             size_t stride) {
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
-    if (RP__UNLIKELY(cell->descriptor != component))
+    if (RP__UNLIKELY(cell->descriptor != component || actor.index >= head->open_slots))
         return rp_component_get(world, actor, component);
-    if (!rp__resolves(head, actor))
+    if (!rp__resolves_below(head, actor, head->open_slots))
         return NULL;
     rp__page *page = cell->pages[actor.index >> 12];
     if (!rp__present(page, actor.index))

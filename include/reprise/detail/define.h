@@ -75,6 +75,12 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         if (rp__options_##T.hook)                                                                  \
             rp__options_##T.hook(self, world, actor);                                              \
     }
+#define RP__PARALLEL_HOOK(T, hook)                                                                 \
+    static void rp__##hook##_##T(void *self, rp_job *job, rp_actor actor,                          \
+                                 rp_transform *transform) {                                        \
+        if (rp__options_##T.hook)                                                                  \
+            rp__options_##T.hook(self, job, actor, transform);                                     \
+    }
 #define RP__HOOK_IF_GIVEN(T, hook) .hook = rp__options_##T.hook ? rp__##hook##_##T : NULL
 #define RP__TILE_HOOK_IF_GIVEN(T, hook) rp__options_##T.hook ? rp__tile_##hook##_##T : NULL
 
@@ -93,6 +99,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
 #define RP__DEFINE_COMPONENT(...) RP__DEFINE_COMPONENT_AS(__VA_ARGS__)
 #define RP__DEFINE_COMPONENT_AS(T, ...)                                                            \
     _Static_assert(!RP__STORED(T, RESOURCE), #T " is a resource: use RP_DEFINE_RESOURCE");         \
+    _Static_assert((int)rp__storage_##T <= (int)RP_STORAGE_RESOURCE, #T " is not a component");    \
     RP__STRICT_BEGIN                                                                               \
     static const struct rp__component_options_of_##T {                                             \
         const rp_component *self_;                                                                 \
@@ -101,6 +108,8 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         const rp_component *const *required;                                                       \
         bool runtime_only;                                                                         \
         bool can_disable;                                                                          \
+        bool always;                                                                               \
+        const rp_component *const *subscribes;                                                     \
         rp_status (*awake)(T *, rp_world *, rp_actor, const rp_scene_view *);                      \
         void (*start)(T *, rp_world *, rp_actor);                                                  \
         void (*on_enable)(T *, rp_world *, rp_actor);                                              \
@@ -113,6 +122,10 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         void (*suspend)(T *);                                                                      \
         void (*resume)(T *, rp_world *, rp_actor);                                                 \
         void (*deinit)(T *, const rp_allocator *);                                                 \
+        void (*on_message)(T *, rp_world *, rp_actor, const rp_message *);                         \
+        void (*parallel_fixed_update)(T *, rp_job *, rp_actor, rp_transform *);                    \
+        void (*parallel_update)(T *, rp_job *, rp_actor, rp_transform *);                          \
+        void (*parallel_late_update)(T *, rp_job *, rp_actor, rp_transform *);                     \
     } rp__options_##T = {__VA_ARGS__};                                                             \
     RP__STRICT_END                                                                                 \
     RP__QUIET_BEGIN                                                                                \
@@ -124,6 +137,14 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     RP__TICK_HOOK(T, fixed_update)                                                                 \
     RP__TICK_HOOK(T, update)                                                                       \
     RP__TICK_HOOK(T, late_update)                                                                  \
+    RP__PARALLEL_HOOK(T, parallel_fixed_update)                                                    \
+    RP__PARALLEL_HOOK(T, parallel_update)                                                          \
+    RP__PARALLEL_HOOK(T, parallel_late_update)                                                     \
+    static void rp__on_message_##T(void *self, rp_world *world, rp_actor actor,                    \
+                                   const rp_message *message) {                                    \
+        if (rp__options_##T.on_message)                                                            \
+            rp__options_##T.on_message(self, world, actor, message);                               \
+    }                                                                                              \
     static rp_status rp__awake_##T(void *self, rp_world *world, rp_actor actor,                    \
                                    const rp_scene_view *scene) {                                   \
         return rp__options_##T.awake ? rp__options_##T.awake(self, world, actor, scene) : RP_OK;   \
@@ -149,6 +170,9 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         RP__HOOK_IF_GIVEN(T, fixed_update), RP__HOOK_IF_GIVEN(T, update),                          \
         RP__HOOK_IF_GIVEN(T, late_update), RP__HOOK_IF_GIVEN(T, on_changed),                       \
         RP__HOOK_IF_GIVEN(T, suspend), RP__HOOK_IF_GIVEN(T, resume), RP__HOOK_IF_GIVEN(T, deinit), \
+        RP__HOOK_IF_GIVEN(T, on_message), RP__HOOK_IF_GIVEN(T, parallel_fixed_update),             \
+        RP__HOOK_IF_GIVEN(T, parallel_update), RP__HOOK_IF_GIVEN(T, parallel_late_update),         \
+        .always = rp__options_##T.always, .subscribes = rp__options_##T.subscribes,                \
         .tile_hooks_ = {RP__TILE_HOOK_IF_GIVEN(T, fixed_update),                                   \
                         RP__TILE_HOOK_IF_GIVEN(T, update),                                         \
                         RP__TILE_HOOK_IF_GIVEN(T, late_update)})                                   \
@@ -171,11 +195,11 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         RP__REGISTER(COMPONENT, &rp__declared_##T);                                                \
     }
 
-#define RP__DEFINE_RESOURCE(...) RP__DEFINE_RESOURCE_AS(__VA_ARGS__)
-#define RP__DEFINE_RESOURCE_AS(T, ...)                                                             \
-    _Static_assert(RP__STORED(T, RESOURCE), #T " is not a resource: use RP_DEFINE_COMPONENT");     \
+#define RP__DEFINE_PLAIN(...) RP__DEFINE_PLAIN_AS(__VA_ARGS__)
+#define RP__DEFINE_PLAIN_AS(storage, noun, T, ...)                                                 \
+    _Static_assert(RP__STORED(T, storage), #T " is not " noun ": use the RP_DEFINE_ of its kind"); \
     RP__STRICT_BEGIN                                                                               \
-    static const struct rp__resource_options_of_##T {                                              \
+    static const struct rp__options_of_##T {                                                       \
         const rp_component *self_;                                                                 \
         const char *name;                                                                          \
         T defaults;                                                                                \

@@ -55,7 +55,19 @@ RP_END_DECLARATIONS
 
 #define RP__TERM_NONE(...)
 #define RP__TERM_FILTER(c, i, access, component) {component, RP_ACCESS_##access},
-#define RP__TERM_VALUE(c, i, access, qualifier, T, ...) {RP_COMPONENT_OF(T), RP_ACCESS_##access},
+// A check that can stand in a constant expression, where it is zero.
+#define RP__ZERO_IF(condition, why)                                                                \
+    (0 * sizeof(struct {                                                                           \
+         _Static_assert(condition, why);                                                           \
+         char unused;                                                                              \
+     }))
+#define RP__TERM_VALUE(c, i, access, qualifier, T, ...)                                            \
+    {RP_COMPONENT_OF(T) + RP__ZERO_IF((int)rp__storage_##T <= (int)RP_STORAGE_RESOURCE,            \
+                                      #T " is not a component or a resource"),                     \
+     RP_ACCESS_##access},
+#define RP__TERM_SWARM(c, i, access, T)                                                            \
+    {RP_COMPONENT_OF(T) + RP__ZERO_IF(RP__STORED(T, SWARM), #T " is not a swarm"),                 \
+     RP_ACCESS_##access},
 #define RP__TERM_OPTIONAL RP__TERM_VALUE
 #define RP__TERMS(...)                                                                             \
     {                                                                                              \
@@ -76,6 +88,7 @@ RP_END_DECLARATIONS
                         (RP__CHECK_##access(T), function(&query.cursor_, i, rp__stride_##T)))
 #define RP__BIND_NONE(...)
 #define RP__BIND_FILTER(...)
+#define RP__BIND_SWARM(...)
 #define RP__BIND_VALUE(query, i, access, qualifier, T, name, ...)                                  \
     RP__BIND(query, i, access, qualifier, T, name, rp__cursor_value)
 #define RP__BIND_OPTIONAL(query, i, access, qualifier, T, name, ...)                               \

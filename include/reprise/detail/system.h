@@ -41,22 +41,26 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
 
 #define RP__PARAMETER_NONE(...)
 #define RP__PARAMETER_FILTER(...)
+#define RP__PARAMETER_SWARM(...)
 #define RP__PARAMETER_VALUE(c, i, access, qualifier, T, name, ...) , qualifier T *name RP__UNUSED
 #define RP__PARAMETER_OPTIONAL RP__PARAMETER_VALUE
 
 #define RP__FROM_VALUES_NONE(...)
 #define RP__FROM_VALUES_FILTER(...)
+#define RP__FROM_VALUES_SWARM(...)
 #define RP__FROM_VALUES_VALUE(c, i, ...) , values[i]
 #define RP__FROM_VALUES_OPTIONAL RP__FROM_VALUES_VALUE
 
 #define RP__BLOCK_NONE(...)
 #define RP__BLOCK_FILTER(...)
+#define RP__BLOCK_SWARM(...)
 #define RP__BLOCK_VALUE(c, i, access, qualifier, T, ...) , qualifier T *restrict block_##i
 #define RP__BLOCK_OPTIONAL(c, i, access, qualifier, T, ...)                                        \
     , qualifier T *restrict block_##i, uint64_t present_##i
 
 #define RP__FROM_PAGE_NONE(...)
 #define RP__FROM_PAGE_FILTER(...)
+#define RP__FROM_PAGE_SWARM(...)
 #define RP__FROM_PAGE_VALUE(c, i, access, qualifier, T, ...)                                       \
     , (void *)rows->pages[i]->blocks[RP__STORED(T, RESOURCE) ? 0 : tile]
 #define RP__FROM_PAGE_OPTIONAL(c, i, access, qualifier, T, ...)                                    \
@@ -64,15 +68,19 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
 
 #define RP__FROM_BLOCK_NONE(...)
 #define RP__FROM_BLOCK_FILTER(...)
+#define RP__FROM_BLOCK_SWARM(...)
 #define RP__FROM_BLOCK_VALUE(c, i, access, qualifier, T, ...)                                      \
     , block_##i + (rp__stride_##T != 0) * lane
 #define RP__FROM_BLOCK_OPTIONAL(c, i, access, qualifier, T, ...)                                   \
     , present_##i >> (lane & 63) & 1 ? block_##i + (rp__stride_##T != 0) * lane : NULL
 
+// Provisional handles are numbered by row. A body that calls nothing has no use for that store, and
+// the compiler drops it.
 #define RP__CALL_BODY(name, ...)                                                                   \
     rp__body_##name(job,                                                                           \
-                    (rp_actor){first_slot + (uint32_t)lane, stamps[lane] ^ stamp_key} RP__EACH(    \
-                        RP__FROM_BLOCK, ~, __VA_ARGS__) RP__GUARD_ARGUMENTS(__VA_ARGS__))
+                    (rp_actor){job->row_ = first_slot + (uint32_t)lane,                            \
+                               stamps[lane] ^ stamp_key} RP__EACH(RP__FROM_BLOCK, ~, __VA_ARGS__)  \
+                        RP__GUARD_ARGUMENTS(__VA_ARGS__))
 
 // The blocks of different columns never overlap, which `restrict` tells the vectoriser. A system
 // that looks up what it writes would break that promise, so the world calls it through `row`.
@@ -139,12 +147,15 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
 // A body gets a dummy parameter for each type that it only reads: see RP__ASSERT_NOT_READ_ONLY.
 #define RP__GUARD_NONE(...)
 #define RP__GUARD_FILTER(...)
+#define RP__GUARD_SWARM(form, i, access, T) RP__GUARD_IF_##access(form, T)
 #define RP__GUARD_VALUE(form, i, access, qualifier, T, ...) RP__GUARD_IF_##access(form, T)
 #define RP__GUARD_OPTIONAL RP__GUARD_VALUE
 #define RP__GUARD_IF_READ(form, T) form(T)
 #define RP__GUARD_IF_READ_OPTIONAL(form, T) form(T)
 #define RP__GUARD_IF_WRITE(form, T)
 #define RP__GUARD_IF_WRITE_OPTIONAL(form, T)
+#define RP__GUARD_IF_READ_SWARM(form, T) form(T)
+#define RP__GUARD_IF_WRITE_SWARM(form, T)
 #define RP__GUARD_PARAMETER(T) , char rp__read_only_##T RP__UNUSED
 #define RP__GUARD_ARGUMENT(T) , 0
 #define RP__GUARD_PARAMETERS(...) RP__EACH(RP__GUARD, RP__GUARD_PARAMETER, __VA_ARGS__)

@@ -1,0 +1,193 @@
+// Handing cues over once. Occurrences count from zero, so two runs of a tick can be compared by how
+// many cues of each type and key they had.
+#include "world/cues.h"
+
+#include <reprise/cue.h>
+
+#include "world/calls.h"
+#include "world/job.h"
+
+enum { DEFAULT_HISTORY_TICKS = 256, MAX_HISTORY_TICKS = 1 << 20 };
+
+typedef struct handed {
+    uint64_t key;
+    uint32_t id, occurrence;
+} handed;
+
+typedef struct past_tick {
+    uint64_t number;
+    rp_buffer cues; // Of `handed`.
+} past_tick;
+
+typedef struct rp_audience {
+    rp_cue_listener listener;
+    // By type and key: in the low half how many this run of the tick has, in the high the last run.
+    rp_map counts;
+    rp_buffer fresh;
+    past_tick history[]; // A ring.
+} rp_audience;
+
+static size_t audience_bytes(uint32_t history_ticks) {
+    return sizeof(rp_audience) + history_ticks * sizeof(past_tick);
+}
+
+void rp_cues_destroy(rp_world *world) {
+    rp_audience *audience = world->audience;
+    const rp_allocator *memory = rp_memory_of(world);
+    world->audience = NULL;
+    rp_buffer_release(memory, &world->cues);
+    if (!audience)
+        return;
+    for (uint32_t i = 0; i < audience->listener.history_ticks; i++)
+        rp_buffer_release(memory, &audience->history[i].cues);
+    rp_buffer_release(memory, &audience->fresh);
+    rp_map_release(memory, &audience->counts);
+    rp_release(memory, audience, audience_bytes(audience->listener.history_ticks));
+}
+
+rp_status rp_world_listen(rp_world *world, const rp_cue_listener *listener) {
+    rp_status status = rp_check_idle(world, "set the listener");
+    rp_audience *audience = NULL;
+    if (status)
+        return status;
+    if (listener && listener->receive) {
+        uint32_t ticks = listener->history_ticks ? listener->history_ticks : DEFAULT_HISTORY_TICKS;
+        if (ticks > MAX_HISTORY_TICKS)
+            return rp_world_fail(world, RP_OVER_LIMIT, "history_ticks can be at most %d",
+                                 MAX_HISTORY_TICKS);
+        if (!(audience = rp_allocate(rp_memory_of(world), audience_bytes(ticks))))
+            return rp_out_of_memory(world);
+        audience->listener = (rp_cue_listener){listener->receive, listener->context, ticks};
+    }
+    rp_cues_destroy(world);
+    world->audience = audience;
+    return RP_OK;
+}
+
+// The key follows the value. `argument` says that no tick was running, so no rollback repeats it.
+static rp_command cue_command(const rp_world *world, const rp_component_info *info) {
+    return (rp_command){.operation = RP_EMIT,
+                        .path_bytes = sizeof(uint64_t) + 1,
+                        .id = (uint16_t)info->id,
+                        .argument = !world->ticking,
+                        .value_bytes = info->size};
+}
+
+static const char *key_bytes(const rp_command *command) {
+    return rp_command_value(command) + command->value_bytes;
+}
+
+rp_status rp_cue_emit(rp_world *world, uint64_t key, const rp_component *type, const void *value,
+                      size_t size_bytes) {
+    const rp_component_info *info;
+    rp_status status = rp_is_barred(world, "emit a cue")
+                           ? RP_NOT_ALLOWED
+                           : rp_check_value(world, type, RP_STORAGE_CUE, value, size_bytes, &info);
+    if (status || !world->audience || world->sealed)
+        return status;
+    rp_command command = cue_command(world, info);
+    if (!rp_command_append(world, &world->cues, &command, value, (const char *)&key))
+        rp_fall_short(world);
+    return RP_OK;
+}
+
+void rp_queue_cue_emit(rp_job *job, uint64_t key, const rp_component *type, const void *value,
+                       size_t size_bytes) {
+    rp_task *task = job->task_;
+    const rp_component_info *info = rp_task_type(task, type, RP_STORAGE_CUE, value, size_bytes);
+    if (info && task->world->audience)
+        task->needs_drain |=
+            rp_task_append(task, cue_command(task->world, info), value, (const char *)&key);
+}
+
+void rp_keep_cue(rp_world *world, const rp_command *command) {
+    if (!rp_buffer_append(rp_memory_of(world), &world->cues, command, rp_command_bytes(command)))
+        rp_fall_short(world);
+}
+
+// The map has room.
+static uint64_t *counts_of(rp_world *world, uint32_t id, uint64_t key, bool in_tick) {
+    uint64_t parts[] = {key, id * UINT64_C(2) + in_tick};
+    return &rp_map_insert(rp_memory_of(world), &world->audience->counts,
+                          rp_text_hash((const char *)parts, sizeof parts))
+                ->number;
+}
+
+static void tell(rp_world *world, handed which, rp_cue cue) {
+    const rp_cue_listener *listener = &world->audience->listener;
+    cue.type = world->game->components[which.id].descriptor;
+    cue.key = which.key;
+    cue.occurrence = which.occurrence;
+    listener->receive(listener->context, world, &cue);
+}
+
+// Numbers the waiting cues into `fresh`, and counts those of the last run too.
+static bool count_cues(rp_world *world, const handed *old, size_t old_count) {
+    rp_audience *audience = world->audience;
+    const rp_allocator *memory = rp_memory_of(world);
+    size_t count = 0;
+    RP_EACH_COMMAND (command, &world->cues, 0)
+        count++;
+    rp_map_clear(&audience->counts);
+    audience->fresh.size = 0;
+    if (!rp_map_reserve(memory, &audience->counts, count + old_count + 1) ||
+        !rp_buffer_reserve(memory, &audience->fresh, count * sizeof(handed)))
+        return false;
+    for (size_t i = 0; i < old_count; i++)
+        *counts_of(world, old[i].id, old[i].key, true) += UINT64_C(1) << 32;
+    RP_EACH_COMMAND (command, &world->cues, 0) {
+        handed next = {.id = command->id};
+        memcpy(&next.key, key_bytes(command), sizeof next.key);
+        next.occurrence = (uint32_t)(*counts_of(world, next.id, next.key, !command->argument))++;
+        rp_buffer_append(memory, &audience->fresh, &next, sizeof next);
+    }
+    return true;
+}
+
+// Leaves in `fresh` only the cues of this tick.
+static void tell_fresh(rp_world *world, bool repeated) {
+    rp_buffer *fresh = &world->audience->fresh;
+    handed *next = (void *)fresh->bytes;
+    uint64_t tick = world->state.tick.number;
+    size_t taken = 0, kept = 0;
+    RP_EACH_COMMAND (command, &world->cues, 0) {
+        handed which = next[taken++];
+        bool in_tick = !command->argument;
+        if (in_tick)
+            next[kept++] = which;
+        if (which.occurrence >= *counts_of(world, which.id, which.key, in_tick) >> 32)
+            tell(world, which,
+                 (rp_cue){.value = rp_command_value(command),
+                          .tick = tick - !in_tick,
+                          .late = repeated && in_tick});
+    }
+    fresh->size = kept * sizeof *next;
+}
+
+void rp_hand_over_cues(rp_world *world) {
+    rp_audience *audience = world->audience;
+    uint64_t tick = world->state.tick.number;
+    past_tick *past = &audience->history[tick % audience->listener.history_ticks];
+    bool repeated = past->number == tick;
+    const handed *old = (const void *)past->cues.bytes;
+    size_t old_count = repeated ? past->cues.size / sizeof *old : 0;
+    past->number = tick;
+    past->cues.size = old_count * sizeof *old;
+    if (!old_count && !world->cues.size)
+        return;
+    if (count_cues(world, old, old_count)) {
+        rp_seal seal = rp_seal_world(world);
+        for (size_t i = 0; i < old_count; i++)
+            if (old[i].occurrence >= (uint32_t)*counts_of(world, old[i].id, old[i].key, true))
+                tell(world, old[i], (rp_cue){.tick = tick, .cancelled = true});
+        tell_fresh(world, repeated);
+        rp_unseal_world(world, seal);
+        past->cues.size = 0;
+        if (!rp_buffer_append(rp_memory_of(world), &past->cues, audience->fresh.bytes,
+                              audience->fresh.size))
+            rp_fall_short(world);
+    } else {
+        rp_fall_short(world);
+    }
+    world->cues.size = 0;
+}
