@@ -1,8 +1,15 @@
 // Items are claimed from one counter, and the work is read only after a claim has succeeded. So a
 // worker that wakes late is never waited for, and cannot mistake one piece of work for another.
+#ifndef _WIN32
+#define _XOPEN_SOURCE 700
+#endif
+
 #include "base/pool.h"
 
+#include "base/memory.h"
+
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 // About as long as it takes to wake a sleeping thread.
@@ -62,11 +69,26 @@ static bool await_items(rp_pool *pool) {
     return open;
 }
 
-static void *serve(void *context) {
-    rp_pool *pool = context;
+static void serve(rp_pool *pool) {
     while (await_items(pool))
         if (take_items(pool))
             announce(pool, &pool->finished);
+}
+
+// A host's crash handler can report an overflow of a worker's stack only from another stack, which
+// nobody but the worker can set up. A sanitizer brings its own.
+static void *start_worker(void *pool) {
+#ifdef __linux__
+    char room[1 << 16];
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE)) {
+        sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, NULL);
+        serve(pool);
+        sigaltstack(&present, NULL);
+        return NULL;
+    }
+#endif
+    serve(pool);
     return NULL;
 }
 
@@ -102,7 +124,7 @@ rp_pool *rp_pool_create(const rp_allocator *allocator, uint32_t worker_count) {
     pthread_cond_init(&pool->offered, NULL);
     pthread_cond_init(&pool->finished, NULL);
     while (pool->started < worker_count &&
-           pthread_create(&pool->threads[pool->started], NULL, serve, pool) == 0)
+           pthread_create(&pool->threads[pool->started], NULL, start_worker, pool) == 0)
         pool->started++;
     return pool;
 }

@@ -5,6 +5,7 @@
 
 typedef struct build_arguments {
     const char *project;
+    bool schedule;
 } build_arguments;
 
 static int say_outcome(rp_project *project, const rp_build *build) {
@@ -25,12 +26,21 @@ static int say_outcome(rp_project *project, const rp_build *build) {
     return RP_EXIT_SUCCESS;
 }
 
+static void print_schedule(rp_session *session) {
+    size_t size = rp_game_print_schedule(session->loaded.game, NULL, 0) + 1;
+    char *text = rp_take(&session->project.arena, size);
+    rp_game_print_schedule(session->loaded.game, text, size);
+    fputs(text, stdout);
+}
+
 static int build(const void *parsed) {
     const build_arguments *arguments = parsed;
     rp_session session;
     int status = rp_session_open(&session, arguments->project);
     if (status == RP_EXIT_SUCCESS)
         status = say_outcome(&session.project, &session.loaded.build);
+    if (status == RP_EXIT_SUCCESS && arguments->schedule)
+        print_schedule(&session);
     rp_session_close(&session);
     return status;
 }
@@ -40,6 +50,10 @@ static const rp_option options[] = {
      .kind = RP_OPTION_TEXT,
      .offset = offsetof(build_arguments, project),
      .help = "The project's folder"},
+    {.name = "--schedule",
+     .kind = RP_OPTION_FLAG,
+     .offset = offsetof(build_arguments, schedule),
+     .help = "Print which systems may overlap, and the conflicts\nthat keep the others apart"},
     {0},
 };
 

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,7 +19,13 @@ enum { FATAL_SIGNAL_COUNT = sizeof fatal_signals / sizeof *fatal_signals };
 
 static const char *volatile current_activity = "while it was loading";
 static const rp_tick *volatile current_tick;
-static volatile sig_atomic_t crashed;
+static void (*volatile finisher)(void *context);
+static void *volatile finisher_context;
+
+void rp_crash_guard_finish_with(void (*finish)(void *context), void *context) {
+    finisher = finish;
+    finisher_context = context;
+}
 
 void rp_crash_guard_note(const char *activity, const rp_tick *tick) {
     current_activity = activity;
@@ -49,18 +56,29 @@ static void report(int number) {
         _exit(RP_EXIT_GAME_FAILED);
 }
 
-static void on_fatal_signal(int number) {
-    if (!crashed) {
-        crashed = true;
-        report(number);
-        // What the game printed last is the best clue that its author has. If the flush crashes or
-        // hangs, we come back here and leave without it.
-        struct sigaction action = {.sa_handler = on_fatal_signal};
-        sigaction(SIGALRM, &action, NULL);
-        alarm(2);
-        fflush(stdout);
-    }
+static void leave(int number) {
+    (void)number;
     _exit(RP_EXIT_GAME_FAILED);
+}
+
+static void on_fatal_signal(int number) {
+    static atomic_flag crashed = ATOMIC_FLAG_INIT;
+    static _Thread_local volatile sig_atomic_t reporting;
+    if (reporting)
+        leave(number);
+    reporting = true;
+    // The workers of one system tend to crash together, and only the first reports it.
+    while (atomic_flag_test_and_set(&crashed))
+        pause();
+    report(number);
+    // What the game printed last is the best clue that its author has. If the flush crashes or
+    // hangs, we leave without it.
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = leave}, NULL);
+    alarm(2);
+    fflush(stdout);
+    if (finisher)
+        finisher(finisher_context);
+    leave(number);
 }
 
 void rp_crash_guard_install(void) {

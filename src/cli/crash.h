@@ -10,4 +10,7 @@ void rp_crash_guard_install(void);
 // `tick` is the world's, or null while there is no world.
 void rp_crash_guard_note(const char *activity, const rp_tick *tick);
 
+// Has a crash call `finish`, unless that is null, once it has been reported.
+void rp_crash_guard_finish_with(void (*finish)(void *context), void *context);
+
 #endif

@@ -12,15 +12,19 @@ static bool is_named(const char *word) {
 
 static rp_status parse_number(const rp_option *option, const char *text, rp_number *number,
                               rp_error *error) {
+    uint64_t most = option->most ? option->most : UINT64_MAX;
+    const char *letter = text;
     *number = (rp_number){.given = true};
-    for (const char *letter = text; *letter; letter++) {
+    for (; *letter; letter++) {
         uint64_t digit = (uint64_t)(*letter - '0');
         if (digit > 9 || number->value > (UINT64_MAX - digit) / 10)
-            return rp_error_set(error, RP_INVALID_ARGUMENT,
-                                "%s takes a whole number from 0 to %" PRIu64 ", not \"%s\"",
-                                option->name, UINT64_MAX, text);
+            break;
         number->value = number->value * 10 + digit;
     }
+    if (*letter || number->value < option->least || number->value > most)
+        return rp_error_set(error, RP_INVALID_ARGUMENT,
+                            "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                            option->name, option->least, most, text);
     return RP_OK;
 }
 

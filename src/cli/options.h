@@ -26,6 +26,7 @@ typedef struct rp_option {
     size_t offset; // Of its value in the subcommand's struct of arguments.
     const char *help;
     const char *const *choices; // Ends with null.
+    uint64_t least, most;       // Of a number. A `most` of zero means no limit.
 } rp_option;
 
 typedef struct rp_command {

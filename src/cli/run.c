@@ -3,7 +3,10 @@
 #include "cli/console.h"
 #include "cli/crash.h"
 #include "cli/session.h"
+#include "cli/trace.h"
+#include "project/process.h"
 
+#include <reprise/command.h>
 #include <reprise/scene.h>
 #include <reprise/snapshot.h>
 
@@ -18,10 +21,13 @@ typedef struct run_arguments {
     const char *project;
     const char *scene;
     const char *dump;
+    const char *profile;
     rp_number seed;
+    rp_number threads;
     rp_number ticks;
     int on_fault;
     bool strict;
+    bool always_split;
     bool json;
 } run_arguments;
 
@@ -42,7 +48,12 @@ static int check_dump(rp_arena *arena, const char *path) {
     return RP_EXIT_BAD_INPUT;
 }
 
-static rp_status step(rp_world *world, rp_number ticks, double *seconds) {
+static uint32_t thread_count(rp_number threads) {
+    uint64_t count = threads.given ? threads.value : rp_processor_count();
+    return count < RP_MAX_THREADS ? (uint32_t)count : RP_MAX_THREADS;
+}
+
+static rp_status step(rp_world *world, rp_number ticks, rp_trace *trace, double *seconds) {
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
     if (!ticks.given && !finished)
         ticks = (rp_number){true, DEFAULT_TICKS};
@@ -51,18 +62,24 @@ static rp_status step(rp_world *world, rp_number ticks, double *seconds) {
     for (uint64_t done = 0; status == RP_OK && (!ticks.given || done < ticks.value);) {
         if (finished && finished(world))
             break;
-        status = rp_world_step(world);
+        status = rp_world_run_bots(world);
+        if (status == RP_OK)
+            status = rp_world_step(world);
+        rp_trace_write(trace);
         rp_progress_update(&progress, ++done);
     }
     *seconds = rp_progress_end(&progress);
     return status;
 }
 
-static int play(rp_session *session, const run_arguments *arguments, outcome *result) {
+static int play(rp_session *session, const run_arguments *arguments, rp_trace *trace,
+                outcome *result) {
     rp_world *world = session->world;
     void (*report)(rp_world *) = rp_game_rules(session->loaded.game)->report;
     int status = RP_EXIT_SUCCESS;
-    if (step(world, arguments->ticks, &result->seconds) != RP_OK) {
+    if (arguments->profile)
+        rp_world_set_profiler(world, rp_trace_note, trace);
+    if (step(world, arguments->ticks, trace, &result->seconds) != RP_OK) {
         rp_session_explain(session);
         status = RP_EXIT_GAME_FAILED;
     } else if (report) {
@@ -98,7 +115,10 @@ static int run(const void *parsed) {
     const run_arguments *arguments = parsed;
     rp_world_options options = {.seed = arguments->seed.value,
                                 .fault_policy = (rp_fault_policy)arguments->on_fault,
-                                .strict = arguments->strict};
+                                .strict = arguments->strict,
+                                .threads = thread_count(arguments->threads),
+                                .always_split = arguments->always_split};
+    rp_trace trace = {0};
     outcome result = {0};
     rp_session session;
     int status = rp_session_open(&session, arguments->project);
@@ -106,8 +126,12 @@ static int run(const void *parsed) {
         status = check_dump(&session.project.arena, arguments->dump);
     if (status == RP_EXIT_SUCCESS)
         status = rp_session_start(&session, arguments->scene, options);
+    if (status == RP_EXIT_SUCCESS && arguments->profile)
+        status = rp_trace_open(&trace, arguments->profile, session.project.name);
     if (status == RP_EXIT_SUCCESS)
-        status = play(&session, arguments, &result);
+        status = play(&session, arguments, &trace, &result);
+    int trace_status = rp_trace_close(&trace);
+    status = status == RP_EXIT_SUCCESS ? trace_status : status;
     int closing_status = rp_session_close(&session);
     if (result.known)
         print_outcome(&result, arguments->json);
@@ -128,6 +152,12 @@ static const rp_option options[] = {
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
      .help = "Run at most N ticks (default: until the game has\nfinished, or 600 if it has no such "
              "rule)"},
+    {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
+     .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
+    {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
+     .help = "Share even the smallest work among the threads, to\ntest a game"},
+    {"--profile", "FILE", RP_OPTION_TEXT, AT(profile),
+     .help = "Write the time of each system and hook as a Chrome\ntrace, which Perfetto opens"},
     {"--dump", "FILE", RP_OPTION_TEXT, AT(dump),
      .help = "Write the final world as JSON, with every field"},
     {"--json", NULL, RP_OPTION_FLAG, AT(json),
