@@ -57,8 +57,8 @@ RP_API rp_status rp_command_issue(rp_world *world, uint32_t player, const rp_com
                                   const void *arguments, size_t size_bytes);
 
 /// The same by name. `arguments` is a JSON object in the manner of a scene, with actors given by
-/// id; what it leaves out, or null, means the defaults. Returns RP_UNKNOWN_COMMAND, or
-/// RP_BAD_INPUT with every error in rp_world_error.
+/// id; what it leaves out keeps its default, and null or "" leaves out everything. Returns
+/// RP_UNKNOWN_COMMAND, or RP_BAD_INPUT with every error in rp_world_error. In Reprise::content.
 RP_API rp_status rp_issue_json(rp_world *world, uint32_t player, const char *command,
                                const char *arguments);
 

@@ -141,7 +141,7 @@ static void complain_of_syntax(rp_json_document *document, const char *strict,
     } else if (!document->values.size && code == json_error_premature_end_of_input) {
         rp_json_complain(document, 0, "the file is empty");
     } else if (code == json_error_premature_end_of_input) {
-        rp_json_complain(document, end, "the file ends too early: a \", ] or } is missing");
+        rp_json_complain(document, end, "the text ends too early: a \", ] or } is missing");
     } else if (code == json_error_null_character || code == json_error_null_byte_in_key) {
         rp_json_complain(document, token_start(document, strict, end), "text cannot hold \\u0000");
     } else {

@@ -343,6 +343,7 @@ void rp_scene_plan_make(rp_scene_plan *plan) {
     plan->game = rp_world_game(plan->world);
     plan->reader = (rp_value_reader){.document = &plan->document,
                                      .world = plan->world,
+                                     .source = "a scene",
                                      .find_actor = find_actor,
                                      .suggest = suggest_id,
                                      .context = plan};

@@ -20,6 +20,7 @@ typedef struct rp_value_reader {
     rp_world *world;            // Gets the strings.
     rp_subject owner;           // Left out of messages if its noun is null.
     rp_subject subject;
+    const char *source;      // What gives the values, for messages, such as "a scene".
     const char *ignored_key; // A key of the outermost object that the caller reads, or null.
 
     // Finds the actor with an id. If there is none, `suggest` gives an id like it, or null.

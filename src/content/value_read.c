@@ -284,23 +284,24 @@ static void complain_of_field(rp_value_reader *reader, const rp_json *member, co
                               const rp_field *field) {
     if (field) {
         target inner = field_of(at, field);
-        complain(reader, member->key_offset, &inner, "%s, so a scene cannot give it",
+        complain(reader, member->key_offset, &inner, "%s, so %s cannot give it",
                  field->state                          ? "belongs to the simulation"
                  : field->type->kind == RP_KIND_NATIVE ? "is native"
-                                                       : "is transient");
+                                                       : "is transient",
+                 reader->source);
         return;
     }
     rp_nearest nearest = {.wanted = member->key};
-    const char *remark = "";
+    phrase remark = {0};
     for (size_t i = 0; i < at->type->field_count && rp_json_listening(reader->document); i++) {
         field = &at->type->fields[i];
         if (rp_field_is_authored(field))
             rp_nearest_offer(&nearest, field->name);
         else if (field->state && rp_type_field(field->type, member->key))
-            remark = " that a scene can give: it is inside \"state\"";
+            extend(&remark, " that %s can give: it is inside \"state\"", reader->source);
     }
     complain(reader, member->key_offset, at, "has no field %s%s", rp_json_quote(member->key).text,
-             *remark ? remark : rp_nearest_hint(&nearest));
+             remark.size ? remark.text : rp_nearest_hint(&nearest));
 }
 
 static void read_struct(rp_value_reader *reader, const rp_json *json, const target *at) {
@@ -420,7 +421,7 @@ static void read_value(rp_value_reader *reader, const rp_json *json, const targe
         [RP_KIND_ARRAY] = read_elements,   [RP_KIND_LIST] = read_elements,
         [RP_KIND_OPTIONAL] = read_optional};
     if (at->type->kind == RP_KIND_NATIVE)
-        complain(reader, json->offset, at, "is native, so a scene cannot give it");
+        complain(reader, json->offset, at, "is native, so %s cannot give it", reader->source);
     else if (at->type == RP_TYPE(rp_quat))
         read_rotation(reader, json, at);
     else

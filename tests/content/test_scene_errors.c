@@ -37,7 +37,7 @@ static void syntax_errors_point_at_their_token(void **state) {
     assert_refused(*state, "{actors: []}", "scene:1:2: string or '}' expected near 'actors'");
     assert_refused(*state, "{'actors': [,]}", "scene:1:13: unexpected token");
     assert_refused(*state, "{'actors': [{},,]}", "scene:1:16: unexpected token");
-    assert_refused(*state, "{'actors': [", "scene:1:13: the file ends too early");
+    assert_refused(*state, "{'actors': [", "scene:1:13: the text ends too early");
     assert_refused(*state, "{} {}", "scene:1:4: end of file expected");
     assert_refused(*state, "{} /* x", "scene:1:4: this comment is never closed");
     assert_refused(*state, " // nothing\n", "scene:1:1: the file is empty");
