@@ -1,0 +1,99 @@
+// Deeds as calls on a real world, and on a job.
+#include "deed.h"
+
+uint64_t refused_deeds;
+
+static rp_delivery delivery_of(const deed *what) {
+    return (rp_delivery){what->target, what->publish, what->after_ticks, what->always, what->key};
+}
+
+static rp_status introduce(rp_world *world, const deed *what) {
+    Mind *mind = rp_get(world, what->target, Mind);
+    if (mind)
+        mind->contact = what->other;
+    // A block that cannot be journalled is not handed out.
+    return mind ? RP_OK : rp_alive(world, what->target) ? RP_OUT_OF_MEMORY : RP_NOT_IN_WORLD;
+}
+
+static rp_status score(rp_world *world, const deed *what) {
+    Score *total = rp_get_resource(world, Score);
+    if (total)
+        total->digest = mix(total->digest, what->number);
+    return total ? RP_OK : RP_OUT_OF_MEMORY;
+}
+
+static rp_status call_world(rp_world *world, const deed *what, rp_actor *spawned) {
+    rp_delivery delivery = delivery_of(what);
+    switch (what->kind) {
+    case DEED_SPAWN:
+        return rp_try_spawn(world, Unit, spawned);
+    case DEED_DESPAWN:
+        return rp_despawn(world, what->target);
+    case DEED_INTRODUCE:
+        return introduce(world, what);
+    case DEED_POST:
+        return what->whisper ? rp_post(world, delivery, Whisper, (Whisper){what->number})
+                             : rp_post(world, delivery, Note, (Note){what->number, what->other});
+    case DEED_CANCEL:
+        return what->whisper ? rp_cancel(world, delivery, Whisper)
+                             : rp_cancel(world, delivery, Note);
+    case DEED_PAUSE:
+        return rp_set_paused(world, what->number);
+    case DEED_EMIT:
+        return rp_emit(world, what->key, Flash, (Flash){what->number});
+    case DEED_POSSESS:
+        return rp_possess(world, what->target, what->other);
+    case DEED_SCORE:
+        return score(world, what);
+    case DEED_SUMMON:
+        return rp_subsystem(world, Umpire) ? RP_OK : RP_OUT_OF_MEMORY;
+    default:
+        return RP_INVALID_ARGUMENT;
+    }
+}
+
+outcome deed_on_world(void *world, const deed *what) {
+    outcome result = {0};
+    result.status = call_world(world, what, &result.spawned);
+    refused_deeds += result.status == RP_OUT_OF_MEMORY;
+    return result;
+}
+
+outcome deed_on_job(void *context, const deed *what) {
+    rp_job *job = context;
+    rp_delivery delivery = delivery_of(what);
+    switch (what->kind) {
+    case DEED_SPAWN:
+        return (outcome){RP_OK, rp_queue_spawn(job, Unit)};
+    case DEED_DESPAWN:
+        rp_queue_despawn(job, what->target);
+        break;
+    case DEED_INTRODUCE:
+        rp_queue_set_field(job, what->target, Mind, contact, what->other);
+        break;
+    case DEED_POST:
+        if (what->whisper)
+            rp_queue_post(job, delivery, Whisper, (Whisper){what->number});
+        else
+            rp_queue_post(job, delivery, Note, (Note){what->number, what->other});
+        break;
+    case DEED_CANCEL:
+        if (what->whisper)
+            rp_queue_cancel(job, delivery, Whisper);
+        else
+            rp_queue_cancel(job, delivery, Note);
+        break;
+    case DEED_PAUSE:
+        rp_queue_set_paused(job, what->number);
+        break;
+    case DEED_EMIT:
+        rp_queue_emit(job, what->key, Flash, (Flash){what->number});
+        break;
+    case DEED_POSSESS:
+        rp_queue_possess(job, what->target, what->other);
+        break;
+    default:
+        break;
+    }
+    return (outcome){0};
+}
