@@ -27,10 +27,10 @@ static const char *flaw_of(const rp_component_info *info) {
         return "has both `radius` and `radius_field`; it can have only one";
     if (!rules->position && (rules->radius > 0 || rules->radius_field))
         return "has a radius, but no `position`";
-    return rules->layer < 64 ? NULL : "has a layer above 63";
+    return rules->layer < RP_LAYER_COUNT ? NULL : "has a layer above 63";
 }
 
-// A field may hash by its name alone, since each swarm's names are apart from every other's.
+// A key comes from names alone, so the order of the fields does not reach the hash.
 static rp_status describe_fields(rp_builder *builder, const rp_component_info *info) {
     rp_game *game = builder->game;
     rp_swarm_info *swarm = info->swarm;
