@@ -22,7 +22,9 @@ typedef struct past_tick {
 typedef struct rp_audience {
     rp_cue_listener listener;
     // By type and key: in the low half how many this run of the tick has, in the high the last run.
+    // It is made in `count_room` for each tick, so that a burst of cues slows no later one.
     rp_map counts;
+    rp_buffer count_room;
     rp_buffer fresh;
     past_tick history[]; // A ring.
 } rp_audience;
@@ -41,7 +43,7 @@ void rp_cues_destroy(rp_world *world) {
     for (uint32_t i = 0; i < audience->listener.history_ticks; i++)
         rp_buffer_release(memory, &audience->history[i].cues);
     rp_buffer_release(memory, &audience->fresh);
-    rp_map_release(memory, &audience->counts);
+    rp_buffer_release(memory, &audience->count_room);
     rp_release(memory, audience, audience_bytes(audience->listener.history_ticks));
 }
 
@@ -105,7 +107,20 @@ void rp_keep_cue(rp_world *world, const rp_command *command) {
         rp_fall_short(world);
 }
 
-// The map has room.
+static bool begin_counts(rp_world *world, size_t most_keys) {
+    rp_audience *audience = world->audience;
+    size_t capacity = 2;
+    while (capacity / 2 < most_keys)
+        capacity *= 2;
+    audience->count_room.size = 0;
+    rp_map_entry *entries =
+        rp_buffer_push(rp_memory_of(world), &audience->count_room, capacity * sizeof *entries);
+    if (entries)
+        audience->counts = (rp_map){memset(entries, 0, capacity * sizeof *entries), capacity, 0};
+    return entries != NULL;
+}
+
+// The map has room, so it never grows.
 static uint64_t *counts_of(rp_world *world, uint32_t id, uint64_t key, bool in_tick) {
     uint64_t parts[] = {key, id * UINT64_C(2) + in_tick};
     return &rp_map_insert(rp_memory_of(world), &world->audience->counts,
@@ -128,9 +143,8 @@ static bool count_cues(rp_world *world, const handed *old, size_t old_count) {
     size_t count = 0;
     RP_EACH_COMMAND (command, &world->cues, 0)
         count++;
-    rp_map_clear(&audience->counts);
     audience->fresh.size = 0;
-    if (!rp_map_reserve(memory, &audience->counts, count + old_count + 1) ||
+    if (!begin_counts(world, count + old_count) ||
         !rp_buffer_reserve(memory, &audience->fresh, count * sizeof(handed)))
         return false;
     for (size_t i = 0; i < old_count; i++)

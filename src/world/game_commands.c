@@ -98,9 +98,26 @@ static rp_status attempt(rp_world *world, const rp_component_info *info, const r
     return status;
 }
 
+// The words of the status's C name, which its text for people does not always have.
+static const char *words_for(rp_status status) {
+    switch (status) {
+    case RP_NOT_IN_WORLD:
+        return "not in world";
+    case RP_OVER_LIMIT:
+        return "over limit";
+    case RP_NOT_ALLOWED:
+        return "not allowed";
+    case RP_ABI_MISMATCH:
+        return "abi mismatch";
+    case RP_IO_ERROR:
+        return "io error";
+    default:
+        return status >= RP_USER_ERROR ? "user error" : rp_status_text(status);
+    }
+}
+
 static void name_status(rp_command_result *result) {
-    snprintf(result->reason, sizeof result->reason, "%s",
-             result->status >= RP_USER_ERROR ? "user error" : rp_status_text(result->status));
+    snprintf(result->reason, sizeof result->reason, "%s", words_for(result->status));
     for (char *space = result->reason; (space = strchr(space, ' '));)
         *space = '_';
 }

@@ -12,8 +12,9 @@ typedef struct entry {
     bool native; // The undo has run `deinit` on the block.
 } entry;
 
-// Clearing a map costs its capacity, which one large command must not make all later ones pay.
-enum { LARGEST_MAP_KEPT = 256 };
+static uint64_t block_key(uint32_t column, uint32_t tile) {
+    return (column + UINT64_C(1)) << 32 | tile;
+}
 
 static size_t entry_bytes(const rp_world *world, uint32_t column) {
     return sizeof(entry) + rp_round_up(rp_block_bytes(&world->store.columns[column]), 8);
@@ -34,7 +35,7 @@ void rp_journal_begin(rp_world *world) {
 bool rp_journal_block(rp_world *world, uint32_t column, uint32_t tile) {
     rp_journal *journal = &world->journal;
     const rp_allocator *memory = rp_memory_of(world);
-    rp_map_entry *seen = rp_map_insert(memory, &journal->seen, (column + UINT64_C(1)) << 32 | tile);
+    rp_map_entry *seen = rp_map_insert(memory, &journal->seen, block_key(column, tile));
     if (seen && seen->number)
         return true;
     entry *saved =
@@ -52,17 +53,6 @@ bool rp_journal_block(rp_world *world, uint32_t column, uint32_t tile) {
     return true;
 }
 
-void rp_journal_keep(rp_world *world) {
-    rp_journal *journal = &world->journal;
-    journal->open = false;
-    journal->entries.size = 0;
-    if (journal->seen.capacity > LARGEST_MAP_KEPT)
-        rp_map_release(rp_memory_of(world), &journal->seen);
-    else
-        rp_map_clear(&journal->seen);
-    rp_update_open_slots(world);
-}
-
 static entry *entry_at(const rp_world *world, size_t offset) {
     const rp_buffer *entries = &world->journal.entries;
     return offset < entries->size ? (entry *)(void *)(entries->bytes + offset) : NULL;
@@ -73,6 +63,28 @@ static void for_each_entry(rp_world *world, void (*visit)(rp_world *world, entry
     for (size_t offset = 0; (saved = entry_at(world, offset));
          offset += entry_bytes(world, saved->column))
         visit(world, saved);
+}
+
+// Empties the map from the block's place to the next gap. So a probe that this cuts short is one
+// for a key that has gone too.
+static void forget(rp_world *world, entry *saved) {
+    rp_map *seen = &world->journal.seen;
+    size_t at = (size_t)(rp_map_probe(seen, block_key(saved->column, saved->tile)) - seen->entries);
+    for (; seen->entries[at].key; at = (at + 1) & (seen->capacity - 1)) {
+        seen->entries[at] = (rp_map_entry){0};
+        seen->count--;
+    }
+}
+
+void rp_journal_keep(rp_world *world) {
+    rp_journal *journal = &world->journal;
+    journal->open = false;
+    // Clearing costs the map's capacity, which one large command must not make all later ones pay.
+    // It is left for the keys that got no entry for lack of memory.
+    for_each_entry(world, forget);
+    rp_map_clear(&journal->seen);
+    journal->entries.size = 0;
+    rp_update_open_slots(world);
 }
 
 // Native data was built for the values that are about to go, so it is rebuilt as after a restore.

@@ -46,6 +46,9 @@ typedef struct rp_due_timer {
 bool rp_set_timer(rp_world *world, const rp_command *command);
 void rp_cancel_timers(rp_world *world, const rp_command *command);
 
+// Brings the caches up to date with restored tiles of one of the message type's columns.
+void rp_review_timers(rp_world *world, uint32_t id, const rp_page *page, uint64_t tiles);
+
 // Fills `world->timers.due` in the order of their serial numbers.
 void rp_find_due_timers(rp_world *world);
 

@@ -2,8 +2,6 @@
 // the blocks in which timers came or went, and a restore has no heap to rebuild.
 #include "world/messages.h"
 
-#include <stdlib.h>
-
 // The rows of timers with one recipient, type and key are chained, once something cancels any.
 // A chain may hold rows that have since been freed or reused, so each is checked.
 typedef struct link {
@@ -54,6 +52,26 @@ static bool chain(rp_world *world, uint32_t id, uint32_t row) {
     return true;
 }
 
+// Chains that are mostly stale are given up, for the next cancel to build afresh.
+static void keep_chained(rp_world *world, uint32_t id, uint32_t row) {
+    rp_timers *timers = &world->timers;
+    timers->chained = timers->chained &&
+                      timers->links.size / sizeof(link) < 2 * world->state.timer_count + 1024 &&
+                      chain(world, id, row);
+}
+
+void rp_review_timers(rp_world *world, uint32_t id, const rp_page *page, uint64_t tiles) {
+    if (page->column != side_column(world, id, RP_ENVELOPES))
+        return;
+    RP_EACH_BIT (i, tiles) {
+        uint32_t tile = page->index * 64 + i;
+        if (tile < world->open_rows[id])
+            world->open_rows[id] = tile;
+        RP_EACH_BIT (lane, world->timers.chained ? page->open.masks[i] : 0)
+            keep_chained(world, id, tile * 64 + lane);
+    }
+}
+
 static bool chain_all(rp_world *world) {
     const rp_id_list *types = &world->game->messages;
     rp_map_clear(&world->timers.chains);
@@ -80,7 +98,6 @@ static uint64_t recipient_of(const rp_command *command) {
 
 bool rp_set_timer(rp_world *world, const rp_command *command) {
     rp_store *store = &world->store;
-    rp_timers *timers = &world->timers;
     uint32_t id = command->id, envelopes = side_column(world, id, RP_ENVELOPES);
     uint32_t *tile = &world->open_rows[id];
     while (has_block(world, id, *tile) && rp_store_mask(store, id, *tile) == UINT64_MAX)
@@ -99,9 +116,7 @@ bool rp_set_timer(rp_world *world, const rp_command *command) {
     if (~postmark.due > soonest(world, id, *tile, always))
         set_soonest(world, id, *tile, always, ~postmark.due);
     world->state.timer_count++;
-    timers->chained = timers->chained &&
-                      timers->links.size / sizeof(link) < 2 * world->state.timer_count + 1024 &&
-                      chain(world, id, row);
+    keep_chained(world, id, row);
     return true;
 }
 
@@ -158,9 +173,32 @@ static void find_in_tile(rp_world *world, uint32_t id, uint32_t tile, bool alway
     set_soonest(world, id, tile, always, bound);
 }
 
-static int compare_serials(const void *left, const void *right) {
-    uint64_t a = ((const rp_due_timer *)left)->serial, b = ((const rp_due_timer *)right)->serial;
-    return (a > b) - (a < b);
+static void sift_down(rp_due_timer *heap, size_t count, size_t at) {
+    rp_due_timer moved = heap[at];
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1].serial > heap[child].serial;
+        if (heap[child].serial < moved.serial)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moved;
+}
+
+// A heap sort, since qsort may call malloc.
+static void sort_by_serial(rp_due_timer *due, size_t count) {
+    size_t sorted = 1;
+    while (sorted < count && due[sorted - 1].serial < due[sorted].serial)
+        sorted++;
+    if (sorted >= count)
+        return;
+    for (size_t at = count / 2; at-- > 0;)
+        sift_down(due, count, at);
+    while (--count) {
+        rp_due_timer last = due[0];
+        due[0] = due[count];
+        due[count] = last;
+        sift_down(due, count, 0);
+    }
 }
 
 void rp_find_due_timers(rp_world *world) {
@@ -173,6 +211,5 @@ void rp_find_due_timers(rp_world *world) {
                 if (~soonest(world, types->ids[i], tile, always) <= now[always])
                     find_in_tile(world, types->ids[i], tile, always, now[always]);
     rp_buffer *due = &world->timers.due;
-    if (due->size)
-        qsort(due->bytes, due->size / sizeof(rp_due_timer), sizeof(rp_due_timer), compare_serials);
+    sort_by_serial((void *)due->bytes, due->size / sizeof(rp_due_timer));
 }

@@ -132,8 +132,9 @@ static void running_out_of_memory_issues_nothing(void **state) {
         rp_status status = rp_issue_json(world, 0, "give", "{\"note\": \"new\"}");
         failed = left < 0;
         left = -1;
-        assert_int_equal(status, failed ? RP_OUT_OF_MEMORY : RP_OK);
-        assert_int_equal(rp_world_hash(world) == hash, failed);
+        // Some memory is only wanted for speed.
+        assert_true(status == RP_OK || (failed && status == RP_OUT_OF_MEMORY));
+        assert_int_equal(rp_world_hash(world) == hash, status != RP_OK);
         rp_world_destroy(world);
     }
     assert_true(failures > 3);
