@@ -5,6 +5,7 @@
 #include "world/commands.h"
 #include "world/journal.h"
 #include "world/load.h"
+#include "world/spatial.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -122,6 +123,8 @@ rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_inf
         return RP_NOT_ALLOWED;
     if (info->storage == RP_STORAGE_MANDATORY)
         return write_transform(world, actor, info, span, value);
+    if (info->id == world->game->spatial_id)
+        rp_spatial_note(world);
     if (!rp_alive(world, actor))
         status = RP_NOT_IN_WORLD;
     else if (!rp_store_has(&world->store, info->id, actor.index))

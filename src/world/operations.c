@@ -7,6 +7,7 @@
 #include "world/messages.h"
 #include "world/plan.h"
 #include "world/slots.h"
+#include "world/spatial.h"
 #include "world/swarms.h"
 
 rp_status rp_refuse_command(rp_world *world, const rp_command *command, rp_status status) {
@@ -164,6 +165,7 @@ static rp_status put(rp_world *world, const rp_component_info *info, uint32_t sl
                               (rp_field_span){.size = info->size}, value);
     if (!rp_store_has(&world->store, info->id, slot))
         return add(world, info, slot, value);
+    rp_spatial_note(world);
     rp_shape_copy(&info->shape, rp_store_write(&world->store, info->id, slot), value);
     rp_notify(world, info, slot, (rp_field_span){.size = info->size, .path = ""});
     return RP_OK;

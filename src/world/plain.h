@@ -6,6 +6,7 @@
 
 #include "world/plan.h"
 #include "world/slots.h"
+#include "world/spatial.h"
 
 static inline bool rp_is_plain(uint32_t traits, rp_operation operation) {
     uint32_t needed = RP_PLAIN_MEMBERSHIP | (operation == RP_PUT ? RP_PLAIN_WRITE : 0);
@@ -25,6 +26,8 @@ static RP__ALWAYS_INLINE bool rp_apply_plainly(rp_world *world, rp_operation ope
         rp__touch(page, slot);
     else
         rp__toggle(world, page, slot);
+    if (operation == RP_PUT)
+        rp_spatial_note(world);
     if (operation != RP_REMOVE)
         rp_copy_value(rp__value(page, slot, info->size),
                       operation == RP_ADD ? info->defaults : value, info->size);

@@ -6,6 +6,7 @@
 #include "base/message.h"
 #include "world/hierarchy.h"
 #include "world/journal.h"
+#include "world/spatial.h"
 
 // The terms of a filter or of a cursor.
 typedef struct term_list {
@@ -104,6 +105,8 @@ static const rp__page *open_term(rp_world *world, uint32_t id, bool writes, uint
     RP_EACH_BIT (i, writes && world->journal.open ? tiles & page->ready : 0)
         if (!rp_journal_block(world, id, index * 64 + i))
             return NULL;
+    if (writes && id == world->game->spatial_id && !world->in_jobs && page->ready)
+        rp_spatial_lend(world, page, tiles & page->ready);
     if (writes)
         rp_page_touch_tiles(page, tiles & page->ready);
     return page;

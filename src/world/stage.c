@@ -114,6 +114,7 @@ void rp_run_stage(rp_world *world, const rp_work *works, uint32_t count) {
     world->in_jobs = world->sealed = world->deferring = false;
     head->open_slots = head->slot_count;
     world->pose_epoch += writes_transform;
+    rp_spatial_note(world);
     if (needs_drain)
         rp_drain(world, from);
     if (world->queue.size != from)

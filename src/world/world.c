@@ -289,11 +289,17 @@ void rp_world_destroy(rp_world *world) {
 rp_status rp_world_setup(rp_world *world) {
     rp_status status = rp_check_idle(world, "set the world up");
     uint32_t errors = world->error_count;
-    if (!status && world->game->rules.setup && (status = world->game->rules.setup(world)))
+    if (status || !world->game->rules.setup)
+        return !status && world->state.stopped ? rp_report_stop(world) : status;
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
+    status = world->game->rules.setup(world);
+    rp_calling_world = outer;
+    if (status)
         return rp_world_fail(
             world, status, "the game's setup failed with status %d: %s", (int)status,
             errors != world->error_count ? rp_world_error(world) : rp_status_text(status));
-    return !status && world->state.stopped ? rp_report_stop(world) : status;
+    return world->state.stopped ? rp_report_stop(world) : RP_OK;
 }
 
 bool rp_engine_set_number(rp_world *world, rp_engine_column column, uint32_t slot,
@@ -330,6 +336,8 @@ void *rp_world_user_data(const rp_world *world) {
 }
 
 rp_world_stats rp_world_get_stats(const rp_world *world) {
+    if (rp_is_barred(world, "ask for its statistics"))
+        return (rp_world_stats){0};
     rp_world_stats stats = world->stats;
     stats.actors = world->state.actor_count;
     stats.tiles = world->state.tile_count;

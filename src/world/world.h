@@ -148,6 +148,14 @@ typedef struct rp_pace {
     uint32_t untimed_runs; // Before it is timed again.
 } rp_pace;
 
+// Who may hold writable pointers to what the spatial index covers. See spatial.h.
+typedef struct rp_loans {
+    uint64_t epoch;
+    uint64_t tick;
+    uint32_t origin, slot;
+    bool stale; // The index must look for changes.
+} rp_loans;
+
 // What the next boundary must do, even if nothing is queued.
 enum { RP_CHORE_TIMERS = 1, RP_CHORE_SWARMS = 2 };
 
@@ -218,6 +226,7 @@ struct rp_world {
     struct rp_world_ref *reference;
     struct rp_swarm_cache *swarms;
     struct rp_spatial_index *spatial;
+    rp_loans loans;
 
     struct rp_crew *crew;
     rp_pace *paces; // Those of the parallel hooks by phase, and then by rp_code_index.
