@@ -43,7 +43,9 @@ typedef struct rp_cue_listener {
     /// Called at the end of each step, in the order of emission, after that tick's cancellations.
     void (*receive)(void *context, const rp_world *world, const rp_cue *cue);
     void *context;
-    uint32_t history_ticks; ///< How far back a rollback is recognised. Zero means 256.
+    /// How many of the latest ticks are remembered. Zero means 256. If an older one runs again, its
+    /// cues all arrive again, as late ones.
+    uint32_t history_ticks;
 } rp_cue_listener;
 
 /// Sets the world's listener, or none if `listener` is null, and forgets what has been handed over:

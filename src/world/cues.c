@@ -143,7 +143,6 @@ static bool count_cues(rp_world *world, const handed *old, size_t old_count) {
     size_t count = 0;
     RP_EACH_COMMAND (command, &world->cues, 0)
         count++;
-    audience->fresh.size = 0;
     if (!begin_counts(world, count + old_count) ||
         !rp_buffer_reserve(memory, &audience->fresh, count * sizeof(handed)))
         return false;
@@ -178,28 +177,38 @@ static void tell_fresh(rp_world *world, bool repeated) {
     fresh->size = kept * sizeof *next;
 }
 
+// A tick that is older than the history must not take the place of one that is in it.
+static void remember_fresh(rp_world *world, past_tick *past) {
+    const rp_buffer *fresh = &world->audience->fresh;
+    if (past->number > world->state.tick.number)
+        return;
+    past->number = world->state.tick.number;
+    past->cues.size = 0;
+    if (!rp_buffer_append(rp_memory_of(world), &past->cues, fresh->bytes, fresh->size))
+        rp_fall_short(world);
+}
+
+static void tell_all(rp_world *world, const handed *old, size_t old_count, bool late) {
+    rp_seal seal = rp_seal_world(world);
+    for (size_t i = 0; i < old_count; i++)
+        if (old[i].occurrence >= (uint32_t)*counts_of(world, old[i].id, old[i].key, true))
+            tell(world, old[i], (rp_cue){.tick = world->state.tick.number, .cancelled = true});
+    tell_fresh(world, late);
+    rp_unseal_world(world, seal);
+}
+
 void rp_hand_over_cues(rp_world *world) {
     rp_audience *audience = world->audience;
     uint64_t tick = world->state.tick.number;
     past_tick *past = &audience->history[tick % audience->listener.history_ticks];
-    bool repeated = past->number == tick;
     const handed *old = (const void *)past->cues.bytes;
-    size_t old_count = repeated ? past->cues.size / sizeof *old : 0;
-    past->number = tick;
-    past->cues.size = old_count * sizeof *old;
-    if (!old_count && !world->cues.size)
-        return;
-    if (count_cues(world, old, old_count)) {
-        rp_seal seal = rp_seal_world(world);
-        for (size_t i = 0; i < old_count; i++)
-            if (old[i].occurrence >= (uint32_t)*counts_of(world, old[i].id, old[i].key, true))
-                tell(world, old[i], (rp_cue){.tick = tick, .cancelled = true});
-        tell_fresh(world, repeated);
-        rp_unseal_world(world, seal);
-        past->cues.size = 0;
-        if (!rp_buffer_append(rp_memory_of(world), &past->cues, audience->fresh.bytes,
-                              audience->fresh.size))
-            rp_fall_short(world);
+    size_t old_count = past->number == tick ? past->cues.size / sizeof *old : 0;
+    audience->fresh.size = 0;
+    if (!old_count && !world->cues.size) {
+        remember_fresh(world, past);
+    } else if (count_cues(world, old, old_count)) {
+        tell_all(world, old, old_count, past->number >= tick);
+        remember_fresh(world, past);
     } else {
         rp_fall_short(world);
     }
