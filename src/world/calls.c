@@ -227,8 +227,11 @@ const char *rp_world_error(rp_world *world) {
 }
 
 rp_status rp_out_of_memory(rp_world *world) {
-    return world->in_jobs ? RP_OUT_OF_MEMORY
-                          : rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
+    if (world->in_jobs)
+        return RP_OUT_OF_MEMORY;
+    // A game command that ignores the status must not commit half of its work.
+    world->journal.failed = true;
+    return rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
 }
 
 rp_status rp_check_idle(rp_world *world, const char *what) {

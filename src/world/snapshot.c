@@ -5,6 +5,7 @@
 #include "store/history.h"
 #include "world/journal.h"
 #include "world/lifecycle.h"
+#include "world/messages.h"
 #include "world/plan.h"
 #include "world/slots.h"
 #include "world/subsystems.h"
@@ -124,8 +125,7 @@ static void review_rows(rp_world *world, uint32_t id, const rp_page *page, uint6
     if (storage == RP_STORAGE_SWARM) {
         rp_swarm_review(world, id, page, tiles);
     } else if (storage == RP_STORAGE_MESSAGE) {
-        world->open_rows[id] = 0;
-        world->timers.chained = false;
+        rp_review_timers(world, id, page, tiles);
     }
 }
 
