@@ -328,7 +328,7 @@ rp_game *rp_world_game(const rp_world *world) {
 }
 
 const rp_allocator *rp_world_allocator(const rp_world *world) {
-    return &world->options.allocator;
+    return rp_memory_of(world);
 }
 
 void *rp_world_user_data(const rp_world *world) {
