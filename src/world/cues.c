@@ -190,10 +190,13 @@ static void remember_fresh(rp_world *world, past_tick *past) {
 
 static void tell_all(rp_world *world, const handed *old, size_t old_count, bool late) {
     rp_seal seal = rp_seal_world(world);
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
     for (size_t i = 0; i < old_count; i++)
         if (old[i].occurrence >= (uint32_t)*counts_of(world, old[i].id, old[i].key, true))
             tell(world, old[i], (rp_cue){.tick = world->state.tick.number, .cancelled = true});
     tell_fresh(world, late);
+    rp_calling_world = outer;
     rp_unseal_world(world, seal);
 }
 

@@ -86,8 +86,13 @@ void rp_take_in(rp_world *world) {
 rp_status rp_world_run_bots(rp_world *world) {
     const rp_rules *rules = &world->game->rules;
     rp_status status = rp_check_idle(world, "run the bots");
+    if (status || !rules->bot)
+        return status;
     uint32_t players = rules->players ? rules->players : 1;
-    for (uint32_t player = 0; !status && rules->bot && player < players; player++)
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
+    for (uint32_t player = 0; player < players; player++)
         rules->bot(world, player);
-    return status;
+    rp_calling_world = outer;
+    return RP_OK;
 }

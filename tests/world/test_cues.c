@@ -46,6 +46,7 @@ RP_DEFINE_GAME(.late_update = RP_LIST(launch));
 // Notes "name/key.occurrence@tick".
 static void receive(void *context UNUSED, const rp_world *world, const rp_cue *cue) {
     const Sound *sound = rp_cue_as(cue, Sound);
+    assert_ptr_equal(rp_current_world(), world);
     assert_int_equal(cue->value == NULL, cue->cancelled);
     last_source = sound ? sound->source : RP_NULL_ACTOR;
     note("%s%s%s/%d.%d@%d", cue->cancelled ? "cancel:" : "", cue->late ? "late:" : "",

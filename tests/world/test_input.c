@@ -15,6 +15,7 @@ RP_SYSTEM(roll, RP_WRITE(Cart, cart)) {
 }
 
 static void bot(rp_world *world, uint32_t player) {
+    assert_ptr_equal(rp_current_world(), world);
     rp_give_input(world, player, Pad, (Pad){.push = 10 + (int32_t)player});
 }
 
@@ -135,6 +136,7 @@ static void only_the_host_gives_input_and_only_of_the_games_type(void **state) {
 static void the_bot_plays_for_each_player(void **state) {
     rp_world *world = *state;
     assert_ok(rp_world_run_bots(world));
+    assert_null(rp_current_world());
     step_times(world, 1);
     assert_int_equal(rp_input(world, 0, Pad)->push, 10);
     assert_int_equal(rp_input(world, 1, Pad)->push, 11);
