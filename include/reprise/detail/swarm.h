@@ -20,34 +20,33 @@ typedef struct rp__swarm_rows {
              default: rp_swarm_next)(source, RP__SWARM_OF(T), from)
 // clang-format on
 
-// form(T, index, name) for each top-level field.
+// form(T, index, name, copy) for each top-level field. A memcpy would hide the type from the
+// vectoriser, so `copy` assigns. A swarm with a native field is refused when it loads.
 #define RP__COLUMNS(form, T, ...) RP__EACH(RP__COLUMN, (form, T), __VA_ARGS__)
 #define RP__COLUMN_NONE(...)
-#define RP__COLUMN_FIELD(c, i, type, name, ...) RP__COLUMN_OPENED(RP__OPEN c, i, name)
-#define RP__COLUMN_ARRAY RP__COLUMN_FIELD
+#define RP__COLUMN_FIELD(c, i, type, name, ...) RP__COLUMN_OPENED(RP__OPEN c, i, name, RP__ASSIGN)
 #define RP__COLUMN_BOUNDED RP__COLUMN_FIELD
 #define RP__COLUMN_OPTIONAL RP__COLUMN_FIELD
-#define RP__COLUMN_NATIVE(c, i, type, name) RP__COLUMN_OPENED(RP__OPEN c, i, name)
-#define RP__COLUMN_STATE(c, i, ...) RP__COLUMN_OPENED(RP__OPEN c, i, state)
+#define RP__COLUMN_ARRAY(c, i, type, name, ...)                                                    \
+    RP__COLUMN_OPENED(RP__OPEN c, i, name, RP__ASSIGN_ALL)
+#define RP__COLUMN_NATIVE(c, i, type, name) RP__COLUMN_OPENED(RP__OPEN c, i, name, RP__NOTHING)
+#define RP__COLUMN_STATE(c, i, ...) RP__COLUMN_FIELD(c, i, ~, state, ~)
 #define RP__COLUMN_OPENED(...) RP__COLUMN_CALL(__VA_ARGS__)
-#define RP__COLUMN_CALL(form, T, i, name) form(T, i, name)
+#define RP__COLUMN_CALL(form, T, i, name, copy) form(T, i, name, copy)
+#define RP__ASSIGN(to, from) to = from;
+#define RP__ASSIGN_ALL(to, from)                                                                   \
+    for (size_t element = 0; element < sizeof to / sizeof *to; element++)                          \
+        to[element] = from[element];
 
 #define RP__COLUMN_TYPE(T, name) __typeof__(RP__MEMBER(T, name))
-#define RP__COLUMN_MEMBER(T, i, name) RP__COLUMN_TYPE(T, name) * name;
-#define RP__COLUMN_CONST_MEMBER(T, i, name) const RP__COLUMN_TYPE(T, name) * name;
-#define RP__COLUMN_POINTER(T, i, name) (void *)(uintptr_t)columns[i],
-#define RP__COLUMN_PARAMETER(T, i, name) , RP__COLUMN_TYPE(T, name) *restrict column_##i
-#define RP__COLUMN_ARGUMENT(T, i, name) , rows->columns[i]
-#define RP__COLUMN_PASSED(T, i, name) , column_##i
-
-// An array cannot be assigned, and a memcpy would hide the type from the vectoriser. So a field is
-// copied as the one member of a struct.
-#define RP__COLUMN_BOX(T, i, name)                                                                 \
-    typedef struct {                                                                               \
-        RP__COLUMN_TYPE(T, name) value;                                                            \
-    } box_##i;
-#define RP__COLUMN_LOAD(T, i, name) *(box_##i *)&row.name = *(box_##i *)&column_##i[index];
-#define RP__COLUMN_STORE(T, i, name) *(box_##i *)&column_##i[index] = *(box_##i *)&row.name;
+#define RP__COLUMN_MEMBER(T, i, name, copy) RP__COLUMN_TYPE(T, name) * name;
+#define RP__COLUMN_CONST_MEMBER(T, i, name, copy) const RP__COLUMN_TYPE(T, name) * name;
+#define RP__COLUMN_POINTER(T, i, name, copy) (void *)columns[i],
+#define RP__COLUMN_PARAMETER(T, i, name, copy) , RP__COLUMN_TYPE(T, name) *restrict column_##i
+#define RP__COLUMN_ARGUMENT(T, i, name, copy) , rows->columns[i]
+#define RP__COLUMN_PASSED(T, i, name, copy) , column_##i
+#define RP__COLUMN_LOAD(T, i, name, copy) copy(row.name, column_##i[index])
+#define RP__COLUMN_STORE(T, i, name, copy) copy(column_##i[index], row.name)
 
 #define RP__FIELD_COUNT(T) (sizeof rp__fields_##T / sizeof(rp_field))
 
@@ -90,7 +89,6 @@ typedef struct rp__swarm_rows {
     RP__UNUSED static RP__ALWAYS_INLINE void rp__run_of_##T(                                       \
         rp__update_of_##T *update, rp_job *job, size_t first,                                      \
         size_t end RP__COLUMNS(RP__COLUMN_PARAMETER, T, __VA_ARGS__)) {                            \
-        RP__COLUMNS(RP__COLUMN_BOX, T, __VA_ARGS__)                                                \
         for (size_t index = first; index < end; index++) {                                         \
             T row;                                                                                 \
             RP__COLUMNS(RP__COLUMN_LOAD, T, __VA_ARGS__)                                           \
@@ -150,7 +148,7 @@ typedef struct rp__swarm_rows {
     } rp__options_##T = {__VA_ARGS__};                                                             \
     RP__STRICT_END                                                                                 \
     RP__QUIET_BEGIN                                                                                \
-    RP__CHECK_SWARM(T)                                                                             \
+    RP__CHECK_SWARM(T, __VA_ARGS__)                                                                \
     static void rp__update_##T(void *row, rp_job *job, uint32_t index) {                           \
         if (rp__options_##T.update)                                                                \
             rp__options_##T.update(row, job, index);                                               \
@@ -163,11 +161,11 @@ typedef struct rp__swarm_rows {
     RP__WIDE static void rp__wide_##T(rp_job *job, const rp__swarm_rows *rows) {                   \
         rp__page_of_##T(rp__options_##T.update, job, rows);                                        \
     }                                                                                              \
-    __attribute__((flatten)) static void rp__rows_##T(rp_job *job, const rp__swarm_rows *rows) {   \
-        if (RP__RUNS_WIDE(rows))                                                                   \
-            rp__wide_##T(job, rows);                                                               \
-        else                                                                                       \
-            rp__page_of_##T(rp__options_##T.update, job, rows);                                    \
+    __attribute__((flatten)) static void rp__narrow_##T(rp_job *job, const rp__swarm_rows *rows) { \
+        rp__page_of_##T(rp__options_##T.update, job, rows);                                        \
+    }                                                                                              \
+    static void rp__rows_##T(rp_job *job, const rp__swarm_rows *rows) {                            \
+        (RP__RUNS_WIDE(rows) ? rp__wide_##T : rp__narrow_##T)(job, rows);                          \
     }                                                                                              \
     static const rp_swarm_rules *rp__rules_of_##T(void) {                                          \
         static rp_swarm_rules rules;                                                               \
@@ -185,6 +183,33 @@ typedef struct rp__swarm_rows {
     RP__DEFINE_DATA(T, .always = rp__options_##T.always, .swarm = rp__rules_of_##T())              \
     RP__STRICT_END RP__END_OF(T)
 
-#define RP__CHECK_SWARM(T)
+// An option is no constant expression, but each compiler folds it in some place: clang in a
+// compound literal, and gcc, if it was spelt out, in a static initialiser. There, a conversion that
+// overflows shows the name of its type.
+// clang-format off
+#ifdef __clang__
+#define RP__FOLDED(value, otherwise) (__builtin_constant_p(value) ? (value) : (otherwise))
+#define RP__OPTION(T, name, ...) ((struct rp__swarm_options_of_##T){__VA_ARGS__}.name)
+#define RP__CHECK_SWARM(T, ...)                                                                    \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                             \
+    _Static_assert(RP__FOLDED(RP__OPTION(T, capacity, __VA_ARGS__), 1), #T " needs a .capacity");  \
+    _Static_assert(RP__FOLDED(!RP__OPTION(T, update, __VA_ARGS__) ||                               \
+                              !RP__OPTION(T, integrate, __VA_ARGS__), 1),                          \
+                   #T " has both .update and .integrate");
+#else
+#define RP__REFUSE_IF(condition, why)                                                              \
+    typedef signed char why;                                                                       \
+    static const why rp__##why RP__UNUSED = (condition) ? 1000 : 0;
+#define RP__CHECK_SWARM(T, ...)                                                                    \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                             \
+    _Pragma("GCC diagnostic ignored \"-Woverride-init\"")                                          \
+    _Pragma("GCC diagnostic error \"-Woverflow\"")                                                 \
+    static const struct rp__swarm_options_of_##T rp__checked_##T = {                               \
+        .capacity = 0, .update = NULL, .integrate = NULL, __VA_ARGS__};                            \
+    RP__REFUSE_IF(!rp__checked_##T.capacity, T##_needs_a_capacity)                                 \
+    RP__REFUSE_IF(rp__checked_##T.update && rp__checked_##T.integrate,                             \
+                  T##_has_both_update_and_integrate)
+#endif
+// clang-format on
 
 #endif
