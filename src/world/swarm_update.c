@@ -1,6 +1,7 @@
 // Each swarm's update, as a stage of one job over the swarm's tiles.
 #include "world/calls.h"
 #include "world/job.h"
+#include "world/spatial.h"
 #include "world/swarm_rows.h"
 
 // A hand-made swarm has no loop of its own, so each row is put together in `row` and taken apart.
@@ -122,6 +123,7 @@ static void run_swarm(rp_world *world, const rp_component_info *info) {
         atomic_store_explicit(&cache->littered, true, memory_order_relaxed);
     // Not before the stage: the spatial index takes the marks that it finds when that begins.
     touch_rows(world, info);
+    rp_spatial_note(world);
 }
 
 void rp_swarms_update(rp_world *world) {

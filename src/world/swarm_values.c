@@ -3,6 +3,7 @@
 // That waits until arrays are asked for, which most swarms never are.
 #include "world/crew.h"
 #include "world/journal.h"
+#include "world/spatial.h"
 #include "world/swarm_rows.h"
 
 void rp_row_read(const rp_world *world, const rp_component_info *info, uint32_t index, char *row) {
@@ -26,6 +27,8 @@ bool rp_row_write(rp_world *world, const rp_component_info *info, uint32_t index
     for (uint32_t i = 0; i < swarm->field_count; i++)
         rp_copy_value(rp_store_write(&world->store, first + i, index),
                       row + swarm->fields[i].offset, swarm->fields[i].shape.size);
+    if (!world->in_jobs)
+        rp_spatial_note(world);
     return true;
 }
 
@@ -85,9 +88,13 @@ bool rp_rows_open_columns(rp_world *world, const rp_component_info *info, uint32
         for (uint32_t tile = 0; world->journal.open && tile < cache->tile_count; tile++)
             if (!rp_journal_block(world, column, tile))
                 return false;
-        for (uint32_t tile = 0; tile < cache->tile_count; tile += 64)
-            rp_page_touch_tiles(rp_store_page(&world->store, column, tile),
-                                rp_tiles_between(tile >> 6, 0, cache->tile_count));
+        for (uint32_t tile = 0; tile < cache->tile_count; tile += 64) {
+            rp__page *page = rp_store_page(&world->store, column, tile);
+            uint64_t tiles = rp_tiles_between(tile >> 6, 0, cache->tile_count);
+            rp_page_touch_tiles(page, tiles);
+            if (!world->in_jobs)
+                rp_spatial_lend(world, page, tiles);
+        }
     }
     rp_rows_tidy(world, info);
     atomic_store_explicit(&cache->littered, true, memory_order_relaxed);

@@ -2,6 +2,7 @@
 // A row takes the lowest free index, so blocks are made in order and leave no gap in an array.
 #include "world/calls.h"
 #include "world/journal.h"
+#include "world/spatial.h"
 #include "world/swarm_rows.h"
 
 static uint32_t tiles_for(uint32_t row_count) {
@@ -81,6 +82,7 @@ static void flip_mask(rp_world *world, uint32_t column, uint32_t tile, uint64_t 
 
 static void flip_rows(rp_world *world, const rp_component_info *info, uint32_t tile,
                       uint64_t lanes) {
+    rp_spatial_note(world);
     flip_mask(world, info->id, tile, lanes);
     for (uint32_t i = 0; i < info->swarm->field_count; i++)
         flip_mask(world, rp_swarm_field_column(world, info->id, i), tile, lanes);
