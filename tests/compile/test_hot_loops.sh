@@ -43,6 +43,9 @@ check_loops() {
     forbid rp__wide_drift "$leaves" "calls a function"
     ! grep -E 'vfn?m(add|sub)' "$assembly" || fail "$assembly has a fused multiply-add"
 
+    expect rp__wide_Spark 'vmulps\s.*%ymm' "does not multiply wide vectors"
+    forbid rp__wide_Spark "$leaves" "calls a function"
+
     expect rp__tile_update_Timer '\smul[sp]s\s' "does not hold the hook's body"
     forbid rp__tile_update_Timer "$leaves" "calls a function"
 }

@@ -18,3 +18,13 @@ static void timer_update(Timer *self, rp_world *world, rp_actor actor, const rp_
 }
 
 RP_DEFINE_COMPONENT(Timer, .update = timer_update);
+
+RP_SWARM(Spark, RP_FIELD(rp_vec2, position), RP_FIELD(rp_vec2, velocity));
+
+static void fly(Spark *self, rp_job *job, uint32_t index) {
+    (void)index;
+    self->position.x += self->velocity.x * job->dt;
+    self->position.y += self->velocity.y * job->dt;
+}
+
+RP_DEFINE_SWARM(Spark, .capacity = 1000, .update = fly);
