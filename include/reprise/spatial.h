@@ -90,7 +90,7 @@ typedef struct rp_actor_record {
 } rp_actor_record;
 
 /// Takes an actor snapshot: writes a record of each actor, active or not, in slot order, until
-/// `capacity` is reached. Returns how many it wrote. rp_actor_count says how many there are.
+/// `capacity` is reached. Returns how many it wrote. rp_world_get_stats counts the actors.
 RP_API size_t rp_snapshot_actors(rp_world *world, rp_actor_record *records, size_t capacity);
 
 /// The record of `actor` among those that rp_snapshot_actors wrote, or null. A binary search.

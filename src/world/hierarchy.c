@@ -2,6 +2,7 @@
 #include "world/hierarchy.h"
 
 #include "world/commands.h"
+#include "world/spatial.h"
 
 static rp_links *write_links(rp_world *world, uint32_t slot) {
     uint32_t column = rp_column_of(world, RP_LINKS);
@@ -120,6 +121,7 @@ void rp_refresh_activity(rp_world *world, uint32_t root) {
 rp_status rp_move_to_layer(rp_world *world, uint32_t slot, uint32_t layer) {
     if (!rp_engine_set_number(world, RP_LAYERS, slot, layer))
         return rp_out_of_memory(world);
+    rp_spatial_note(world);
     refresh_dormancy(world, slot);
     return RP_OK;
 }

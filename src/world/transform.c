@@ -3,6 +3,7 @@
 #include "world/fields.h"
 #include "world/hierarchy.h"
 #include "world/journal.h"
+#include "world/spatial_index.h"
 
 #define IDENTITY                                                                                   \
     {                                                                                              \
@@ -19,6 +20,8 @@ rp_transform *rp_write_transform(rp_world *world, uint32_t slot) {
     if (!page || !rp_journal_note(world, world->game->transform_id, slot >> 6))
         return NULL;
     world->pose_epoch++;
+    if (RP__UNLIKELY(world->spatial))
+        rp_spatial_note_move(world->spatial, slot);
     rp__touch(page, slot);
     return (rp_transform *)(void *)rp__value(page, slot, sizeof(rp_transform));
 }
