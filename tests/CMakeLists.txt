@@ -19,12 +19,21 @@ target_compile_definitions(reprise_testing INTERFACE REPRISE_SOURCE_DIR="${PROJE
 target_link_libraries(reprise_testing
     INTERFACE Reprise::reprise Reprise::jansson Threads::Threads ${CMOCKA_LIBRARY})
 
+# A test program whose name matches this gets the label "threads", and the target threaded_tests
+# builds it. Those are what CI runs under ThreadSanitizer.
+set(threaded_names "^test_(threads|schedule|parallel|trespass|profile|references|simulator|swarm|spatial)")
+add_custom_target(threaded_tests)
+
 # reprise_add_c_test(test_name sources...)
 function(reprise_add_c_test name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE reprise_testing)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    if(name MATCHES "${threaded_names}")
+        set_tests_properties(${name} PROPERTIES LABELS threads)
+        add_dependencies(threaded_tests ${name})
+    endif()
 endfunction()
 
 # reprise_add_shell_test(test_name /path/to/script)

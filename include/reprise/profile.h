@@ -15,7 +15,7 @@ typedef struct rp_timing {
     uint64_t tick;
     uint64_t start_nanoseconds; ///< From an arbitrary moment.
     uint64_t duration_nanoseconds;
-    uint32_t thread; ///< Zero for the one that steps the world.
+    uint32_t thread; ///< Zero for the one that steps; others count from one in the process.
 } rp_timing;
 
 typedef void rp_profiler(void *context, const rp_timing *timing);

@@ -40,6 +40,7 @@ RP_API void *rp_subsystem_find(const rp_world *world, const rp_component *subsys
 
 /// Registers `service`, a `T *`, as the world's one service of that type. When the world ends,
 /// `release` gets it unless that is null; the last to be provided goes first. A fork has none.
+/// What a subsystem's `init` provides or awaits ends with that subsystem, after its `release`.
 #define rp_provide(world, T, service, release)                                                     \
     rp_service_provide(world, #T, (T *[1]){service}[0], release)
 

@@ -53,6 +53,7 @@ static void raise_fault(rp_world *world, const rp_command *command) {
     rp_caller caller = rp_enter(world, command->origin >> 16, command->origin & 0xFFFF, RP_NO_SLOT);
     rp_raise(world, command->actor, rp_command_value(command));
     rp_leave(world, caller);
+    world->profile.tallies.size = 0; // None of the game's code ran.
 }
 
 // A command can only mention spawns that came before it, so one pass is enough.

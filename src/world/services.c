@@ -4,9 +4,10 @@
 #include "world/calls.h"
 #include "world/subsystems.h"
 
-// Either a service or a callback. A callback that has run is neither.
+// Either a service or a callback.
 typedef struct entry {
     uint64_t type;
+    uint32_t origin; // The code that added it.
     void *service;
     void (*release)(void *service);
     rp_service_callback *callback;
@@ -19,6 +20,14 @@ static size_t entry_count(const rp_world *world) {
 
 static entry *entry_at(const rp_world *world, size_t index) {
     return (entry *)(void *)world->services.bytes + index;
+}
+
+static entry take_entry(rp_world *world, size_t index) {
+    entry taken = *entry_at(world, index);
+    world->services.size -= sizeof taken;
+    memmove(entry_at(world, index), entry_at(world, index + 1),
+            world->services.size - index * sizeof taken);
+    return taken;
 }
 
 static uint64_t hash_of(const char *type) {
@@ -39,9 +48,17 @@ static rp_status add(rp_world *world, entry added) {
     if (!added.type || (!added.service && !added.callback))
         return rp_world_fail(world, RP_INVALID_ARGUMENT,
                              "neither a service, its type nor a callback can be null");
+    added.origin = world->origin;
     return rp_buffer_append(rp_memory_of(world), &world->services, &added, sizeof added)
                ? RP_OK
                : rp_out_of_memory(world);
+}
+
+static void call_back(rp_world *world, entry waiting, void *service) {
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
+    waiting.callback(waiting.context, world, service);
+    rp_calling_world = outer;
 }
 
 rp_status rp_service_provide(rp_world *world, const char *type, void *service,
@@ -50,13 +67,14 @@ rp_status rp_service_provide(rp_world *world, const char *type, void *service,
         return rp_world_fail(world, RP_ALREADY_PRESENT,
                              "the world already has a service of type %s", type);
     uint64_t hash = hash_of(type);
-    size_t count = entry_count(world);
     rp_status status = add(world, (entry){.type = hash, .service = service, .release = release});
-    for (size_t i = 0; !status && i < count; i++) {
-        entry waiting = *entry_at(world, i);
-        if (waiting.type == hash && waiting.callback) {
-            entry_at(world, i)->callback = NULL;
-            waiting.callback(waiting.context, world, service);
+    // A callback may change the list, so the search starts again after each.
+    for (size_t i = 0; !status && i < entry_count(world);) {
+        if (entry_at(world, i)->type == hash && entry_at(world, i)->callback) {
+            call_back(world, take_entry(world, i), service);
+            i = 0;
+        } else {
+            i++;
         }
     }
     return status;
@@ -64,19 +82,36 @@ rp_status rp_service_provide(rp_world *world, const char *type, void *service,
 
 rp_status rp_service_await(rp_world *world, const char *type, rp_service_callback *callback,
                            void *context) {
+    entry waiting = {.type = hash_of(type), .callback = callback, .context = context};
     void *service = callback ? rp_service_find(world, type) : NULL;
     if (!service)
-        return add(world, (entry){.type = hash_of(type), .callback = callback, .context = context});
-    callback(context, world, service);
+        return add(world, waiting);
+    call_back(world, waiting, service);
     return RP_OK;
 }
 
-void rp_release_services(rp_world *world) {
-    while (world->services.size) {
-        entry last = *entry_at(world, entry_count(world) - 1);
-        world->services.size -= sizeof last;
-        if (last.release)
-            last.release(last.service);
+static void release_entry(rp_world *world, size_t index) {
+    entry taken = take_entry(world, index);
+    rp_seal seal = rp_seal_world(world);
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
+    if (taken.release)
+        taken.release(taken.service);
+    rp_calling_world = outer;
+    rp_unseal_world(world, seal);
+}
+
+void rp_release_services_from(rp_world *world, uint32_t origin) {
+    for (size_t i = entry_count(world); i-- > 0;) {
+        if (entry_at(world, i)->origin == origin) {
+            release_entry(world, i);
+            i = entry_count(world);
+        }
     }
+}
+
+void rp_release_services(rp_world *world) {
+    while (world->services.size)
+        release_entry(world, entry_count(world) - 1);
     rp_buffer_release(rp_memory_of(world), &world->services);
 }

@@ -13,7 +13,10 @@ enum {
     // Work that is far from that is timed only now and then, since the clock would be its main
     // cost.
     TRIFLING_NANOSECONDS = 5000,
-    TRIFLING_RUNS_UNTIMED = 31
+    TRIFLING_RUNS_UNTIMED = 31,
+    // One run may be slow from a cold cache or from losing its processor, and must not be enough to
+    // start threads in a small world.
+    LARGEST_RISE_NANOSECONDS = WORTH_SHARING_NANOSECONDS / 4
 };
 
 static _Thread_local rp_task *running_task;
@@ -83,8 +86,10 @@ static bool run_at_pace(rp_world *world, const rp_work *works, uint32_t count) {
     }
     uint64_t start = rp_os_clock_nanoseconds();
     needs_drain = run_here(world, works, count);
-    pace->nanoseconds = rp_os_clock_nanoseconds() - start;
-    pace->untimed_runs = pace->nanoseconds < TRIFLING_NANOSECONDS ? TRIFLING_RUNS_UNTIMED : 0;
+    uint64_t taken = rp_os_clock_nanoseconds() - start;
+    uint64_t most = pace->nanoseconds + LARGEST_RISE_NANOSECONDS;
+    pace->nanoseconds = taken < most ? taken : most;
+    pace->untimed_runs = taken < TRIFLING_NANOSECONDS ? TRIFLING_RUNS_UNTIMED : 0;
     return needs_drain;
 }
 

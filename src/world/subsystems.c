@@ -44,17 +44,23 @@ static rp_status initialise(rp_world *world, uint32_t id) {
     rp_status status = rules->init ? rules->init(instance->self, world) : RP_OK;
     rp_leave(world, caller);
     instance->stage = status ? ABSENT : LIVE;
-    if (status)
+    if (status) {
+        rp_release_services_from(world, rp_origin(RP_CALL_INIT, id));
         return rp_world_fail(world, status, "%s.init failed with status %d: %s",
                              world->game->components[id].descriptor->name, (int)status,
                              errors != world->error_count ? rp_world_error(world)
                                                           : rp_status_text(status));
+    }
     world->subsystems[world->subsystem_count++] = (uint16_t)id;
     return RP_OK;
 }
 
-static bool accepts(const rp_world *world, uint32_t id) {
-    return !rules_of(world, id)->accepts || rules_of(world, id)->accepts(world);
+static bool accepts(rp_world *world, uint32_t id) {
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
+    bool accepted = !rules_of(world, id)->accepts || rules_of(world, id)->accepts(world);
+    rp_calling_world = outer;
+    return accepted;
 }
 
 static rp_status create(rp_world *world, uint32_t id) {
@@ -115,6 +121,7 @@ static void release_at(rp_world *world, uint32_t position) {
     if (rules_of(world, id)->release)
         rules_of(world, id)->release(world->instances[id].self, world);
     rp_leave(world, caller);
+    rp_release_services_from(world, rp_origin(RP_CALL_INIT, id));
     rp_unseal_world(world, seal);
     world->instances[id].stage = ABSENT;
     memmove(world->subsystems + position, world->subsystems + position + 1,

@@ -20,6 +20,9 @@ void rp_release_subsystems(rp_world *world);
 void rp_tick_subsystems(rp_world *world, rp_phase phase);
 void rp_tell_subsystems(rp_world *world, const uint64_t *subscribers, const rp_message *message);
 
+// Ends the services and the waiting callbacks that some code added, the last first.
+void rp_release_services_from(rp_world *world, uint32_t origin);
+
 // The world's services and the references to it, which end after its subsystems.
 void rp_release_services(rp_world *world);
 void rp_expire_references(rp_world *world);
