@@ -9,6 +9,7 @@ RP_COMPONENT(Lamp, RP_FIELD(int32_t, power));
 RP_RESOURCE(Bank, RP_FIELD(int32_t, gold), RP_FIELD(int32_t, heard));
 RP_MESSAGE(Ping, RP_FIELD(int32_t, amount));
 RP_CUE(Flash);
+RP_SWARM(Mote, RP_FIELD(int32_t, age));
 RP_COMMAND(Act);
 typedef struct Ledger {
     int unused;
@@ -68,6 +69,7 @@ RP_DEFINE_COMPONENT(Lamp, .can_disable = true);
 RP_DEFINE_RESOURCE(Bank);
 RP_DEFINE_MESSAGE(Ping);
 RP_DEFINE_CUE(Flash);
+RP_DEFINE_SWARM(Mote, .capacity = 500);
 RP_DEFINE_SUBSYSTEM(Ledger, .lazy = true, .init = ledger_init, .release = ledger_release);
 RP_DEFINE_ACTOR(Extra, .components = RP_LIST(Plain, Lamp));
 RP_DEFINE_ACTOR(Meter, .components = RP_LIST(Gauge));
@@ -155,6 +157,20 @@ static void cancel(rp_world *world) {
     rp_cancel(world, ((rp_delivery){.to = gauge, .key = 1}), Ping);
 }
 
+static void change_rows(rp_world *world) {
+    rp_set_row(world, Mote, 1, (Mote){5});
+    rp_retire_row(world, Mote, 2);
+    rp_spawn_rows(world, Mote, NULL, 100, NULL);
+}
+
+static void write_and_clear_columns(rp_world *world) {
+    Mote_columns motes = rp_get_columns(world, Mote);
+    if (motes.age) {
+        motes.age[69]++;
+    }
+    rp_clear_rows(world, Mote);
+}
+
 static void do_everything(rp_world *world);
 
 static void (*const deeds[])(rp_world *world) = {write_through_pointers,
@@ -171,6 +187,8 @@ static void (*const deeds[])(rp_world *world) = {write_through_pointers,
                                                  create_subsystem,
                                                  post,
                                                  cancel,
+                                                 change_rows,
+                                                 write_and_clear_columns,
                                                  do_everything};
 enum { DEED_COUNT = sizeof deeds / sizeof *deeds };
 
@@ -216,6 +234,7 @@ static rp_world *populated(rp_world *world) {
     child_of(world, crowd[1], crowd[2]);
     rp_possess(world, crowd[3], crowd[4]);
     rp_post(world, ((rp_delivery){.to = gauge, .after_ticks = 3, .key = 1}), Ping, (Ping){7});
+    rp_spawn_rows(world, Mote, NULL, 70, NULL);
     rp_world_listen(world, &(rp_cue_listener){.receive = count_cue});
     step_times(world, 1);
     rp_snapshot_release(rp_world_snapshot(world));
@@ -240,6 +259,10 @@ static void assert_same_future(rp_world *world, rp_world *twin) {
         assert_same_actor(ours, theirs);
         assert_string_equal(rp_id(world, ours), rp_id(twin, theirs));
     }
+    assert_int_equal(rp_row_count(world, Mote), 70);
+    assert_int_equal(rp_row_extent(world, Mote), 70);
+    assert_ok(rp_spawn_row(world, Mote, NULL, (Mote){1}));
+    assert_ok(rp_spawn_row(twin, Mote, NULL, (Mote){1}));
     assert_ok(rp_remove(world, crowd[10], Plain));
     assert_ok(rp_remove(twin, crowd[10], Plain));
     for (int i = 0; i < 3; i++) {

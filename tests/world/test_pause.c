@@ -7,6 +7,8 @@ RP_COMPONENT(Spark, RP_FIELD(int32_t, ticks));
 RP_COMPONENT(Cursor, RP_FIELD(int32_t, ticks));
 RP_RESOURCE(Runs, RP_FIELD(int32_t, rules), RP_FIELD(int32_t, interface),
             RP_FIELD(int32_t, weather), RP_FIELD(int32_t, music));
+RP_SWARM(Rain, RP_FIELD(int32_t, ticks));
+RP_SWARM(Confetti, RP_FIELD(int32_t, ticks));
 RP_MESSAGE(Alarm, RP_FIELD(int32_t, number));
 RP_INPUT(Pad, RP_FIELD(bool, pauses));
 RP_COMMAND(Resume);
@@ -47,6 +49,14 @@ static void cursor_tick(Cursor *self, rp_job *job UNUSED, rp_actor actor UNUSED,
     self->ticks++;
 }
 
+static void rain_tick(Rain *self, rp_job *job UNUSED, uint32_t index UNUSED) {
+    self->ticks++;
+}
+
+static void confetti_tick(Confetti *self, rp_job *job UNUSED, uint32_t index UNUSED) {
+    self->ticks++;
+}
+
 static void weather_tick(Weather *self UNUSED, rp_world *world, const rp_tick *tick UNUSED) {
     rp_get_resource(world, Runs)->weather++;
 }
@@ -76,6 +86,8 @@ RP_DEFINE_COMPONENT(Menu, .always = true, .fixed_update = menu_tick, .update = m
                     .late_update = menu_tick);
 RP_DEFINE_COMPONENT(Spark, .parallel_update = spark_tick);
 RP_DEFINE_COMPONENT(Cursor, .always = true, .parallel_update = cursor_tick);
+RP_DEFINE_SWARM(Rain, .capacity = 1, .update = rain_tick);
+RP_DEFINE_SWARM(Confetti, .capacity = 1, .always = true, .update = confetti_tick);
 RP_DEFINE_RESOURCE(Runs);
 RP_DEFINE_MESSAGE(Alarm);
 RP_DEFINE_INPUT(Pad);
@@ -93,6 +105,8 @@ static void set_alarm(rp_world *world, rp_actor actor, uint32_t ticks, bool alwa
 static void a_pause_stops_all_but_what_runs_always(void **state) {
     rp_world *world = *state;
     rp_actor actor = rp_spawn(world, All);
+    rp_spawn_row(world, Rain, NULL, (Rain){0});
+    rp_spawn_row(world, Confetti, NULL, (Confetti){0});
     step_times(world, 1);
     assert_ok(rp_set_paused(world, true));
     assert_true(rp_paused(world));
@@ -105,6 +119,8 @@ static void a_pause_stops_all_but_what_runs_always(void **state) {
     assert_int_equal(rp_read(world, actor, Menu)->ticks, 3 * 10);
     assert_int_equal(rp_read(world, actor, Spark)->ticks, 2);
     assert_int_equal(rp_read(world, actor, Cursor)->ticks, 10);
+    assert_int_equal(rp_read_columns(world, Rain).ticks[0], 2);
+    assert_int_equal(rp_read_columns(world, Confetti).ticks[0], 10);
     assert_int_equal(runs->rules, 2);
     assert_int_equal(runs->interface, 10);
     assert_int_equal(runs->weather, 2 * 2);

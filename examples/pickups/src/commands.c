@@ -17,7 +17,7 @@ static rp_status collect(const Collect *request, rp_world *world, uint32_t playe
     if (rp_vec3_distance(rp_global_position(world, pawn), position) > REACH)
         return rp_reject(world, "too_far");
 
-    int32_t points = rp_read(world, request->pickup, Pickup)->points;
+    int32_t points = rp_require(world, request->pickup, Pickup)->points;
     rp_get_resource(world, Score)->points += points;
     rp_emit(world, rp_actor_key(request->pickup), Chime, (Chime){points, position});
     return rp_despawn(world, request->pickup);
