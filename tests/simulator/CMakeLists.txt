@@ -3,6 +3,6 @@ reprise_add_test_folder(${CMAKE_CURRENT_SOURCE_DIR})
 # A program has one module, so the second game gets programs of its own.
 file(GLOB helpers CONFIGURE_DEPENDS gameplay/*.c)
 list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
-foreach(name test_gameplay_simulator test_gameplay_allocations)
+foreach(name test_simulator_gameplay test_simulator_allocations)
     reprise_add_c_test(${name} gameplay/${name}.c ${helpers} ledger.c report.c)
 endforeach()

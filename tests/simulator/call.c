@@ -57,7 +57,7 @@ any_value value_to_put(const call *request, rp_string label) {
         break;
     case BODY: {
         // No two calls pass the same padding, which must not reach the hash.
-        static uint8_t padding;
+        static _Thread_local uint8_t padding;
         memset(&value.body, ++padding, sizeof value.body);
         value.body.shape = (uint8_t)number;
         value.body.mass = -(int64_t)number;

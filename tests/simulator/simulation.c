@@ -17,13 +17,17 @@ static void print_log(void *context, rp_log_level level, const char *message) {
         printf("    log: %s\n", message);
 }
 
+// Worlds take the thread counts in turn, so twins and restores compare those too.
 rp_world *simulation_create_world(simulation *run) {
+    static const uint32_t thread_counts[] = {1, 2, 8};
     rp_error error;
     rp_world_options options = {.seed = run->seed,
                                 .max_actors = SLOT_COUNT,
                                 .strict = run->seed % 4 == 0,
                                 .allocator = ledger_allocator(&run->book),
-                                .logger = {print_log, NULL}};
+                                .logger = {print_log, NULL},
+                                .threads = thread_counts[(run->seed + run->world_count++) % 3],
+                                .always_split = true};
     rp_world *world = rp_world_create(run->game, &options, &error);
     REQUIRE(world, "%s", error.message);
     return world;

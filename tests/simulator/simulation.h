@@ -33,6 +33,7 @@ typedef struct simulation {
     rp_game *game;
     rp_world *world;
     rp_world *stranger; // The source of foreign handles.
+    uint32_t world_count;
     model expected;
     const action *history;
     uint32_t action_count;

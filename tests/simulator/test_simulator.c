@@ -3,6 +3,7 @@
 // REPRISE_SEEDS=7 or REPRISE_SEEDS=0..9999 chooses the seeds; REPRISE_VERBOSE=1 prints each step.
 // A feature joins in with a component in game.c, a call in call.c or an operation in operations.c,
 // its rule in a model file, and a check in compare.c.
+// Commands, messages, cues, swarms and threads have a game and a model of their own in gameplay/.
 #include "report.h"
 #include "simulation.h"
 

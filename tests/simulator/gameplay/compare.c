@@ -36,6 +36,26 @@ static void compare_unit(rp_world *world, rp_actor actor, const model *expected)
 #undef CHECK
 }
 
+static void compare_rows(rp_world *world, const model *expected) {
+    Mote_const_columns columns = rp_read_columns(world, Mote);
+    uint32_t count = 0, extent = 0;
+    for (uint32_t index = 0; index < ROW_COUNT; index++) {
+        const model_row *row = &expected->rows[index];
+        REQUIRE(rp_row_alive(world, Mote, index) == row->alive, "row %u should %slive", index,
+                row->alive ? "" : "not ");
+        if (index >= rp_row_extent(world, Mote))
+            continue;
+        REQUIRE(columns.digest[index] == row->mote.digest &&
+                    columns.position[index].x == row->mote.position.x &&
+                    columns.position[index].z == row->mote.position.z,
+                "row %u has another value", index);
+        count += row->alive;
+        extent = row->alive ? index + 1 : extent;
+    }
+    REQUIRE(rp_row_count(world, Mote) == count && rp_row_extent(world, Mote) == extent,
+            "the swarm's count or extent differs");
+}
+
 void compare_with_model(rp_world *world, const model *expected) {
     REQUIRE(rp_world_tick(world)->number == expected->tick, "the tick differs");
     REQUIRE(rp_paused(world) == expected->paused, "the pause differs");
@@ -49,6 +69,7 @@ void compare_with_model(rp_world *world, const model *expected) {
     for (rp_actor actor = RP_NULL_ACTOR; !rp_actor_is_null(actor = rp_find_next(world, actor));)
         compare_unit(world, actor, expected);
     REQUIRE(rp_world_get_stats(world).actors == living, "actors are missing");
+    compare_rows(world, expected);
 
     const Umpire *umpire = rp_find_subsystem(world, Umpire);
     REQUIRE(!umpire == !expected->umpire_from_tick, "the umpire should %sexist",

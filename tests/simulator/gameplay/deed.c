@@ -22,11 +22,37 @@ static rp_status score(rp_world *world, const deed *what) {
     return total ? RP_OK : RP_OUT_OF_MEMORY;
 }
 
-static rp_status call_world(rp_world *world, const deed *what, rp_actor *spawned) {
+static uint64_t digest_of_hits(const rp_hit *hits, size_t count) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < count; i++)
+        digest = digest_of_hit(digest, hits[i].actor, hits[i].row, hits[i].position);
+    return digest;
+}
+
+uint64_t look_from_job(rp_job *job, rp_vec3 center) {
+    rp_hit hits[MOST_HITS];
+    return digest_of_hits(hits,
+                          rp_job_find_in_sphere(job, center, SIGHT_RADIUS, NULL, hits, MOST_HITS));
+}
+
+static uint64_t look(rp_world *world, rp_vec3 center) {
+    rp_hit hits[MOST_HITS];
+    return digest_of_hits(hits,
+                          rp_find_in_sphere(world, center, SIGHT_RADIUS, NULL, hits, MOST_HITS));
+}
+
+static rp_status spawn_row(rp_world *world, const deed *what, outcome *result) {
+    uint32_t index;
+    rp_status status = rp_spawn_row(world, Mote, &index, mote_of(what->number));
+    result->seen = status == RP_OK ? index : 0;
+    return status;
+}
+
+static rp_status call_world(rp_world *world, const deed *what, outcome *result) {
     rp_delivery delivery = delivery_of(what);
     switch (what->kind) {
     case DEED_SPAWN:
-        return rp_try_spawn(world, Unit, spawned);
+        return rp_try_spawn(world, Unit, &result->spawned);
     case DEED_DESPAWN:
         return rp_despawn(world, what->target);
     case DEED_INTRODUCE:
@@ -43,6 +69,17 @@ static rp_status call_world(rp_world *world, const deed *what, rp_actor *spawned
         return rp_emit(world, what->key, Flash, (Flash){what->number});
     case DEED_POSSESS:
         return rp_possess(world, what->target, what->other);
+    case DEED_SPAWN_ROW:
+        return spawn_row(world, what, result);
+    case DEED_RETIRE_ROW:
+        return rp_retire_row(world, Mote, what->number % ROW_COUNT);
+    case DEED_CLEAR_ROWS:
+        return rp_clear_rows(world, Mote);
+    case DEED_SET_ROW:
+        return rp_set_row(world, Mote, what->number % ROW_COUNT, mote_of(what->number));
+    case DEED_LOOK:
+        result->seen = look(world, mote_of(what->number).position);
+        return RP_OK;
     case DEED_SCORE:
         return score(world, what);
     case DEED_SUMMON:
@@ -54,7 +91,7 @@ static rp_status call_world(rp_world *world, const deed *what, rp_actor *spawned
 
 outcome deed_on_world(void *world, const deed *what) {
     outcome result = {0};
-    result.status = call_world(world, what, &result.spawned);
+    result.status = call_world(world, what, &result);
     refused_deeds += result.status == RP_OUT_OF_MEMORY;
     return result;
 }
@@ -64,7 +101,7 @@ outcome deed_on_job(void *context, const deed *what) {
     rp_delivery delivery = delivery_of(what);
     switch (what->kind) {
     case DEED_SPAWN:
-        return (outcome){RP_OK, rp_queue_spawn(job, Unit)};
+        return (outcome){.spawned = rp_queue_spawn(job, Unit)};
     case DEED_DESPAWN:
         rp_queue_despawn(job, what->target);
         break;
@@ -91,6 +128,15 @@ outcome deed_on_job(void *context, const deed *what) {
         break;
     case DEED_POSSESS:
         rp_queue_possess(job, what->target, what->other);
+        break;
+    case DEED_SPAWN_ROW:
+        rp_queue_spawn_row(job, Mote, mote_of(what->number));
+        break;
+    case DEED_RETIRE_ROW:
+        rp_queue_retire_row(job, Mote, what->number % ROW_COUNT);
+        break;
+    case DEED_CLEAR_ROWS:
+        rp_queue_clear_rows(job, Mote);
         break;
     default:
         break;

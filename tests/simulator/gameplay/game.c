@@ -44,6 +44,10 @@ static void spark_update(Spark *self, rp_job *job, rp_actor actor, rp_transform 
     flicker(on_job(job), self, actor, &transform->position);
 }
 
+static void mote_update(Mote *self, rp_job *job, uint32_t index) {
+    drift(on_job(job), self, index);
+}
+
 static rp_status order_run(const Order *order, rp_world *world, uint32_t player) {
     add_to_score(world, rp_input(world, player, Stick)->tilt);
     rp_actor contact = rp_read(world, order->unit, Mind)->contact;
@@ -82,6 +86,8 @@ RP_DEFINE_COMPONENT(Mind, .name = "mind", .defaults = {.digest = FIRST_DIGEST},
                     .subscribes = RP_LIST(Note), .update = mind_update,
                     .on_message = mind_on_message);
 RP_DEFINE_COMPONENT(Spark, .name = "spark", .parallel_update = spark_update);
+RP_DEFINE_SWARM(Mote, .name = "mote", .capacity = ROW_COUNT, .update = mote_update,
+                .position = "position", .radius = MOTE_RADIUS);
 RP_DEFINE_RESOURCE(Score, .name = "score");
 RP_DEFINE_INPUT(Stick, .name = "stick", .defaults = {.tilt = DEFAULT_TILT});
 RP_DEFINE_MESSAGE(Note, .name = "note");
@@ -92,11 +98,13 @@ RP_DEFINE_COMMAND(Order, .name = "order", .run = order_run,
 RP_DEFINE_SUBSYSTEM(Umpire, .name = "umpire", .lazy = true, .subscribes = RP_LIST(Note),
                     .init = umpire_init, .update = umpire_update, .on_message = umpire_on_message,
                     .release = umpire_release);
-RP_DEFINE_ACTOR(Unit, .name = "unit", .components = RP_LIST(Mind, Spark));
+RP_DEFINE_ACTOR(Unit, .name = "unit", .components = RP_LIST(Mind, Spark, rp_spatial),
+                .defaults = {RP_DEFAULT(rp_spatial, radius, 0)});
 
 // Splits over threads.
-RP_SYSTEM(patrol, RP_WRITE(Mind, mind)) {
-    think(on_job(job), mind, actor, rp_actor_key(rp_job_pawn_of(job, actor)));
+RP_SYSTEM(patrol, RP_WRITE(Mind, mind), RP_READ(rp_transform, transform), RP_READ_SPATIAL) {
+    uint64_t seen = is_on_the_lookout(mind) ? look_from_job(job, transform->position) : 0;
+    think(on_job(job), mind, actor, seen + rp_actor_key(rp_job_pawn_of(job, actor)));
 }
 
 // Overlaps with `patrol`, and runs during a pause too.

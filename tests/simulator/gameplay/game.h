@@ -7,12 +7,13 @@
 
 #include <reprise/reprise.h>
 
-enum { SLOT_COUNT = 6 * 64, PLAYER_COUNT = 3 };
+enum { SLOT_COUNT = 6 * 64, ROW_COUNT = 5 * 64 - 20, PLAYER_COUNT = 3 };
 
 // Has a serial hook, and gets messages.
 RP_COMPONENT(Mind, RP_FIELD(uint64_t, digest), RP_FIELD(rp_actor, contact));
 // Has a parallel hook.
 RP_COMPONENT(Spark, RP_FIELD(uint64_t, digest));
+RP_SWARM(Mote, RP_FIELD(rp_vec3, position), RP_FIELD(uint64_t, digest));
 RP_RESOURCE(Score, RP_FIELD(uint64_t, digest));
 RP_INPUT(Stick, RP_FIELD(uint32_t, tilt));
 // Units and the umpire subscribe to notes. Nothing subscribes to whispers.
@@ -33,6 +34,11 @@ RP_SUBSYSTEM(Umpire);
 
 // How many umpires, of all worlds, have had `init` and no `release`.
 extern int umpire_count;
+
+// Positions are whole numbers and no sum of radii is, so rounding never decides what a query finds.
+#define MOTE_RADIUS 1.0f
+#define SIGHT_RADIUS 3.5f
+enum { MOST_HITS = 12 };
 
 enum { DEFAULT_TILT = 7, FIRST_DIGEST = 1 };
 

@@ -25,10 +25,16 @@ deed pick_deed(uint64_t *dice, rp_actor target, rp_actor other) {
     what.key = roll(dice, 2);
     if (what.kind == DEED_PAUSE)
         what.number = roll(dice, 8) == 0;
+    if (what.kind == DEED_CLEAR_ROWS && roll(dice, 256))
+        what.kind = DEED_SPAWN_ROW;
     // Rare, so that a run has snapshots from before the umpire.
     if (what.kind == DEED_SUMMON && roll(dice, 8))
         what.kind = DEED_SCORE;
     return what;
+}
+
+Mote mote_of(uint32_t number) {
+    return (Mote){{(float)(number % 31) - 15, 0, (float)(number % 29) - 14}, number};
 }
 
 uint64_t act(performer doer, uint64_t plan, rp_actor self, rp_actor contact) {
@@ -40,7 +46,7 @@ uint64_t act(performer doer, uint64_t plan, rp_actor self, rp_actor contact) {
         outcome result = doer.perform(doer.context, &what);
         if (what.kind == DEED_SPAWN)
             cast[2] = cast[3] = result.spawned;
-        digest = mix(digest, (uint64_t)result.status);
+        digest = mix(mix(digest, (uint64_t)result.status), result.seen);
     }
     return digest;
 }
@@ -65,6 +71,24 @@ void flicker(performer doer, Spark *spark, rp_actor self, rp_vec3 *position) {
     position->z += (float)(spark->digest % 5) - 2;
     if (spark->digest % ODDS_OF_ACTING == 0)
         spark->digest = act(doer, spark->digest, self, self);
+}
+
+void drift(performer doer, Mote *mote, uint32_t index) {
+    mote->digest = mix(mote->digest, index);
+    mote->position.x += (float)(mote->digest % 3) - 1;
+    if (mote->digest % ODDS_OF_ACTING == 0)
+        mote->digest = act(doer, mote->digest, RP_NULL_ACTOR, RP_NULL_ACTOR);
+    else if (mote->digest % ODDS_OF_ACTING == 1)
+        doer.perform(doer.context, &(deed){.kind = DEED_RETIRE_ROW, .number = index});
+}
+
+bool is_on_the_lookout(const Mind *mind) {
+    return mind->digest % 16 == 0;
+}
+
+uint64_t digest_of_hit(uint64_t digest, rp_actor actor, uint32_t row, rp_vec3 position) {
+    int64_t place = (int64_t)position.x * 4096 + (int64_t)position.z;
+    return mix(mix(mix(digest, rp_actor_key(actor)), row), (uint64_t)place);
 }
 
 uint64_t digest_of_message(bool whisper, uint32_t number, rp_actor about, bool published,

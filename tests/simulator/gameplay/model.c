@@ -60,14 +60,14 @@ static outcome spawn(model *world, bool queued) {
         slot++;
     if (slot == SLOT_COUNT) {
         milestones[FULL_WORLD]++;
-        return (outcome){RP_OVER_LIMIT, RP_NULL_ACTOR};
+        return (outcome){.status = RP_OVER_LIMIT};
     }
     world->units[slot] = (model_unit){.life = queued ? RESERVED : LIVE,
                                       .generation = world->units[slot].generation + 1,
                                       .mind = {.digest = FIRST_DIGEST}};
     if (queued)
         enqueue(world, &(deed){.kind = DEED_SPAWN, .target = model_handle(world, slot)});
-    return (outcome){RP_OK, model_handle(world, slot)};
+    return (outcome){.spawned = model_handle(world, slot)};
 }
 
 static rp_status possess(model *world, rp_actor controller, rp_actor pawn) {
@@ -148,7 +148,7 @@ static rp_status apply(model *world, waiting_deed item) {
         }
         break;
     default:
-        break;
+        return model_swarm_deed(world, what, true).status;
     }
     return RP_OK;
 }
@@ -157,6 +157,7 @@ void model_commit(model *world) {
     for (uint32_t i = 0; i < world->queue.count; i++)
         apply(world, world->queue.items[i]);
     world->queue.count = 0;
+    model_end_retiring_rows(world);
 }
 
 static bool must_wait(const model *world, const deed *what) {
@@ -190,18 +191,23 @@ static rp_status submit(model *world, const deed *what) {
 
 outcome deed_on_model(void *context, const deed *what) {
     model *world = context;
-    return what->kind == DEED_SPAWN ? spawn(world, world->deferring)
-                                    : (outcome){submit(world, what), RP_NULL_ACTOR};
+    if (what->kind == DEED_SPAWN)
+        return spawn(world, world->deferring);
+    if (what->kind >= DEED_SPAWN_ROW && what->kind <= DEED_LOOK)
+        return model_swarm_deed(world, what, world->deferring);
+    return (outcome){.status = submit(world, what)};
 }
 
 // The model runs rows in the order of the drain, so a spawn can have its real handle at once.
 outcome deed_on_model_job(void *context, const deed *what) {
     model *world = context;
     if (what->kind == DEED_SPAWN)
-        return (outcome){RP_OK, spawn(world, true).spawned};
+        return (outcome){.spawned = spawn(world, true).spawned};
+    if (what->kind == DEED_RETIRE_ROW && !world->rows[what->number % ROW_COUNT].alive)
+        return (outcome){0};
     if (what->kind == DEED_EMIT)
         emit(world, what);
-    else if (what->kind != DEED_SCORE && what->kind != DEED_SUMMON)
+    else if (what->kind < DEED_SET_ROW)
         enqueue(world, what);
     return (outcome){0};
 }

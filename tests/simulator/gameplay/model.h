@@ -16,6 +16,11 @@ typedef struct model_unit {
     rp_actor pawn;
 } model_unit;
 
+typedef struct model_row {
+    bool alive, retiring;
+    Mote mote;
+} model_row;
+
 // A post's `after_ticks` counts down, wherever it waits.
 typedef struct waiting_deed {
     deed what;
@@ -46,6 +51,7 @@ typedef struct model {
     uint64_t umpire_from_tick; // Zero while there is none.
     Score score;
     model_unit units[SLOT_COUNT];
+    model_row rows[ROW_COUNT];
     Stick sticks[PLAYER_COUNT];
     struct {
         bool given;
@@ -65,11 +71,14 @@ typedef struct model {
     X(RESTORED_TIMER)                                                                              \
     X(RESTORED_ORDER_THAT_REJECTS)                                                                 \
     X(RESTORED_AFTER_REJECTION)                                                                    \
+    X(RESTORED_RETIRING_ROW)                                                                       \
     X(RESTORED_PAUSE)                                                                              \
     X(RESTORE_RELEASED_UMPIRE)                                                                     \
     X(RESTORE_REVIVED_UMPIRE)                                                                      \
     X(REJECTED_WRITE_SPAWN_AND_POST)                                                               \
     X(REJECTED_SUMMONS)                                                                            \
+    X(REJECTED_ROW_SPAWN)                                                                          \
+    X(REJECTED_RETIREMENT)                                                                         \
     X(FAULTED_ORDER)                                                                               \
     X(ORDER_FOR_THE_DEAD)                                                                          \
     X(CANCELLED_TIMER)                                                                             \
@@ -77,6 +86,10 @@ typedef struct model {
     X(LETTER_FOR_THE_DEAD)                                                                         \
     X(SECOND_CLAIMANT)                                                                             \
     X(FULL_WORLD)                                                                                  \
+    X(FULL_SWARM)                                                                                  \
+    X(CLEARED_SWARM)                                                                               \
+    X(FOUND_UNITS_AND_ROWS)                                                                        \
+    X(FOUND_TOO_MANY)                                                                              \
     X(CUE_NOT_REPEATED)                                                                            \
     X(CUE_LATE)                                                                                    \
     X(CUE_CANCELLED)                                                                               \
@@ -104,6 +117,15 @@ outcome deed_on_model_job(void *context, const deed *what);
 
 // Applies the queue, and leaves its posts among the letters.
 void model_commit(model *world);
+
+// ---- model_swarm.c
+
+// The deeds from DEED_SPAWN_ROW to DEED_LOOK. With `deferred`, a clear only retires.
+outcome model_swarm_deed(model *world, const deed *what, bool deferred);
+void model_end_retiring_rows(model *world);
+
+// A digest of what lies around `center`, by brute force.
+uint64_t model_look(const model *world, rp_vec3 center);
 
 // ---- model_tick.c
 

@@ -84,6 +84,11 @@ static void count_what_is_taken_back(const model *world, const model *before) {
     for (uint32_t slot = 0; (slot = next_live(world, slot)) < SLOT_COUNT; slot++)
         wrote |= !rp_actor_equal(world->units[slot].mind.contact, before->units[slot].mind.contact);
     milestones[REJECTED_WRITE_SPAWN_AND_POST] += spawned && posted && wrote;
+    for (uint32_t index = 0; index < ROW_COUNT; index++) {
+        milestones[REJECTED_ROW_SPAWN] += world->rows[index].alive != before->rows[index].alive;
+        milestones[REJECTED_RETIREMENT] +=
+            world->rows[index].retiring != before->rows[index].retiring;
+    }
     milestones[REJECTED_SUMMONS] += world->umpire_from_tick != before->umpire_from_tick;
 }
 
@@ -102,7 +107,7 @@ static model_order run_order(model *world, model_order issued) {
         return ended(issued, RP_REJECTED, "no_unit");
     if (!model_alive(world, order->unit)) {
         milestones[ORDER_FOR_THE_DEAD]++;
-        return ended(issued, RP_NOT_IN_WORLD, "actor_not_in_world");
+        return ended(issued, RP_NOT_IN_WORLD, "not_in_world");
     }
     before = *world;
     model_add_to_score(world, world->sticks[issued.player].tilt);
@@ -148,8 +153,9 @@ static void run_hooks(model *world) {
 static void patrol(model *world) {
     for (uint32_t slot = 0; (slot = next_live(world, slot)) < SLOT_COUNT; slot++) {
         rp_actor actor = model_handle(world, slot);
-        think(on_job(world), &world->units[slot].mind, actor,
-              rp_actor_key(model_pawn_of(world, actor)));
+        model_unit *unit = &world->units[slot];
+        uint64_t seen = is_on_the_lookout(&unit->mind) ? model_look(world, unit->position) : 0;
+        think(on_job(world), &unit->mind, actor, seen + rp_actor_key(model_pawn_of(world, actor)));
     }
 }
 
@@ -167,6 +173,9 @@ static void run_update(model *world) {
         patrol(world);
     watch(world);
     model_boundary(world);
+    for (uint32_t index = 0; index < ROW_COUNT && !world->paused; index++)
+        if (world->rows[index].alive)
+            drift(on_job(world), &world->rows[index].mote, index);
     model_boundary(world);
 }
 

@@ -110,6 +110,8 @@ static void make_deed(deed what, bool at_risk) {
                 rp_status_text(real.status), rp_status_text(expected.status));
         REQUIRE(rp_actor_key(real.spawned) == rp_actor_key(expected.spawned),
                 "a spawn gives another handle");
+        REQUIRE(real.seen == expected.seen, "deed %d gives another row, or finds something else",
+                what.kind);
     }
 }
 
@@ -198,6 +200,19 @@ static void take_snapshots(void) {
     }
 }
 
+// Leaves a message and a retirement waiting for the next boundary, and takes snapshots of that.
+static void snapshot_unfinished_business(void) {
+    deed what = pick_host_deed();
+    what.kind = DEED_POST;
+    make_deed(what, true);
+    what.kind = DEED_RETIRE_ROW;
+    what.number %= ROW_COUNT;
+    while (what.number > 0 && !run.expected.rows[what.number].alive)
+        what.number--;
+    make_deed(what, true);
+    take_snapshots();
+}
+
 static void count_what_is_restored(const model *now, const model *then) {
     for (uint32_t i = 0; i < then->queue.count; i++)
         milestones[RESTORED_PENDING_MESSAGE] +=
@@ -208,6 +223,8 @@ static void count_what_is_restored(const model *now, const model *then) {
                                                    !then->orders_disabled;
     for (uint32_t i = 0; i < now->result_count; i++)
         milestones[RESTORED_AFTER_REJECTION] += now->results[i].status == RP_REJECTED;
+    for (uint32_t index = 0; index < ROW_COUNT; index++)
+        milestones[RESTORED_RETIRING_ROW] += then->rows[index].retiring;
     milestones[RESTORED_TIMER] += then->letters.count > 0;
     milestones[RESTORED_PAUSE] += then->paused && !now->paused;
     milestones[RESTORE_RELEASED_UMPIRE] += now->umpire_from_tick && !then->umpire_from_tick;
@@ -308,7 +325,8 @@ static const struct operation {
                   {"batch", 6, do_a_batch},
                   {"input", 8, give_input},
                   {"order", 20, issue_an_order},
-                  {"snapshot", 10, take_snapshots},
+                  {"snapshot", 8, take_snapshots},
+                  {"snapshot unfinished business", 3, snapshot_unfinished_business},
                   {"restore", 8, restore},
                   {"restore into fresh worlds", 1, restore_into_fresh_worlds},
                   {"move to forks", 1, move_to_forks},
@@ -341,6 +359,8 @@ static void begin(uint64_t seed) {
     listen_afresh();
     for (uint32_t count = 100 + roll(&run.dice, SLOT_COUNT - 80); count > 0; count--)
         make_deed((deed){.kind = DEED_SPAWN}, false);
+    for (uint32_t count = roll(&run.dice, ROW_COUNT + 100); count > 0; count--)
+        make_deed((deed){.kind = DEED_SPAWN_ROW, .number = roll(&run.dice, 1 << 20)}, false);
 }
 
 static void end(void) {

@@ -56,6 +56,10 @@ static rp_status spawn_units(stage *scene) {
     return rp_spawn_many(scene->world, Unit, 200, scene->units);
 }
 
+static rp_status spawn_rows(stage *scene) {
+    return rp_spawn_rows(scene->world, Mote, NULL, 150, NULL);
+}
+
 static rp_status provide_service(stage *scene) {
     return rp_provide(scene->world, ledger, &scene->book, NULL);
 }
@@ -104,6 +108,9 @@ static const line script[] = {{.run = make_game},
                               {.run = make_world},
                               {.run = start_listening},
                               {.run = spawn_units},
+                              {.run = spawn_rows},
+                              {.what = {.kind = DEED_RETIRE_ROW}},
+                              {.what = {.kind = DEED_LOOK}},
                               {.run = provide_service},
                               {.what = {.kind = DEED_POSSESS}},
                               {.what = {.kind = DEED_POST}},
@@ -117,7 +124,10 @@ static const line script[] = {{.run = make_game},
                               {.run = step},
                               {.what = {.kind = DEED_CANCEL}},
                               {.run = issue_rejection},
+                              {.what = {.kind = DEED_RETIRE_ROW, .number = 100}},
                               {.run = take_snapshot},
+                              {.what = {.kind = DEED_CLEAR_ROWS}},
+                              {.what = {.kind = DEED_SPAWN_ROW}},
                               {.what = {.kind = DEED_SUMMON}},
                               {.run = step},
                               {.run = move_to_fork},
