@@ -8,8 +8,8 @@ target_compile_definitions(test_roguelike PRIVATE _POSIX_C_SOURCE=200809L)
 
 reprise_add_shell_test(test_examples ${CMAKE_CURRENT_SOURCE_DIR}/test_examples.sh)
 
-# The tool builds the other two when they run. This holds them to the tree's warnings and linters.
-foreach(example skirmish runtime_components)
+# The tool builds the others when they run. This holds them to the tree's warnings and linters.
+foreach(example crowd pickups runtime_components skirmish)
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/${example}/src/*.c)
     add_library(example_${example} OBJECT ${sources})
     target_link_libraries(example_${example} PRIVATE Reprise::core)

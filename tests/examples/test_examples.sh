@@ -2,12 +2,15 @@
 # Runs each example through the tool, and checks what it prints and what it leaves in the world.
 set -euo pipefail
 
-# The final hash of each run: example, hash, then the options. They are the same for every compiler
-# and machine. If one differs, the test prints the whole table as it is now, ready to paste here.
+# The final hash of each run: example, hash, then the options. They are the same for every compiler,
+# machine and thread count. If one differs, the test prints the whole table as it is now, ready to
+# paste here.
 pinned_hashes='
+crowd de9c5e8faacee73f --ticks 11
+pickups 3123777ca4d39b60 --ticks 1000
 roguelike 5750e6471dfd9094 --seed 4 --ticks 36
 runtime_components c1d0429bf5af978a
-skirmish 6592fca355e09813
+skirmish 1b3bcb9b0bd7d425
 '
 
 # Copies, so that building leaves nothing in the source tree.
@@ -82,7 +85,7 @@ the_skirmish_is_fought_to_its_end() {
     has out 'General [A-Za-z]+ falls with the banner'
     has out 'the army is no more$'
     local row
-    for row in slain arrows ignited stunned; do
+    for row in slain wounds ignited stunned; do
         jq -e 'length == 2 and min > 100' <<<"$(tally $row)" >/dev/null || fail "too few $row"
     done
 
@@ -116,13 +119,38 @@ a_company_of_an_unknown_unit_is_refused() {
     has err 'no unit called "dragon"'
 }
 
+# alignment SECOND: that row's alignment in the crowd's survey.
+alignment() {
+    awk -v second="$1" '$1 == second && $2 == "s" { print $4 }' out
+}
+
+# The same density as the default, with a twenty-fifth of the birds.
+the_crowd_flocks() {
+    jq '.resources.sky |= (.birds /= 25 | .width /= 5)' crowd/scenes/main.json >crowd/scenes/few.json
+    run 0 crowd --scene scenes/few.json
+    has out '^4000 birds\.'
+    jq -e '(.[0] | fabs) < 0.05 and .[1] > .[0] + 0.1 and .[2] > 0.7' \
+        <<<"[$(alignment 0), $(alignment 1), $(alignment 10)]" >/dev/null || fail 'no flocks formed'
+}
+
+# hash_on THREADS EXAMPLE OPTIONS...
+hash_on() {
+    "$REPRISE" run "${@:2}" --threads "$1" --always-split --json >out 2>err ||
+        fail "run ${*:2} fails on $1 threads"
+    hash=$(final hash)
+}
+
 the_hashes_are_the_pinned_ones() {
-    local example options table=$'\n'
+    local example options threads hash single table=$'\n'
     while read -r example _ options; do
         [[ -n $example ]] || continue
-        # shellcheck disable=SC2086 # The options are several words.
-        run 0 "$example" $options
-        table+="$example $(final hash)${options:+ $options}"$'\n'
+        single=
+        for threads in 1 2 8; do
+            # shellcheck disable=SC2086 # The options are several words.
+            hash_on $threads "$example" $options
+            [[ $hash == "${single:=$hash}" ]] || fail "$example has another hash on $threads threads"
+        done
+        table+="$example $hash${options:+ $options}"$'\n'
     done <<<"$pinned_hashes"
     if [[ $table != "$pinned_hashes" ]]; then
         echo "A hash has changed. If that is meant, the new table is:$table"
@@ -137,4 +165,5 @@ the_tour_gets_the_documented_answers
 the_skirmish_is_fought_to_its_end
 the_seed_changes_the_skirmish
 a_company_of_an_unknown_unit_is_refused
+the_crowd_flocks
 the_hashes_are_the_pinned_ones

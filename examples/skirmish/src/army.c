@@ -37,6 +37,8 @@ static rp_status deploy_soldier(Company *self, rp_world *world, rp_affine frame)
     rp_vec3 place = {(float)file * SPACING_METRES, 0, (jitter - (float)rank) * SPACING_METRES};
     self->state.deployed++;
     status = rp_set_position(world, soldier, rp_affine_point(frame, place));
+    if (status == RP_OK)
+        status = rp_set_layer(world, soldier, layer_of(self->state.team));
     return status != RP_OK ? status : rp_put(world, soldier, Side, (Side){self->state.team});
 }
 
@@ -64,7 +66,7 @@ static void banner_on_destroy(Banner *self, rp_world *world, rp_actor actor) {
     if (!side)
         return;
     rp_get_resource(world, Chronicle)->state.tallies[side->team].shaken = true;
-    note(world, general, side->team, "falls with the banner, and the wounded start to flee");
+    note(world, general, side->team, "falls with the banner, and the weak start to flee");
 }
 
 RP_DEFINE_COMPONENT(Company, .name = "company", .defaults = {.soldiers = 100, .rank_size = 50},

@@ -93,7 +93,7 @@ void print_account(rp_world *world) {
     print_row("slain", red->slain, blue->slain);
     print_row("fled", red->fled, blue->fled);
     print_row("standing", remaining(red), remaining(blue));
-    print_row("arrows", red->arrows_shot, blue->arrows_shot);
+    print_row("wounds", red->wounds, blue->wounds);
     print_row("ignited", red->times_ignited, blue->times_ignited);
     print_row("stunned", red->times_stunned, blue->times_stunned);
 

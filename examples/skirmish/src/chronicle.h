@@ -7,7 +7,7 @@
 enum { MAX_EVENTS = 48 };
 
 RP_STRUCT(Tally, RP_FIELD(int32_t, fighting), RP_FIELD(int32_t, in_reserve),
-          RP_FIELD(int32_t, slain), RP_FIELD(int32_t, fled), RP_FIELD(int32_t, arrows_shot),
+          RP_FIELD(int32_t, slain), RP_FIELD(int32_t, fled), RP_FIELD(int32_t, wounds),
           RP_FIELD(int32_t, times_ignited), RP_FIELD(int32_t, times_stunned),
           RP_FIELD(int32_t, quarters_lost), RP_FIELD(bool, shaken));
 

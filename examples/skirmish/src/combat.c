@@ -1,73 +1,54 @@
-// Blows, arrows and deaths. Systems that hurt other actors run once per tick and write Health in
-// place, so that two hits on one soldier both count.
+// Blows, arrows and deaths. A hit is a message, so that attackers on any thread can hurt one
+// soldier and every hit counts. An arrow is the same message, delayed by its flight.
 #include "chronicle.h"
 
 #define ARROW_METRES_PER_TICK 4.0f
 
-RP_EMBEDDED(Flight, RP_FIELD(rp_actor, target), RP_FIELD(Blow, blow),
-            RP_FIELD(int32_t, ticks_left));
-RP_DEFINE_COMPONENT(Flight, .name = "flight");
-RP_DEFINE_ACTOR(Arrow, .name = "arrow", .components = RP_LIST(Flight));
+RP_MESSAGE(Hit, RP_FIELD(Blow, blow));
+RP_DEFINE_MESSAGE(Hit, .name = "hit");
 
-static Tally *tally_of(rp_job *job, Team team) {
-    return &rp_job_get_resource(job, Chronicle)->state.tallies[team];
-}
-
-static void hit(rp_job *job, rp_actor victim, Blow blow) {
-    Health *health = rp_job_get(job, victim, Health);
-    const Side *side = rp_job_read(job, victim, Side);
-    if (!health || !side)
+RP_SYSTEM(attack, RP_WRITE(Weapon, weapon), RP_READ(rp_transform, transform), RP_WITHOUT(Stunned),
+          RP_WITHOUT(Fleeing)) {
+    if (weapon->state.wait_ticks > 0)
+        weapon->state.wait_ticks--;
+    if (weapon->state.wait_ticks > 0 || !weapon->state.in_reach)
         return;
-    health->hp -= blow.damage;
-    // A put adds the status, or starts it afresh if the victim has it already.
-    if (blow.effect == EFFECT_BURN) {
-        rp_queue_put(job, victim, Burning, rp_defaults(Burning));
-        tally_of(job, side->team)->times_ignited++;
-    } else if (blow.effect == EFFECT_STUN) {
-        rp_queue_put(job, victim, Stunned, rp_defaults(Stunned));
-        tally_of(job, side->team)->times_stunned++;
+    uint64_t key = rp_actor_key(actor);
+    weapon->state.wait_ticks =
+        weapon->reload_ticks + (int32_t)rp_random_range(job->tick, key, STREAM_RELOAD, 0, 3);
+    if (rp_random_float(job->tick, key, STREAM_AIM) >= weapon->accuracy)
+        return;
+
+    // If the target is dead by the time that it arrives, the message is dropped.
+    rp_delivery delivery = {.to = weapon->state.target};
+    if (weapon->shoots) {
+        float metres = rp_vec3_distance(transform->position, weapon->state.target_position);
+        delivery.after_ticks = 1 + (uint32_t)(metres / ARROW_METRES_PER_TICK);
+    }
+    rp_queue_post(job, delivery, Hit, (Hit){weapon->blow});
+}
+
+static void health_on_message(Health *self, rp_world *world, rp_actor actor,
+                              const rp_message *message) {
+    const Hit *hit = rp_message_as(message, Hit);
+    if (!hit)
+        return;
+    Team team = rp_read(world, actor, Side)->team;
+    Tally *tally = &rp_get_resource(world, Chronicle)->state.tallies[team];
+    self->hp -= hit->blow.damage;
+    tally->wounds++;
+    // A put adds the status, or starts it afresh if the soldier has it already.
+    if (hit->blow.effect == EFFECT_BURN) {
+        rp_put(world, actor, Burning, rp_defaults(Burning));
+        tally->times_ignited++;
+    } else if (hit->blow.effect == EFFECT_STUN) {
+        rp_put(world, actor, Stunned, rp_defaults(Stunned));
+        tally->times_stunned++;
     }
 }
 
-static void shoot(rp_job *job, const Weapon *weapon, rp_vec3 from, bool on_target) {
-    float metres = rp_vec3_distance(from, weapon->state.target_position);
-    rp_actor arrow = rp_queue_spawn(job, Arrow);
-    rp_queue_put(job, arrow, Flight,
-                 (Flight){.target = on_target ? weapon->state.target : RP_NULL_ACTOR,
-                          .blow = weapon->blow,
-                          .ticks_left = 1 + (int32_t)(metres / ARROW_METRES_PER_TICK)});
-}
-
-RP_TICK_SYSTEM(attack, RP_WRITE(Weapon), RP_WRITE(Health), RP_READ(Side), RP_READ(rp_transform),
-               RP_WRITE(Chronicle)) {
-    RP_FOR_EACH (job, soldier, RP_WRITE(Weapon, weapon), RP_READ(Side, side),
-                 RP_READ(rp_transform, transform), RP_WITHOUT(Stunned), RP_WITHOUT(Fleeing)) {
-        if (weapon->state.wait_ticks > 0)
-            weapon->state.wait_ticks--;
-        if (weapon->state.wait_ticks > 0 || !weapon->state.in_reach)
-            continue;
-        uint64_t key = rp_actor_key(soldier);
-        weapon->state.wait_ticks =
-            weapon->reload_ticks + (int32_t)rp_random_range(job->tick, key, STREAM_RELOAD, 0, 3);
-        bool on_target = rp_random_float(job->tick, key, STREAM_AIM) < weapon->accuracy;
-        if (weapon->shoots) {
-            shoot(job, weapon, transform->position, on_target);
-            tally_of(job, side->team)->arrows_shot++;
-        } else if (on_target) {
-            hit(job, weapon->state.target, weapon->blow);
-        }
-    }
-}
-
-RP_TICK_SYSTEM(land_arrows, RP_WRITE(Flight), RP_WRITE(Health), RP_READ(Side),
-               RP_WRITE(Chronicle)) {
-    RP_FOR_EACH (job, arrow, RP_WRITE(Flight, flight)) {
-        if (--flight->ticks_left > 0)
-            continue;
-        hit(job, flight->target, flight->blow);
-        rp_queue_despawn(job, arrow);
-    }
-}
+RP_DEFINE_COMPONENT(Health, .name = "health", .defaults = {.hp = 100}, .required = RP_LIST(Side),
+                    .on_message = health_on_message);
 
 RP_SYSTEM(bury, RP_READ(Health, health), RP_READ(Side, side), RP_WRITE(Chronicle, chronicle)) {
     if (health->hp > 0)

@@ -1,28 +1,32 @@
 // Choosing an enemy, closing in on him, and running away.
-#include "grid.h"
+#include "units.h"
 
-enum { RETHINK_TICKS = 8 };
+#define FIELD_RADIUS_METRES 128.0f
 
-// A handle does not keep its actor alive: when the target dies, it simply stops resolving.
+// Soldiers take turns to look round, which spreads the queries over the ticks.
+enum { GLANCE_TICKS = 4, RETHINK_TICKS = 10 * GLANCE_TICKS, CANDIDATES = 4 };
+
 static bool needs_target(rp_job *job, rp_actor soldier, const Weapon *weapon) {
-    rp_actor target = weapon->state.target;
-    if (!rp_job_alive(job, target) || rp_job_has(job, target, Fleeing))
+    uint64_t turn = job->tick->number + rp_actor_key(soldier);
+    if (turn % GLANCE_TICKS != 0)
+        return false;
+    // A handle does not keep its actor alive: when the target dies, it simply stops resolving.
+    if (!rp_job_has(job, weapon->state.target, rp_spatial))
         return true;
-    bool turn_to_look = (job->tick->number + rp_actor_key(soldier)) % RETHINK_TICKS == 0;
-    return turn_to_look && !weapon->state.in_reach;
+    return turn % RETHINK_TICKS == 0 && !weapon->state.in_reach;
 }
 
-RP_TICK_SYSTEM(choose_targets, RP_READ(Side), RP_READ(rp_transform), RP_WRITE(Weapon)) {
-    const Grid *grids[TEAM_COUNT] = {grid_build(job, TEAM_RED), grid_build(job, TEAM_BLUE)};
-    RP_FOR_EACH (job, soldier, RP_READ(Side, side), RP_READ(rp_transform, transform),
-                 RP_WRITE(Weapon, weapon), RP_WITHOUT(Fleeing)) {
-        if (!needs_target(job, soldier, weapon))
-            continue;
-        const Grid *enemies = grids[enemy_of(side->team)];
-        uint64_t choice = rp_random(job->tick, rp_actor_key(soldier), STREAM_TARGET);
-        weapon->state.target =
-            enemies ? grid_pick_near(enemies, transform->position, choice) : RP_NULL_ACTOR;
-    }
+// He takes any of the few nearest enemies, or whole ranks would fall on one man.
+RP_SYSTEM(choose_targets, RP_WRITE(Weapon, weapon), RP_READ(Side, side),
+          RP_READ(rp_transform, transform), RP_WITHOUT(Fleeing), RP_READ_SPATIAL) {
+    if (!needs_target(job, actor, weapon))
+        return;
+    rp_spatial_filter enemies = {.layers = UINT64_C(1) << layer_of(enemy_of(side->team))};
+    rp_hit near[CANDIDATES];
+    size_t count =
+        rp_job_find_nearest(job, transform->position, RP_ANY_DISTANCE, &enemies, near, CANDIDATES);
+    uint64_t choice = rp_random(job->tick, rp_actor_key(actor), STREAM_TARGET);
+    weapon->state.target = count > 0 ? near[choice % count].actor : RP_NULL_ACTOR;
 }
 
 // Everyone looks before anyone moves, so that a low slot gives no advantage.

@@ -2,7 +2,7 @@
 // adding or removing one flips a bit and moves nothing.
 #include "chronicle.h"
 
-enum { WOUNDED_HP = 40 };
+enum { WEAK_HP = 60 };
 
 static void burning_update(Burning *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
     rp_require(world, actor, Health)->hp -= self->damage_per_tick;
@@ -23,8 +23,9 @@ RP_SYSTEM(recover, RP_WRITE(Stunned, stunned)) {
 RP_SYSTEM(lose_heart, RP_READ(Health, health), RP_READ(Side, side), RP_WRITE(Chronicle, chronicle),
           RP_WITHOUT(Fleeing)) {
     Tally *tally = &chronicle->state.tallies[side->team];
-    if (!tally->shaken || health->hp <= 0 || health->hp >= WOUNDED_HP)
+    if (!tally->shaken || health->hp <= 0 || health->hp >= WEAK_HP)
         return;
     rp_queue_add(job, actor, Fleeing);
+    rp_queue_remove(job, actor, rp_spatial); // Nobody picks him as a target any more.
     tally->fled++;
 }

@@ -31,6 +31,11 @@ RP_COMPONENT(Burning, RP_FIELD(int32_t, damage_per_tick), RP_FIELD(int32_t, tick
 RP_COMPONENT(Stunned, RP_FIELD(int32_t, ticks_left));
 RP_MARKER(Fleeing);
 
+/// Each team has a layer of its own, so that a spatial query can ask for enemies alone.
+static inline uint32_t layer_of(Team team) {
+    return team == TEAM_RED ? 1 : 2;
+}
+
 static inline Team enemy_of(Team team) {
     return team == TEAM_RED ? TEAM_BLUE : TEAM_RED;
 }
