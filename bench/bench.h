@@ -16,7 +16,8 @@ enum {
     BENCH_CHAIN_DEPTH = 8,
     BENCH_FRAME_TICKS = 1000,
     BENCH_SETTLING_TICKS = 100,
-    BENCH_TINY_TICKS = 80
+    BENCH_TINY_TICKS = 80,
+    BENCH_CALLS = 1000 // The commands or queries in one pass.
 };
 
 // Actors are known to all sides by their number, from zero to `count`.
@@ -46,8 +47,9 @@ typedef struct bench_case {
 } bench_case;
 
 // Each list ends with a case whose workload is null.
-extern const bench_case bench_reprise_actors[], bench_reprise_frames[], bench_floor[],
-    bench_flecs_actors[], bench_flecs_frames[], bench_entt_actors[], bench_entt_frames[];
+extern const bench_case bench_reprise_actors[], bench_reprise_frames[], bench_reprise_gameplay[],
+    bench_reprise_floors[], bench_floor[], bench_floor_swarm[], bench_flecs_actors[],
+    bench_flecs_frames[], bench_entt_actors[], bench_entt_frames[];
 
 // Ends the run with a message.
 __attribute__((noreturn)) void bench_fail(const char *format, ...) RP_PRINTF(1);

@@ -64,6 +64,8 @@ static double units_in_a_pass(bench_unit unit, const bench_plan *plan) {
         return plan->count * 2.0;
     case PER_TICK:
         return BENCH_FRAME_TICKS;
+    case PER_CALL:
+        return BENCH_CALLS;
     case PER_PASS:
         return 1;
     case PER_ACTOR:

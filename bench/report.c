@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 static const char *const unit_names[] = {
-    [PER_ACTOR] = "ns/actor",      [PER_SURVIVOR] = "ns/actor", [PER_MATCH] = "ns/match",
-    [PER_ADD_OR_REMOVE] = "ns/op", [PER_TICK] = "ns/tick",      [PER_PASS] = "ns",
-    [BYTES_PER_ACTOR] = "B/actor"};
+    [PER_ACTOR] = "ns/actor",      [PER_SURVIVOR] = "ns/actor",  [PER_MATCH] = "ns/match",
+    [PER_ADD_OR_REMOVE] = "ns/op", [PER_TICK] = "ns/tick",       [PER_PASS] = "ns",
+    [PER_CALL] = "ns/call",        [BYTES_PER_ACTOR] = "B/actor"};
 
 void bench_print_heading(void) {
     printf("%-19s %7s %-8s", "workload", "n", "unit");

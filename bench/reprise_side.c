@@ -18,22 +18,30 @@ bench_state *reprise_create(const bench_plan *plan, const rp_actor_type *const *
                             const rp_rules *rules) {
     static const rp_component *const common[] = {
         RP_COMPONENT_OF(Position), RP_COMPONENT_OF(Velocity), RP_COMPONENT_OF(Health), NULL};
+    return reprise_create_with(
+        plan, (rp_game_options){.components = common, .actor_types = types, .rules = rules});
+}
+
+bench_state *reprise_create_with(const bench_plan *plan, rp_game_options options) {
     bench_state *state = bench_allocate(1, sizeof *state);
     state->plan = plan;
     state->actors = plan->handles;
     state->spare = state->actors + plan->count;
     rp_error error;
-    state->game = rp_game_create(
-        &(rp_game_options){.components = common, .actor_types = types, .rules = rules}, &error);
+    state->game = rp_game_create(&options, &error);
     if (!state->game)
         bench_fail("reprise: %s", error.message);
     return state;
 }
 
 void reprise_create_world(bench_state *state) {
+    reprise_create_world_with(state, 1);
+}
+
+void reprise_create_world_with(bench_state *state, uint32_t threads) {
     rp_error error;
-    state->world =
-        rp_world_create(state->game, &(rp_world_options){.tick_rate = BENCH_TICK_RATE}, &error);
+    state->world = rp_world_create(
+        state->game, &(rp_world_options){.tick_rate = BENCH_TICK_RATE, .threads = threads}, &error);
     if (!state->world)
         bench_fail("reprise: %s", error.message);
 }

@@ -22,6 +22,7 @@ struct bench_state {
     uint32_t newest;
     rp_snapshot *start;
     uint32_t tick;
+    uint32_t cube_count;
     bench_hashes hashes;
     uint64_t sum;
 };
@@ -29,7 +30,9 @@ struct bench_state {
 // A game of these actor types and update systems, and no world yet. Both lists end with null.
 bench_state *reprise_create(const bench_plan *plan, const rp_actor_type *const *types,
                             const rp_rules *rules);
+bench_state *reprise_create_with(const bench_plan *plan, rp_game_options options);
 void reprise_create_world(bench_state *state);
+void reprise_create_world_with(bench_state *state, uint32_t threads);
 void reprise_destroy(bench_state *state);
 
 void reprise_step(bench_state *state);

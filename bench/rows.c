@@ -31,13 +31,21 @@ const bench_row bench_rows[] = {
     {"frame",               {{100000, 1}},       0,         PER_TICK,          {FASTER, 2, AGAINST_PEERS},    1},
     {"rollback",            {{10000, 10}},       2,         PER_PASS,          {FASTER, 5, AGAINST_ENTT},     2},
     {"tiny_world",          {{6, 50}},           2,         PER_PASS,          {FASTER, 3, AGAINST_FLECS},    3},
+    {"swarm",     {{100000, 100}, {1000000, 16}}, 2,        PER_ACTOR,         {WITHIN, 1.1, AGAINST_FLOOR},  2},
+    {"threads",             {{20000, 10}},       3,         PER_ACTOR,         {FASTER, 1.7, AGAINST_FLOOR},  2},
+    {"threads_hook",        {{20000, 10}},       3,         PER_ACTOR,         {FASTER, 1.7, AGAINST_FLOOR},  2},
+    {"command",             {{1000000, 20}},     2,         PER_CALL,          {WITHIN, 1.2, AGAINST_FLOOR},  2},
+    {"radius_query",        {{100000, 10}},      2,         PER_CALL,          {WITHIN, 1.5, AGAINST_FLOOR},  2},
     {0}};
 // clang-format on
 
 const bench_suite bench_suites[] = {
     {SIDE_REPRISE, bench_reprise_actors},
     {SIDE_REPRISE, bench_reprise_frames},
+    {SIDE_REPRISE, bench_reprise_gameplay},
     {SIDE_FLOOR, bench_floor},
+    {SIDE_FLOOR, bench_floor_swarm},
+    {SIDE_FLOOR, bench_reprise_floors},
 #ifdef BENCH_WITH_FLECS
     {SIDE_FLECS, bench_flecs_actors},
     {SIDE_FLECS, bench_flecs_frames},

@@ -21,6 +21,7 @@ typedef enum bench_unit {
     PER_MATCH,
     PER_ADD_OR_REMOVE,
     PER_TICK,
+    PER_CALL,
     PER_PASS,
     BYTES_PER_ACTOR
 } bench_unit;
