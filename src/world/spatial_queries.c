@@ -43,6 +43,19 @@ static uint32_t span_of(const request *asked, uint32_t source) {
                                 : rp_source_tile_count(asked->world, source));
 }
 
+// What the hits will be made of arrives while they are sorted.
+static void search_with_index(const rp_world *world, uint32_t source, rp_search *search) {
+    const rp_tree *tree = &world->spatial->sources[source].tree;
+    rp_search_tree(search, tree);
+    for (size_t i = 0; i < search->count && i < 32; i++) {
+        uint32_t ordinal = (uint32_t)search->keys[i];
+        if (ordinal >= search->base)
+            __builtin_prefetch(&tree->balls[ordinal - search->base]);
+        if (!source)
+            __builtin_prefetch(&world->store.head.stamps[ordinal]);
+    }
+}
+
 static void search_without_index(rp_world *world, uint32_t source, rp_search *search) {
     rp_ball balls[64];
     uint8_t layers[64];
@@ -97,7 +110,7 @@ static size_t answer(const request *asked, rp_search *search, rp_hit *hits, size
         search->admits =
             !source && (filter->tag || !rp_actor_is_null(filter->ignore)) ? admits_actor : NULL;
         if (span && asked->indexed)
-            rp_search_tree(search, &asked->world->spatial->sources[source].tree);
+            search_with_index(asked->world, source, search);
         else if (span)
             search_without_index(asked->world, source, search);
         search->base += span;

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LARGEST_RANK_SORT = 24 };
+enum { LARGEST_RANK_SORT = 24, LARGEST_SORTED_CAPACITY = 16, LEAF_BATCH = 12 };
 
 static inline uint64_t key_of(float distance, uint32_t ordinal) {
     uint32_t bits;
@@ -31,11 +31,36 @@ static void make_heap(rp_hit_key *keys, size_t count) {
         sift_down(keys, count, place, keys[place]);
 }
 
+static inline void order_pair(uint64_t *greater, uint64_t *lesser) {
+    uint64_t a = *greater, b = *lesser;
+    *greater = a > b ? a : b;
+    *lesser = a > b ? b : a;
+}
+
+// A few keys are best kept in order by a pass that has no branch to mispredict.
+static inline void keep_in_order(rp_search *search, uint64_t key) {
+    rp_hit_key *keys = search->keys;
+    size_t count = search->count;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t kept = keys[i];
+        order_pair(&key, &kept);
+        keys[i] = kept;
+    }
+    if (count < search->capacity)
+        keys[search->count++] = key;
+    if (search->count == search->capacity)
+        search->limit = keys[search->count - 1];
+}
+
 static inline void offer(rp_search *search, float distance, uint32_t id, uint8_t layer) {
     uint64_t key = key_of(distance, search->base + id);
     if (key > search->limit || !(search->layers & rp_bit(layer)) ||
         (search->admits && !search->admits(search->context, id)))
         return;
+    if (search->capacity <= LARGEST_SORTED_CAPACITY) {
+        keep_in_order(search, key);
+        return;
+    }
     if (search->count == search->capacity) {
         sift_down(search->keys, search->count, 0, key);
     } else {
@@ -50,16 +75,19 @@ static inline void offer(rp_search *search, float distance, uint32_t id, uint8_t
 void rp_search_finish(rp_search *search) {
     rp_hit_key *keys = search->keys;
     size_t count = search->count;
+    if (search->capacity <= LARGEST_SORTED_CAPACITY)
+        return;
     if (count <= LARGEST_RANK_SORT) {
         // Counting the lesser keys has no branch to mispredict.
-        uint64_t sorted[LARGEST_RANK_SORT];
+        uint64_t found[LARGEST_RANK_SORT];
+        for (size_t i = 0; i < LARGEST_RANK_SORT; i++)
+            found[i] = i < count ? keys[i] : 0;
         for (size_t i = 0; i < count; i++) {
             size_t rank = 0;
             for (size_t other = 0; other < count; other++)
-                rank += keys[other] < keys[i];
-            sorted[rank] = keys[i];
+                rank += found[other] < found[i];
+            keys[rank] = found[i];
         }
-        memcpy(keys, sorted, count * sizeof *sorted);
         return;
     }
     make_heap(keys, count);
@@ -76,6 +104,7 @@ typedef struct probe {
     rp_int4 counts_radius;
     // A segment is worked in doubles, in which nothing that floats can express overflows.
     double from[3], direction[3], inverse[3], length;
+    float margin;
 } probe;
 
 static RP__ALWAYS_INLINE void aim(probe *shape, const rp_search *search, bool is_segment) {
@@ -95,7 +124,11 @@ static RP__ALWAYS_INLINE void aim(probe *shape, const rp_search *search, bool is
     }
     shape->length = sqrt(direction[0] * direction[0] + direction[1] * direction[1] +
                          direction[2] * direction[2]);
+    shape->margin = (float)(1e-12 * shape->length);
     for (int axis = 0; axis < 3; axis++) {
+        rp_float4 from = shape->low[axis];
+        shape->low[axis] = rp_min4(from, shape->high[axis]);
+        shape->high[axis] = rp_max4(from, shape->high[axis]);
         direction[axis] = direction[axis] != 0 ? direction[axis] / shape->length : 0;
         shape->inverse[axis] = direction[axis] != 0 ? 1 / direction[axis] : 0;
     }
@@ -111,6 +144,13 @@ static inline uint32_t within_reach(const probe *shape, rp_float4 x, rp_float4 y
     rp_float4 reach = shape->reach + (rp_float4)((rp_int4)radius & shape->counts_radius);
     *distances = rp_sqrt4(x * x + y * y + z * z);
     return rp_true_lanes(*distances <= rp_min4(reach, (rp_float4){limit, limit, limit, limit}));
+}
+
+// A first, coarse test against the box around a segment.
+static inline uint32_t near_segment(const probe *shape, rp_float4 x, rp_float4 y, rp_float4 z,
+                                    rp_float4 radius) {
+    return rp_true_lanes(rp_max4(rp_max4(y, z), x) <=
+                         (shape->reach + radius) * 1.001f + shape->margin);
 }
 
 static double miss_squared(const probe *shape, const double *offset, double along) {
@@ -172,71 +212,113 @@ static RP__ALWAYS_INLINE void search_leaf(rp_search *search, const probe *shape,
     rp_float4 distances[RP_LEAF_SIZE / 4];
     uint32_t lanes = 0;
     float limit = greatest_distance(search);
-    for (uint32_t i = 0; !is_segment && i < RP_LEAF_SIZE / 4; i++)
-        lanes |= within_reach(shape, gap(shape, 0, leaf->x[i], leaf->x[i]),
-                              gap(shape, 1, leaf->y[i], leaf->y[i]),
-                              gap(shape, 2, leaf->z[i], leaf->z[i]), leaf->radius[i], limit,
-                              &distances[i])
+    for (uint32_t i = 0; i < RP_LEAF_SIZE / 4; i++) {
+        rp_float4 x = gap(shape, 0, leaf->x[i], leaf->x[i]),
+                  y = gap(shape, 1, leaf->y[i], leaf->y[i]),
+                  z = gap(shape, 2, leaf->z[i], leaf->z[i]);
+        lanes |= (is_segment ? near_segment(shape, x, y, z, leaf->radius[i])
+                             : within_reach(shape, x, y, z, leaf->radius[i], limit, &distances[i]))
                  << 4 * i;
-    for (uint32_t lane = 0; is_segment && lane < leaf->count; lane++) {
-        uint32_t i = lane / 4, j = lane % 4;
-        distances[i][j] = sweep_ball(
-            shape, (rp_ball){leaf->x[i][j], leaf->y[i][j], leaf->z[i][j], leaf->radius[i][j]});
-        lanes |= (uint32_t)(distances[i][j] >= 0) << lane;
     }
-    RP_EACH_BIT (lane, lanes)
-        offer(search, distances[lane / 4][lane % 4], leaf->ids[lane], leaf->layers[lane]);
+    RP_EACH_BIT (lane, lanes) {
+        float distance = is_segment ? sweep_ball(shape, rp_leaf_ball(leaf, lane))
+                                    : distances[lane / 4][lane % 4];
+        if (!is_segment || distance >= 0)
+            offer(search, distance, leaf->ids[lane], leaf->layers[lane]);
+    }
 }
 
+// An unused child has no layers, and so never passes.
 static RP__ALWAYS_INLINE uint32_t test_children(const rp_search *search, const probe *shape,
                                                 const rp_node *node, bool is_segment,
                                                 rp_float4 *distances) {
+    rp_float4 x = gap(shape, 0, node->low[0], node->high[0]),
+              y = gap(shape, 1, node->low[1], node->high[1]),
+              z = gap(shape, 2, node->low[2], node->high[2]);
     uint32_t lanes = 0;
+    for (uint32_t i = 0; i < 4; i++)
+        lanes |= (uint32_t)((node->layers[i] & search->layers) != 0) << i;
     if (!is_segment)
-        lanes = within_reach(shape, gap(shape, 0, node->low[0], node->high[0]),
-                             gap(shape, 1, node->low[1], node->high[1]),
-                             gap(shape, 2, node->low[2], node->high[2]), node->radius,
-                             greatest_distance(search), distances);
-    for (uint32_t i = 0; is_segment && i < node->count; i++) {
+        return lanes &
+               within_reach(shape, x, y, z, node->radius, greatest_distance(search), distances);
+    lanes &= near_segment(shape, x, y, z, node->radius);
+    RP_EACH_BIT (i, lanes) {
         (*distances)[i] = sweep_box(shape, node, i);
-        lanes |= (uint32_t)((*distances)[i] >= 0) << i;
+        lanes &= ~((uint32_t)((*distances)[i] < 0) << i);
     }
     return lanes;
 }
 
-// A node or a leaf that is still to be searched, and the least key that it could hold.
+// A node or a leaf that is still to be searched. It holds no key below `bound`.
 typedef struct visit {
     uint64_t bound;
     uint32_t child;
 } visit;
 
+// The number of bits in each value of four.
+static inline uint32_t lane_count(uint32_t lanes) {
+    return UINT64_C(0x4332322132212110) >> 4 * lanes & 7;
+}
+
+// Both of these write four visits, and return the place after those of `lanes`.
+static inline visit *push_as_they_lie(visit *top, const rp_node *node, uint32_t lanes) {
+    for (uint32_t i = 0; i < 4; i++) {
+        *top = (visit){0, node->children[i]};
+        top += lanes >> i & 1;
+    }
+    return top;
+}
+
+// While they are sorted, the two lowest bits of a bound say whose it is.
+static inline visit *push_nearest_last(visit *top, const rp_node *node, uint32_t lanes,
+                                       rp_float4 distances, uint32_t base) {
+    uint64_t bounds[4];
+    for (uint32_t i = 0; i < 4; i++)
+        bounds[i] = key_of(distances[i], ((base + node->least_ids[i]) & ~3u) | i) &
+                    (0 - (uint64_t)(lanes >> i & 1));
+    order_pair(&bounds[0], &bounds[1]);
+    order_pair(&bounds[2], &bounds[3]);
+    order_pair(&bounds[0], &bounds[2]);
+    order_pair(&bounds[1], &bounds[3]);
+    order_pair(&bounds[1], &bounds[2]);
+    for (uint32_t i = 0; i < 4; i++)
+        top[i] = (visit){bounds[i] & ~UINT64_C(3), node->children[bounds[i] & 3]};
+    return top + lane_count(lanes);
+}
+
+static inline void prefetch(const void *memory, size_t size_bytes) {
+    for (size_t offset = 0; offset < size_bytes; offset += 64)
+        __builtin_prefetch((const char *)memory + offset);
+}
+
+// Order matters only when hits can rule out others. Until then, leaves are gathered into batches,
+// so that the waits for their memory overlap.
 static RP__ALWAYS_INLINE void walk(rp_search *search, const rp_tree *tree, bool is_segment) {
-    visit stack[3 * RP_MAX_TREE_DEPTH + 4], *top = stack;
+    visit stack[3 * RP_MAX_TREE_DEPTH + 8], *top = stack;
+    const rp_leaf *batch[LEAF_BATCH];
+    uint32_t batched = 0;
+    bool ordered = search->kind == RP_SEARCH_NEAREST || search->capacity == 1;
     probe shape;
     aim(&shape, search, is_segment);
-    *top++ = (visit){0, 0};
-    while (top > stack) {
-        visit next = *--top, *first = top;
-        if (next.bound > search->limit)
-            continue;
-        if (next.child & RP_LEAF_BIT) {
-            search_leaf(search, &shape, &tree->leaves[next.child & ~RP_LEAF_BIT], is_segment);
-            continue;
-        }
-        const rp_node *node = &tree->nodes[next.child];
-        rp_float4 distances = {0};
-        // The nearest child goes on top, since its hits may rule out the others. An unused child
-        // has no layers.
-        RP_EACH_BIT (i, test_children(search, &shape, node, is_segment, &distances)) {
-            if (!(node->layers[i] & search->layers))
+    for (*top++ = (visit){0, 0}; top > stack; ordered |= search->count == search->capacity) {
+        while (top > stack && batched < (ordered ? 1 : LEAF_BATCH)) {
+            visit next = *--top;
+            if (next.bound > search->limit)
                 continue;
-            visit child = {key_of(distances[i], search->base + node->least_ids[i]),
-                           node->children[i]};
-            visit *place = top++;
-            for (; place > first && place[-1].bound < child.bound; place--)
-                *place = place[-1];
-            *place = child;
+            if (next.child & RP_LEAF_BIT) {
+                batch[batched] = &tree->leaves[next.child & ~RP_LEAF_BIT];
+                prefetch(batch[batched++], sizeof(rp_leaf));
+                continue;
+            }
+            const rp_node *node = &tree->nodes[next.child];
+            rp_float4 distances = {0};
+            uint32_t lanes = test_children(search, &shape, node, is_segment, &distances);
+            top = ordered ? push_nearest_last(top, node, lanes, distances, search->base)
+                          : push_as_they_lie(top, node, lanes);
         }
+        for (uint32_t i = 0; i < batched; i++)
+            search_leaf(search, &shape, batch[i], is_segment);
+        batched = 0;
     }
 }
 
@@ -256,7 +338,7 @@ void rp_search_ball(rp_search *search, uint32_t id, rp_ball ball, uint8_t layer)
                     .ids = {id},
                     .layers = {layer},
                     .count = 1};
-    probe shape;
+    probe shape = {0};
     for (uint32_t i = 1; i < RP_LEAF_SIZE / 4; i++)
         leaf.x[i] = (rp_float4){NAN, NAN, NAN, NAN};
     aim(&shape, search, is_segment);

@@ -25,7 +25,7 @@ typedef struct rp_search {
     bool (*admits)(const void *context, uint32_t id); // Null admits all.
     const void *context;
 
-    rp_hit_key *keys; // A heap with the greatest on top, once it is full.
+    rp_hit_key *keys; // In order if they are few. Otherwise a heap, once there is no more room.
     size_t capacity;  // Not zero.
     size_t count;
     uint64_t limit; // No key above this can be kept. Starts as UINT64_MAX.

@@ -107,11 +107,6 @@ void rp_tree_assign(rp_tree *tree, uint32_t tile, uint64_t lanes, uint64_t prese
     tree->present[tile] ^= before ^ present;
 }
 
-static rp_ball ball_in(const rp_leaf *leaf, uint32_t lane) {
-    return (rp_ball){leaf->x[lane / 4][lane % 4], leaf->y[lane / 4][lane % 4],
-                     leaf->z[lane / 4][lane % 4], leaf->radius[lane / 4][lane % 4]};
-}
-
 static void put(rp_tree *tree, uint32_t place, uint32_t id, rp_ball ball, uint8_t layer) {
     rp_leaf *leaf = &tree->leaves[place / RP_LEAF_SIZE];
     uint32_t lane = place % RP_LEAF_SIZE;
@@ -128,7 +123,7 @@ static void take_out(rp_tree *tree, uint32_t id) {
     uint32_t place = tree->places[id];
     rp_leaf *leaf = &tree->leaves[place / RP_LEAF_SIZE];
     uint32_t last = --leaf->count;
-    put(tree, place, leaf->ids[last], ball_in(leaf, last), leaf->layers[last]);
+    put(tree, place, leaf->ids[last], rp_leaf_ball(leaf, last), leaf->layers[last]);
     leaf->x[last / 4][last % 4] = NAN;
     tree->places[id] = RP_NO_BRANCH;
 }
@@ -139,7 +134,7 @@ static bool stays(const rp_tree *tree, uint32_t id) {
     const rp_node *node = &tree->nodes[leaf->branch / 4];
     uint32_t lane = tree->places[id] % RP_LEAF_SIZE, i = leaf->branch % 4;
     rp_ball ball = tree->balls[id];
-    bool inside = ball[3] == ball_in(leaf, lane)[3] && tree->layers[id] == leaf->layers[lane];
+    bool inside = ball[3] == rp_leaf_ball(leaf, lane)[3] && tree->layers[id] == leaf->layers[lane];
     for (int axis = 0; axis < 3; axis++)
         inside &= ball[axis] >= node->low[axis][i] && ball[axis] <= node->high[axis][i];
     return inside;

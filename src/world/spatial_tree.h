@@ -65,6 +65,11 @@ typedef struct rp_leaf {
     uint32_t branch;
 } rp_leaf;
 
+static inline rp_ball rp_leaf_ball(const rp_leaf *leaf, uint32_t lane) {
+    return (rp_ball){leaf->x[lane / 4][lane % 4], leaf->y[lane / 4][lane % 4],
+                     leaf->z[lane / 4][lane % 4], leaf->radius[lane / 4][lane % 4]};
+}
+
 typedef struct rp_node {
     rp_float4 low[3], high[3], radius;
     uint32_t children[4]; // A node's index, or a leaf's with RP_LEAF_BIT.
