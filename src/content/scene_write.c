@@ -5,6 +5,7 @@
 #include "content/number.h"
 #include "content/scene_order.h"
 #include "content/scene_plan.h"
+#include "world/calls.h"
 #include "world/load.h"
 
 #include <reprise/actor.h>
@@ -234,6 +235,8 @@ static rp_status write_world(saver *save) {
 static rp_status write_file(rp_world *world, const char *path, bool everything) {
     if (!path)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "the path to write is null");
+    if (rp_is_barred(world, "write it out"))
+        return RP_NOT_ALLOWED;
     rp_os_output file;
     rp_error error;
     if (rp_os_output_begin(&file, path, &error) != RP_OK)
@@ -253,6 +256,10 @@ static rp_status write_file(rp_world *world, const char *path, bool everything) 
 static rp_status write_text(rp_world *world, char **text, size_t *size_bytes, bool everything) {
     if (!text || !size_bytes)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "the place for the text is null");
+    *text = NULL;
+    *size_bytes = 0;
+    if (rp_is_barred(world, "write it out"))
+        return RP_NOT_ALLOWED;
     saver save = {.world = world, .everything = everything};
     bool written = write_world(&save) == RP_OK;
     *text = written ? rp_allocate(save.json.allocator, save.json.text.size + 1) : NULL;
