@@ -263,6 +263,8 @@ static void assert_same_future(rp_world *world, rp_world *twin) {
     assert_int_equal(rp_row_extent(world, Mote), 70);
     assert_ok(rp_spawn_row(world, Mote, NULL, (Mote){1}));
     assert_ok(rp_spawn_row(twin, Mote, NULL, (Mote){1}));
+    assert_ok(rp_despawn(world, crowd[9]));
+    assert_ok(rp_despawn(twin, crowd[9]));
     assert_ok(rp_remove(world, crowd[10], Plain));
     assert_ok(rp_remove(twin, crowd[10], Plain));
     for (int i = 0; i < 3; i++) {

@@ -210,6 +210,27 @@ static void timers_cancels_and_rollbacks_match_a_list(void **state) {
     }
 }
 
+static void rows_that_a_restore_frees_are_taken_again(void **state) {
+    rp_world *world = *state;
+    rp_delivery later = TO(rp_spawn(world, Clerk), .after_ticks = 9);
+    rp_world *twin = rp_world_fork(world);
+    rp_snapshot *snapshot = rp_world_snapshot(world);
+    for (int i = 0; i < 200; i++) {
+        rp_post(world, later, Count, (Count){i});
+    }
+    step_times(world, 1);
+    assert_ok(rp_world_restore(world, snapshot));
+
+    rp_post(world, later, Count, (Count){1});
+    rp_post(twin, later, Count, (Count){1});
+    step_times(world, 1);
+    step_times(twin, 1);
+
+    assert_int_equal(rp_world_hash(world), rp_world_hash(twin));
+    rp_snapshot_release(snapshot);
+    rp_world_destroy(twin);
+}
+
 // With a search for each cancel, this would run for minutes.
 static void a_hundred_thousand_timers_are_cancelled_one_by_one(void **state) {
     enum { COUNT = 100000 };
@@ -279,6 +300,7 @@ int main(void) {
         WORLD_TEST(timers_are_state_and_keep_their_strings),
         WORLD_TEST(every_part_of_a_timer_reaches_the_hash),
         WORLD_TEST(timers_cancels_and_rollbacks_match_a_list),
+        WORLD_TEST(rows_that_a_restore_frees_are_taken_again),
         WORLD_TEST(a_hundred_thousand_timers_are_cancelled_one_by_one),
         WORLD_TEST(a_rollback_keeps_the_index_that_cancels_use),
         WORLD_TEST(a_warm_loop_of_timers_and_rollbacks_allocates_nothing),
