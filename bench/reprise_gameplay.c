@@ -176,6 +176,8 @@ static bench_state *create_crowd(const bench_plan *plan, uint32_t count) {
         rp_require(state->world, actor, rp_spatial)->radius = 0.25f;
         reprise_check(state->world, rp_set_position(state->world, actor, place_in_crowd(i)));
     }
+    // Until a step, each query looks again at all that the host was given a pointer to.
+    reprise_step(state);
     return state;
 }
 

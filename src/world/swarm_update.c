@@ -38,9 +38,13 @@ static void run_rows(rp_job *job, const rp_work *work, uint32_t first_tile, uint
     char *row = swarm->rules->rows_ ? NULL : rp_job_scratch(job, own->info->size);
     for (uint32_t tile = first_tile, end; tile < end_tile; tile = end) {
         end = (tile | 63) < end_tile ? (tile | 63) + 1 : end_tile;
-        rp__swarm_rows rows = {own->columns,
-                               &rp_store_page(&world->store, own->info->id, tile)->masks[tile & 63],
-                               tile * 64, end - tile, world->store.wide};
+        rp__swarm_rows rows = {
+            .columns = own->columns,
+            .masks = &rp_store_page(&world->store, own->info->id, tile)->masks[tile & 63],
+            .first_index = tile * 64,
+            .tile_count = end - tile,
+            .full = rp_swarm_cache_of(world, own->info->id)->page_counts[tile >> 6] == 64 * 64,
+            .wide = world->store.wide};
         if (swarm->rules->rows_)
             swarm->rules->rows_(job, &rows);
         else if (row)

@@ -72,9 +72,9 @@ static uint64_t take_digits(rp_world *world) {
     return digits;
 }
 
-// Leaves full tiles, long runs, single rows and empty tiles.
+// Leaves a full page, full tiles, long runs, single rows and empty tiles.
 static bool survives(uint32_t index) {
-    return index < 4300 ? index != 700 : index < 5000 ? index % 3 == 0 : index > 9000;
+    return index < 4500 ? index != 4200 : index < 5000 ? index % 3 == 0 : index > 9000;
 }
 
 static void check_that_each_live_row_runs_once(rp_world *world, const rp_component *swarm) {

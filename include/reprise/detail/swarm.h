@@ -9,6 +9,7 @@ typedef struct rp__swarm_rows {
     void *const *columns;
     const uint64_t *masks; // The live rows of each tile.
     uint32_t first_index, tile_count;
+    bool full; // Every row lives.
     bool wide; // The processor has AVX2.
 } rp__swarm_rows;
 
@@ -97,14 +98,14 @@ typedef struct rp__swarm_rows {
         }                                                                                          \
     }                                                                                              \
     RP__UNUSED static RP__ALWAYS_INLINE void rp__tiles_of_##T(                                     \
-        rp__update_of_##T *update, rp_job *job, const uint64_t *masks, size_t first,               \
+        rp__update_of_##T *update, rp_job *job, const uint64_t *masks, bool full, size_t first,    \
         size_t tile_count RP__COLUMNS(RP__COLUMN_PARAMETER, T, __VA_ARGS__)) {                     \
-        for (size_t tile = 0; tile < tile_count; tile++) {                                         \
+        for (size_t tile = 0, next; tile < tile_count; tile = next) {                              \
             uint64_t lanes = masks[tile];                                                          \
-            size_t base = first + tile * 64, more = 0;                                             \
-            for (; lanes == UINT64_MAX && tile + 1 < tile_count && masks[tile + 1] == lanes;       \
-                 tile++)                                                                           \
-                more += 64;                                                                        \
+            next = full ? tile_count : tile + 1;                                                   \
+            while (lanes == UINT64_MAX && next < tile_count && masks[next] == lanes)               \
+                next++;                                                                            \
+            size_t base = first + tile * 64, more = (next - tile - 1) * 64;                        \
             for (bool runs = rp__has_long_runs(lanes); runs && lanes;) {                           \
                 uint64_t carried = lanes + (lanes & (0 - lanes));                                  \
                 rp__run_of_##T(update, job, base + (size_t)__builtin_ctzll(lanes),                 \
@@ -124,7 +125,7 @@ typedef struct rp__swarm_rows {
         rp__update_of_##T *update, const rp_job *shared, const rp__swarm_rows *rows) {             \
         rp_job job = *shared; /* A local copy is seen not to change with the rows. */              \
         if (update)                                                                                \
-            rp__tiles_of_##T(update, &job, rows->masks, rows->first_index,                         \
+            rp__tiles_of_##T(update, &job, rows->masks, rows->full, rows->first_index,             \
                              rows->tile_count RP__COLUMNS(RP__COLUMN_ARGUMENT, T, __VA_ARGS__));   \
     }
 
