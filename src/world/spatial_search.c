@@ -291,6 +291,11 @@ static inline void prefetch(const void *memory, size_t size_bytes) {
         __builtin_prefetch((const char *)memory + offset);
 }
 
+static inline void prefetch_child(const rp_tree *tree, uint32_t child) {
+    const void *leaf = &tree->leaves[child & ~RP_LEAF_BIT];
+    prefetch(child & RP_LEAF_BIT ? leaf : &tree->nodes[child & ~RP_LEAF_BIT], sizeof(rp_node));
+}
+
 // Order matters only when hits can rule out others. Until then, leaves are gathered into batches,
 // so that the waits for their memory overlap.
 static RP__ALWAYS_INLINE void walk(rp_search *search, const rp_tree *tree, bool is_segment) {
@@ -313,8 +318,11 @@ static RP__ALWAYS_INLINE void walk(rp_search *search, const rp_tree *tree, bool 
             const rp_node *node = &tree->nodes[next.child];
             rp_float4 distances = {0};
             uint32_t lanes = test_children(search, &shape, node, is_segment, &distances);
+            visit *first = top;
             top = ordered ? push_nearest_last(top, node, lanes, distances, search->base)
                           : push_as_they_lie(top, node, lanes);
+            for (uint32_t i = 0; i < 2; i++)
+                prefetch_child(tree, top - first > i ? top[-1 - (int)i].child : 0);
         }
         for (uint32_t i = 0; i < batched; i++)
             search_leaf(search, &shape, batch[i], is_segment);

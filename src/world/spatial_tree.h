@@ -71,7 +71,8 @@ static inline rp_ball rp_leaf_ball(const rp_leaf *leaf, uint32_t lane) {
 }
 
 typedef struct rp_node {
-    rp_float4 low[3], high[3], radius;
+    _Alignas(64) rp_float4 low[3];
+    rp_float4 high[3], radius;
     uint32_t children[4]; // A node's index, or a leaf's with RP_LEAF_BIT.
     uint32_t least_ids[4];
     uint64_t layers[4];
