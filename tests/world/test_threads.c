@@ -64,6 +64,7 @@ RP_SYSTEM(divide, RP_READ(Cell, cell)) {
     int64_t roll = rp_random_range(job->tick, rp_actor_key(actor), 1, 0, 39);
     if (roll == 0) {
         rp_actor left = rp_queue_spawn(job, Germ), right = rp_queue_spawn(job, Spore);
+        rp_queue_set_parent(job, rp_queue_actor_spawn(job, NULL), right);
         rp_queue_put(job, left, Cell, twin_of(job, right));
         rp_queue_put(job, right, Cell, twin_of(job, left));
         rp_queue_send(job, left, Greeting, (Greeting){right});

@@ -57,6 +57,7 @@ static void hurt(Health *health) {
 #define HEALTH RP_COMPONENT_OF(Health)
 #define NUMBER &rp__type_int32_t, &(int32_t){7}, sizeof(int32_t)
 #define TERMS ((rp_term[]){{HEALTH, RP_ACCESS_READ}, {0}})
+#define HIT &(rp_hit){0}, 1
 #define SOMEWHERE ((rp_vec3){1, 2, 3})
 
 // clang-format off
@@ -115,6 +116,10 @@ static void hurt(Health *health) {
     X(rp_read_columns(w, Gnat)) X(rp_get_columns(w, Gnat)) \
     X(rp_swarm_read_column(w, RP_COMPONENT_OF(Gnat), "position")) \
     X(rp_swarm_get_column(w, RP_COMPONENT_OF(Gnat), "position")) \
+    X(rp_find_in_sphere(w, SOMEWHERE, 9, NULL, HIT)) X(rp_find_nearest(w, SOMEWHERE, 9, NULL, HIT)) \
+    X(rp_find_in_box(w, SOMEWHERE, SOMEWHERE, NULL, HIT)) \
+    X(rp_find_on_segment(w, SOMEWHERE, SOMEWHERE, 9, NULL, HIT)) \
+    X(rp_snapshot_actors(w, &(rp_actor_record){0}, 1)) \
     X(rp_scene_load(w, "missing.json", NULL)) X(rp_scene_load_text(w, "{}", 2, NULL)) \
     X(rp_scene_save(w, "missing/scene.json")) X(rp_world_dump(w, "missing/dump.json")) \
     X(rp_scene_save_text(w, &(char *){0}, &(size_t){0})) \
