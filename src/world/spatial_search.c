@@ -262,7 +262,8 @@ static inline uint32_t lane_count(uint32_t lanes) {
 
 // Both of these write four visits, and return the place after those of `lanes`.
 static inline visit *push_as_they_lie(visit *top, const rp_node *node, uint32_t lanes) {
-    for (uint32_t i = 0; i < 4; i++) {
+    // Among balls in one place, the first child has the least ids, so it goes on top.
+    for (uint32_t i = 4; i-- > 0;) {
         *top = (visit){0, node->children[i]};
         top += lanes >> i & 1;
     }
