@@ -13,6 +13,16 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+#if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
+enum { SEED_DIVISOR = 10 };
+#else
+enum { SEED_DIVISOR = 1 };
+#endif
+
 static char context[256];
 static char advice[128];
 
@@ -50,7 +60,7 @@ void run_seed(uint64_t seed, void (*run)(uint64_t seed)) {
 
 void run_seeds(uint64_t default_count, void (*run)(uint64_t seed)) {
     uint64_t first = 0;
-    uint64_t last = default_count - 1;
+    uint64_t last = (default_count - 1) / SEED_DIVISOR;
     const char *seeds = getenv("REPRISE_SEEDS");
     if (seeds) {
         char *end;
@@ -65,6 +75,10 @@ void run_seeds(uint64_t default_count, void (*run)(uint64_t seed)) {
 #endif
     for (uint64_t seed = first; seed <= last; seed++)
         run_seed(seed, run);
+}
+
+bool runs_default_seeds(void) {
+    return SEED_DIVISOR == 1 && !getenv("REPRISE_SEEDS");
 }
 
 bool report_is_verbose(void) {

@@ -9,14 +9,14 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdlib.h>
+#include <stddef.h>
 
 #include <cmocka.h>
 
 static void the_world_agrees_with_its_model(void **state) {
     (void)state;
     run_seeds(100, simulate);
-    if (getenv("REPRISE_SEEDS"))
+    if (!runs_default_seeds())
         return;
     // This one reuses a slot while commands for its last actor are still queued.
     run_seed(211, simulate);

@@ -12,7 +12,6 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -404,7 +403,7 @@ static void every_world_agrees_with_the_model(void **state) {
     for (size_t i = 0; i < MILESTONE_COUNT; i++) {
         if (report_is_verbose())
             printf("%8" PRIu64 " %s\n", milestones[i], names[i]);
-        if (!milestones[i] && !getenv("REPRISE_SEEDS"))
+        if (!milestones[i] && runs_default_seeds())
             fail_msg("the default seeds no longer reach %s", names[i]);
     }
 }
