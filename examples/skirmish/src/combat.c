@@ -33,7 +33,7 @@ static void health_on_message(Health *self, rp_world *world, rp_actor actor,
     const Hit *hit = rp_message_as(message, Hit);
     if (!hit)
         return;
-    Team team = rp_read(world, actor, Side)->team;
+    Team team = rp_require(world, actor, Side)->team;
     Tally *tally = &rp_get_resource(world, Chronicle)->state.tallies[team];
     self->hp -= hit->blow.damage;
     tally->wounds++;
