@@ -48,9 +48,13 @@ typedef struct rp_cue_listener {
     uint32_t history_ticks;
 } rp_cue_listener;
 
-/// Sets the world's listener, or none if `listener` is null, and forgets what has been handed over:
-/// so do this again after a restore that is not a rollback. A fork has no listener.
+/// Adds a listener after the others. One with the same `receive` and `context` is replaced, and what
+/// it was handed is forgotten: so do this again after a restore that is not a rollback. A fork has
+/// no listeners.
 RP_API rp_status rp_world_listen(rp_world *world, const rp_cue_listener *listener);
+
+/// Removes the listener with this `receive` and `context`, if there is one.
+RP_API rp_status rp_world_stop_listening(rp_world *world, const rp_cue_listener *listener);
 
 RP_END_DECLARATIONS
 

@@ -20,6 +20,7 @@ typedef struct past_tick {
 } past_tick;
 
 typedef struct rp_audience {
+    struct rp_audience *next;
     rp_cue_listener listener;
     // By type and key: in the low half how many this run of the tick has, in the high the last run.
     // It is made in `count_room` for each tick, so that a burst of cues slows no later one.
@@ -33,13 +34,11 @@ static size_t audience_bytes(uint32_t history_ticks) {
     return sizeof(rp_audience) + history_ticks * sizeof(past_tick);
 }
 
-void rp_cues_destroy(rp_world *world) {
-    rp_audience *audience = world->audience;
+// Takes the audience at `link` off its list.
+static void dismiss(rp_world *world, rp_audience **link) {
+    rp_audience *audience = *link;
     const rp_allocator *memory = rp_memory_of(world);
-    world->audience = NULL;
-    rp_buffer_release(memory, &world->cues);
-    if (!audience)
-        return;
+    *link = audience->next;
     for (uint32_t i = 0; i < audience->listener.history_ticks; i++)
         rp_buffer_release(memory, &audience->history[i].cues);
     rp_buffer_release(memory, &audience->fresh);
@@ -47,22 +46,57 @@ void rp_cues_destroy(rp_world *world) {
     rp_release(memory, audience, audience_bytes(audience->listener.history_ticks));
 }
 
-rp_status rp_world_listen(rp_world *world, const rp_cue_listener *listener) {
-    rp_status status = rp_check_idle(world, "set the listener");
-    rp_audience *audience = NULL;
+void rp_cues_destroy(rp_world *world) {
+    rp_buffer_release(rp_memory_of(world), &world->cues);
+    while (world->audience)
+        dismiss(world, &world->audience);
+}
+
+// Finds the listener's place in the list, which is the end if it has none.
+static rp_status find_link(rp_world *world, const rp_cue_listener *listener, rp_audience ***link) {
+    rp_status status = rp_check_idle(world, "change the listeners");
+    *link = &world->audience;
     if (status)
         return status;
-    if (listener && listener->receive) {
-        uint32_t ticks = listener->history_ticks ? listener->history_ticks : DEFAULT_HISTORY_TICKS;
-        if (ticks > MAX_HISTORY_TICKS)
-            return rp_world_fail(world, RP_OVER_LIMIT, "history_ticks can be at most %d",
-                                 MAX_HISTORY_TICKS);
-        if (!(audience = rp_allocate(rp_memory_of(world), audience_bytes(ticks))))
-            return rp_out_of_memory(world);
-        audience->listener = (rp_cue_listener){listener->receive, listener->context, ticks};
+    if (!listener || !listener->receive) {
+        rp_world_fail(world, RP_INVALID_ARGUMENT, "a listener needs a `receive`");
+        return RP_INVALID_ARGUMENT;
     }
-    rp_cues_destroy(world);
-    world->audience = audience;
+    while (**link && ((**link)->listener.receive != listener->receive ||
+                      (**link)->listener.context != listener->context))
+        *link = &(**link)->next;
+    return RP_OK;
+}
+
+rp_status rp_world_listen(rp_world *world, const rp_cue_listener *listener) {
+    rp_audience **link;
+    rp_status status = find_link(world, listener, &link);
+    if (status)
+        return status;
+    uint32_t ticks = listener->history_ticks ? listener->history_ticks : DEFAULT_HISTORY_TICKS;
+    if (ticks > MAX_HISTORY_TICKS)
+        return rp_world_fail(world, RP_OVER_LIMIT, "history_ticks can be at most %d",
+                             MAX_HISTORY_TICKS);
+    rp_audience *audience = rp_allocate(rp_memory_of(world), audience_bytes(ticks));
+    if (!audience)
+        return rp_out_of_memory(world);
+    if (*link)
+        dismiss(world, link);
+    audience->listener = (rp_cue_listener){listener->receive, listener->context, ticks};
+    audience->next = *link;
+    *link = audience;
+    return RP_OK;
+}
+
+rp_status rp_world_stop_listening(rp_world *world, const rp_cue_listener *listener) {
+    rp_audience **link;
+    rp_status status = find_link(world, listener, &link);
+    if (status)
+        return status;
+    if (*link)
+        dismiss(world, link);
+    if (!world->audience)
+        world->cues.size = 0;
     return RP_OK;
 }
 
@@ -107,8 +141,7 @@ void rp_keep_cue(rp_world *world, const rp_command *command) {
         rp_fall_short(world);
 }
 
-static bool begin_counts(rp_world *world, size_t most_keys) {
-    rp_audience *audience = world->audience;
+static bool begin_counts(rp_world *world, rp_audience *audience, size_t most_keys) {
     size_t capacity = 2;
     while (capacity / 2 < most_keys)
         capacity *= 2;
@@ -121,15 +154,16 @@ static bool begin_counts(rp_world *world, size_t most_keys) {
 }
 
 // The map has room, so it never grows.
-static uint64_t *counts_of(rp_world *world, uint32_t id, uint64_t key, bool in_tick) {
+static uint64_t *counts_of(rp_world *world, rp_audience *audience, uint32_t id, uint64_t key,
+                           bool in_tick) {
     uint64_t parts[] = {key, id * UINT64_C(2) + in_tick};
-    return &rp_map_insert(rp_memory_of(world), &world->audience->counts,
+    return &rp_map_insert(rp_memory_of(world), &audience->counts,
                           rp_text_hash((const char *)parts, sizeof parts))
                 ->number;
 }
 
-static void tell(rp_world *world, handed which, rp_cue cue) {
-    const rp_cue_listener *listener = &world->audience->listener;
+static void tell(rp_world *world, rp_audience *audience, handed which, rp_cue cue) {
+    const rp_cue_listener *listener = &audience->listener;
     cue.type = world->game->components[which.id].descriptor;
     cue.key = which.key;
     cue.occurrence = which.occurrence;
@@ -137,29 +171,30 @@ static void tell(rp_world *world, handed which, rp_cue cue) {
 }
 
 // Numbers the waiting cues into `fresh`, and counts those of the last run too.
-static bool count_cues(rp_world *world, const handed *old, size_t old_count) {
-    rp_audience *audience = world->audience;
+static bool count_cues(rp_world *world, rp_audience *audience, const handed *old,
+                       size_t old_count) {
     const rp_allocator *memory = rp_memory_of(world);
     size_t count = 0;
     RP_EACH_COMMAND (command, &world->cues, 0)
         count++;
-    if (!begin_counts(world, count + old_count) ||
+    if (!begin_counts(world, audience, count + old_count) ||
         !rp_buffer_reserve(memory, &audience->fresh, count * sizeof(handed)))
         return false;
     for (size_t i = 0; i < old_count; i++)
-        *counts_of(world, old[i].id, old[i].key, true) += UINT64_C(1) << 32;
+        *counts_of(world, audience, old[i].id, old[i].key, true) += UINT64_C(1) << 32;
     RP_EACH_COMMAND (command, &world->cues, 0) {
         handed next = {.id = command->id};
         memcpy(&next.key, key_bytes(command), sizeof next.key);
-        next.occurrence = (uint32_t)(*counts_of(world, next.id, next.key, !command->argument))++;
+        next.occurrence =
+            (uint32_t)(*counts_of(world, audience, next.id, next.key, !command->argument))++;
         rp_buffer_append(memory, &audience->fresh, &next, sizeof next);
     }
     return true;
 }
 
 // Leaves in `fresh` only the cues of this tick.
-static void tell_fresh(rp_world *world, bool repeated) {
-    rp_buffer *fresh = &world->audience->fresh;
+static void tell_fresh(rp_world *world, rp_audience *audience, bool repeated) {
+    rp_buffer *fresh = &audience->fresh;
     handed *next = (void *)fresh->bytes;
     uint64_t tick = world->state.tick.number;
     size_t taken = 0, kept = 0;
@@ -168,8 +203,8 @@ static void tell_fresh(rp_world *world, bool repeated) {
         bool in_tick = !command->argument;
         if (in_tick)
             next[kept++] = which;
-        if (which.occurrence >= *counts_of(world, which.id, which.key, in_tick) >> 32)
-            tell(world, which,
+        if (which.occurrence >= *counts_of(world, audience, which.id, which.key, in_tick) >> 32)
+            tell(world, audience, which,
                  (rp_cue){.value = rp_command_value(command),
                           .tick = tick - !in_tick,
                           .late = repeated && in_tick});
@@ -178,8 +213,8 @@ static void tell_fresh(rp_world *world, bool repeated) {
 }
 
 // A tick that is older than the history must not take the place of one that is in it.
-static void remember_fresh(rp_world *world, past_tick *past) {
-    const rp_buffer *fresh = &world->audience->fresh;
+static void remember_fresh(rp_world *world, rp_audience *audience, past_tick *past) {
+    const rp_buffer *fresh = &audience->fresh;
     if (past->number > world->state.tick.number)
         return;
     past->number = world->state.tick.number;
@@ -188,32 +223,38 @@ static void remember_fresh(rp_world *world, past_tick *past) {
         rp_fall_short(world);
 }
 
-static void tell_all(rp_world *world, const handed *old, size_t old_count, bool late) {
+static void tell_all(rp_world *world, rp_audience *audience, const handed *old, size_t old_count,
+                     bool late) {
     rp_seal seal = rp_seal_world(world);
     rp_world *outer = rp_calling_world;
     rp_calling_world = world;
     for (size_t i = 0; i < old_count; i++)
-        if (old[i].occurrence >= (uint32_t)*counts_of(world, old[i].id, old[i].key, true))
-            tell(world, old[i], (rp_cue){.tick = world->state.tick.number, .cancelled = true});
-    tell_fresh(world, late);
+        if (old[i].occurrence >= (uint32_t)*counts_of(world, audience, old[i].id, old[i].key, true))
+            tell(world, audience, old[i],
+                 (rp_cue){.tick = world->state.tick.number, .cancelled = true});
+    tell_fresh(world, audience, late);
     rp_calling_world = outer;
     rp_unseal_world(world, seal);
 }
 
-void rp_hand_over_cues(rp_world *world) {
-    rp_audience *audience = world->audience;
+static void hand_over(rp_world *world, rp_audience *audience) {
     uint64_t tick = world->state.tick.number;
     past_tick *past = &audience->history[tick % audience->listener.history_ticks];
     const handed *old = (const void *)past->cues.bytes;
     size_t old_count = past->number == tick ? past->cues.size / sizeof *old : 0;
     audience->fresh.size = 0;
     if (!old_count && !world->cues.size) {
-        remember_fresh(world, past);
-    } else if (count_cues(world, old, old_count)) {
-        tell_all(world, old, old_count, past->number >= tick);
-        remember_fresh(world, past);
+        remember_fresh(world, audience, past);
+    } else if (count_cues(world, audience, old, old_count)) {
+        tell_all(world, audience, old, old_count, past->number >= tick);
+        remember_fresh(world, audience, past);
     } else {
         rp_fall_short(world);
     }
+}
+
+void rp_hand_over_cues(rp_world *world) {
+    for (rp_audience *audience = world->audience; audience; audience = audience->next)
+        hand_over(world, audience);
     world->cues.size = 0;
 }

@@ -217,7 +217,7 @@ struct rp_world {
     rp_buffer mail;    // The messages that the running boundary delivers.
     rp_timers timers;
     rp_buffer cues;
-    struct rp_audience *audience; // Null unless something listens to cues.
+    struct rp_audience *audience; // The first of the listeners to cues, or null.
 
     uint16_t *subsystems; // The ids of those that exist, in order.
     uint32_t subsystem_count;

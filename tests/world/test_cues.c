@@ -175,8 +175,25 @@ static void listening_again_forgets_what_was_handed_over(void **state) {
     rp_world_restore(world, snapshot);
     rp_world_listen(world, &(rp_cue_listener){.receive = receive});
     assert_string_equal(heard(world, "a"), "a/1.0@1");
-    rp_world_listen(world, NULL);
+    assert_ok(rp_world_stop_listening(world, &(rp_cue_listener){.receive = receive}));
     assert_string_equal(heard(world, "a"), "");
+    rp_snapshot_release(snapshot);
+}
+
+static void note_other(void *context UNUSED, const rp_world *world UNUSED, const rp_cue *cue) {
+    note(cue->cancelled ? "other:cancelled" : "other");
+}
+
+static void each_listener_has_a_history_of_its_own(void **state) {
+    rp_world *world = staged(*state, 0);
+    rp_snapshot *snapshot = rp_world_snapshot(world);
+    heard(world, "a");
+    rp_world_restore(world, snapshot);
+    assert_ok(rp_world_listen(world, &(rp_cue_listener){.receive = note_other}));
+    assert_string_equal(heard(world, "a"), "other");
+    rp_world_restore(world, snapshot);
+    assert_ok(rp_world_stop_listening(world, &(rp_cue_listener){.receive = receive}));
+    assert_string_equal(heard(world, ""), "other:cancelled");
     rp_snapshot_release(snapshot);
 }
 
@@ -203,7 +220,7 @@ static void meddle(void *context, const rp_world *world UNUSED, const rp_cue *cu
 static void a_listener_cannot_step_spawn_or_emit(void **state) {
     rp_world *world = staged(*state, 0);
     rp_world_listen(world, &(rp_cue_listener){.receive = meddle, .context = world});
-    assert_string_equal(heard(world, "ab"), "met met");
+    assert_string_equal(heard(world, "ab"), "a/1.0@1 b/2.0@1 met met");
     assert_string_equal(heard(world, ""), "");
 }
 
@@ -244,6 +261,7 @@ int main(void) {
         WORLD_TEST(a_rollback_is_recognised_as_far_back_as_the_history_goes),
         WORLD_TEST(a_rollback_past_the_history_still_knows_the_recent_ticks),
         WORLD_TEST(listening_again_forgets_what_was_handed_over),
+        WORLD_TEST(each_listener_has_a_history_of_its_own),
         WORLD_TEST(a_cue_from_between_ticks_arrives_with_the_next_and_is_never_cancelled),
         WORLD_TEST(a_listener_cannot_step_spawn_or_emit),
         WORLD_TEST(bad_cues_and_listeners_are_refused_and_the_listener_stays),

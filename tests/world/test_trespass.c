@@ -106,7 +106,7 @@ static void hurt(Health *health) {
     X(rp_issue_json(w, 0, "cheat", "{}")) X(rp_reject(w, "no")) X(rp_world_run_bots(w)) \
     X(rp_send(w, victim, Ping, (Ping){0})) X(rp_publish(w, Ping, (Ping){0})) \
     X(rp_cancel(w, (rp_delivery){.to = victim}, Ping)) X(rp_emit(w, 1, Flash, (Flash){0})) \
-    X(rp_world_listen(w, NULL)) X(rp_world_set_profiler(w, NULL, NULL)) \
+    X(rp_world_listen(w, NULL)) X(rp_world_stop_listening(w, NULL)) X(rp_world_set_profiler(w, NULL, NULL)) \
     X(rp_subsystem(w, Radio)) X(rp_find_subsystem(w, Radio)) X(rp_provide(w, Radio, &radio, NULL)) \
     X(rp_service(w, Radio)) X(rp_when_provided(w, Radio, ignore, NULL)) \
     X(rp_world_ref_create(w)) X(rp_set_current_world(w)) \
