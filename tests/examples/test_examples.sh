@@ -10,7 +10,7 @@ crowd de9c5e8faacee73f --ticks 11
 pickups 3123777ca4d39b60 --ticks 1000
 roguelike 5750e6471dfd9094 --seed 4 --ticks 36
 runtime_components c1d0429bf5af978a
-skirmish 1b3bcb9b0bd7d425
+skirmish ceda73a5698ed729
 '
 
 # Copies, so that building leaves nothing in the source tree.

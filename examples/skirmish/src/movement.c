@@ -6,9 +6,14 @@
 // Soldiers take turns to look round, which spreads the queries over the ticks.
 enum { GLANCE_TICKS = 4, RETHINK_TICKS = 10 * GLANCE_TICKS, CANDIDATES = 4 };
 
+// One who has struck holds his ground, and looks up only shortly before he can strike again.
+static bool is_reloading(const Weapon *weapon) {
+    return weapon->state.in_reach && weapon->state.wait_ticks > GLANCE_TICKS;
+}
+
 static bool needs_target(rp_job *job, rp_actor soldier, const Weapon *weapon) {
     uint64_t turn = job->tick->number + rp_actor_key(soldier);
-    if (turn % GLANCE_TICKS != 0)
+    if (turn % GLANCE_TICKS != 0 || is_reloading(weapon))
         return false;
     // A handle does not keep its actor alive: when the target dies, it simply stops resolving.
     if (!rp_job_has(job, weapon->state.target, rp_spatial))
@@ -31,6 +36,8 @@ RP_SYSTEM(choose_targets, RP_WRITE(Weapon, weapon), RP_READ(Side, side),
 
 // Everyone looks before anyone moves, so that a low slot gives no advantage.
 RP_SYSTEM(aim, RP_READ(rp_transform, transform), RP_WRITE(Weapon, weapon), RP_WITHOUT(Fleeing)) {
+    if (is_reloading(weapon))
+        return;
     const rp_transform *target = rp_job_read(job, weapon->state.target, rp_transform);
     weapon->state.target_position = target ? target->position : transform->position;
     weapon->state.in_reach =
