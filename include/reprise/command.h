@@ -68,8 +68,8 @@ RP_API rp_status rp_reject(rp_world *world, const char *reason);
 typedef struct rp_command_result {
     const rp_component *command;
     uint32_t player;
-    /// RP_OK; RP_REJECTED; RP_NOT_IN_WORLD if an argument was a dead actor; RP_FAULT; or whatever
-    /// else the command returned.
+    /// RP_OK; RP_REJECTED; RP_NOT_IN_WORLD if an argument was a dead actor; RP_OUT_OF_BOUNDS if one
+    /// was outside its range; RP_FAULT; or whatever else the command returned.
     rp_status status;
     /// Empty on success. Otherwise the command's own code, or the status in the manner of
     /// "not_in_world".

@@ -41,16 +41,17 @@ typedef struct rp_cue {
 
 typedef struct rp_cue_listener {
     /// Called at the end of each step, in the order of emission, after that tick's cancellations.
-    void (*receive)(void *context, const rp_world *world, const rp_cue *cue);
+    /// It can only read the world.
+    void (*receive)(void *context, rp_world *world, const rp_cue *cue);
     void *context;
     /// How many of the latest ticks are remembered. Zero means 256. If an older one runs again, its
     /// cues all arrive again, as late ones.
     uint32_t history_ticks;
 } rp_cue_listener;
 
-/// Adds a listener after the others. One with the same `receive` and `context` is replaced, and what
-/// it was handed is forgotten: so do this again after a restore that is not a rollback. A fork has
-/// no listeners.
+/// Adds a listener after the others. One with the same `receive` and `context` is replaced, and
+/// what it was handed is forgotten: so do this again after a restore that is not a rollback. A fork
+/// has no listeners.
 RP_API rp_status rp_world_listen(rp_world *world, const rp_cue_listener *listener);
 
 /// Removes the listener with this `receive` and `context`, if there is one.

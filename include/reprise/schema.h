@@ -54,7 +54,7 @@ typedef struct rp_meta {
     const char *widget;
     const char *was;  ///< Former names, separated by commas.
     const char *text; ///< The default of a string or an asset.
-    double range[2];  ///< The least and greatest value that a scene may give; {0, 0} is no range.
+    double range[2];  ///< The least and greatest that a scene or a command may give, unless {0, 0}.
     bool hidden;      ///< Not shown in an inspector.
     bool read_only;   ///< Shown in an inspector, but not editable there.
     bool transient;   ///< Not in scene files and not replicated.

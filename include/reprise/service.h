@@ -14,14 +14,19 @@ typedef struct rp_subsystem_rules {
     size_t size_bytes; ///< Of the struct that the hooks get. It is zero before `init`.
     bool lazy;         ///< Created on first use, and not with the world, in the order of names.
     /// Whether the subsystem wants to exist in this world. Null means yes.
-    bool (*accepts)(const rp_world *world);
-    /// Also runs when a restore brings the subsystem back, and then its changes to the world are
-    /// taken back, since the snapshot has them already. If it fails, `release` does not run.
+    bool (*accepts)(rp_world *world);
+    /// Builds the struct. It runs again when a restore or a fork brings the subsystem back, so it
+    /// can only read the world, use other subsystems and provide services. If it fails, `release`
+    /// does not run.
     rp_status (*init)(void *self, rp_world *world);
+    /// Makes the subsystem's first changes to the world. It runs after the first `init` alone.
+    void (*start)(void *self, rp_world *world);
     void (*fixed_update)(void *self, rp_world *world, const rp_tick *tick);
     void (*update)(void *self, rp_world *world, const rp_tick *tick);
     void (*on_message)(void *self, rp_world *world, const rp_message *message);
-    /// Runs when the world ends, or a restore goes back to before the subsystem existed.
+    /// Runs when the world ends, or a restore goes back to before the subsystem existed. It can
+    /// only
+    /// read the world.
     void (*release)(void *self, rp_world *world);
 } rp_subsystem_rules;
 
@@ -39,15 +44,15 @@ RP_API void *rp_subsystem_get(rp_world *world, const rp_component *subsystem);
 RP_API void *rp_subsystem_find(const rp_world *world, const rp_component *subsystem);
 
 /// Registers `service`, a `T *`, as the world's one service of that type. When the world ends,
-/// `release` gets it unless that is null; the last to be provided goes first. A fork has none.
-/// What a subsystem's `init` provides or awaits ends with that subsystem, after its `release`.
+/// `release` gets it unless that is null; the last to be provided goes first. What a subsystem's
+/// `init` provides or awaits ends with that subsystem, after its `release`. A fork has only those.
 #define rp_provide(world, T, service, release)                                                     \
     rp_service_provide(world, #T, (T *[1]){service}[0], release)
 
 /// The service, or null.
 #define rp_service(world, T) ((T *)rp_service_find(world, #T))
 
-/// Calls `callback` once the service is provided: at once, if it has been.
+/// Calls `callback` each time that the service is provided, and at once if it is there.
 #define rp_when_provided(world, T, callback, context)                                              \
     ((void)sizeof(T *), rp_service_await(world, #T, callback, context))
 

@@ -18,8 +18,9 @@ RP_API uint64_t rp_world_hash(rp_world *world);
 RP_API rp_snapshot *rp_world_snapshot(rp_world *world);
 
 /// Puts the world into the snapshot's state, which may come from any world of the same game, on
-/// any thread. No hook runs but `deinit` and `resume`. Handles that were made after the snapshot
-/// will be given out again. On failure the world is unchanged.
+/// any thread. No hook runs but `deinit` and `resume`, and `release` and `init` of the subsystems
+/// that go or come. Handles that were made after the snapshot will be given out again. On failure
+/// the world is unchanged, unless such an `init` fails: that stops it, and gives RP_FAULT.
 RP_API rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot);
 
 /// Frees a snapshot. It may outlive its world, but counts as a use of that world and of its other

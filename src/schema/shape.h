@@ -54,6 +54,9 @@ bool rp_shape_equal(const rp_shape *shape, const char *a, const char *b);
 // Whether every list's count is within its capacity.
 bool rp_shape_valid(const rp_shape *shape, const char *value);
 
+// Whether every number that has a `range` lies in it.
+bool rp_shape_in_range(const rp_shape *shape, const char *value);
+
 // Writes values in their canonical, packed form, a bufferful at a time.
 typedef struct rp_encoder {
     void (*flush)(struct rp_encoder *encoder); // Takes `bytes` and sets `size` to zero.

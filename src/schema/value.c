@@ -105,6 +105,53 @@ bool rp_shape_valid(const rp_shape *shape, const char *value) {
     return true;
 }
 
+// A bound is rounded as the value is, so that 0.1 lies in a range that ends at 0.1.
+static bool is_within(const rp_shape *leaf, const char *value, const double range[2]) {
+    union {
+        float single;
+        double wide;
+        int64_t integer;
+        uint64_t bits;
+    } number = {.bits = 0};
+    memcpy(&number, value, leaf->size);
+    uint64_t sign = UINT64_C(1) << (leaf->size * 8 - 1);
+    switch (leaf->type->kind) {
+    case RP_KIND_FLOAT:
+        return number.single >= (float)range[0] && number.single <= (float)range[1];
+    case RP_KIND_FIXED:
+        return number.integer >= rp_fixed_from_double(range[0]).raw &&
+               number.integer <= rp_fixed_from_double(range[1]).raw;
+    case RP_KIND_SIGNED:
+        number.wide = (double)(int64_t)((number.bits ^ sign) - sign);
+        break;
+    case RP_KIND_UNSIGNED:
+        number.wide = (double)number.bits;
+        break;
+    default:
+        break;
+    }
+    return number.wide >= range[0] && number.wide <= range[1];
+}
+
+// The axes of a vector have its range.
+static bool in_range(const rp_shape *shape, const char *value, const double *range) {
+    const double *own = shape->field ? shape->field->meta.range : NULL;
+    range = own && (own[0] != 0 || own[1] != 0) ? own : range;
+    if (!shape->child_count)
+        return !range || is_within(shape, value, range);
+    for (uint32_t i = 0, count = part_count(shape, value); i < count; i++) {
+        size_t offset;
+        const rp_shape *child = part(shape, i, &offset);
+        if (!in_range(child, value + offset, range))
+            return false;
+    }
+    return true;
+}
+
+bool rp_shape_in_range(const rp_shape *shape, const char *value) {
+    return in_range(shape, value, NULL);
+}
+
 void rp_encode_bytes(rp_encoder *encoder, const void *bytes, size_t size_bytes) {
     for (const char *rest = bytes; size_bytes;) {
         if (encoder->size == sizeof encoder->bytes)

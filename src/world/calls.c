@@ -102,6 +102,12 @@ bool rp_catch_trespass(const rp_world *world, const char *what) {
     return true;
 }
 
+bool rp_refuse_write(rp_world *world, const char *what) {
+    rp_check_idle(world, what);
+    rp_world_log(world, RP_LOG_ERROR, "%s, which can only read the world", rp_world_error(world));
+    return true;
+}
+
 void rp_fault(rp_world *world, const char *format, ...) {
     char reason[320] = ": ";
     va_list arguments;

@@ -102,19 +102,31 @@ static inline void rp_leave(rp_world *world, rp_caller caller) {
 
 // While the world is sealed, it refuses structural changes and all that only an idle host may do.
 typedef struct rp_seal {
-    bool sealed, deferring;
+    bool sealed, deferring, read_only;
 } rp_seal;
 
 static inline rp_seal rp_seal_world(rp_world *world) {
-    rp_seal before = {world->sealed, world->deferring};
+    rp_seal before = {world->sealed, world->deferring, world->read_only};
     world->sealed = true;
     rp_defer(world);
+    return before;
+}
+
+// For code that is no part of the simulation, since a rollback does not repeat it as it was.
+static inline rp_seal rp_seal_for_reading(rp_world *world) {
+    rp_seal before = rp_seal_world(world);
+    world->read_only = true;
+    rp_update_open_slots(world);
     return before;
 }
 
 static inline void rp_unseal_world(rp_world *world, rp_seal before) {
     world->sealed = before.sealed;
     world->deferring = before.deferring;
+    if (world->read_only != before.read_only) {
+        world->read_only = before.read_only;
+        rp_update_open_slots(world);
+    }
 }
 
 // Raises a fault of the job on this thread, which has called the world to `what`. Returns true.
@@ -124,6 +136,15 @@ bool rp_catch_trespass(const rp_world *world, const char *what);
 // for that, and nothing may be written to the world.
 static inline bool rp_is_barred(const rp_world *world, const char *what) {
     return RP__UNLIKELY(world->in_jobs) && rp_catch_trespass(world, what);
+}
+
+// Sets and logs the error for a write to a world that is read-only. Returns true.
+bool rp_refuse_write(rp_world *world, const char *what);
+
+// The same as rp_is_barred, for a call that writes.
+static inline bool rp_is_write_barred(rp_world *world, const char *what) {
+    return rp_is_barred(world, what) ||
+           (RP__UNLIKELY(world->read_only) && rp_refuse_write(world, what));
 }
 
 // Such as `gun.update`, `system shoot` or `the host`.

@@ -9,13 +9,14 @@
 
 #include <stdio.h>
 
-// If a game command has no memory to journal the block, it will be taken back. Until then it gets a
-// value that is nobody's, since it has every right to expect one.
+// A caller that may not write, or whose game command has no memory to journal the block, has every
+// right to expect a value. It gets a copy that is nobody's.
 static void *open_value(rp_world *world, const rp_component_info *info, uint32_t slot) {
+    bool refused = world->read_only && rp_refuse_write(world, "write a value");
     if (RP__UNLIKELY(info->id == world->game->spatial_id))
         rp_spatial_lend(world, rp_store_page(&world->store, info->id, slot >> 6),
                         rp_bit(slot >> 6));
-    if (rp_journal_note(world, info->id, slot >> 6))
+    if (!refused && rp_journal_note(world, info->id, slot >> 6))
         return rp_store_write(&world->store, info->id, slot);
     return memcpy(world->scratch_values[info->id], rp_store_value(&world->store, info->id, slot),
                   info->size);

@@ -225,7 +225,7 @@ static void remember_fresh(rp_world *world, rp_audience *audience, past_tick *pa
 
 static void tell_all(rp_world *world, rp_audience *audience, const handed *old, size_t old_count,
                      bool late) {
-    rp_seal seal = rp_seal_world(world);
+    rp_seal seal = rp_seal_for_reading(world);
     rp_world *outer = rp_calling_world;
     rp_calling_world = world;
     for (size_t i = 0; i < old_count; i++)

@@ -119,7 +119,7 @@ static rp_status write_by_shape(rp_world *world, const rp_component_info *info, 
 rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_info *info,
                          rp_field_span span, const void *value) {
     rp_status status = RP_OK;
-    if (rp_is_barred(world, "set a value"))
+    if (rp_is_write_barred(world, "set a value"))
         return RP_NOT_ALLOWED;
     if (info->storage == RP_STORAGE_MANDATORY)
         return write_transform(world, actor, info, span, value);

@@ -25,7 +25,7 @@ const rp_command_result *rp_world_result(const rp_world *world, size_t index) {
 static rp_status reject(rp_world *world, const char *reason) {
     rp_command_result *result = result_at(world, result_count(world) - 1);
     snprintf(result->reason, sizeof result->reason, "%s", reason ? reason : "");
-    return RP_REJECTED;
+    return result->status = RP_REJECTED;
 }
 
 rp_status rp_reject(rp_world *world, const char *reason) {
@@ -52,6 +52,8 @@ static rp_status check_arguments(rp_world *world, const rp_component_info *info,
     rp_shape_visit(&info->shape, arguments, RP_HOLDS_ACTOR, note_if_dead, &call);
     if (call.any_dead)
         return RP_NOT_IN_WORLD;
+    if (!rp_shape_in_range(&info->shape, arguments))
+        return RP_OUT_OF_BOUNDS;
     for (uint32_t i = 0; i < info->check_count; i++) {
         const rp_requirement *required = info->checks[i].requirement;
         rp_spot spot;
@@ -87,6 +89,8 @@ static rp_status attempt(rp_world *world, const rp_component_info *info, const r
         status = RP_FAULT;
     else if (world->journal.failed)
         status = RP_OUT_OF_MEMORY;
+    else if (!status)
+        status = result_at(world, result_count(world) - 1)->status;
     if (status)
         rp_journal_undo(world);
     else

@@ -57,7 +57,7 @@ rp_status rp_apply_label(rp_world *world, rp_operation operation, uint32_t slot,
 
 static rp_status change_label(rp_world *world, rp_actor actor, rp_operation operation,
                               const char *text) {
-    if (rp_is_barred(world, "name or tag an actor"))
+    if (rp_is_write_barred(world, "name or tag an actor"))
         return RP_NOT_ALLOWED;
     if (operation != RP_SET_NAME && (!text || !*text))
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "a tag cannot be empty");

@@ -12,6 +12,7 @@ typedef struct entry {
     void (*release)(void *service);
     rp_service_callback *callback;
     void *context;
+    bool fired; // The callback has had the service that there is now.
 } entry;
 
 static size_t entry_count(const rp_world *world) {
@@ -70,8 +71,10 @@ rp_status rp_service_provide(rp_world *world, const char *type, void *service,
     rp_status status = add(world, (entry){.type = hash, .service = service, .release = release});
     // A callback may change the list, so the search starts again after each.
     for (size_t i = 0; !status && i < entry_count(world);) {
-        if (entry_at(world, i)->type == hash && entry_at(world, i)->callback) {
-            call_back(world, take_entry(world, i), service);
+        if (entry_at(world, i)->type == hash && entry_at(world, i)->callback &&
+            !entry_at(world, i)->fired) {
+            entry_at(world, i)->fired = true;
+            call_back(world, *entry_at(world, i), service);
             i = 0;
         } else {
             i++;
@@ -84,15 +87,18 @@ rp_status rp_service_await(rp_world *world, const char *type, rp_service_callbac
                            void *context) {
     entry waiting = {.type = hash_of(type), .callback = callback, .context = context};
     void *service = callback ? rp_service_find(world, type) : NULL;
-    if (!service)
-        return add(world, waiting);
-    call_back(world, waiting, service);
-    return RP_OK;
+    waiting.fired = service != NULL;
+    rp_status status = add(world, waiting);
+    if (!status && service)
+        call_back(world, waiting, service);
+    return status;
 }
 
 static void release_entry(rp_world *world, size_t index) {
     entry taken = take_entry(world, index);
-    rp_seal seal = rp_seal_world(world);
+    for (size_t i = 0; taken.service && i < entry_count(world); i++)
+        entry_at(world, i)->fired &= entry_at(world, i)->type != taken.type;
+    rp_seal seal = rp_seal_for_reading(world);
     rp_world *outer = rp_calling_world;
     rp_calling_world = world;
     if (taken.release)

@@ -200,21 +200,23 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
     rp_store_restore(&world->store, snapshot->image);
     restore_state(world, snapshot);
     if (world->game->subsystems.count)
-        rp_reconcile_subsystems(world);
+        status = rp_reconcile_subsystems(world);
     if (world->game->has_lifecycle)
         call_native_hooks(world, RP_CALL_RESUME);
-    return RP_OK;
+    return status;
 }
 
 rp_world *rp_world_fork(rp_world *world) {
     rp_snapshot *snapshot = rp_world_snapshot(world);
     if (!snapshot)
         return NULL;
-    rp_world *fork = rp_world_create(world->game, &world->options, NULL);
-    if (!fork || rp_world_restore(fork, snapshot)) {
+    rp_error error;
+    rp_world *fork = rp_world_create(world->game, &world->options, &error);
+    rp_status status = fork ? rp_world_restore(fork, snapshot) : error.status;
+    if (status) {
+        rp_world_fail(world, status, "%s", fork ? rp_world_error(fork) : error.message);
         rp_world_destroy(fork);
         fork = NULL;
-        rp_out_of_memory(world);
     }
     rp_snapshot_release(snapshot);
     return fork;

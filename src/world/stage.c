@@ -108,6 +108,7 @@ void rp_run_stage(rp_world *world, const rp_work *works, uint32_t count) {
     // A job's query must find the version set, since it cannot set it.
     if (!head->version)
         head->version = ++world->last_version;
+    world->stage_epoch++;
     world->origin = works->origin;
     world->in_jobs = world->sealed = true;
     head->open_slots = 0;
@@ -118,6 +119,7 @@ void rp_run_stage(rp_world *world, const rp_work *works, uint32_t count) {
     world->origin = 0;
     world->in_jobs = world->sealed = world->deferring = false;
     head->open_slots = head->slot_count;
+    world->stage_epoch++;
     world->pose_epoch += writes_transform;
     rp_spatial_note(world);
     if (needs_drain)

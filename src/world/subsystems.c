@@ -40,9 +40,11 @@ static rp_status initialise(rp_world *world, uint32_t id) {
     uint32_t errors = world->error_count;
     memset(instance->self, 0, rules->size_bytes);
     instance->stage = INITIALISING;
+    rp_seal seal = rp_seal_for_reading(world);
     rp_caller caller = rp_enter(world, RP_CALL_INIT, id, RP_NO_SLOT);
     rp_status status = rules->init ? rules->init(instance->self, world) : RP_OK;
     rp_leave(world, caller);
+    rp_unseal_world(world, seal);
     instance->stage = status ? ABSENT : LIVE;
     if (status) {
         rp_release_services_from(world, rp_origin(RP_CALL_INIT, id));
@@ -57,19 +59,34 @@ static rp_status initialise(rp_world *world, uint32_t id) {
 
 static bool accepts(rp_world *world, uint32_t id) {
     rp_world *outer = rp_calling_world;
+    rp_seal seal = rp_seal_for_reading(world);
     rp_calling_world = world;
     bool accepted = !rules_of(world, id)->accepts || rules_of(world, id)->accepts(world);
     rp_calling_world = outer;
+    rp_unseal_world(world, seal);
     return accepted;
+}
+
+// The world is open to it even inside the `init` of another, which has asked for it.
+static void start(rp_world *world, uint32_t id) {
+    rp_seal seal = {world->sealed, world->deferring, world->read_only};
+    rp_unseal_world(world, (rp_seal){.deferring = world->deferring});
+    rp_caller caller = rp_enter(world, RP_CALL_START, id, RP_NO_SLOT);
+    rules_of(world, id)->start(world->instances[id].self, world);
+    rp_leave(world, caller);
+    rp_unseal_world(world, seal);
 }
 
 static rp_status create(rp_world *world, uint32_t id) {
     rp_status status =
         rp_journal_note(world, id, 0) ? initialise(world, id) : rp_out_of_memory(world);
-    if (!status)
-        *(rp_subsystem_record *)(void *)rp_store_write(&world->store, id, 0) =
-            (rp_subsystem_record){world->subsystem_count, world->state.tick.number + 1};
-    return status;
+    if (status)
+        return status;
+    *(rp_subsystem_record *)(void *)rp_store_write(&world->store, id, 0) =
+        (rp_subsystem_record){world->subsystem_count, world->state.tick.number + 1};
+    if (rules_of(world, id)->start && rp_may_run(world, id))
+        start(world, id);
+    return RP_OK;
 }
 
 rp_status rp_create_subsystems(rp_world *world) {
@@ -101,7 +118,7 @@ void *rp_subsystem_get(rp_world *world, const rp_component *subsystem) {
         rp_game_info_of_kind(world->game, subsystem, RP_STORAGE_SUBSYSTEM);
     if (!info)
         rp_unknown_type(world, subsystem, RP_STORAGE_SUBSYSTEM);
-    else if (world->sealed)
+    else if (world->sealed && (world->origin >> 16 != RP_CALL_INIT || world->reconciling))
         rp_check_idle(world, "create a subsystem");
     else if (world->instances[info->id].stage == INITIALISING)
         rp_world_fail(world, RP_CYCLE, "subsystem \"%s\" is needed by its own `init`",
@@ -116,7 +133,7 @@ void *rp_subsystem_get(rp_world *world, const rp_component *subsystem) {
 
 static void release_at(rp_world *world, uint32_t position) {
     uint32_t id = world->subsystems[position];
-    rp_seal seal = rp_seal_world(world);
+    rp_seal seal = rp_seal_for_reading(world);
     rp_caller caller = rp_enter(world, RP_CALL_RELEASE, id, RP_NO_SLOT);
     if (rules_of(world, id)->release)
         rules_of(world, id)->release(world->instances[id].self, world);
@@ -149,32 +166,28 @@ static uint32_t list_by_rank(const rp_world *world, uint16_t *ids) {
     return count;
 }
 
-static void release_unranked(rp_world *world) {
-    rp_journal_begin(world);
-    for (uint32_t position = world->subsystem_count; position-- > 0;)
-        if (!record_of(world, world->subsystems[position]).rank)
-            release_at(world, position);
-    rp_journal_undo(world);
-}
-
-void rp_reconcile_subsystems(rp_world *world) {
+rp_status rp_reconcile_subsystems(rp_world *world) {
     uint16_t wanted[RP_MAX_COMPONENTS];
     uint32_t count = list_by_rank(world, wanted);
     if (count == world->subsystem_count &&
         !memcmp(wanted, world->subsystems, count * sizeof *wanted))
-        return;
-    release_unranked(world);
-    rp_journal_begin(world);
-    for (uint32_t i = 0; i < count; i++)
-        if (world->instances[wanted[i]].stage == ABSENT && initialise(world, wanted[i]))
-            rp_fault(world, "%s", rp_world_error(world));
-    rp_journal_undo(world);
-    // An `init` may have asked for one that the state lacks, whose rank has now gone again.
-    release_unranked(world);
+        return RP_OK;
+    for (uint32_t position = world->subsystem_count; position-- > 0;)
+        if (!record_of(world, world->subsystems[position]).rank)
+            release_at(world, position);
+    rp_status status = RP_OK;
+    world->reconciling = true;
+    for (uint32_t i = 0; i < count && !status; i++)
+        if (world->instances[wanted[i]].stage == ABSENT)
+            status = initialise(world, wanted[i]);
+    world->reconciling = false;
+    if (status)
+        rp_fault(world, "%s", rp_world_error(world));
     world->subsystem_count = 0;
     for (uint32_t i = 0; i < count; i++)
         if (world->instances[wanted[i]].stage == LIVE)
             world->subsystems[world->subsystem_count++] = wanted[i];
+    return status ? RP_FAULT : RP_OK;
 }
 
 void rp_tick_subsystems(rp_world *world, rp_phase phase) {

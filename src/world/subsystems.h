@@ -11,8 +11,8 @@ bool rp_reserve_subsystems(rp_world *world);
 rp_status rp_create_subsystems(rp_world *world);
 
 // After a restore or an undo: releases those that the state lacks, and initialises those that only
-// the state has. What their hooks do to the world is taken back.
-void rp_reconcile_subsystems(rp_world *world);
+// the state has. If an `init` fails, the world stops, and this returns RP_FAULT.
+rp_status rp_reconcile_subsystems(rp_world *world);
 
 void rp_release_subsystems(rp_world *world);
 

@@ -97,6 +97,8 @@ rp_status rp_swarm_get(rp_world *world, const rp_component *swarm, uint32_t inde
 rp_status rp_swarm_set(rp_world *world, const rp_component *swarm, uint32_t index, const void *row,
                        size_t size_bytes) {
     rp_status status;
+    if (rp_is_write_barred(world, "write a row"))
+        return RP_NOT_ALLOWED;
     const rp_component_info *info = open_swarm(world, swarm, "write a row", &status);
     if (!info || (status = check_rows(world, info, row, row ? size_bytes : 0, 1)))
         return status;
@@ -130,6 +132,8 @@ rp_status rp_swarm_get_columns(rp_world *world, const rp_component *swarm, void 
                                size_t field_count) {
     rp_status status;
     const rp_component_info *info = open_columns(world, swarm, columns, field_count, &status);
+    if (info && rp_is_write_barred(world, "write a swarm's columns"))
+        return RP_NOT_ALLOWED;
     if (info && !rp_rows_open_columns(world, info, 0, info->swarm->field_count, columns))
         return rp_out_of_memory(world);
     return status;
@@ -165,7 +169,8 @@ void *rp_swarm_get_column(rp_world *world, const rp_component *swarm, const char
     uint32_t number;
     void *column = NULL;
     const rp_component_info *info = open_column(world, swarm, field, &number);
-    if (info && !rp_rows_open_columns(world, info, number, 1, &column))
+    if (info && !rp_is_write_barred(world, "write a swarm's column") &&
+        !rp_rows_open_columns(world, info, number, 1, &column))
         rp_out_of_memory(world);
     return column;
 }

@@ -51,14 +51,16 @@ static void zero_dead_rows(rp_world *world, const rp_component_info *info) {
 }
 
 void rp_rows_tidy(rp_world *world, const rp_component_info *info) {
-    atomic_bool *littered = &rp_swarm_cache_of(world, info->id)->littered;
+    rp_swarm_cache *cache = rp_swarm_cache_of(world, info->id);
+    atomic_bool *littered = &cache->littered;
     if (!atomic_load_explicit(littered, memory_order_acquire))
         return;
     if (world->threaded)
         rp_crew_lock(world);
     if (atomic_load_explicit(littered, memory_order_relaxed)) {
         zero_dead_rows(world, info);
-        atomic_store_explicit(littered, false, memory_order_release);
+        atomic_store_explicit(littered, world->stage_epoch < cache->lent_until,
+                              memory_order_release);
     }
     if (world->threaded)
         rp_crew_unlock(world);
@@ -98,6 +100,7 @@ bool rp_rows_open_columns(rp_world *world, const rp_component_info *info, uint32
     }
     rp_rows_tidy(world, info);
     atomic_store_explicit(&cache->littered, true, memory_order_relaxed);
+    cache->lent_until = world->stage_epoch + 1;
     for (uint32_t i = 0; i < count; i++)
         columns[i] = rp_swarm_field_array(world, info->id, first + i);
     return true;

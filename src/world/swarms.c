@@ -99,6 +99,11 @@ static void fill_tile(rp_world *world, const rp_component_info *info, uint32_t t
             rp_copy_value(block + lane * size, rows + from, size);
             from += stride;
         }
+        if (world->stage_epoch < rp_swarm_cache_of(world, info->id)->lent_until)
+            rp_spatial_lend(
+                world,
+                rp_store_page(&world->store, rp_swarm_field_column(world, info->id, i), tile),
+                rp_bit(tile));
     }
     flip_rows(world, info, tile, lanes);
 }
@@ -200,12 +205,25 @@ void rp_swarms_settle(rp_world *world) {
         rp_rows_settle(world, &game->components[game->swarms.ids[i]]);
 }
 
+// A job cannot know whether its row will fit, so only a tick's first refusal is worth a message.
+static rp_status spawn_queued(rp_world *world, const rp_command *command) {
+    const rp_component_info *info = &world->game->components[command->id];
+    rp_swarm_cache *cache = rp_swarm_cache_of(world, info->id);
+    bool full = cache->count == info->swarm->rules->capacity;
+    if (full && cache->full_tick == world->state.tick.number + 1) {
+        world->stats.failed_commands++;
+        return RP_OK;
+    }
+    if (full)
+        cache->full_tick = world->state.tick.number + 1;
+    return rp_rows_spawn(world, info, rp_command_value(command), 0, 1, NULL);
+}
+
 // A job queues the retirement only of a row that lives, and no row ends before the commands that
 // were waiting have been applied. So the index still means that row.
 rp_status rp_apply_to_swarm(rp_world *world, const rp_command *command) {
     if (command->operation == RP_SPAWN_ROW)
-        return rp_rows_spawn(world, &world->game->components[command->id],
-                             rp_command_value(command), 0, 1, NULL);
+        return spawn_queued(world, command);
     bool retired = command->argument == RP_NO_INDEX
                        ? rp_rows_retire_all(world, command->id)
                        : !rp_row_lives(world, command->id, command->argument) ||

@@ -55,8 +55,9 @@ rp_vec3 rp_rotation_euler(const rp_world *world, rp_actor actor) {
 
 static inline rp_status set_part(rp_world *world, rp_actor actor, size_t offset, const void *value,
                                  size_t size) {
-    rp_transform *transform =
-        rp_alive(world, actor) && !world->in_jobs ? rp_write_transform(world, actor.index) : NULL;
+    rp_transform *transform = rp_alive(world, actor) && !world->in_jobs && !world->read_only
+                                  ? rp_write_transform(world, actor.index)
+                                  : NULL;
     if (RP__UNLIKELY(!transform))
         return rp_write_field(world, actor, &world->game->components[world->game->transform_id],
                               (rp_field_span){.offset = offset, .size = size}, value);

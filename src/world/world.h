@@ -201,7 +201,9 @@ struct rp_world {
     bool pending;   // Commands are waiting, so an actor may be retiring.
     bool faulted;   // The running callback has raised a fault.
     bool loading;
-    bool sealed; // Structural changes are refused.
+    bool sealed;      // Structural changes are refused.
+    bool read_only;   // So is every other write.
+    bool reconciling; // See rp_reconcile_subsystems.
     bool ticking;
     bool profiling;        // A step is running, and there is a profiler.
     bool in_jobs;          // A stage is running,
@@ -236,6 +238,7 @@ struct rp_world {
     rp_buffer claims; // The tiles that the running load has taken, with their former owners.
 
     uint64_t last_version; // See rp__head.
+    uint64_t stage_epoch;  // Changes whenever all pointers that callbacks were given have expired.
     rp_arena job_scratch;
     rp_buffer job_spawns;
     uint64_t pose_epoch; // A cached pose is current while its epoch is this one.
@@ -362,7 +365,7 @@ static inline void rp_defer(rp_world *world) {
 
 static inline void rp_update_open_slots(rp_world *world) {
     rp__head *head = &world->store.head;
-    head->open_slots = world->journal.open ? 0 : head->slot_count;
+    head->open_slots = world->journal.open || world->read_only ? 0 : head->slot_count;
 }
 
 // Makes queries and nurseries look at their tiles again: the store has taken note of what was

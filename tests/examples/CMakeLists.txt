@@ -7,6 +7,7 @@ target_include_directories(test_roguelike SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(test_roguelike PRIVATE _POSIX_C_SOURCE=200809L)
 
 reprise_add_shell_test(test_examples ${CMAKE_CURRENT_SOURCE_DIR}/test_examples.sh)
+reprise_add_shell_test(test_pickups ${CMAKE_CURRENT_SOURCE_DIR}/test_pickups.sh)
 
 # The tool builds the others when they run. This holds them to the tree's warnings and linters.
 foreach(example crowd pickups runtime_components skirmish)

@@ -44,7 +44,7 @@ RP_DEFINE_ACTOR(Stage, .components = RP_LIST(Speaker));
 RP_DEFINE_GAME(.late_update = RP_LIST(launch));
 
 // Notes "name/key.occurrence@tick".
-static void receive(void *context UNUSED, const rp_world *world, const rp_cue *cue) {
+static void receive(void *context UNUSED, rp_world *world, const rp_cue *cue) {
     const Sound *sound = rp_cue_as(cue, Sound);
     assert_ptr_equal(rp_current_world(), world);
     assert_int_equal(cue->value == NULL, cue->cancelled);
@@ -180,7 +180,7 @@ static void listening_again_forgets_what_was_handed_over(void **state) {
     rp_snapshot_release(snapshot);
 }
 
-static void note_other(void *context UNUSED, const rp_world *world UNUSED, const rp_cue *cue) {
+static void note_other(void *context UNUSED, rp_world *world UNUSED, const rp_cue *cue) {
     note(cue->cancelled ? "other:cancelled" : "other");
 }
 
@@ -209,7 +209,7 @@ static void a_cue_from_between_ticks_arrives_with_the_next_and_is_never_cancelle
     rp_snapshot_release(snapshot);
 }
 
-static void meddle(void *context, const rp_world *world UNUSED, const rp_cue *cue UNUSED) {
+static void meddle(void *context, rp_world *world UNUSED, const rp_cue *cue UNUSED) {
     assert_no_actor(rp_spawn_empty(context));
     assert_int_equal(rp_world_step(context), RP_NOT_ALLOWED);
     assert_int_equal(rp_world_listen(context, NULL), RP_NOT_ALLOWED);

@@ -47,7 +47,7 @@ static const rp_command_rules punch_rules = {run_punch, needs_body};
 static const rp_component punch = {
     .name = "punch", .type = &aim_type, .storage = RP_STORAGE_COMMAND, .command = &punch_rules};
 
-static void note_force(void *context UNUSED, const rp_world *world UNUSED, const rp_cue *cue) {
+static void note_force(void *context UNUSED, rp_world *world UNUSED, const rp_cue *cue) {
     note("%s:%d@%d", cue->type->name, (int)((const aim *)cue->value)->force, (int)cue->tick);
 }
 

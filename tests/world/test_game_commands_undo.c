@@ -49,11 +49,14 @@ static void cache_changed(Cache *self, rp_world *world, rp_actor actor, const ch
     cache_resume(self, world, actor);
 }
 
-static rp_status ledger_init(Ledger *self UNUSED, rp_world *world) {
+static rp_status ledger_init(Ledger *self UNUSED, rp_world *world UNUSED) {
     ledgers++;
+    return RP_OK;
+}
+
+static void ledger_start(Ledger *self UNUSED, rp_world *world) {
     rp_get_resource(world, Bank)->gold += 1000;
     rp_spawn_empty(world);
-    return RP_OK;
 }
 
 static void ledger_release(Ledger *self UNUSED, rp_world *world UNUSED) {
@@ -70,7 +73,8 @@ RP_DEFINE_RESOURCE(Bank);
 RP_DEFINE_MESSAGE(Ping);
 RP_DEFINE_CUE(Flash);
 RP_DEFINE_SWARM(Mote, .capacity = 500);
-RP_DEFINE_SUBSYSTEM(Ledger, .lazy = true, .init = ledger_init, .release = ledger_release);
+RP_DEFINE_SUBSYSTEM(Ledger, .lazy = true, .init = ledger_init, .start = ledger_start,
+                    .release = ledger_release);
 RP_DEFINE_ACTOR(Extra, .components = RP_LIST(Plain, Lamp));
 RP_DEFINE_ACTOR(Meter, .components = RP_LIST(Gauge));
 RP_DEFINE_ACTOR(Store, .components = RP_LIST(Cache));
@@ -215,8 +219,7 @@ static rp_status act(const Act *arguments UNUSED, rp_world *world, uint32_t play
 
 RP_DEFINE_COMMAND(Act, .run = act);
 
-static void count_cue(void *context UNUSED, const rp_world *world UNUSED,
-                      const rp_cue *cue UNUSED) {
+static void count_cue(void *context UNUSED, rp_world *world UNUSED, const rp_cue *cue UNUSED) {
     cues++;
 }
 

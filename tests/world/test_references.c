@@ -23,7 +23,7 @@ static void bot(rp_world *world, uint32_t player UNUSED) {
     note_current(world, "bot");
 }
 
-static void receive(void *context UNUSED, const rp_world *world, const rp_cue *cue UNUSED) {
+static void receive(void *context UNUSED, rp_world *world, const rp_cue *cue UNUSED) {
     note_current(world, "listener");
 }
 

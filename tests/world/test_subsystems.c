@@ -24,6 +24,9 @@ static int initialised; // Less those that were released.
         initialised += status == RP_OK;                                                            \
         return status;                                                                             \
     }                                                                                              \
+    static void name##_start(Part *self UNUSED, rp_world *world) {                                 \
+        trace(world, RP_NULL_ACTOR, #name, "start");                                               \
+    }                                                                                              \
     static void name##_fixed(Part *self UNUSED, rp_world *world, const rp_tick *tick UNUSED) {     \
         trace(world, RP_NULL_ACTOR, #name, "fixed_update");                                        \
     }                                                                                              \
@@ -36,15 +39,15 @@ static int initialised; // Less those that were released.
         trace(world, RP_NULL_ACTOR, #name, "release");                                             \
     }
 #define HOOKS(name)                                                                                \
-    .init = name##_init, .fixed_update = name##_fixed, .update = name##_update,                    \
-    .release = name##_release
+    .init = name##_init, .start = name##_start, .fixed_update = name##_fixed,                      \
+    .update = name##_update, .release = name##_release
 
 TRACED(audio)
 TRACED(weather)
 TRACED(judge)
 TRACED(radar)
 
-static bool has_weather(const rp_world *world) {
+static bool has_weather(rp_world *world) {
     assert_ptr_equal(rp_current_world(), world);
     return rp_world_tick(world)->seed != NO_WEATHER_SEED;
 }
@@ -182,7 +185,7 @@ static void a_release_cannot_create_one(void **state UNUSED) {
 
 static void a_restore_ends_and_begins_them_and_a_score_rolls_back(void **state) {
     rp_world *world = *state;
-    always("judge.init", score_and_spawn);
+    always("judge.start", score_and_spawn);
     rp_snapshot *before = rp_world_snapshot(world);
     use_judge(world, RP_NULL_ACTOR);
     assert_ok(rp_publish(world, Bonus, (Bonus){7}));
@@ -237,8 +240,8 @@ static void an_init_that_fails_in_a_restore_stops_the_world(void **state) {
 }
 
 static void a_fork_has_its_own_and_the_same_state(void **state) {
-    always("audio.init", score_and_spawn);
-    always("judge.init", score_and_spawn);
+    always("audio.start", score_and_spawn);
+    always("judge.start", score_and_spawn);
     rp_world *world = world_with(state, (rp_world_options){0});
     use_judge(world, RP_NULL_ACTOR);
     watch("init release");
@@ -254,7 +257,7 @@ static void a_fork_has_its_own_and_the_same_state(void **state) {
 
 static void a_rejected_command_ends_those_that_it_began(void **state) {
     rp_world *world = *state, *control = fresh_world(world);
-    always("judge.init", score_and_spawn);
+    always("judge.start", score_and_spawn);
     assert_ok(rp_issue(world, 0, Hire, (Hire){.regret = true}));
     watch("init release");
     step_times(world, 1), step_times(control, 1);

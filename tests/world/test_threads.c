@@ -112,7 +112,7 @@ static void note_line(void *context, rp_log_level level UNUSED, const char *mess
     ((record *)context)->log = fold_text(((record *)context)->log, message);
 }
 
-static void note_cue(void *context, const rp_world *world UNUSED, const rp_cue *cue) {
+static void note_cue(void *context, rp_world *world UNUSED, const rp_cue *cue) {
     record *seen = context;
     seen->cues =
         fold(fold(seen->cues, cue->occurrence), rp_actor_key(rp_cue_as(cue, Birth)->child));

@@ -11,7 +11,7 @@ void print_results(const rp_world *world) {
                result->status == RP_OK ? "done" : result->reason);
 }
 
-static void print_cue(void *context, const rp_world *world, const rp_cue *cue) {
+static void print_cue(void *context, rp_world *world, const rp_cue *cue) {
     const Chime *chime = rp_cue_as(cue, Chime);
     if (chime)
         printf("tick %3" PRIu64 ": a chime at (%.1f, %.1f), +%d\n", cue->tick,

@@ -46,6 +46,12 @@
             rp__options_##T.hook(self, world, argument);                                           \
     }
 
+#define RP__SUBSYSTEM_EVENT(T, hook)                                                               \
+    static void rp__##hook##_##T(void *self, rp_world *world) {                                    \
+        if (rp__options_##T.hook)                                                                  \
+            rp__options_##T.hook(self, world);                                                     \
+    }
+
 #define RP__DEFINE_SUBSYSTEM(...) RP__DEFINE_SUBSYSTEM_AS(__VA_ARGS__)
 #define RP__DEFINE_SUBSYSTEM_AS(T, ...)                                                            \
     _Static_assert(RP__STORED(T, SUBSYSTEM), #T " is not a subsystem");                            \
@@ -57,7 +63,8 @@
         bool lazy;                                                                                 \
         bool always;                                                                               \
         const rp_component *const *subscribes;                                                     \
-        bool (*accepts)(const rp_world *);                                                         \
+        bool (*accepts)(rp_world *);                                                               \
+        void (*start)(T *, rp_world *);                                                            \
         rp_status (*init)(T *, rp_world *);                                                        \
         void (*fixed_update)(T *, rp_world *, const rp_tick *);                                    \
         void (*update)(T *, rp_world *, const rp_tick *);                                          \
@@ -72,10 +79,8 @@
     static rp_status rp__init_##T(void *self, rp_world *world) {                                   \
         return rp__options_##T.init ? rp__options_##T.init(self, world) : RP_OK;                   \
     }                                                                                              \
-    static void rp__release_##T(void *self, rp_world *world) {                                     \
-        if (rp__options_##T.release)                                                               \
-            rp__options_##T.release(self, world);                                                  \
-    }                                                                                              \
+    RP__SUBSYSTEM_EVENT(T, start)                                                                  \
+    RP__SUBSYSTEM_EVENT(T, release)                                                                \
     rp_component rp__declared_##T = {0};                                                           \
     RP__ON_LOAD(T) {                                                                               \
         static rp_subsystem_rules rules;                                                           \
@@ -83,6 +88,7 @@
                                      .lazy = rp__options_##T.lazy,                                 \
                                      .accepts = rp__options_##T.accepts,                           \
                                      RP__HOOK_IF_GIVEN(T, init),                                   \
+                                     RP__HOOK_IF_GIVEN(T, start),                                  \
                                      RP__HOOK_IF_GIVEN(T, fixed_update),                           \
                                      RP__HOOK_IF_GIVEN(T, update),                                 \
                                      RP__HOOK_IF_GIVEN(T, on_message),                             \

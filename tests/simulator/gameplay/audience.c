@@ -10,7 +10,7 @@ static void add(hearing *ears, heard_cue cue) {
     ears->cues[ears->count++] = cue;
 }
 
-static void receive(void *context, const rp_world *world, const rp_cue *cue) {
+static void receive(void *context, rp_world *world, const rp_cue *cue) {
     const Flash *flash = rp_cue_as(cue, Flash);
     (void)world;
     REQUIRE(!flash == cue->cancelled, "a cue has no value, or a cancelled one has");

@@ -62,8 +62,12 @@ static rp_status umpire_init(Umpire *self, rp_world *world) {
     REQUIRE(!self->world, "a subsystem is not zero before its init");
     self->world = world;
     umpire_count++;
-    add_to_score(world, 1);
     return RP_OK;
+}
+
+static void umpire_start(Umpire *self, rp_world *world) {
+    (void)self;
+    add_to_score(world, 1);
 }
 
 static void umpire_update(Umpire *self, rp_world *world, const rp_tick *tick) {
@@ -96,8 +100,8 @@ RP_DEFINE_CUE(Flash, .name = "flash");
 RP_DEFINE_COMMAND(Order, .name = "order", .run = order_run,
                   .required = {RP_REQUIRE(Order, unit, Mind, "no_unit")});
 RP_DEFINE_SUBSYSTEM(Umpire, .name = "umpire", .lazy = true, .subscribes = RP_LIST(Note),
-                    .init = umpire_init, .update = umpire_update, .on_message = umpire_on_message,
-                    .release = umpire_release);
+                    .init = umpire_init, .start = umpire_start, .update = umpire_update,
+                    .on_message = umpire_on_message, .release = umpire_release);
 RP_DEFINE_ACTOR(Unit, .name = "unit", .components = RP_LIST(Mind, Spark, rp_spatial),
                 .defaults = {RP_DEFAULT(rp_spatial, radius, 0)});
 
