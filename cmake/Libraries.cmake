@@ -16,7 +16,7 @@ endfunction()
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_package(Threads REQUIRED)
 
-reprise_add_library(core base math schema store world)
+reprise_add_library(core base math schema store world archive)
 target_include_directories(reprise_core
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -63,6 +63,8 @@ enum {
     RP_UNKNOWN_COMMAND = 26,
     RP_REJECTED = 27, ///< A game command refused, with a reason of its own.
     RP_ALREADY_POSSESSED = 28,
+    RP_NEWER_VERSION = 29, ///< A file is from a later version of Reprise, or of the game.
+    RP_WOULD_LOSE_DATA = 30,
     RP_USER_ERROR = 1000
 };
 

@@ -70,7 +70,8 @@
 /// Lets a file list a system that another file defines.
 #define RP_DECLARE_SYSTEM(name) extern rp_system rp__declared_##name
 
-// ---- Definitions. `.name` defaults to the C name.
+// ---- Definitions. `.name` defaults to the C name. For the sake of saves, those that take
+// `.defaults` also take `.was`, and all of those but actor types `.version` and `.migrate`.
 
 /// Options: .name, .defaults, .required, .runtime_only, .can_disable, .always, .subscribes and the
 /// hooks of rp_component, each taking a `T *self`.

@@ -16,6 +16,8 @@ typedef struct rp_message rp_message;
 typedef struct rp_transform rp_transform;
 /// An actor's entry in the scene that is being loaded. See scene.h.
 typedef struct rp_scene_view rp_scene_view;
+/// A value as an older version of its type had it. See save.h.
+typedef struct rp_old_value rp_old_value;
 
 #define RP_MAX_COMPONENTS 4096
 #define RP_MAX_COMPONENT_BYTES 65536
@@ -77,6 +79,12 @@ typedef struct rp_component {
     rp_parallel_hook *parallel_update;
     rp_parallel_hook *parallel_late_update;
 
+    const char *was; ///< Former names that saves may have, separated by commas.
+    /// Raise this when loading by name is not enough. For a value of a lower version, `migrate` is
+    /// then called after the fields that still match have been loaded.
+    uint32_t version;
+    rp_status (*migrate)(void *self, const rp_old_value *old);
+
     /// Each is for the storage kind of that name.
     const struct rp_swarm_rules *swarm;
     const struct rp_command_rules *command;
@@ -101,6 +109,7 @@ typedef struct rp_actor_type {
     const rp_component *const *components; ///< In the order that hooks run. Ends with null.
     const rp_default *defaults;            ///< Ends with an entry whose component is null.
     const char *file;
+    const char *was; ///< Former names that saves may have, separated by commas.
 
     size_t cell_; ///< The macros fill this in for speed. Leave it zero.
 } rp_actor_type;

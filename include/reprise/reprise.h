@@ -16,6 +16,7 @@
 #include <reprise/profile.h>
 #include <reprise/query.h>
 #include <reprise/random.h>
+#include <reprise/save.h>
 #include <reprise/scene.h>
 #include <reprise/schema.h>
 #include <reprise/service.h>

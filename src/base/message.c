@@ -36,6 +36,8 @@ const char *rp_status_text(rp_status status) {
         [RP_UNKNOWN_COMMAND] = "unknown command",
         [RP_REJECTED] = "rejected",
         [RP_ALREADY_POSSESSED] = "already possessed",
+        [RP_NEWER_VERSION] = "newer version",
+        [RP_WOULD_LOSE_DATA] = "would lose data",
     };
     if (status >= RP_USER_ERROR)
         return "the game's own error";

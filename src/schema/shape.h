@@ -35,6 +35,9 @@ typedef struct rp_shape {
 // Such as "component" or "message".
 const char *rp_storage_noun(rp_storage storage);
 
+// Whether `name` is in a list that is separated by commas. The list may be null.
+bool rp_names_include(const char *names, const char *name);
+
 // Checks `type`, which `component` has, and builds its shape in `arena`.
 rp_status rp_shape_build(const rp_allocator *allocator, rp_arena *arena,
                          const rp_component *component, rp_shape *shape, rp_error *error);

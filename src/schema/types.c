@@ -114,9 +114,9 @@ uint32_t rp_field_uses(const rp_field *field, uint32_t outer_uses) {
     return outer_uses & ~lost;
 }
 
-static bool was_called(const rp_field *field, const char *name) {
+bool rp_names_include(const char *names, const char *name) {
     size_t length = strlen(name);
-    for (const char *former = field->meta.was; former && *former;) {
+    for (const char *former = names; former && *former;) {
         former += strspn(former, ", ");
         size_t former_length = strcspn(former, ", ");
         if (length && former_length == length && !memcmp(former, name, length))
@@ -133,7 +133,7 @@ const rp_field *rp_type_field(const rp_type *type, const char *name) {
         if (!strcmp(type->fields[i].name, name))
             return &type->fields[i];
     for (size_t i = 0; i < type->field_count; i++)
-        if (was_called(&type->fields[i], name))
+        if (rp_names_include(type->fields[i].meta.was, name))
             return &type->fields[i];
     return NULL;
 }

@@ -54,6 +54,8 @@ rp_origin_text rp_describe_origin(const rp_world *world, uint32_t origin) {
     if (callback == RP_CALL_SYSTEM)
         snprintf(described.text, sizeof described.text, "system %s",
                  world->game->systems[id].descriptor->name);
+    else if (callback == RP_CALL_SAVED)
+        snprintf(described.text, sizeof described.text, "code before the save");
     else if (callback != RP_CALL_HOST)
         snprintf(described.text, sizeof described.text, "%s.%s",
                  world->game->components[id].descriptor->name, hooks[callback]);

@@ -5,6 +5,7 @@
 
 #include "world/world.h"
 
+// These numbers are in hashes and in files, so a new one goes at the end.
 typedef enum rp_operation {
     RP_SPAWN, // id: the actor type. argument: an rp_company.
     RP_DESPAWN,

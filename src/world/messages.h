@@ -49,6 +49,11 @@ void rp_cancel_timers(rp_world *world, const rp_command *command);
 // Brings the caches up to date with restored tiles of one of the message type's columns.
 void rp_review_timers(rp_world *world, uint32_t id, const rp_page *page, uint64_t tiles);
 
+// For a load: makes a tile's blocks, after those of the tiles before it; and takes a free row of
+// it, whose value is for the caller to write.
+bool rp_prepare_timers(rp_world *world, uint32_t id, uint32_t tile);
+char *rp_place_timer(rp_world *world, uint32_t id, uint32_t row, rp_envelope envelope);
+
 // Fills `world->timers.due` in the order of their serial numbers.
 void rp_find_due_timers(rp_world *world);
 

@@ -67,7 +67,7 @@ bool rp_prepare_instance(rp_world *world, const rp_component_info *info, uint32_
     return rp_store_prepare(&world->store, info->id, tile);
 }
 
-static bool prepare_tile(rp_world *world, const rp_actor_info *type, uint32_t tile) {
+bool rp_prepare_tile(rp_world *world, const rp_actor_info *type, uint32_t tile) {
     rp_store *store = &world->store;
     bool made = rp_reserve_tiles(world, tile + 1) &&
                 rp_store_prepare(store, rp_column_of(world, RP_STAMPS), tile) &&
@@ -97,7 +97,7 @@ rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t co
          tile = rp_tile_set_next(&world->vacant, tile + 1)) {
         if (world->tiles[tile].type == type->id)
             continue;
-        if (!prepare_tile(world, type, tile))
+        if (!rp_prepare_tile(world, type, tile))
             return rp_out_of_memory(world);
         count = less_free_slots(count, world->tiles[tile].free);
     }
@@ -108,7 +108,7 @@ rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t co
                              (unsigned)rp_round_up(world->options.max_actors, 64));
     bool made = rp_reserve_tiles(world, end);
     for (uint32_t tile = world->state.tile_count; made && tile < end; tile++)
-        made = prepare_tile(world, type, tile);
+        made = rp_prepare_tile(world, type, tile);
     return made ? RP_OK : rp_out_of_memory(world);
 }
 

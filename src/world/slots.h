@@ -46,6 +46,9 @@ void rp_cancel_reservation(rp_world *world, uint32_t slot);
 // Clears all that the actor has, which must not be in a tree any more.
 void rp_free_slot(rp_world *world, uint32_t slot);
 
+// Makes what a tile needs for `type` to own it. Returns false if memory ran out.
+bool rp_prepare_tile(rp_world *world, const rp_actor_info *type, uint32_t tile);
+
 // Makes what an instance of the component in this tile writes. Returns false if memory ran out.
 bool rp_prepare_instance(rp_world *world, const rp_component_info *info, uint32_t tile);
 

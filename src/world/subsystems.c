@@ -89,13 +89,13 @@ static rp_status create(rp_world *world, uint32_t id) {
     return RP_OK;
 }
 
-rp_status rp_create_subsystems(rp_world *world) {
+rp_status rp_create_subsystems(rp_world *world, const uint64_t *skipped) {
     const rp_id_list *all = &world->game->subsystems;
     rp_status status = RP_OK;
     for (uint32_t i = 0; i < all->count && !status; i++) {
         uint32_t id = all->ids[i];
-        if (!rules_of(world, id)->lazy && world->instances[id].stage == ABSENT &&
-            accepts(world, id))
+        if (!(skipped && rp_bits_have(skipped, id)) && !rules_of(world, id)->lazy &&
+            world->instances[id].stage == ABSENT && accepts(world, id))
             status = create(world, id);
     }
     return status;
@@ -164,6 +164,13 @@ static uint32_t list_by_rank(const rp_world *world, uint16_t *ids) {
         count += rank != 0;
     }
     return count;
+}
+
+void rp_renumber_subsystems(rp_world *world) {
+    uint16_t ids[RP_MAX_COMPONENTS];
+    for (uint32_t rank = list_by_rank(world, ids); rank; rank--)
+        ((rp_subsystem_record *)(void *)rp_store_write(&world->store, ids[rank - 1], 0))->rank =
+            rank;
 }
 
 rp_status rp_reconcile_subsystems(rp_world *world) {

@@ -7,8 +7,12 @@
 // Gets the memory of all of them. Returns false if it ran out.
 bool rp_reserve_subsystems(rp_world *world);
 
-// Creates those that are not lazy. On failure the world's error says why.
-rp_status rp_create_subsystems(rp_world *world);
+// Creates those that are not lazy, bar any in the set `skipped`, which may be null. On failure the
+// world's error says why.
+rp_status rp_create_subsystems(rp_world *world, const uint64_t *skipped);
+
+// Makes the ranks that a load has put into an inert world count from one, with no gap.
+void rp_renumber_subsystems(rp_world *world);
 
 // After a restore or an undo: releases those that the state lacks, and initialises those that only
 // the state has. If an `init` fails, the world stops, and this returns RP_FAULT.

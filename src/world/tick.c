@@ -91,7 +91,7 @@ static inline void run_phase(rp_world *world, rp_phase phase) {
     rp_boundary(world);
 }
 
-static void set_duration(rp_tick *tick, int64_t duration) {
+void rp_set_duration(rp_tick *tick, int64_t duration) {
     if (tick->duration == duration)
         return;
     tick->duration = duration;
@@ -107,12 +107,12 @@ static void run_fixed_steps(rp_world *world, int64_t duration) {
          step++) {
         state->time_owed -= state->fixed_duration;
         state->tick.fixed_step++;
-        set_duration(&state->tick, state->fixed_duration);
+        rp_set_duration(&state->tick, state->fixed_duration);
         run_phase(world, RP_PHASE_FIXED);
     }
     if (state->time_owed >= state->fixed_duration)
         state->time_owed %= state->fixed_duration;
-    set_duration(&state->tick, duration);
+    rp_set_duration(&state->tick, duration);
 }
 
 static void run_tick(rp_world *world, int64_t duration) {
@@ -121,7 +121,7 @@ static void run_tick(rp_world *world, int64_t duration) {
     state->tick.time += duration;
     state->paused_ticks += state->tick.paused;
     state->spawn_serial = 0;
-    set_duration(&state->tick, duration);
+    rp_set_duration(&state->tick, duration);
     atomic_store_explicit(&world->shortfall, false, memory_order_relaxed);
     world->results.size = 0;
     world->ticking = true;

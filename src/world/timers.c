@@ -85,7 +85,7 @@ static bool chain_all(rp_world *world) {
 }
 
 // The type's own block comes last, since it stands for the others.
-static bool prepare_tile(rp_world *world, uint32_t id, uint32_t tile) {
+bool rp_prepare_timers(rp_world *world, uint32_t id, uint32_t tile) {
     bool made = rp_store_grow_detached(&world->store, tile + 1);
     for (uint32_t side = 0; made && side < RP_TIMER_COLUMN_COUNT; side++)
         made = rp_store_prepare(&world->store, side_column(world, id, side), tile);
@@ -96,27 +96,33 @@ static uint64_t recipient_of(const rp_command *command) {
     return command->argument & RP_PUBLISHED ? 0 : rp_actor_key(command->actor);
 }
 
-bool rp_set_timer(rp_world *world, const rp_command *command) {
+char *rp_place_timer(rp_world *world, uint32_t id, uint32_t row, rp_envelope envelope) {
     rp_store *store = &world->store;
-    uint32_t id = command->id, envelopes = side_column(world, id, RP_ENVELOPES);
-    uint32_t *tile = &world->open_rows[id];
-    while (has_block(world, id, *tile) && rp_store_mask(store, id, *tile) == UINT64_MAX)
-        ++*tile;
-    if (*tile == RP_MAX_ACTORS / 64 || !prepare_tile(world, id, *tile))
-        return false;
-    uint32_t row = *tile * 64 + rp_lowest_bit(~rp_store_mask(store, id, *tile));
-    bool always = command->argument & RP_COUNTS_ALWAYS;
-    rp_postmark postmark = rp_postmark_of(command);
+    uint32_t envelopes = side_column(world, id, RP_ENVELOPES);
+    bool always = envelope.due & 1;
     rp_store_set(store, id, row);
     rp_store_set(store, envelopes, row);
-    rp_copy_value(rp_store_value(store, id, row), rp_command_value(command), command->value_bytes);
-    *(rp_envelope *)(void *)rp_store_value(store, envelopes, row) =
-        (rp_envelope){recipient_of(command), postmark.key, postmark.due * 2 + always,
-                      world->state.timer_serial++};
-    if (~postmark.due > soonest(world, id, *tile, always))
-        set_soonest(world, id, *tile, always, ~postmark.due);
+    *(rp_envelope *)(void *)rp_store_value(store, envelopes, row) = envelope;
+    if (~(envelope.due / 2) > soonest(world, id, row >> 6, always))
+        set_soonest(world, id, row >> 6, always, ~(envelope.due / 2));
     world->state.timer_count++;
     keep_chained(world, id, row);
+    return rp_store_value(store, id, row);
+}
+
+bool rp_set_timer(rp_world *world, const rp_command *command) {
+    uint32_t id = command->id, *tile = &world->open_rows[id];
+    while (has_block(world, id, *tile) && rp_store_mask(&world->store, id, *tile) == UINT64_MAX)
+        ++*tile;
+    if (*tile == RP_MAX_ACTORS / 64 || !rp_prepare_timers(world, id, *tile))
+        return false;
+    uint32_t row = *tile * 64 + rp_lowest_bit(~rp_store_mask(&world->store, id, *tile));
+    bool always = command->argument & RP_COUNTS_ALWAYS;
+    rp_postmark postmark = rp_postmark_of(command);
+    rp_envelope envelope = {recipient_of(command), postmark.key, postmark.due * 2 + always,
+                            world->state.timer_serial++};
+    rp_copy_value(rp_place_timer(world, id, row, envelope), rp_command_value(command),
+                  command->value_bytes);
     return true;
 }
 

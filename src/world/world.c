@@ -192,10 +192,34 @@ static void start_state(rp_world *world) {
     world->state.fixed_duration = (RP_TIME_PER_SECOND + rate / 2) / rate;
     world->state.max_fixed_steps =
         options->max_fixed_steps ? options->max_fixed_steps : DEFAULT_MAX_FIXED_STEPS;
-    rp_world_set_tag(world, next_tag());
     world->plan_epoch = world->pose_epoch = 1;
     world->collect_at_bytes = RP_STRING_SLACK_BYTES;
     world->scene_ids.complete = true;
+}
+
+static rp_world *create(rp_game *game, const rp_world_options *options) {
+    rp_world *world = rp_allocate(&options->allocator, sizeof *world);
+    if (!world)
+        return NULL;
+    rp_game_retain(game);
+    world->game = game;
+    world->options = *options;
+    world->store.allocator = options->allocator;
+    if (!build(world)) {
+        rp_world_destroy(world);
+        return NULL;
+    }
+    start_state(world);
+    return world;
+}
+
+rp_world *rp_world_create_inert(const rp_world *like) {
+    rp_world *world = create(like->game, &like->options);
+    if (world) {
+        world->inert = true;
+        rp_world_set_tag(world, like->state.tag);
+    }
+    return world;
 }
 
 static const char *excess_in(const rp_world_options *options) {
@@ -213,20 +237,13 @@ rp_world *rp_world_create(rp_game *game, const rp_world_options *options, rp_err
         return NULL;
     }
     chosen.max_actors = chosen.max_actors ? chosen.max_actors : RP_MAX_ACTORS;
-    rp_world *world = rp_allocate(&chosen.allocator, sizeof *world);
-    if (world) {
-        rp_game_retain(game);
-        world->game = game;
-        world->options = chosen;
-        world->store.allocator = chosen.allocator;
-    }
-    if (!world || !build(world)) {
-        rp_world_destroy(world);
+    rp_world *world = create(game, &chosen);
+    if (!world) {
         rp_error_set(error, RP_OUT_OF_MEMORY, "out of memory");
         return NULL;
     }
-    start_state(world);
-    rp_status status = rp_create_subsystems(world);
+    rp_world_set_tag(world, next_tag());
+    rp_status status = rp_create_subsystems(world, NULL);
     if (status) {
         rp_error_set(error, status, "%s", rp_world_error(world));
         rp_world_destroy(world);
@@ -256,7 +273,7 @@ void rp_world_destroy(rp_world *world) {
         rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
         return;
     }
-    if (world->game->has_lifecycle)
+    if (world->game->has_lifecycle && !world->inert)
         tear_down(world);
     rp_release_subsystems(world);
     rp_release_services(world);

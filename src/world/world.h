@@ -201,6 +201,7 @@ struct rp_world {
     bool pending;   // Commands are waiting, so an actor may be retiring.
     bool faulted;   // The running callback has raised a fault.
     bool loading;
+    bool inert;
     bool sealed;      // Structural changes are refused.
     bool read_only;   // So is every other write.
     bool reconciling; // See rp_reconcile_subsystems.
@@ -374,6 +375,13 @@ static inline void rp_expire_access(rp_world *world) {
     world->store.head.version = 0;
     world->touch_epoch++;
 }
+
+// Sets all that a tick says about how long it lasts.
+void rp_set_duration(rp_tick *tick, int64_t duration);
+
+// An empty world with the game, options and tag of `like`, in which none of the game's hooks will
+// run. It is good for holding a state. Null if memory ran out.
+rp_world *rp_world_create_inert(const rp_world *like);
 
 // Sets the tag in the state, and where inline code looks for it.
 void rp_world_set_tag(rp_world *world, uint32_t tag);

@@ -96,6 +96,14 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
 #endif
 // clang-format on
 
+// The options that RP__DEFINE_DATA reads.
+#define RP__DATA_OPTIONS(T)                                                                        \
+    const char *name;                                                                              \
+    T defaults;                                                                                    \
+    const char *was;                                                                               \
+    uint32_t version;                                                                              \
+    rp_status (*migrate)(T *, const rp_old_value *);
+
 #define RP__DEFINE_COMPONENT(...) RP__DEFINE_COMPONENT_AS(__VA_ARGS__)
 #define RP__DEFINE_COMPONENT_AS(T, ...)                                                            \
     _Static_assert(!RP__STORED(T, RESOURCE), #T " is a resource: use RP_DEFINE_RESOURCE");         \
@@ -103,8 +111,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     RP__STRICT_BEGIN                                                                               \
     static const struct rp__component_options_of_##T {                                             \
         const rp_component *self_;                                                                 \
-        const char *name;                                                                          \
-        T defaults;                                                                                \
+        RP__DATA_OPTIONS(T)                                                                        \
         const rp_component *const *required;                                                       \
         bool runtime_only;                                                                         \
         bool can_disable;                                                                          \
@@ -179,6 +186,10 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     RP__STRICT_END RP__END_OF(T)
 
 #define RP__DEFINE_DATA(T, ...)                                                                    \
+    RP__QUIET_BEGIN                                                                                \
+    static rp_status rp__migrate_##T(void *self, const rp_old_value *old) {                        \
+        return rp__options_##T.migrate ? rp__options_##T.migrate(self, old) : RP_OK;               \
+    }                                                                                              \
     rp_component rp__declared_##T = {0};                                                           \
     RP__ON_LOAD(T) {                                                                               \
         static T defaults;                                                                         \
@@ -189,11 +200,15 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
                            .type = &rp__type_##T,                                                  \
                            .storage = (rp_storage)rp__storage_##T,                                 \
                            .defaults = &defaults,                                                  \
+                           .was = rp__options_##T.was,                                             \
+                           .version = rp__options_##T.version,                                     \
+                           RP__HOOK_IF_GIVEN(T, migrate),                                          \
                            .cell_ = RP__NEXT_CELL(),                                               \
                            .file = __FILE__,                                                       \
                            __VA_ARGS__};                                                           \
         RP__REGISTER(COMPONENT, &rp__declared_##T);                                                \
-    }
+    }                                                                                              \
+    RP__STRICT_END
 
 #define RP__DEFINE_PLAIN(...) RP__DEFINE_PLAIN_AS(__VA_ARGS__)
 #define RP__DEFINE_PLAIN_AS(storage, noun, T, ...)                                                 \
@@ -201,8 +216,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     RP__STRICT_BEGIN                                                                               \
     static const struct rp__options_of_##T {                                                       \
         const rp_component *self_;                                                                 \
-        const char *name;                                                                          \
-        T defaults;                                                                                \
+        RP__DATA_OPTIONS(T)                                                                        \
     } rp__options_##T = {__VA_ARGS__};                                                             \
     RP__STRICT_END                                                                                 \
     RP__DEFINE_DATA(T, .required = NULL) RP__END_OF(T)
@@ -215,6 +229,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         const rp_actor_type *self_;                                                                \
         const char *name;                                                                          \
         const rp_component *const *components;                                                     \
+        const char *was;                                                                           \
         rp_default defaults[64];                                                                   \
         rp_default end_of_defaults_;                                                               \
     } rp__actor_options_##A = {__VA_ARGS__};                                                       \
@@ -225,6 +240,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
             (rp_actor_type){.name = rp__actor_options_##A.name ? rp__actor_options_##A.name : #A,  \
                             .components = rp__actor_options_##A.components,                        \
                             .defaults = rp__actor_options_##A.defaults,                            \
+                            .was = rp__actor_options_##A.was,                                      \
                             .cell_ = RP__NEXT_CELL(),                                              \
                             .file = __FILE__};                                                     \
         RP__REGISTER(ACTOR_TYPE, &rp__actor_type_##A);                                             \

@@ -20,8 +20,7 @@
     RP__STRICT_BEGIN                                                                               \
     static const struct rp__command_options_of_##T {                                               \
         const rp_component *self_;                                                                 \
-        const char *name;                                                                          \
-        T defaults;                                                                                \
+        RP__DATA_OPTIONS(T)                                                                        \
         rp_status (*run)(const T *, rp_world *, uint32_t);                                         \
         rp_requirement required[16];                                                               \
         rp_requirement end_of_required_;                                                           \

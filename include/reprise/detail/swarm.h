@@ -135,8 +135,7 @@ typedef struct rp__swarm_rows {
     RP__STRICT_BEGIN                                                                               \
     static const struct rp__swarm_options_of_##T {                                                 \
         const rp_component *self_;                                                                 \
-        const char *name;                                                                          \
-        T defaults;                                                                                \
+        RP__DATA_OPTIONS(T)                                                                        \
         uint32_t capacity;                                                                         \
         void (*update)(T *, rp_job *, uint32_t);                                                   \
         void (*integrate)(T##_columns, rp_job *, uint32_t);                                        \

@@ -1,0 +1,209 @@
+// An archive is read into a world of its own, and only then restored into the caller's. So a
+// failure changes nothing, and a load ends as any restore does.
+#include "archive/archive.h"
+
+#include <reprise/snapshot.h>
+
+#include "archive/parts.h"
+#include "world/lifecycle.h"
+#include "world/slots.h"
+#include "world/subsystems.h"
+
+static void write_clock(rp_writer *out, const rp_state *state) {
+    const uint64_t numbers[] = {state->tick.seed,
+                                state->tick.number,
+                                state->tick.fixed_step,
+                                (uint64_t)state->tick.time,
+                                (uint64_t)state->tick.duration,
+                                (uint64_t)state->fixed_duration,
+                                (uint64_t)state->time_owed,
+                                state->max_fixed_steps,
+                                state->spawn_serial,
+                                state->paused_ticks,
+                                state->timer_serial,
+                                state->tick.paused,
+                                state->stopped};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        rp_write_number(out, numbers[i]);
+}
+
+static bool read_clock(rp_reader *in, rp_state *state) {
+    rp_tick *tick = &state->tick;
+    tick->seed = rp_read_number(in, UINT64_MAX);
+    tick->number = rp_read_number(in, RP_MAX_TICK);
+    tick->fixed_step = rp_read_number(in, INT64_MAX);
+    tick->time = (int64_t)rp_read_number(in, INT64_MAX);
+    rp_set_duration(tick, (int64_t)rp_read_number(in, (uint64_t)tick->time));
+    state->fixed_duration = (int64_t)rp_read_number(in, RP_TIME_PER_SECOND);
+    state->time_owed = (int64_t)rp_read_number(in, (uint64_t)tick->time);
+    state->max_fixed_steps = (uint32_t)rp_read_number(in, UINT32_MAX);
+    state->spawn_serial = (uint32_t)rp_read_number(in, RP_MAX_SERIAL);
+    state->paused_ticks = rp_read_number(in, tick->number);
+    state->timer_serial = rp_read_number(in, INT64_MAX);
+    tick->paused = rp_read_number(in, 1);
+    state->stopped = rp_read_number(in, 1);
+    return rp_reader_expect(in, state->time_owed < state->fixed_duration && state->max_fixed_steps,
+                            "its clock cannot run");
+}
+
+static void write_disabled_systems(rp_writer *out, const rp_world *world) {
+    const rp_game *game = world->game;
+    for (uint32_t id = 0; id < game->system_count; id++)
+        if (world->disabled[game->component_count + id])
+            rp_write_text(out, game->systems[id].descriptor->name);
+    rp_write_text(out, "");
+}
+
+static void disable(rp_world *world, uint32_t index) {
+    world->state.disabled_count += !world->disabled[index];
+    world->disabled[index] = true;
+}
+
+static bool read_disabled_systems(rp_reader *in, rp_world *world) {
+    const rp_game *game = world->game;
+    for (const char *name; *(name = rp_read_text(in));)
+        for (uint32_t id = 0; id < game->system_count; id++)
+            if (!strcmp(game->systems[id].descriptor->name, name))
+                disable(world, game->component_count + id);
+    return rp_reader_ok(in);
+}
+
+static bool write_state(const rp_world *world, rp_buffer *out) {
+    const rp_game *game = world->game;
+    rp_writer head = {rp_memory_of(world), out, false};
+    rp_write_number(&head, RP_ARCHIVE_VERSION);
+    rp_catalogue_write(&head, game);
+    rp_packer packer;
+    rp_packer_begin(&packer, world, out);
+    write_clock(&packer.out, &world->state);
+    rp_write_actors(&packer);
+    for (uint32_t id = 0; id < game->component_count; id++) {
+        rp_write_number(&packer.out, world->disabled[id]);
+        if (rp_is_on_actors(game->components[id].storage))
+            rp_write_instances(&packer, &game->components[id]);
+        else
+            rp_write_rows(&packer, &game->components[id]);
+    }
+    write_disabled_systems(&packer.out, world);
+    rp_write_commands(&packer, &world->queue);
+    rp_write_commands(&packer, &world->intake);
+    return rp_packer_end(&packer) && !head.failed;
+}
+
+rp_status rp_archive_write(rp_world *world, rp_buffer *out) {
+    rp_status status = rp_check_idle(world, "save the world");
+    size_t size = out->size;
+    if (status)
+        return status;
+    rp_world_suspend(world);
+    bool written = write_state(world, out);
+    rp_world_resume(world);
+    if (written)
+        return RP_OK;
+    out->size = size;
+    return rp_out_of_memory(world);
+}
+
+static bool read_types(rp_unpacker *unpacker) {
+    const rp_catalogue *catalogue = unpacker->catalogue;
+    for (rp_stored_type *type = catalogue->types; type < catalogue->types + catalogue->type_count;
+         type++) {
+        if (rp_read_number(&unpacker->in, 1) && type->info)
+            disable(unpacker->world, type->info->id);
+        if (!(rp_is_on_actors(type->storage) ? rp_read_instances(unpacker, type)
+                                             : rp_read_rows(unpacker, type)))
+            return false;
+    }
+    return true;
+}
+
+// Each queued spawn must have a reserved slot of its type to itself, and each such slot a spawn.
+static bool check_spawns(rp_unpacker *unpacker) {
+    rp_world *world = unpacker->world;
+    uint64_t unclaimed = 0;
+    bool sound = true;
+    RP_EACH_COMMAND (command, &world->queue, 0) {
+        uint32_t slot = command->actor.index;
+        if (command->operation != RP_SPAWN || rp_actor_is_null(command->actor))
+            continue;
+        if (!(sound = rp_is_reserved(world, command->actor) &&
+                      rp_type_in(world, slot)->id == command->id &&
+                      !(world->tiles[slot >> 6].newborn & rp_bit(slot))))
+            break;
+        world->tiles[slot >> 6].newborn |= rp_bit(slot);
+    }
+    for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
+        unclaimed |= rp_engine_mask(world, RP_RESERVED, tile) & ~world->tiles[tile].newborn;
+    return rp_reader_expect(&unpacker->in, sound && !unclaimed,
+                            "its queued spawns do not match its reserved slots");
+}
+
+// `world` is the inert one.
+static bool read_state(rp_reader *reader, rp_world *world, rp_catalogue *catalogue, bool *asleep) {
+    uint64_t version = rp_read_number(reader, UINT32_MAX);
+    if (version > RP_ARCHIVE_VERSION)
+        return rp_reader_fail(reader, RP_NEWER_VERSION,
+                              "it is of format version %u, and this Reprise reads only up to %d",
+                              (unsigned)version, RP_ARCHIVE_VERSION);
+    rp_unpacker unpacker;
+    rp_buffer owners = {0};
+    bool read = rp_reader_expect(reader, version, "it has no version") &&
+                rp_catalogue_read(reader, world->game, catalogue->allocator, catalogue) &&
+                rp_unpacker_begin(&unpacker, reader, world, catalogue) && rp_read_end(reader) &&
+                read_clock(&unpacker.in, &world->state) && rp_read_actors(&unpacker, &owners) &&
+                read_types(&unpacker) && read_disabled_systems(&unpacker.in, world) &&
+                rp_read_commands(&unpacker, false, &world->queue) &&
+                rp_read_commands(&unpacker, true, &world->intake) && rp_read_end(&unpacker.in) &&
+                check_spawns(&unpacker) && rp_complete_actors(&unpacker, &owners, asleep);
+    rp_buffer_release(rp_memory_of(world), &owners);
+    if (read)
+        rp_renumber_subsystems(world);
+    return read;
+}
+
+// What the game has gained since the save begins as it would have in a new world.
+static void welcome_newcomers(rp_world *world, const rp_catalogue *catalogue, bool asleep) {
+    if (rp_create_subsystems(world, catalogue->known))
+        rp_fault(world, "%s", rp_world_error(world));
+    if (!asleep)
+        return;
+    for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
+        rp_tile_set_add(&world->waking, tile);
+    rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);
+}
+
+static rp_status take_over(rp_world *world, rp_world *inert) {
+    rp_snapshot *snapshot = rp_world_snapshot(inert);
+    rp_world_destroy(inert);
+    rp_status status = snapshot ? rp_world_restore(world, snapshot) : rp_out_of_memory(world);
+    rp_snapshot_release(snapshot);
+    return status;
+}
+
+rp_status rp_archive_read(rp_world *world, const void *bytes, size_t size_bytes,
+                          const rp_load_options *options) {
+    rp_status status = rp_check_idle(world, "load a save");
+    if (status)
+        return status;
+    const char *name = options && options->name ? options->name : "save";
+    rp_error error = {RP_OK, ""};
+    bytes = bytes ? bytes : "";
+    rp_reader reader = {bytes, (const char *)bytes + size_bytes, &error};
+    rp_catalogue catalogue = {.allocator = rp_world_allocator(world)};
+    rp_world *inert = rp_world_create_inert(world);
+    bool asleep = false;
+    if (!inert)
+        rp_reader_out_of_memory(&reader);
+    else if (read_state(&reader, inert, &catalogue, &asleep) &&
+             rp_catalogue_report(&catalogue, world, name, options) && options &&
+             options->refuse_losses)
+        rp_reader_fail(&reader, RP_WOULD_LOSE_DATA, "this game has no place for some of it");
+    if (error.status) {
+        rp_world_destroy(inert);
+        status = rp_world_fail(world, error.status, "%s: %s", name, error.message);
+    } else if (!(status = take_over(world, inert))) {
+        welcome_newcomers(world, &catalogue, asleep);
+    }
+    rp_catalogue_release(&catalogue);
+    return status;
+}

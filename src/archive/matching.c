@@ -1,0 +1,164 @@
+// Matching stored fields with a game's by name, and reporting what found no place.
+#include "archive/catalogue.h"
+
+#include <reprise/world.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static const rp_shape *state_of(const rp_shape *shape) {
+    for (uint32_t i = 0; i < shape->child_count; i++)
+        if (shape->children[i].field->state)
+            return &shape->children[i];
+    return NULL;
+}
+
+static rp_stored *stored_field(const rp_stored *node, const char *name) {
+    for (uint32_t i = 0; node && i < node->child_count; i++)
+        if (!strcmp(node->children[i].name, name))
+            return &node->children[i];
+    return NULL;
+}
+
+// A former name counts only if the file does not have the present one too.
+static const rp_shape *field_for(const rp_stored *siblings, const rp_shape *shape,
+                                 const char *name) {
+    const rp_field *field = shape ? rp_type_field(shape->type, name) : NULL;
+    if (!field || (strcmp(field->name, name) != 0 && stored_field(siblings, field->name)))
+        return NULL;
+    return &shape->children[field - shape->type->fields];
+}
+
+static void link_field(rp_stored *field, const rp_shape *target, int64_t base) {
+    field->target = target && rp_stored_link(field, target) ? target : NULL;
+    field->target_offset = target ? base + target->offset : 0;
+}
+
+// Finds the fields that have moved into `state`, or out of it.
+static void link_moved_fields(rp_stored *node, const rp_shape *shape) {
+    const rp_shape *state = state_of(shape);
+    rp_stored *old_state = stored_field(node, "state");
+    if (old_state && (old_state->kind != RP_KIND_STRUCT ||
+                      (old_state->target && old_state->target->type->element)))
+        return;
+    for (uint32_t i = 0; state && i < node->child_count; i++) {
+        rp_stored *field = &node->children[i];
+        const rp_shape *moved = field->target ? NULL : field_for(node, state, field->name);
+        if (moved && field != old_state && !stored_field(old_state, moved->field->name))
+            link_field(field, moved, state->offset);
+    }
+    for (uint32_t i = 0; old_state && i < old_state->child_count; i++) {
+        rp_stored *field = &old_state->children[i];
+        const rp_shape *moved = field->target ? NULL : field_for(old_state, shape, field->name);
+        if (!moved || stored_field(node, moved->field->name))
+            continue;
+        if (!old_state->target) {
+            old_state->target = shape;
+            old_state->target_offset = 0;
+        }
+        link_field(field, moved, -old_state->target_offset);
+    }
+}
+
+static void link_fields(rp_stored *node, const rp_shape *shape) {
+    node->verbatim = node->size == shape->size && node->child_count == shape->child_count;
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        rp_stored *field = &node->children[i];
+        link_field(field, field_for(node, shape, field->name), 0);
+        node->verbatim &= field->target == &shape->children[i < shape->child_count ? i : 0] &&
+                          field->verbatim && field->target_offset == field->offset;
+    }
+    link_moved_fields(node, shape);
+}
+
+bool rp_stored_link(rp_stored *node, const rp_shape *shape) {
+    rp_kind kind = shape->type->kind;
+    bool linked;
+    if (node->capacity) {
+        linked = rp_stored_link(node->children, shape->type->element ? shape->children : shape);
+        node->verbatim = node->kind == RP_KIND_ARRAY && kind == RP_KIND_ARRAY &&
+                         node->children->verbatim && node->size == shape->size &&
+                         node->capacity == shape->type->capacity;
+    } else if (shape->type->element) {
+        linked = rp_stored_link(node, shape->children);
+        node->verbatim = false;
+    } else if (rp_has_fields(node->kind)) {
+        if ((linked = rp_has_fields(kind)))
+            link_fields(node, shape);
+    } else {
+        linked = node->kind == kind || (rp_is_numeric(node->kind) && rp_is_numeric(kind)) ||
+                 (rp_is_textual(node->kind) && rp_is_textual(kind));
+        node->verbatim = node->kind == kind && node->size == shape->size && kind != RP_KIND_BOOL &&
+                         kind != RP_KIND_ENUM && kind != RP_KIND_ACTOR;
+    }
+    return linked;
+}
+
+typedef struct report {
+    rp_world *world;
+    const char *name;
+    const rp_load_options *options;
+    size_t lines;
+} report;
+
+RP_PRINTF(2) static void tell(report *to, const char *format, ...) {
+    char line[1024];
+    size_t used = (size_t)snprintf(line, sizeof line, "%.400s: ", to->name);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + used, sizeof line - used, format, arguments);
+    va_end(arguments);
+    to->lines++;
+    if (to->options && to->options->report)
+        to->options->report(to->options->context, line);
+    else
+        rp_world_log(to->world, RP_LOG_WARNING, "%s", line);
+}
+
+static bool was_consulted(const rp_stored *node) {
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (was_consulted(&node->children[i]))
+            return true;
+    return node->consulted;
+}
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void report_node(report *to, const rp_stored *node, const char *outer) {
+    char path[256];
+    snprintf(path, sizeof path, "%.180s%s%.64s", outer, node->name ? "." : "",
+             node->name ? node->name : "");
+    if (node->dropped && !was_consulted(node))
+        tell(to, "dropped %" PRIu64 " value%s of \"%s\", for which this game has no place",
+             node->dropped, plural(node->dropped), path);
+    if (node->altered && !was_consulted(node))
+        tell(to, "changed %" PRIu64 " value%s of \"%s\" to fit its new type", node->altered,
+             plural(node->altered), path);
+    for (uint32_t i = 0; i < node->child_count; i++)
+        report_node(to, &node->children[i], path);
+}
+
+size_t rp_catalogue_report(const rp_catalogue *catalogue, rp_world *world, const char *name,
+                           const rp_load_options *options) {
+    report to = {world, name, options, 0};
+    for (uint32_t i = 0; i < catalogue->actor_type_count; i++) {
+        const rp_stored_actor_type *type = &catalogue->actor_types[i];
+        if (type->dropped)
+            tell(&to,
+                 "this game has no actor type \"%.128s\"; its %" PRIu64
+                 " actor%s kept their components, without a type",
+                 type->name, type->dropped, plural(type->dropped));
+    }
+    for (uint32_t i = 0; i < catalogue->type_count; i++) {
+        const rp_stored_type *type = &catalogue->types[i];
+        if (type->dropped)
+            tell(&to, "dropped %" PRIu64 " value%s of the %s \"%.128s\", %s", type->dropped,
+                 plural(type->dropped), rp_storage_noun(type->storage), type->name,
+                 type->info ? "for which this game has no place" : "which this game does not have");
+        report_node(&to, &type->root, type->name);
+    }
+    return to.lines;
+}
