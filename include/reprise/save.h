@@ -35,6 +35,30 @@ RP_API rp_status rp_world_save_bytes(rp_world *world, void **bytes, size_t *size
 RP_API rp_status rp_world_load_bytes(rp_world *world, const void *bytes, size_t size_bytes,
                                      const rp_load_options *options);
 
+/// Some of a world, to be carried into another.
+typedef struct rp_part {
+    /// An actor, with its descendants, their possessions and the delayed messages that are on their
+    /// way to them. It may be null.
+    rp_actor root;
+    const rp_component *const *resources; ///< Ends with null.
+} rp_part;
+
+/// Saves a part alone, `state` included. References out of it are kept as ids.
+RP_API rp_status rp_part_save(rp_world *world, const rp_part *part, const char *path);
+
+/// Adds the part's actors to a world, and overwrites its resources. The actors go on where they
+/// left off: they get `resume`, and not `awake` or `start` again. They keep their ids, under a
+/// prefix such as "2/" if one is in use. `root` and `options` may be null. On failure the world is
+/// unchanged.
+RP_API rp_status rp_part_load(rp_world *world, const char *path, const rp_load_options *options,
+                              rp_actor *root);
+
+/// The same two in memory, as for a whole world.
+RP_API rp_status rp_part_save_bytes(rp_world *world, const rp_part *part, void **bytes,
+                                    size_t *size_bytes);
+RP_API rp_status rp_part_load_bytes(rp_world *world, const void *bytes, size_t size_bytes,
+                                    const rp_load_options *options, rp_actor *root);
+
 // A `migrate` hook gets a value as an older version of its type had it. A path is such as `hp`,
 // `state.heat`, `bag.count`, `bag.items[2].name` or `target.value`. Reading one that the old value
 // does not have, or as something that it is not, fails the load. A field that a hook has read is

@@ -1,6 +1,6 @@
 // Tiles, ids, labels, trees and activity. Trees are stored as lists of children and built by the
 // world's own calls, so their links cannot be at odds with each other.
-#include "archive/parts.h"
+#include "archive/sections.h"
 
 #include "world/hierarchy.h"
 #include "world/identity.h"

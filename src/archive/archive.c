@@ -4,7 +4,7 @@
 
 #include <reprise/snapshot.h>
 
-#include "archive/parts.h"
+#include "archive/sections.h"
 #include "world/lifecycle.h"
 #include "world/slots.h"
 #include "world/subsystems.h"
@@ -68,10 +68,13 @@ static bool read_disabled_systems(rp_reader *in, rp_world *world) {
     return rp_reader_ok(in);
 }
 
-static bool write_state(const rp_world *world, rp_buffer *out) {
+bool rp_write_state(const rp_world *world, const rp_extent *extent, rp_buffer *out) {
+    size_t size = out->size;
     const rp_game *game = world->game;
     rp_writer head = {rp_memory_of(world), out, false};
     rp_write_number(&head, RP_ARCHIVE_VERSION);
+    rp_write_number(&head, extent->is_part);
+    rp_write_number(&head, extent->root);
     rp_catalogue_write(&head, game);
     rp_packer packer;
     rp_packer_begin(&packer, world, out);
@@ -81,27 +84,28 @@ static bool write_state(const rp_world *world, rp_buffer *out) {
         rp_write_number(&packer.out, world->disabled[id]);
         if (rp_is_on_actors(game->components[id].storage))
             rp_write_instances(&packer, &game->components[id]);
+        else if (extent->is_part && world->store.columns[id].blank &&
+                 !rp_bits_have(extent->resources, id))
+            rp_write_number(&packer.out, 0);
         else
             rp_write_rows(&packer, &game->components[id]);
     }
     write_disabled_systems(&packer.out, world);
     rp_write_commands(&packer, &world->queue);
     rp_write_commands(&packer, &world->intake);
-    return rp_packer_end(&packer) && !head.failed;
+    bool written = rp_packer_end(&packer) && !head.failed;
+    out->size = written ? out->size : size;
+    return written;
 }
 
 rp_status rp_archive_write(rp_world *world, rp_buffer *out) {
     rp_status status = rp_check_idle(world, "save the world");
-    size_t size = out->size;
     if (status)
         return status;
     rp_world_suspend(world);
-    bool written = write_state(world, out);
+    bool written = rp_write_state(world, &(rp_extent){0}, out);
     rp_world_resume(world);
-    if (written)
-        return RP_OK;
-    out->size = size;
-    return rp_out_of_memory(world);
+    return written ? RP_OK : rp_out_of_memory(world);
 }
 
 static bool read_types(rp_unpacker *unpacker) {
@@ -138,27 +142,66 @@ static bool check_spawns(rp_unpacker *unpacker) {
                             "its queued spawns do not match its reserved slots");
 }
 
-// `world` is the inert one.
-static bool read_state(rp_reader *reader, rp_world *world, rp_catalogue *catalogue, bool *asleep) {
+static bool read_head(rp_reader *reader, rp_extent *extent) {
     uint64_t version = rp_read_number(reader, UINT32_MAX);
     if (version > RP_ARCHIVE_VERSION)
         return rp_reader_fail(reader, RP_NEWER_VERSION,
                               "it is of format version %u, and this Reprise reads only up to %d",
                               (unsigned)version, RP_ARCHIVE_VERSION);
+    if (rp_reader_expect(reader, version, "it has no version") &&
+        rp_read_number(reader, 1) != extent->is_part)
+        return rp_reader_fail(reader, RP_BAD_INPUT, "it holds %s",
+                              extent->is_part ? "a whole world, and not a part of one"
+                                              : "a part of a world, and not a whole one");
+    extent->root = (uint32_t)rp_read_number(reader, extent->is_part ? RP_MAX_ACTORS : 0);
+    return rp_reader_ok(reader);
+}
+
+static bool read_state(rp_reader *reader, rp_reading *reading) {
+    rp_world *world = reading->inert;
+    rp_catalogue *catalogue = &reading->catalogue;
     rp_unpacker unpacker;
     rp_buffer owners = {0};
-    bool read = rp_reader_expect(reader, version, "it has no version") &&
+    bool read = read_head(reader, &reading->extent) &&
                 rp_catalogue_read(reader, world->game, catalogue->allocator, catalogue) &&
                 rp_unpacker_begin(&unpacker, reader, world, catalogue) && rp_read_end(reader) &&
                 read_clock(&unpacker.in, &world->state) && rp_read_actors(&unpacker, &owners) &&
                 read_types(&unpacker) && read_disabled_systems(&unpacker.in, world) &&
                 rp_read_commands(&unpacker, false, &world->queue) &&
                 rp_read_commands(&unpacker, true, &world->intake) && rp_read_end(&unpacker.in) &&
-                check_spawns(&unpacker) && rp_complete_actors(&unpacker, &owners, asleep);
+                check_spawns(&unpacker) && rp_complete_actors(&unpacker, &owners, &reading->asleep);
     rp_buffer_release(rp_memory_of(world), &owners);
-    if (read)
-        rp_renumber_subsystems(world);
-    return read;
+    uint32_t root = reading->extent.root;
+    return read && rp_reader_expect(reader,
+                                    !root || (root <= world->state.tile_count * 64 &&
+                                              rp_engine_has(world, RP_STAMPS, root - 1)),
+                                    "its root is dead");
+}
+
+rp_status rp_reading_begin(rp_reading *reading, rp_world *world, const void *bytes,
+                           size_t size_bytes, const rp_load_options *options, bool is_part) {
+    *reading = (rp_reading){
+        .extent = {.is_part = is_part},
+        .catalogue = {.allocator = rp_memory_of(world)},
+        .losses = {world, options && options->name ? options->name : "save", options, 0}};
+    rp_status status = rp_check_idle(world, "load a save");
+    if (status)
+        return status;
+    rp_error error = {RP_OK, ""};
+    const char *start = bytes ? bytes : "";
+    rp_reader reader = {start, start + (bytes ? size_bytes : 0), &error};
+    if (!(reading->inert = rp_world_create_inert(world)))
+        return rp_out_of_memory(world);
+    if (!read_state(&reader, reading))
+        return rp_world_fail(world, error.status, "%s: %s", reading->losses.name, error.message);
+    rp_renumber_subsystems(reading->inert);
+    rp_catalogue_report(&reading->catalogue, &reading->losses);
+    return rp_judge_losses(&reading->losses);
+}
+
+void rp_reading_end(rp_reading *reading) {
+    rp_world_destroy(reading->inert);
+    rp_catalogue_release(&reading->catalogue);
 }
 
 // What the game has gained since the save begins as it would have in a new world.
@@ -172,38 +215,19 @@ static void welcome_newcomers(rp_world *world, const rp_catalogue *catalogue, bo
     rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);
 }
 
-static rp_status take_over(rp_world *world, rp_world *inert) {
-    rp_snapshot *snapshot = rp_world_snapshot(inert);
-    rp_world_destroy(inert);
-    rp_status status = snapshot ? rp_world_restore(world, snapshot) : rp_out_of_memory(world);
-    rp_snapshot_release(snapshot);
-    return status;
-}
-
 rp_status rp_archive_read(rp_world *world, const void *bytes, size_t size_bytes,
                           const rp_load_options *options) {
-    rp_status status = rp_check_idle(world, "load a save");
-    if (status)
-        return status;
-    const char *name = options && options->name ? options->name : "save";
-    rp_error error = {RP_OK, ""};
-    bytes = bytes ? bytes : "";
-    rp_reader reader = {bytes, (const char *)bytes + size_bytes, &error};
-    rp_catalogue catalogue = {.allocator = rp_world_allocator(world)};
-    rp_world *inert = rp_world_create_inert(world);
-    bool asleep = false;
-    if (!inert)
-        rp_reader_out_of_memory(&reader);
-    else if (read_state(&reader, inert, &catalogue, &asleep) &&
-             rp_catalogue_report(&catalogue, world, name, options) && options &&
-             options->refuse_losses)
-        rp_reader_fail(&reader, RP_WOULD_LOSE_DATA, "this game has no place for some of it");
-    if (error.status) {
-        rp_world_destroy(inert);
-        status = rp_world_fail(world, error.status, "%s: %s", name, error.message);
-    } else if (!(status = take_over(world, inert))) {
-        welcome_newcomers(world, &catalogue, asleep);
+    rp_reading reading;
+    rp_status status = rp_reading_begin(&reading, world, bytes, size_bytes, options, false);
+    if (!status) {
+        rp_snapshot *snapshot = rp_world_snapshot(reading.inert);
+        rp_world_destroy(reading.inert);
+        reading.inert = NULL;
+        status = snapshot ? rp_world_restore(world, snapshot) : rp_out_of_memory(world);
+        rp_snapshot_release(snapshot);
     }
-    rp_catalogue_release(&catalogue);
+    if (!status)
+        welcome_newcomers(world, &reading.catalogue, reading.asleep);
+    rp_reading_end(&reading);
     return status;
 }

@@ -17,4 +17,9 @@ rp_status rp_archive_write(rp_world *world, rp_buffer *out);
 rp_status rp_archive_read(rp_world *world, const void *bytes, size_t size_bytes,
                           const rp_load_options *options);
 
+// The same two for a part of a world.
+rp_status rp_archive_write_part(rp_world *world, const rp_part *part, rp_buffer *out);
+rp_status rp_archive_read_part(rp_world *world, const void *bytes, size_t size_bytes,
+                               const rp_load_options *options, rp_actor *root);
+
 #endif

@@ -39,6 +39,7 @@ typedef struct rp_stored_type {
     rp_stored root;
     const rp_component_info *info; // Null if the game has nothing to stand for it.
     uint64_t dropped;              // Whole values.
+    bool has_values;               // For a resource: the file holds it.
 } rp_stored_type;
 
 typedef struct rp_stored_actor_type {
@@ -69,10 +70,19 @@ void rp_catalogue_release(rp_catalogue *catalogue);
 // Sets where the fields below `node` go in `shape`. Returns false if its values cannot go there.
 bool rp_stored_link(rp_stored *node, const rp_shape *shape);
 
-// Reports all that has been dropped or altered, and returns how many lines that took. `name` is
-// the file's.
-size_t rp_catalogue_report(const rp_catalogue *catalogue, rp_world *world, const char *name,
-                           const rp_load_options *options);
+// What a load has had to drop or alter.
+typedef struct rp_losses {
+    rp_world *world;
+    const char *name;               // The file's.
+    const rp_load_options *options; // May be null.
+    size_t count;
+} rp_losses;
+
+void rp_report_loss(rp_losses *losses, const char *format, ...) RP_PRINTF(2);
+void rp_catalogue_report(const rp_catalogue *catalogue, rp_losses *losses);
+
+// RP_WOULD_LOSE_DATA, with the world's error, if there are losses and the options refuse them.
+rp_status rp_judge_losses(const rp_losses *losses);
 
 static inline uint32_t rp_counter_bytes(rp_kind kind) {
     return kind == RP_KIND_LIST ? 4 : kind == RP_KIND_OPTIONAL ? 1 : 0;

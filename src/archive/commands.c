@@ -1,6 +1,6 @@
 // Waiting commands. A commit checks each against the world, but trusts its form, so the reader
 // checks that. One whose type or field the game has lost is dropped.
-#include "archive/parts.h"
+#include "archive/sections.h"
 
 #include <reprise/command.h>
 

@@ -1,5 +1,5 @@
 // Components' instances, with how far each has come in its lifecycle.
-#include "archive/parts.h"
+#include "archive/sections.h"
 
 #include "world/hierarchy.h"
 #include "world/slots.h"

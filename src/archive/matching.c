@@ -95,25 +95,25 @@ bool rp_stored_link(rp_stored *node, const rp_shape *shape) {
     return linked;
 }
 
-typedef struct report {
-    rp_world *world;
-    const char *name;
-    const rp_load_options *options;
-    size_t lines;
-} report;
+rp_status rp_judge_losses(const rp_losses *losses) {
+    return losses->count && losses->options && losses->options->refuse_losses
+               ? rp_world_fail(losses->world, RP_WOULD_LOSE_DATA, "%s: some of it would be lost",
+                               losses->name)
+               : RP_OK;
+}
 
-RP_PRINTF(2) static void tell(report *to, const char *format, ...) {
+void rp_report_loss(rp_losses *losses, const char *format, ...) {
     char line[1024];
-    size_t used = (size_t)snprintf(line, sizeof line, "%.400s: ", to->name);
+    size_t used = (size_t)snprintf(line, sizeof line, "%.400s: ", losses->name);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line + used, sizeof line - used, format, arguments);
     va_end(arguments);
-    to->lines++;
-    if (to->options && to->options->report)
-        to->options->report(to->options->context, line);
+    losses->count++;
+    if (losses->options && losses->options->report)
+        losses->options->report(losses->options->context, line);
     else
-        rp_world_log(to->world, RP_LOG_WARNING, "%s", line);
+        rp_world_log(losses->world, RP_LOG_WARNING, "%s", line);
 }
 
 static bool was_consulted(const rp_stored *node) {
@@ -127,38 +127,37 @@ static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
-static void report_node(report *to, const rp_stored *node, const char *outer) {
+static void report_node(rp_losses *losses, const rp_stored *node, const char *outer) {
     char path[256];
     snprintf(path, sizeof path, "%.180s%s%.64s", outer, node->name ? "." : "",
              node->name ? node->name : "");
     if (node->dropped && !was_consulted(node))
-        tell(to, "dropped %" PRIu64 " value%s of \"%s\", for which this game has no place",
-             node->dropped, plural(node->dropped), path);
+        rp_report_loss(losses,
+                       "dropped %" PRIu64 " value%s of \"%s\", for which this game has no place",
+                       node->dropped, plural(node->dropped), path);
     if (node->altered && !was_consulted(node))
-        tell(to, "changed %" PRIu64 " value%s of \"%s\" to fit its new type", node->altered,
-             plural(node->altered), path);
+        rp_report_loss(losses, "changed %" PRIu64 " value%s of \"%s\" to fit its new type",
+                       node->altered, plural(node->altered), path);
     for (uint32_t i = 0; i < node->child_count; i++)
-        report_node(to, &node->children[i], path);
+        report_node(losses, &node->children[i], path);
 }
 
-size_t rp_catalogue_report(const rp_catalogue *catalogue, rp_world *world, const char *name,
-                           const rp_load_options *options) {
-    report to = {world, name, options, 0};
+void rp_catalogue_report(const rp_catalogue *catalogue, rp_losses *losses) {
     for (uint32_t i = 0; i < catalogue->actor_type_count; i++) {
         const rp_stored_actor_type *type = &catalogue->actor_types[i];
         if (type->dropped)
-            tell(&to,
-                 "this game has no actor type \"%.128s\"; its %" PRIu64
-                 " actor%s kept their components, without a type",
-                 type->name, type->dropped, plural(type->dropped));
+            rp_report_loss(losses,
+                           "this game has no actor type \"%.128s\"; its %" PRIu64
+                           " actor%s kept their components, without a type",
+                           type->name, type->dropped, plural(type->dropped));
     }
     for (uint32_t i = 0; i < catalogue->type_count; i++) {
         const rp_stored_type *type = &catalogue->types[i];
         if (type->dropped)
-            tell(&to, "dropped %" PRIu64 " value%s of the %s \"%.128s\", %s", type->dropped,
-                 plural(type->dropped), rp_storage_noun(type->storage), type->name,
-                 type->info ? "for which this game has no place" : "which this game does not have");
-        report_node(&to, &type->root, type->name);
+            rp_report_loss(
+                losses, "dropped %" PRIu64 " value%s of the %s \"%.128s\", %s", type->dropped,
+                plural(type->dropped), rp_storage_noun(type->storage), type->name,
+                type->info ? "for which this game has no place" : "which this game does not have");
+        report_node(losses, &type->root, type->name);
     }
-    return to.lines;
 }

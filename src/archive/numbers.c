@@ -7,44 +7,44 @@
 #define FIXED_ONE 16777216.0
 #define TWO_TO_THE_64 18446744073709551616.0
 
-static rp_number integer(bool is_negative, uint64_t magnitude) {
-    return (rp_number){true, is_negative, magnitude,
-                       is_negative ? -(double)magnitude : (double)magnitude};
+static rp_any_number integer(bool is_negative, uint64_t magnitude) {
+    return (rp_any_number){true, is_negative, magnitude,
+                           is_negative ? -(double)magnitude : (double)magnitude};
 }
 
-rp_number rp_stored_number(const rp_stored *node, const char *packed) {
+rp_any_number rp_stored_number(const rp_stored *node, const char *packed) {
     uint64_t bits = 0;
     memcpy(&bits, packed, node->size);
     if (node->kind == RP_KIND_FLOAT) {
         float real;
         memcpy(&real, packed, sizeof real);
-        return (rp_number){.real = real};
+        return (rp_any_number){.real = real};
     }
     if (node->kind == RP_KIND_DOUBLE) {
         double real;
         memcpy(&real, packed, sizeof real);
-        return (rp_number){.real = real};
+        return (rp_any_number){.real = real};
     }
     if (node->kind == RP_KIND_BOOL || node->kind == RP_KIND_UNSIGNED)
         return integer(false, node->kind == RP_KIND_BOOL ? bits != 0 : bits);
     uint64_t sign = rp_bit(node->size * 8 - 1);
-    rp_number whole = integer(bits & sign, bits & sign ? sign * 2 - bits : bits);
-    return node->kind == RP_KIND_FIXED ? (rp_number){.real = whole.real / FIXED_ONE} : whole;
+    rp_any_number whole = integer(bits & sign, bits & sign ? sign * 2 - bits : bits);
+    return node->kind == RP_KIND_FIXED ? (rp_any_number){.real = whole.real / FIXED_ONE} : whole;
 }
 
 // Rounds toward zero. NaN becomes zero.
-static rp_number truncated(double real, bool *exact) {
+static rp_any_number truncated(double real, bool *exact) {
     double magnitude = real < 0 ? -real : real;
-    rp_number whole = integer(real <= -1, magnitude < TWO_TO_THE_64    ? (uint64_t)magnitude
-                                          : magnitude >= TWO_TO_THE_64 ? UINT64_MAX
-                                                                       : 0);
+    rp_any_number whole = integer(real <= -1, magnitude < TWO_TO_THE_64    ? (uint64_t)magnitude
+                                              : magnitude >= TWO_TO_THE_64 ? UINT64_MAX
+                                                                           : 0);
     *exact = whole.real == real && magnitude < TWO_TO_THE_64;
     return whole;
 }
 
-static bool store_integer(rp_number number, bool is_signed, size_t size_bytes, char *value) {
+static bool store_integer(rp_any_number number, bool is_signed, size_t size_bytes, char *value) {
     bool exact = true;
-    rp_number whole = number.is_integer ? number : truncated(number.real, &exact);
+    rp_any_number whole = number.is_integer ? number : truncated(number.real, &exact);
     uint64_t sign = rp_bit((uint32_t)size_bytes * 8 - 1);
     uint64_t most = whole.is_negative ? (is_signed ? sign : 0)
                     : is_signed       ? sign - 1
@@ -55,14 +55,14 @@ static bool store_integer(rp_number number, bool is_signed, size_t size_bytes, c
     return exact && whole.magnitude <= most;
 }
 
-static bool equals(rp_number number, double real) {
+static bool equals(rp_any_number number, double real) {
     bool exact;
     if (!number.is_integer)
         return real == number.real || isnan(real);
     return truncated(real, &exact).magnitude == number.magnitude && exact;
 }
 
-bool rp_store_number(rp_number number, rp_kind kind, size_t size_bytes, char *value) {
+bool rp_store_number(rp_any_number number, rp_kind kind, size_t size_bytes, char *value) {
     double real = number.real;
     if (kind == RP_KIND_BOOL) {
         *value = real != 0;
@@ -81,6 +81,6 @@ bool rp_store_number(rp_number number, rp_kind kind, size_t size_bytes, char *va
         return equals(number, narrow);
     }
     if (kind == RP_KIND_FIXED)
-        number = (rp_number){.real = real * FIXED_ONE};
+        number = (rp_any_number){.real = real * FIXED_ONE};
     return store_integer(number, kind != RP_KIND_UNSIGNED, size_bytes, value);
 }

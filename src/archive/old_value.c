@@ -85,15 +85,15 @@ bool rp_old_has(const rp_old_value *old, const char *path) {
     return find(old, path, &at);
 }
 
-static rp_number number_at(const rp_old_value *old, const char *path) {
+static rp_any_number number_at(const rp_old_value *old, const char *path) {
     part at;
     return open_part(old, path, rp_is_numeric, "a number", &at)
                ? rp_stored_number(at.node, at.packed)
-               : (rp_number){0};
+               : (rp_any_number){0};
 }
 
 int64_t rp_old_integer(const rp_old_value *old, const char *path) {
-    rp_number number = number_at(old, path);
+    rp_any_number number = number_at(old, path);
     int64_t integer;
     // An unsigned one keeps its bits.
     bool is_signed = !number.is_integer || number.is_negative;

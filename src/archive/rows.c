@@ -1,6 +1,6 @@
 // What is not on actors: resources, subsystems, input, timers and swarms. All are runs of blocks.
 // Timers' and swarms' skip no tile, so the memory that they take follows from their bytes.
-#include "archive/parts.h"
+#include "archive/sections.h"
 
 #include <reprise/command.h>
 
@@ -151,6 +151,7 @@ static bool read_lanes(rp_unpacker *unpacker, rp_stored_type *type, uint64_t lan
                        type->info ? rp_store_write(store, type->info->id, lane) : NULL))
             return false;
     }
+    type->has_values = true;
     // A subsystem holds nothing that could be lost.
     if (type->storage == RP_STORAGE_SUBSYSTEM)
         type->dropped = 0;

@@ -57,16 +57,16 @@ bool rp_unpack(rp_unpacker *unpacker, rp_stored_type *type, void *value);
 uint32_t rp_stored_count(rp_unpacker *unpacker, const rp_stored *node, const char *packed);
 
 // A stored number of any kind. A fraction is exact in `real`, unless it is a long rp_fixed.
-typedef struct rp_number {
+typedef struct rp_any_number {
     bool is_integer, is_negative;
     uint64_t magnitude; // Of an integer.
     double real;
-} rp_number;
+} rp_any_number;
 
-rp_number rp_stored_number(const rp_stored *node, const char *packed);
+rp_any_number rp_stored_number(const rp_stored *node, const char *packed);
 
 // Returns false if the number had to be rounded or clamped.
-bool rp_store_number(rp_number number, rp_kind kind, size_t size_bytes, char *value);
+bool rp_store_number(rp_any_number number, rp_kind kind, size_t size_bytes, char *value);
 
 // The name of a stored enum's value, or null.
 const char *rp_stored_case(const rp_stored *node, const char *packed);

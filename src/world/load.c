@@ -79,6 +79,12 @@ rp_status rp_load_finish(rp_world *world, const rp_scene_view **culprit) {
     return status;
 }
 
+void rp_load_keep(rp_world *world) {
+    RP_EACH_TILE (tile, &world->waking)
+        world->tiles[tile].newborn = 0;
+    world->loading = false;
+}
+
 // No hook has seen the load's handles, so even their generations can be given back.
 static void take_back(rp_world *world, uint32_t slot) {
     while (rp_links_of(world, slot).first_child)

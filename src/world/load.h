@@ -31,6 +31,9 @@ void rp_load_omit(rp_world *world, rp_actor actor, const rp_component *component
 // `*culprit` is the view of the actor that failed, and its status is returned.
 rp_status rp_load_finish(rp_world *world, const rp_scene_view **culprit);
 
+// Ends the load with no hook run, and with its actors there to stay.
+void rp_load_keep(rp_world *world);
+
 // Removes the load's actors, with no hooks, and ends the load. Keeps the world's error.
 void rp_load_cancel(rp_world *world);
 

@@ -1,11 +1,37 @@
-// The parts of an archive, each with its writer and its reader, in the order that they are stored.
-// The readers fill in a world that is new and inert. They check all that the rest of the library
-// takes for granted, and work out whatever follows from the rest.
-#ifndef REPRISE_ARCHIVE_PARTS_H
-#define REPRISE_ARCHIVE_PARTS_H
+// The sections of an archive, each with its writer and its reader, in the order that they are
+// stored. The readers fill in a world that is new and inert. They check all that the rest of the
+// library takes for granted, and work out whatever follows from the rest.
+#ifndef REPRISE_ARCHIVE_SECTIONS_H
+#define REPRISE_ARCHIVE_SECTIONS_H
 
 #include "archive/values.h"
 #include "world/commands.h"
+
+// What an archive holds.
+typedef struct rp_extent {
+    bool is_part;
+    // For a part: the slot of its root plus one, or zero. All actors outside that tree are
+    // stand-ins.
+    uint32_t root;
+    const uint64_t *resources; // For writing a part: the set of those in it.
+} rp_extent;
+
+// Returns false, with `out` as it was, if memory ran out.
+bool rp_write_state(const rp_world *world, const rp_extent *extent, rp_buffer *out);
+
+// An archive that has been read and checked, on its way into a world.
+typedef struct rp_reading {
+    rp_world *inert;
+    rp_extent extent;
+    rp_catalogue catalogue;
+    rp_losses losses;
+    bool asleep; // See rp_complete_actors.
+} rp_reading;
+
+// Reports the losses, and on failure sets the world's error. End it in either case.
+rp_status rp_reading_begin(rp_reading *reading, rp_world *world, const void *bytes,
+                           size_t size_bytes, const rp_load_options *options, bool is_part);
+void rp_reading_end(rp_reading *reading);
 
 // Tiles, and the engine's own data about actors.
 void rp_write_actors(rp_packer *packer);
