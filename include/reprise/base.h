@@ -65,6 +65,7 @@ enum {
     RP_ALREADY_POSSESSED = 28,
     RP_NEWER_VERSION = 29, ///< A file is from a later version of Reprise, or of the game.
     RP_WOULD_LOSE_DATA = 30,
+    RP_DIVERGED = 31, ///< A replay has played to another state than the recorded one.
     RP_USER_ERROR = 1000
 };
 

@@ -17,6 +17,7 @@
 #include <reprise/profile.h>
 #include <reprise/query.h>
 #include <reprise/random.h>
+#include <reprise/replay.h>
 #include <reprise/save.h>
 #include <reprise/scene.h>
 #include <reprise/schema.h>
