@@ -43,11 +43,15 @@ target_link_libraries(reprise_all INTERFACE reprise_core)
 
 if(REPRISE_CONTENT)
     include(${CMAKE_CURRENT_LIST_DIR}/RepriseJansson.cmake)
-    if(NOT TARGET Reprise::jansson)
-        message(FATAL_ERROR "jansson is missing. Install it (libjansson-dev on Debian), "
+    include(${CMAKE_CURRENT_LIST_DIR}/RepriseZstd.cmake)
+    if(NOT TARGET Reprise::jansson OR NOT TARGET Reprise::zstd)
+        message(FATAL_ERROR "jansson or zstd is missing. "
+            "Install them (libjansson-dev and libzstd-dev on Debian), "
             "or build the core alone with -DREPRISE_CONTENT=OFF.")
     endif()
     reprise_add_library(content content)
-    target_link_libraries(reprise_content PUBLIC reprise_core PRIVATE Reprise::jansson)
+    target_link_libraries(reprise_content
+        PUBLIC reprise_core PRIVATE Reprise::jansson Reprise::zstd)
+    target_include_directories(reprise_content SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
     target_link_libraries(reprise_all INTERFACE reprise_content)
 endif()
