@@ -17,7 +17,8 @@ typedef enum rp_subject {
     RP_SUBJECT_SUBSYSTEM, ///< It has no index.
     RP_SUBJECT_QUEUE,     ///< What waits for a boundary. The index is its place in the queue.
     RP_SUBJECT_INTAKE,    ///< Input and game commands for the next tick. Likewise.
-    RP_SUBJECT_SLOT       ///< A slot that has no actor in either world, or its tile's actor type.
+    RP_SUBJECT_SLOT,      ///< A slot that has no actor in either world, or its tile's actor type.
+    RP_SUBJECT_COUNTERS   ///< The numbers that the next spawned id and the next timer will get.
 } rp_subject;
 
 /// One value that differs. A text that is too long is cut, and has "..." there.
