@@ -413,7 +413,7 @@ static void play(uint64_t seed, uint32_t threads, bool starved) {
 }
 
 static void queries_agree_with_brute_force(void **state UNUSED) {
-    const char *wanted = getenv("REPRISE_SEEDS");
+    const char *wanted = getenv("REPRISE_SPATIAL_SEEDS");
     for (uint64_t seed = 0; seed < (wanted ? strtoull(wanted, NULL, 10) : 28); seed++)
         play(seed, 1, false);
     for (int i = 0; i < KIND_COUNT; i++)
