@@ -23,7 +23,7 @@ typedef struct rp_page {
     uint64_t unhashed;
     uint64_t unindexed;
     uint64_t lent, loan_epoch; // See rp_spatial_lend.
-    rp_frozen_page *frozen; // Equal to this page in every tile that is not unsaved or touched.
+    rp_frozen_page *frozen;    // Equal to this page in every tile that is not unsaved or touched.
     const rp_frozen_page *target; // What the latest restore made of this page, or null for nothing.
     uint64_t restored;            // The tiles that the latest restore changed.
     uint64_t hashes[64];          // Each block's share of the store's hash.

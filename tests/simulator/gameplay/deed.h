@@ -52,7 +52,7 @@ typedef struct performer {
 extern uint64_t refused_deeds;
 
 outcome deed_on_world(void *world, const deed *what);
-outcome deed_on_job(void *job, const deed *what);
+outcome deed_on_job(void *context, const deed *what);
 
 // A digest of what a job finds around `center`.
 uint64_t look_from_job(rp_job *job, rp_vec3 center);
