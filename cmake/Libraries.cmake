@@ -10,11 +10,15 @@ function(reprise_add_library name)
         ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
     reprise_product_options(reprise_${name})
     # Without this, position-independent code never inlines one exported function into another.
-    target_compile_options(reprise_${name} PRIVATE -fno-semantic-interposition)
+    if(NOT EMSCRIPTEN)
+        target_compile_options(reprise_${name} PRIVATE -fno-semantic-interposition)
+    endif()
 endfunction()
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_package(Threads REQUIRED)
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" REPRISE_X86_64)
 
 reprise_add_library(core base math schema store world archive)
 target_include_directories(reprise_core
@@ -24,6 +28,10 @@ target_include_directories(reprise_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(reprise_core PUBLIC m PRIVATE Threads::Threads)
 # The headers hold inline maths, so whatever includes them is simulation code.
 set(REPRISE_DETERMINISM_FLAGS -ffp-contract=off -fno-fast-math -fno-math-errno)
+if(REPRISE_X86_64)
+    # Given these instructions, gcc 12's vectoriser fuses even under -ffp-contract=off.
+    list(APPEND REPRISE_DETERMINISM_FLAGS -mno-fma -mno-fma4 -mno-avx512f)
+endif()
 target_compile_options(reprise_core PUBLIC ${REPRISE_DETERMINISM_FLAGS}
     $<$<COMPILE_LANG_AND_ID:C,GNU>:-fexcess-precision=standard>)
 
@@ -31,9 +39,8 @@ if(REPRISE_SANITIZE)
     target_link_options(reprise_core INTERFACE -fsanitize=${REPRISE_SANITIZE})
 endif()
 
-include(CheckSymbolExists)
-check_symbol_exists(__x86_64__ "" REPRISE_X86_64)
-if(REPRISE_X86_64)
+# gcc cannot align a Windows stack for AVX.
+if(REPRISE_X86_64 AND NOT MINGW)
     set_source_files_properties(src/store/hash_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 

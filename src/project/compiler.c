@@ -24,7 +24,13 @@ static const char *const common_flags[] = {"-std=c11",
                                            "-Werror=int-conversion",
                                            NULL};
 static const char *const gcc_flags[] = {"-fexcess-precision=standard",
-                                        "-Werror=discarded-qualifiers", NULL};
+#ifdef __x86_64__
+                                        "-mno-fma",
+                                        "-mno-fma4",
+                                        "-mno-avx512f",
+#endif
+                                        "-Werror=discarded-qualifiers",
+                                        NULL};
 static const char *const clang_flags[] = {"-Werror=incompatible-pointer-types-discards-qualifiers",
                                           NULL};
 

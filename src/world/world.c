@@ -236,6 +236,8 @@ rp_world *rp_world_create(rp_game *game, const rp_world_options *options, rp_err
                      game ? excess_in(&chosen) : "a world needs a game");
         return NULL;
     }
+    if (rp_game_check_arithmetic(game, error))
+        return NULL;
     chosen.max_actors = chosen.max_actors ? chosen.max_actors : RP_MAX_ACTORS;
     rp_world *world = create(game, &chosen);
     if (!world) {
