@@ -9,7 +9,7 @@
 #define RP_VERSION "0.1.0"
 
 /// Changes whenever code compiled against these headers must be compiled again.
-#define RP_ABI_VERSION 1
+#define RP_ABI_VERSION 2
 
 #ifdef _WIN32
 #define RP_API
@@ -17,7 +17,12 @@
 #define RP_API __attribute__((visibility("default")))
 #endif
 
+// To gcc on Windows, `printf` means Microsoft's old dialect, which the library does not use.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define RP_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, format_index + 1)))
+#else
 #define RP_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#endif
 
 #ifdef __cplusplus
 #define RP_BEGIN_DECLARATIONS extern "C" {
@@ -65,7 +70,8 @@ enum {
     RP_ALREADY_POSSESSED = 28,
     RP_NEWER_VERSION = 29, ///< A file is from a later version of Reprise, or of the game.
     RP_WOULD_LOSE_DATA = 30,
-    RP_DIVERGED = 31, ///< A replay has played to another state than the recorded one.
+    RP_DIVERGED = 31,           ///< A replay has played to another state than the recorded one.
+    RP_INEXACT_ARITHMETIC = 32, ///< Floats would not give the same bits as on other machines.
     RP_USER_ERROR = 1000
 };
 

@@ -175,10 +175,14 @@ typedef struct rp_rules {
 } rp_rules;
 
 /// The declarations that were linked into one program or shared library.
+/// Creating a world checks how floats were compiled in each of its files that includes reprise.h or
+/// declare.h. A file that computes nothing for the simulation can define RP_UNCHECKED_ARITHMETIC
+/// before that include.
 typedef struct rp_module {
     uint32_t abi_version;
     uint32_t cells_taken;
     const struct rp__registration *first;
+    const struct rp__probe *probes;
 } rp_module;
 
 #ifdef _WIN32
@@ -186,7 +190,7 @@ __attribute__((selectany))
 #else
 __attribute__((weak, visibility("hidden")))
 #endif
-rp_module rp__this_module = {RP_ABI_VERSION, 0, NULL};
+rp_module rp__this_module = {RP_ABI_VERSION, 0, NULL, NULL};
 
 /// The module of the code that mentions it.
 #define RP_THIS_MODULE (&rp__this_module)

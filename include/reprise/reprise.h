@@ -7,6 +7,7 @@
 #include <reprise/command.h>
 #include <reprise/component.h>
 #include <reprise/cue.h>
+#include <reprise/detail/arithmetic.h>
 #include <reprise/diff.h>
 #include <reprise/field.h>
 #include <reprise/fixed.h>

@@ -38,6 +38,7 @@ const char *rp_status_text(rp_status status) {
         [RP_ALREADY_POSSESSED] = "already possessed",
         [RP_NEWER_VERSION] = "newer version",
         [RP_WOULD_LOSE_DATA] = "would lose data",
+        [RP_INEXACT_ARITHMETIC] = "inexact arithmetic",
         [RP_DIVERGED] = "diverged",
     };
     if (status >= RP_USER_ERROR)

@@ -117,6 +117,7 @@ rp_game *rp_game_create(const rp_game_options *options, rp_error *error) {
     }
     builder.game->allocator = options->allocator;
     atomic_init(&builder.game->references, 1);
+    atomic_init(&builder.game->probes_passed, false);
     rp_status status = build(&builder, options);
     rp_map_release(&options->allocator, &builder.seen);
     rp_buffer_release(&options->allocator, &builder.components);

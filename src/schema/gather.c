@@ -135,6 +135,9 @@ rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options)
         builder->game->rules = *options->rules;
     if (!status && options->module)
         status = add_module(builder, options->module, !options->rules);
+    // Hand-made descriptors are taken to be from the program that the library is linked into.
+    if (!status)
+        builder->game->probes = (options->module ? options->module : RP_THIS_MODULE)->probes;
     if (!status)
         status = add_components(builder, options->components);
     for (const rp_actor_type *const *type = options->actor_types; type && *type && !status; type++)

@@ -110,6 +110,8 @@ struct rp_game {
     atomic_size_t references;
     rp_arena arena;
     rp_rules rules;
+    const struct rp__probe *probes;
+    atomic_bool probes_passed; // A cache, so that only a game's first world runs them.
 
     rp_component_info *components;
     uint32_t component_count;
@@ -193,5 +195,9 @@ rp_status rp_filter_build(const rp_game *game, const rp_term *terms, uint32_t ma
                           rp_filter *filter, rp_error *error);
 
 void rp_game_retain(rp_game *game);
+
+// Gives RP_INEXACT_ARITHMETIC if this thread, or the way that a file of the game was compiled,
+// would change the results of floats.
+rp_status rp_game_check_arithmetic(rp_game *game, rp_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef REPRISE_DETAIL_DEFINE_H
 #define REPRISE_DETAIL_DEFINE_H
 
+#include <reprise/detail/arithmetic.h>
 #include <reprise/detail/struct.h>
 
 typedef enum rp__declaration_kind {
