@@ -66,8 +66,8 @@ static inline void gather_masks(const rp_world *world, const term_list *list, ui
 }
 
 // Sets `lanes[first]` to `lanes[end - 1]`, and returns the lanes that all of them have.
-static inline uint64_t sift(const sieve *masks, size_t first, size_t end,
-                            uint64_t *restrict lanes) {
+static RP__ALWAYS_INLINE uint64_t sift(const sieve *masks, size_t first, size_t end,
+                                       uint64_t *restrict lanes) {
     const uint64_t *a = masks->with[0], *b = masks->with[masks->with_count - 1];
     uint64_t common = UINT64_MAX;
 #pragma GCC unroll 4
@@ -80,6 +80,11 @@ static inline uint64_t sift(const sieve *masks, size_t first, size_t end,
         for (size_t i = first; i < end; i++)
             common &= lanes[i] &= ~masks->without[n][i];
     return common;
+}
+
+RP__WIDE static uint64_t sift_wide(const sieve *masks, size_t first, size_t end,
+                                   uint64_t *restrict lanes) {
+    return sift(masks, first, end, lanes);
 }
 
 #define EIGHT(x) x, x, x, x, x, x, x, x
@@ -128,7 +133,9 @@ bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, uint
     gather_masks(world, &list, page, &masks);
     // The last tile is seldom full, and must not cost a look at each of the others.
     uint64_t full = tiles;
-    bool rest_full = sift(&masks, first, end - 1, rows->lanes) == UINT64_MAX;
+    bool wide = world->store.wide && end - first > 8;
+    bool rest_full = (wide ? sift_wide(&masks, first, end - 1, rows->lanes)
+                           : sift(&masks, first, end - 1, rows->lanes)) == UINT64_MAX;
     sift(&masks, end - 1, end, rows->lanes);
     for (uint32_t i = rest_full ? end - 1 : first; i < end; i++) {
         tiles &= ~((uint64_t)(rows->lanes[i] == 0) << i);
