@@ -11,7 +11,8 @@ RP_BEGIN_DECLARATIONS
 
 typedef struct rp_record_options {
     /// Ticks from one keyframe to the next. Zero spaces them by the work done since the last, so
-    /// that they take a small share of the run at any size of world. UINT64_MAX means none.
+    /// that they take a small share of the run at any size of world. The end gets one too.
+    /// UINT64_MAX means none but the start.
     uint64_t keyframe_ticks;
 } rp_record_options;
 
@@ -37,13 +38,16 @@ RP_API rp_status rp_record_status(rp_world *world);
 typedef struct rp_replay rp_replay;
 
 typedef struct rp_replay_options {
-    /// For the file and for each keyframe. The name and the context must last until it is closed.
-    rp_load_options load;
     rp_allocator allocator;
+    /// Refuse a tick that would run more fixed steps than this. Zero means 1,024.
+    uint32_t max_fixed_steps;
+    /// For the file, its input and commands, and each keyframe. Losses are reported by the first
+    /// seek or step, and by each load of a keyframe.
+    rp_load_options load;
 } rp_replay_options;
 
 /// Reads a replay and checks all of its checksums. One whose end is missing opens as cut short; one
-/// that is damaged or newer is refused. The game must last until the replay is closed. `options`
+/// that is damaged or newer is refused. `options`
 /// and `error` may be null. Returns null on failure.
 RP_API rp_replay *rp_replay_open(rp_game *game, const char *path, const rp_replay_options *options,
                                  rp_error *error);

@@ -278,6 +278,22 @@ rp_status rp_os_output_commit(rp_os_output *output, rp_error *error) {
     return fail(error, output->path, "write", output->failure);
 }
 
+rp_status rp_os_output_publish(rp_os_output *output, rp_error *error) {
+    if (!output->temporary[0] && !output->failure)
+        return RP_OK;
+    // Windows cannot rename a file that is open.
+    rp_status status = rp_os_output_commit(output, error);
+    if (status)
+        return status;
+    output->temporary[0] = 0;
+    output->descriptor = open_path(output->path, O_WRONLY | O_APPEND);
+    return output->descriptor < 0 ? fail(error, output->path, "write", errno) : RP_OK;
+}
+
+rp_status rp_os_output_status(const rp_os_output *output, rp_error *error) {
+    return output->failure ? fail(error, output->path, "write", output->failure) : RP_OK;
+}
+
 void rp_os_output_abandon(rp_os_output *output) {
     close(output->descriptor);
     if (output->temporary[0])

@@ -29,6 +29,13 @@ rp_status rp_os_output_begin(rp_os_output *output, const char *path, rp_error *e
 // Returns false once a write has failed; the commit then says why.
 bool rp_os_output_write(rp_os_output *output, const void *bytes, size_t size_bytes);
 
+// Puts what has been written in place, as a commit does, and keeps the file open: later writes go
+// straight to its end. After a failure the output has ended.
+rp_status rp_os_output_publish(rp_os_output *output, rp_error *error);
+
+// RP_OK, or why a write has failed.
+rp_status rp_os_output_status(const rp_os_output *output, rp_error *error);
+
 rp_status rp_os_output_commit(rp_os_output *output, rp_error *error);
 void rp_os_output_abandon(rp_os_output *output);
 

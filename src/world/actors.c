@@ -45,7 +45,7 @@ static rp_status spawn(rp_world *world, const rp_actor_type *type, size_t count,
                              "cannot spawn \"%s\": it is not one of this game's actor types",
                              type->name ? type->name : "");
     rp_status status =
-        world->sealed ? rp_check_idle(world, "spawn") : rp_prepare_slots(world, info, count);
+        world->sealed ? rp_check_changeable(world, "spawn") : rp_prepare_slots(world, info, count);
     if (status)
         return status;
     if (world->deferring)

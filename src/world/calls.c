@@ -78,6 +78,12 @@ void rp_raise(rp_world *world, rp_actor actor, const char *reason) {
             rp_task_raise(rp_running_task(world), actor, reason);
         return;
     }
+    if (world->guarded) {
+        char what[400];
+        snprintf(what, sizeof what, "raise a fault (the host%.320s)", reason);
+        rp_refuse_write(world, what);
+        return;
+    }
     bool repeated = world->faulted || world->state.stopped ||
                     (world->origin && world->disabled[rp_code_index(world, world->origin)]);
     if (world->origin)
@@ -105,8 +111,9 @@ bool rp_catch_trespass(const rp_world *world, const char *what) {
 }
 
 bool rp_refuse_write(rp_world *world, const char *what) {
-    rp_check_idle(world, what);
-    rp_world_log(world, RP_LOG_ERROR, "%s, which can only read the world", rp_world_error(world));
+    rp_check_changeable(world, what);
+    rp_world_log(world, RP_LOG_ERROR, "%s%s", rp_world_error(world),
+                 world->guarded ? "" : ", which can only read the world");
     return true;
 }
 
@@ -243,8 +250,17 @@ rp_status rp_out_of_memory(rp_world *world) {
 }
 
 rp_status rp_check_idle(rp_world *world, const char *what) {
+    return world->guarded ? RP_OK : rp_check_changeable(world, what);
+}
+
+rp_status rp_check_changeable(rp_world *world, const char *what) {
     if (!world->deferring && !world->loading)
         return RP_OK;
+    if (world->guarded)
+        return rp_world_fail(world, RP_NOT_ALLOWED,
+                             "cannot %s while the world is being recorded; issue a game command "
+                             "instead",
+                             what);
     if (rp_is_barred(world, what))
         return RP_NOT_ALLOWED;
     return rp_world_fail(world, RP_NOT_ALLOWED, "cannot %s from inside %s", what,

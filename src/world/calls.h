@@ -103,11 +103,20 @@ static inline void rp_leave(rp_world *world, rp_caller caller) {
 
 // While the world is sealed, it refuses structural changes and all that only an idle host may do.
 typedef struct rp_seal {
-    bool sealed, deferring, read_only;
+    bool sealed, deferring, read_only, guarded;
 } rp_seal;
 
+static inline rp_seal rp_seal_of(const rp_world *world) {
+    return (rp_seal){world->sealed, world->deferring, world->read_only, world->guarded};
+}
+
+// The code that runs under the seal finds the world the same whether or not it is being recorded.
 static inline rp_seal rp_seal_world(rp_world *world) {
-    rp_seal before = {world->sealed, world->deferring, world->read_only};
+    rp_seal before = rp_seal_of(world);
+    if (RP__UNLIKELY(world->guarded)) {
+        world->guarded = world->read_only = false;
+        rp_update_open_slots(world);
+    }
     world->sealed = true;
     rp_defer(world);
     return before;
@@ -124,10 +133,24 @@ static inline rp_seal rp_seal_for_reading(rp_world *world) {
 static inline void rp_unseal_world(rp_world *world, rp_seal before) {
     world->sealed = before.sealed;
     world->deferring = before.deferring;
+    world->guarded = before.guarded;
     if (world->read_only != before.read_only) {
         world->read_only = before.read_only;
         rp_update_open_slots(world);
     }
+}
+
+// Raises or lowers the seal that keeps the idle host from writing to a recorded world.
+static inline void rp_guard(rp_world *world, bool guarded) {
+    if (guarded)
+        rp_defer(world);
+    rp_unseal_world(world, (rp_seal){guarded, guarded, guarded, guarded});
+}
+
+// Begins a recording of an idle world, or with null ends it.
+static inline void rp_set_recorder(rp_world *world, rp_recorder *recorder) {
+    world->recorder = recorder;
+    rp_guard(world, recorder != NULL);
 }
 
 // Raises a fault of the job on this thread, which has called the world to `what`. Returns true.
@@ -172,6 +195,9 @@ rp_status rp_out_of_memory(rp_world *world);
 
 // RP_OK if the host is calling, outside any batch or load. `what` is such as "step".
 rp_status rp_check_idle(rp_world *world, const char *what);
+
+// The same for a change that a replay would not hold, which a recording therefore refuses too.
+rp_status rp_check_changeable(rp_world *world, const char *what);
 
 // Returns RP_FAULT, with the report of the fault that stopped the world.
 rp_status rp_report_stop(rp_world *world);

@@ -59,7 +59,7 @@ static rp_status enqueue(rp_world *world, const rp_command *command, const void 
 
 rp_status rp_submit(rp_world *world, rp_command *command, const void *value) {
     if (world->sealed)
-        return rp_check_idle(world, "make a structural change");
+        return rp_check_changeable(world, "make a structural change");
     if (!rp_plan_refresh(world))
         return rp_out_of_memory(world);
     command->origin = world->origin;
@@ -228,7 +228,7 @@ rp_status rp_commit(rp_world *world) {
 rp_status rp_batch_begin(rp_world *world) {
     rp_status status = world->batch_depth && !world->origin && !world->sealed
                            ? RP_OK
-                           : rp_check_idle(world, "batch");
+                           : rp_check_changeable(world, "batch");
     if (status)
         return status;
     world->batch_depth++;

@@ -119,7 +119,7 @@ rp_status rp_cue_emit(rp_world *world, uint64_t key, const rp_component *type, c
     rp_status status = rp_is_barred(world, "emit a cue")
                            ? RP_NOT_ALLOWED
                            : rp_check_value(world, type, RP_STORAGE_CUE, value, size_bytes, &info);
-    if (status || !world->audience || world->sealed)
+    if (status || !world->audience || (world->sealed && !world->guarded))
         return status;
     rp_command command = cue_command(world, info);
     if (!rp_command_append(world, &world->cues, &command, value, (const char *)&key))

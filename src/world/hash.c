@@ -40,6 +40,19 @@ static void encode_disabled(rp_encoder *encoder, const rp_world *world) {
             rp_encode_number(encoder, ~game->systems[id].name_hash);
 }
 
+uint64_t rp_unhashed_bytes(rp_world *world) {
+    uint64_t size_bytes = 0;
+    for (size_t position = 0; position < rp_store_page_count(&world->store); position++) {
+        rp_page *page = rp_store_page_at(&world->store, position);
+        const rp_column *column = &world->store.columns[page->column];
+        rp_page_absorb(page);
+        if (column->key && page->unhashed)
+            size_bytes += (uint64_t)rp_bit_count(page->unhashed) * (column->singleton ? 1 : 64) *
+                          (column->layout ? column->layout->shape->packed_size : column->size);
+    }
+    return size_bytes;
+}
+
 uint64_t rp_world_hash(rp_world *world) {
     if (rp_check_idle(world, "hash the world"))
         return 0;

@@ -265,11 +265,11 @@ static rp_status call_everywhere(rp_world *world, rp_callback callback, const ch
     uint16_t ids[RP_MAX_COMPONENTS];
     for (uint32_t tile = 0; !status && tile < world->state.tile_count; tile++) {
         uint32_t count = rp_tile_components(world, tile, world->game->lifecycle_set, ids);
-        world->sealed = true;
+        rp_seal seal = rp_seal_world(world);
         for (uint32_t i = 0; i < count; i++)
             RP_EACH_BIT (lane, awake_lanes(world, ids[i], tile))
                 rp_call(world, &world->game->components[ids[i]], tile * 64 + lane, callback);
-        world->sealed = false;
+        rp_unseal_world(world, seal);
     }
     return status;
 }

@@ -13,7 +13,7 @@ typedef struct claim {
 } claim;
 
 rp_status rp_load_begin(rp_world *world) {
-    rp_status status = rp_check_idle(world, "load a scene");
+    rp_status status = rp_check_changeable(world, "load a scene");
     if (status)
         return status;
     world->loading = true;

@@ -34,7 +34,7 @@ static rp_status send(rp_world *world, rp_operation operation, rp_delivery deliv
     letter written = write_letter(world, operation, delivery, info);
     rp_actor to = delivery.to;
     if (world->sealed)
-        return rp_check_idle(world, "post or cancel a message");
+        return rp_check_changeable(world, "post or cancel a message");
     if (!rp_plan_refresh(world))
         return rp_out_of_memory(world);
     if (!delivery.publish &&

@@ -252,7 +252,7 @@ rp_status rp_query_begin(rp_world *world, const rp_term *terms, rp_query *query)
     rp_status status = build_filter(world, terms, &filter);
     for (uint32_t i = 0; !status && world->read_only && i < filter.count; i++)
         if (rp_access_writes(filter.accesses[i]))
-            status = rp_check_idle(world, "write through a query");
+            status = rp_check_changeable(world, "write through a query");
     for (uint32_t i = 0; !status && i < filter.count; i++)
         if (filter.ids[i] == world->game->transform_id && rp_access_writes(filter.accesses[i]))
             status = rp_world_fail(world, RP_MANDATORY_COMPONENT,

@@ -183,7 +183,7 @@ static bool make_room(rp_world *world, rp_buffer *buffer, size_t size_bytes) {
 }
 
 rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
-    rp_status status = rp_check_idle(world, "restore a snapshot");
+    rp_status status = rp_check_changeable(world, "restore a snapshot");
     if (status)
         return status;
     if (!snapshot || snapshot->game != world->game)

@@ -69,7 +69,7 @@ static bool accepts(rp_world *world, uint32_t id) {
 
 // The world is open to it even inside the `init` of another, which has asked for it.
 static void start(rp_world *world, uint32_t id) {
-    rp_seal seal = {world->sealed, world->deferring, world->read_only};
+    rp_seal seal = rp_seal_of(world);
     rp_unseal_world(world, (rp_seal){.deferring = world->deferring});
     rp_caller caller = rp_enter(world, RP_CALL_START, id, RP_NO_SLOT);
     rules_of(world, id)->start(world->instances[id].self, world);
@@ -119,7 +119,7 @@ void *rp_subsystem_get(rp_world *world, const rp_component *subsystem) {
     if (!info)
         rp_unknown_type(world, subsystem, RP_STORAGE_SUBSYSTEM);
     else if (world->sealed && (world->origin >> 16 != RP_CALL_INIT || world->reconciling))
-        rp_check_idle(world, "create a subsystem");
+        rp_check_changeable(world, "create a subsystem");
     else if (world->instances[info->id].stage == INITIALISING)
         rp_world_fail(world, RP_CYCLE, "subsystem \"%s\" is needed by its own `init`",
                       subsystem->name);

@@ -19,7 +19,7 @@ static const rp_component_info *open_to_change(rp_world *world, const rp_compone
                                                const char *what, rp_status *status) {
     if (!world->sealed)
         return open_swarm(world, swarm, what, status);
-    *status = rp_check_idle(world, what);
+    *status = rp_check_changeable(world, what);
     return NULL;
 }
 

@@ -145,6 +145,14 @@ static void run_tick(rp_world *world, int64_t duration) {
     world->ticking = world->profiling = false;
 }
 
+static void run_recorded_tick(rp_world *world, int64_t duration) {
+    world->recorder->before_tick(world, duration);
+    rp_guard(world, false);
+    run_tick(world, duration);
+    rp_guard(world, true);
+    world->recorder->after_tick(world);
+}
+
 rp_status rp_world_step_by(rp_world *world, int64_t duration) {
     rp_state *state = &world->state;
     rp_status status = rp_check_idle(world, "step");
@@ -154,7 +162,10 @@ rp_status rp_world_step_by(rp_world *world, int64_t duration) {
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "a tick cannot last less than no time");
     if (duration > INT64_MAX - state->tick.time || state->tick.number == RP_MAX_TICK)
         return rp_world_fail(world, RP_OVER_LIMIT, "the world's clock has run out");
-    run_tick(world, duration);
+    if (RP__UNLIKELY(world->recorder))
+        run_recorded_tick(world, duration);
+    else
+        run_tick(world, duration);
     if (state->stopped)
         return rp_report_stop(world);
     return world->shortfall ? rp_world_fail(world, RP_OUT_OF_MEMORY,

@@ -270,6 +270,8 @@ static void tear_down(rp_world *world) {
 void rp_world_destroy(rp_world *world) {
     if (!world)
         return;
+    if (world->guarded)
+        world->recorder->end(world);
     if (world->origin || world->sealed) {
         rp_check_idle(world, "destroy the world");
         rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
@@ -306,7 +308,7 @@ void rp_world_destroy(rp_world *world) {
 }
 
 rp_status rp_world_setup(rp_world *world) {
-    rp_status status = rp_check_idle(world, "set the world up");
+    rp_status status = rp_check_changeable(world, "set the world up");
     uint32_t errors = world->error_count;
     if (status || !world->game->rules.setup)
         return !status && world->state.stopped ? rp_report_stop(world) : status;

@@ -156,6 +156,13 @@ typedef struct rp_loans {
     bool stale; // The index must look for changes.
 } rp_loans;
 
+// The start of whatever records a world. Each is called while the world is guarded.
+typedef struct rp_recorder {
+    void (*before_tick)(rp_world *world, int64_t duration);
+    void (*after_tick)(rp_world *world);
+    void (*end)(rp_world *world); // Calls rp_set_recorder with null.
+} rp_recorder;
+
 // What the next boundary must do, even if nothing is queued.
 enum { RP_CHORE_TIMERS = 1, RP_CHORE_SWARMS = 2 };
 
@@ -204,6 +211,7 @@ struct rp_world {
     bool inert;
     bool sealed;      // Structural changes are refused.
     bool read_only;   // So is every other write.
+    bool guarded;     // Those two are set only because a recording is between ticks.
     bool reconciling; // See rp_reconcile_subsystems.
     bool ticking;
     bool profiling;        // A step is running, and there is a profiler.
@@ -234,6 +242,7 @@ struct rp_world {
     struct rp_crew *crew;
     rp_pace *paces; // Those of the parallel hooks by phase, and then by rp_code_index.
     rp_profile profile;
+    rp_recorder *recorder; // Null unless the world is being recorded.
 
     rp_state before_load;
     rp_buffer claims; // The tiles that the running load has taken, with their former owners.
@@ -378,6 +387,9 @@ static inline void rp_expire_access(rp_world *world) {
 
 // Sets all that a tick says about how long it lasts.
 void rp_set_duration(rp_tick *tick, int64_t duration);
+
+// The size of the blocks that were written since the last hash, which must follow at once.
+uint64_t rp_unhashed_bytes(rp_world *world);
 
 // An empty world with the game, options and tag of `like`, in which none of the game's hooks will
 // run. It is good for holding a state. Null if memory ran out.
