@@ -91,6 +91,10 @@ uint64_t rp_os_clock_nanoseconds(void) {
 
 #else
 
+#include <dirent.h>
+#include <signal.h>
+#include <stdlib.h>
+
 static int open_path(const char *path, int flags) {
     int descriptor;
     do
@@ -142,6 +146,33 @@ static bool find_target(rp_os_output *output) {
     }
     return copy_path(output->target, RP_OS_PATH_BYTES, output->path) &&
            follow_links(output->target);
+}
+
+// The process that a temporary file is named for, or zero for any other name.
+static long writer_of(const char *name) {
+    char *rest;
+    long process = strncmp(name, ".reprise-", 9) == 0 ? strtol(name + 9, &rest, 10) : 0;
+    if (process <= 0 || process > INT32_MAX || *rest != '-')
+        return 0;
+    return strcmp(rest + 1 + strspn(rest + 1, "0123456789"), ".tmp") == 0 ? process : 0;
+}
+
+// Removes what killed writers left in the folder. Process numbers are used again, so age counts
+// too. A writer that is wrongly taken for dead fails to commit, which leaves its old file whole.
+static void remove_orphans(const char *folder) {
+    enum { ABANDONED_SECONDS = 24 * 60 * 60 };
+    DIR *listing = opendir(*folder ? folder : ".");
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        long process = writer_of(entry->d_name);
+        struct stat file;
+        if (process && fstatat(dirfd(listing), entry->d_name, &file, AT_SYMLINK_NOFOLLOW) == 0 &&
+            ((kill((pid_t)process, 0) != 0 && errno == ESRCH) ||
+             time(NULL) - file.st_mtime > ABANDONED_SECONDS))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
 }
 
 static bool flush_to_disk(const rp_os_output *output) {
@@ -231,6 +262,9 @@ static bool create_temporary(rp_os_output *output) {
     while (folder && output->target[folder - 1] != '/' && output->target[folder - 1] != '\\')
         folder--;
     memcpy(output->temporary, output->target, folder);
+#ifndef _WIN32
+    remove_orphans(output->temporary);
+#endif
     for (unsigned attempt = 0; attempt < 1000; attempt++) {
         char name[48];
         snprintf(name, sizeof name, ".reprise-%ld-%u.tmp", (long)getpid(), attempt);
@@ -246,8 +280,8 @@ static bool create_temporary(rp_os_output *output) {
 rp_status rp_os_output_begin(rp_os_output *output, const char *path, rp_error *error) {
     *output = (rp_os_output){.path = path, .descriptor = -1};
     if (!find_target(output) || (output->descriptor < 0 && !create_temporary(output)))
-        return fail(error, path, "write", errno);
-    return RP_OK;
+        output->failure = errno ? errno : EIO;
+    return rp_os_output_status(output, error);
 }
 
 bool rp_os_output_write(rp_os_output *output, const void *bytes, size_t size_bytes) {

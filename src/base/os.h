@@ -18,7 +18,7 @@ enum { RP_OS_PATH_BYTES = 4096 };
 typedef struct rp_os_output {
     const char *path;
     int descriptor;
-    int failure; // The errno of the first write that failed.
+    int failure; // The errno of the first thing that failed.
     char target[RP_OS_PATH_BYTES];
     char temporary[RP_OS_PATH_BYTES]; // Empty when the bytes go straight to the path.
 } rp_os_output;

@@ -1,25 +1,20 @@
 // reprise run: steps one world as fast as it goes, and says how it ended.
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/crash.h"
-#include "cli/session.h"
+#include "cli/outcome.h"
 #include "cli/trace.h"
-#include "project/process.h"
 
 #include <reprise/command.h>
-#include <reprise/scene.h>
-#include <reprise/snapshot.h>
-
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
+#include <reprise/replay.h>
 
 enum { DEFAULT_TICKS = 600 };
 
 typedef struct run_arguments {
     const char *project;
     const char *scene;
+    const char *load;
+    const char *save;
+    const char *record;
     const char *dump;
     const char *profile;
     rp_number seed;
@@ -31,111 +26,93 @@ typedef struct run_arguments {
     bool json;
 } run_arguments;
 
-typedef struct outcome {
-    bool known; // The world got as far as its ticks.
-    uint64_t tick;
-    uint64_t hash;
-    rp_world_stats stats;
-    double seconds;
-} outcome;
-
-// Found now, a wrong path does not cost the whole run.
-static int check_dump(rp_arena *arena, const char *path) {
-    bool is_folder = rp_path_is_folder(path);
-    if (!is_folder && (access(path, W_OK) == 0 || access(rp_path_folder(arena, path), W_OK) == 0))
-        return RP_EXIT_SUCCESS;
-    rp_console_say("cannot write the dump %s: %s", path, strerror(is_folder ? EISDIR : errno));
-    return RP_EXIT_BAD_INPUT;
+static int check_arguments(const run_arguments *arguments) {
+    if (arguments->load && (arguments->scene || arguments->seed.given)) {
+        rp_console_say("reprise run: %s cannot go with --load, since a save has its own %s",
+                       arguments->scene ? "--scene" : "--seed",
+                       arguments->scene ? "actors" : "seed");
+        return RP_EXIT_BAD_INPUT;
+    }
+    rp_named_path load = {"save", arguments->load}, save = {"save", arguments->save},
+                  replay = {"replay", arguments->record}, dump = {"dump", arguments->dump};
+    bool wrong = rp_check_output(save) || rp_check_output(replay) || rp_check_output(dump) ||
+                 rp_check_apart(replay, load) || rp_check_apart(dump, load) ||
+                 rp_check_apart(save, replay) || rp_check_apart(dump, replay) ||
+                 rp_check_apart(dump, save);
+    return wrong ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
 }
 
-static uint32_t thread_count(rp_number threads) {
-    uint64_t count = threads.given ? threads.value : rp_processor_count();
-    return count < RP_MAX_THREADS ? (uint32_t)count : RP_MAX_THREADS;
-}
-
-static rp_status step(rp_world *world, rp_number ticks, rp_trace *trace, double *seconds) {
+static rp_status step(rp_world *world, rp_number ticks, rp_trace *trace, rp_outcome *outcome) {
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
     if (!ticks.given && !finished)
         ticks = (rp_number){true, DEFAULT_TICKS};
     rp_progress progress = rp_progress_begin(ticks.value);
     rp_status status = RP_OK;
-    for (uint64_t done = 0; status == RP_OK && (!ticks.given || done < ticks.value);) {
-        if (finished && finished(world))
+    while (status == RP_OK && (!ticks.given || outcome->ticks_run < ticks.value)) {
+        if (rp_interrupted() || (finished && finished(world)))
             break;
         status = rp_world_run_bots(world);
         if (status == RP_OK)
             status = rp_world_step(world);
         rp_trace_write(trace);
-        rp_progress_update(&progress, ++done);
+        rp_progress_update(&progress, ++outcome->ticks_run);
     }
-    *seconds = rp_progress_end(&progress);
+    outcome->seconds = rp_progress_end(&progress);
     return status;
+}
+
+static int end_recording(rp_session *session) {
+    bool logged = rp_record_status(session->world) != RP_OK;
+    if (rp_record_end(session->world) == RP_OK)
+        return RP_EXIT_SUCCESS;
+    if (!logged)
+        rp_session_explain(session);
+    return RP_EXIT_BAD_INPUT;
 }
 
 static int play(rp_session *session, const run_arguments *arguments, rp_trace *trace,
-                outcome *result) {
+                rp_outcome *outcome) {
     rp_world *world = session->world;
-    void (*report)(rp_world *) = rp_game_rules(session->loaded.game)->report;
-    int status = RP_EXIT_SUCCESS;
+    rp_interrupt_catch();
+    if (arguments->record && rp_record_begin(world, arguments->record, NULL) != RP_OK) {
+        rp_session_explain(session);
+        return RP_EXIT_BAD_INPUT;
+    }
     if (arguments->profile)
         rp_world_set_profiler(world, rp_trace_note, trace);
-    if (step(world, arguments->ticks, trace, &result->seconds) != RP_OK) {
+    bool failed = step(world, arguments->ticks, trace, outcome) != RP_OK;
+    if (failed)
         rp_session_explain(session);
-        status = RP_EXIT_GAME_FAILED;
-    } else if (report) {
-        rp_crash_guard_note("in its report", rp_world_tick(world));
-        report(world);
-    }
-    rp_crash_guard_note("after its last tick", rp_world_tick(world));
-    fflush(stdout); // The dump may be going there too.
-    if (arguments->dump && rp_world_dump(world, arguments->dump) != RP_OK) {
-        rp_session_explain(session);
-        status = status == RP_EXIT_SUCCESS ? RP_EXIT_BAD_INPUT : status;
-    }
-    result->known = true;
-    result->tick = rp_world_tick(world)->number;
-    result->hash = rp_world_hash(world);
-    result->stats = rp_world_get_stats(world);
-    return status;
-}
-
-static void print_outcome(const outcome *result, bool json) {
-    double rate = result->seconds > 0 ? (double)result->tick / result->seconds : 0;
-    rp_console_say("tick %" PRIu64 ", %" PRIu64 " actor%s, hash %016" PRIx64
-                   ", %.3f s, %.0f ticks per second",
-                   result->tick, result->stats.actors, result->stats.actors == 1 ? "" : "s",
-                   result->hash, result->seconds, rate);
-    // The game may have left a line open, by any means of writing, so the object starts a new one.
-    if (json)
-        printf("\n{\"tick\": %" PRIu64 ", \"actors\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"}\n",
-               result->tick, result->stats.actors, result->hash);
+    int recorded = arguments->record ? end_recording(session) : RP_EXIT_SUCCESS;
+    int written = rp_outcome_take(outcome, session, failed, arguments->save, arguments->dump);
+    return failed ? RP_EXIT_GAME_FAILED : rp_first_failure(recorded, written);
 }
 
 static int run(const void *parsed) {
     const run_arguments *arguments = parsed;
+    if (check_arguments(arguments) != RP_EXIT_SUCCESS)
+        return RP_EXIT_BAD_INPUT;
     rp_world_options options = {.seed = arguments->seed.value,
                                 .fault_policy = (rp_fault_policy)arguments->on_fault,
                                 .strict = arguments->strict,
-                                .threads = thread_count(arguments->threads),
+                                .threads = rp_thread_count(arguments->threads),
                                 .always_split = arguments->always_split};
     rp_trace trace = {0};
-    outcome result = {0};
+    rp_outcome outcome = {0};
     rp_session session;
     int status = rp_session_open(&session, arguments->project);
-    if (status == RP_EXIT_SUCCESS && arguments->dump)
-        status = check_dump(&session.project.arena, arguments->dump);
     if (status == RP_EXIT_SUCCESS)
-        status = rp_session_start(&session, arguments->scene, options);
+        status = arguments->load ? rp_session_load(&session, arguments->load, options)
+                                 : rp_session_start(&session, arguments->scene, options);
     if (status == RP_EXIT_SUCCESS && arguments->profile)
         status = rp_trace_open(&trace, arguments->profile, session.project.name);
     if (status == RP_EXIT_SUCCESS)
-        status = play(&session, arguments, &trace, &result);
-    int trace_status = rp_trace_close(&trace);
-    status = status == RP_EXIT_SUCCESS ? trace_status : status;
-    int closing_status = rp_session_close(&session);
-    if (result.known)
-        print_outcome(&result, arguments->json);
-    return status == RP_EXIT_SUCCESS ? closing_status : status;
+        status = play(&session, arguments, &trace, &outcome);
+    status = rp_first_failure(status, rp_trace_close(&trace));
+    status = rp_first_failure(status, rp_session_close(&session));
+    rp_outcome_print(&outcome, arguments->json ? "" : NULL);
+    rp_interrupt_pass_on();
+    return status;
 }
 
 static const char *const policies[] = {
@@ -150,7 +127,8 @@ static const rp_option options[] = {
     {"--seed", "N", RP_OPTION_NUMBER, AT(seed),
      .help = "The world's seed, of up to 64 bits (default: 0)"},
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
-     .help = "Run at most N ticks (default: until the game has\nfinished, or 600 if it has no such "
+     .help = "Run at most N more ticks (default: until the game has\nfinished, or 600 if it has no "
+             "such "
              "rule)"},
     {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
      .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
@@ -158,6 +136,11 @@ static const rp_option options[] = {
      .help = "Share even the smallest work among the threads, to\ntest a game"},
     {"--profile", "FILE", RP_OPTION_TEXT, AT(profile),
      .help = "Write the time of each system and hook as a Chrome\ntrace, which Perfetto opens"},
+    {"--load", "SAVE", RP_OPTION_TEXT, AT(load),
+     .help = "Go on from a save, in place of the scene and setup"},
+    {"--save", "SAVE", RP_OPTION_TEXT, AT(save), .help = "Save the final world"},
+    {"--record", "REPLAY", RP_OPTION_TEXT, AT(record),
+     .help = "Record the run, for reprise replay"},
     {"--dump", "FILE", RP_OPTION_TEXT, AT(dump),
      .help = "Write the final world as JSON, with every field"},
     {"--json", NULL, RP_OPTION_FLAG, AT(json),

@@ -4,7 +4,9 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/crash.h"
+#include "project/process.h"
 
+#include <reprise/save.h>
 #include <reprise/scene.h>
 
 #include <string.h>
@@ -58,7 +60,12 @@ static int load_scene(rp_session *session, const char *scene) {
     return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
 }
 
-int rp_session_start(rp_session *session, const char *scene, rp_world_options options) {
+uint32_t rp_thread_count(rp_number threads) {
+    uint64_t count = threads.given ? threads.value : rp_processor_count();
+    return count < RP_MAX_THREADS ? (uint32_t)count : RP_MAX_THREADS;
+}
+
+int rp_session_create_world(rp_session *session, rp_world_options options) {
     options.tick_rate = session->project.tick_rate;
     options.logger = (rp_logger){say_log, session};
     rp_error error;
@@ -67,7 +74,26 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
         rp_console_say("%s", error.message);
         return RP_EXIT_BAD_INPUT;
     }
-    int status = load_scene(session, scene);
+    return RP_EXIT_SUCCESS;
+}
+
+int rp_session_load(rp_session *session, const char *save, rp_world_options options) {
+    int status = rp_session_create_world(session, options);
+    if (status != RP_EXIT_SUCCESS)
+        return status;
+    rp_crash_guard_note("while its save was loading", rp_world_tick(session->world));
+    if (rp_world_load(session->world, save, NULL) != RP_OK) {
+        rp_session_explain(session);
+        return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
+    }
+    rp_crash_guard_note(NULL, rp_world_tick(session->world));
+    return RP_EXIT_SUCCESS;
+}
+
+int rp_session_start(rp_session *session, const char *scene, rp_world_options options) {
+    int status = rp_session_create_world(session, options);
+    if (status == RP_EXIT_SUCCESS)
+        status = load_scene(session, scene);
     if (status != RP_EXIT_SUCCESS)
         return status;
     rp_crash_guard_note("in its setup", rp_world_tick(session->world));

@@ -3,6 +3,7 @@
 #ifndef REPRISE_CLI_SESSION_H
 #define REPRISE_CLI_SESSION_H
 
+#include "cli/options.h"
 #include "project/module.h"
 
 #include <reprise/world.h>
@@ -17,6 +18,15 @@ typedef struct rp_session {
 
 // Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.
 int rp_session_open(rp_session *session, const char *path);
+
+// The value of --threads, or else one for each processor.
+uint32_t rp_thread_count(rp_number threads);
+
+// Creates an empty world.
+int rp_session_create_world(rp_session *session, rp_world_options options);
+
+// Creates the world and loads a save into it. Neither a scene nor the game's setup runs.
+int rp_session_load(rp_session *session, const char *save, rp_world_options options);
 
 // Creates the world, loads `scene` (null means the project's main one) and runs the game's setup.
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options);

@@ -1,0 +1,225 @@
+// reprise replay: plays a recording with today's game, and says where the two part.
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/crash.h"
+#include "cli/outcome.h"
+
+#include <reprise/diff.h>
+#include <reprise/replay.h>
+
+#include <inttypes.h>
+
+typedef struct replay_arguments {
+    const char *project;
+    const char *replay;
+    const char *save;
+    const char *dump;
+    rp_number from;
+    rp_number to;
+    rp_number threads;
+    bool always_split;
+    bool json;
+} replay_arguments;
+
+typedef struct playback {
+    rp_session session;
+    rp_replay *replay;
+    rp_replay_info info;
+    uint64_t from, to;
+    size_t next_keyframe; // The first that the world has not reached.
+    rp_number first_difference;
+    bool explained; // A field that differs has been named.
+    bool comparing; // A keyframe is being loaded, whose losses would only repeat the first's.
+    rp_outcome outcome;
+} playback;
+
+static void say_loss(void *context, const char *loss) {
+    if (!((playback *)context)->comparing)
+        rp_console_say("%s", loss);
+}
+
+static int choose_ticks(playback *play, const replay_arguments *arguments) {
+    const rp_replay_info *info = &play->info;
+    play->from = arguments->from.given ? arguments->from.value : info->first_tick;
+    play->to = arguments->to.given ? arguments->to.value : info->last_tick;
+    if (info->first_tick <= play->from && play->from <= play->to && play->to <= info->last_tick)
+        return RP_EXIT_SUCCESS;
+    rp_console_say("%s: --from and --to must be in order, and from %" PRIu64 " to %" PRIu64,
+                   arguments->replay, info->first_tick, info->last_tick);
+    return RP_EXIT_BAD_INPUT;
+}
+
+static int open_replay(playback *play, const replay_arguments *arguments) {
+    rp_replay_options options = {.load = {.report = say_loss, .context = play}};
+    rp_error error;
+    play->replay = rp_replay_open(play->session.loaded.game, arguments->replay, &options, &error);
+    if (!play->replay) {
+        rp_console_say("%s", error.message);
+        return RP_EXIT_BAD_INPUT;
+    }
+    play->info = *rp_replay_get_info(play->replay);
+    if (play->info.cut_short)
+        rp_console_say("%s: the recording was cut short; its last complete tick is %" PRIu64,
+                       arguments->replay, play->info.last_tick);
+    return choose_ticks(play, arguments);
+}
+
+static void compare_with_keyframe(playback *play) {
+    rp_world *world = play->session.world;
+    rp_world_options options = {.max_actors = play->info.max_actors};
+    rp_world *recorded = rp_world_create(play->session.loaded.game, &options, NULL);
+    if (!recorded)
+        return;
+    play->comparing = true;
+    rp_status status = rp_replay_seek(play->replay, recorded, rp_world_tick(world)->number);
+    play->comparing = false;
+    rp_difference first;
+    uint64_t count = 0;
+    if (status && status != RP_DIVERGED) {
+        rp_console_say("%s", rp_world_error(recorded));
+    } else if (!rp_world_diff(recorded, world, &(rp_diff_options){&first, 1, false}, &count) &&
+               count) {
+        char line[1024];
+        rp_difference_print(&first, line, sizeof line);
+        rp_console_say("%" PRIu64 " value%s from a keyframe; the first, as recorded and as played:"
+                       "\n%s",
+                       count, count == 1 ? " differs" : "s differ", line);
+        play->explained = true;
+    }
+    rp_world_destroy(recorded);
+}
+
+// Takes in how a seek or a step went. A difference does not end the playing, and a fault does.
+static rp_status judge(playback *play, rp_status status) {
+    uint64_t tick = rp_world_tick(play->session.world)->number;
+    if (status == RP_DIVERGED && !play->first_difference.given) {
+        play->first_difference = (rp_number){true, tick};
+        rp_session_explain(&play->session);
+    }
+    return status == RP_DIVERGED ? RP_OK : status;
+}
+
+static rp_status seek(playback *play) {
+    const rp_replay_info *info = &play->info;
+    while (play->next_keyframe < info->keyframe_count &&
+           info->keyframes[play->next_keyframe] <= play->from)
+        play->next_keyframe++;
+    rp_world *world = play->session.world;
+    rp_crash_guard_note("while a keyframe was loading", rp_world_tick(world));
+    rp_status status =
+        judge(play, rp_replay_seek(play->replay, world, info->keyframes[play->next_keyframe - 1]));
+    rp_crash_guard_note(NULL, rp_world_tick(world));
+    if (play->first_difference.given)
+        rp_console_say("no tick has run yet, so the game's declarations have changed, or a "
+                       "`resume` changes state");
+    return status;
+}
+
+static rp_status step(playback *play) {
+    rp_world *world = play->session.world;
+    const uint64_t *tick = &rp_world_tick(world)->number;
+    rp_progress progress = rp_progress_begin(play->to - *tick);
+    rp_status status = RP_OK;
+    while (!status && *tick < play->to && !rp_interrupted()) {
+        status = judge(play, rp_replay_step(play->replay, world));
+        if (play->next_keyframe < play->info.keyframe_count &&
+            play->info.keyframes[play->next_keyframe] == *tick) {
+            play->next_keyframe++;
+            if (!status && play->first_difference.given && !play->explained)
+                compare_with_keyframe(play);
+        }
+        rp_progress_update(&progress, ++play->outcome.ticks_run);
+    }
+    play->outcome.seconds = rp_progress_end(&progress);
+    return status;
+}
+
+static void say_why_no_field_is_named(const playback *play) {
+    if (play->next_keyframe < play->info.keyframe_count)
+        rp_console_say("no field can be named before the next keyframe, at tick %" PRIu64,
+                       play->info.keyframes[play->next_keyframe]);
+    else
+        rp_console_say("no later keyframe shows a field that differs");
+}
+
+static int play_through(playback *play, const replay_arguments *arguments) {
+    rp_interrupt_catch();
+    rp_status status = seek(play);
+    if (!status)
+        status = step(play);
+    if (status)
+        rp_session_explain(&play->session);
+    if (status && status != RP_FAULT)
+        return RP_EXIT_BAD_INPUT;
+    if (play->first_difference.given && !play->explained)
+        say_why_no_field_is_named(play);
+    bool failed = status || play->session.faults;
+    int written = rp_outcome_take(&play->outcome, &play->session, status != RP_OK, arguments->save,
+                                  arguments->dump);
+    return failed || play->first_difference.given ? RP_EXIT_GAME_FAILED : written;
+}
+
+static void print_outcome(const playback *play, bool json) {
+    char tick[24] = "null", more[96];
+    if (play->first_difference.given)
+        snprintf(tick, sizeof tick, "%" PRIu64, play->first_difference.value);
+    snprintf(more, sizeof more, ", \"first_difference\": %s, \"cut_short\": %s", tick,
+             play->info.cut_short ? "true" : "false");
+    rp_outcome_print(&play->outcome, json ? more : NULL);
+}
+
+static int run(const void *parsed) {
+    const replay_arguments *arguments = parsed;
+    rp_named_path input = {"replay", arguments->replay}, save = {"save", arguments->save},
+                  dump = {"dump", arguments->dump};
+    if (rp_check_output(save) || rp_check_output(dump) || rp_check_apart(save, input) ||
+        rp_check_apart(dump, input) || rp_check_apart(dump, save))
+        return RP_EXIT_BAD_INPUT;
+    playback play = {0};
+    int status = rp_session_open(&play.session, arguments->project);
+    if (status == RP_EXIT_SUCCESS)
+        status = open_replay(&play, arguments);
+    rp_world_options options = {.fault_policy = play.info.fault_policy,
+                                .max_actors = play.info.max_actors,
+                                .threads = rp_thread_count(arguments->threads),
+                                .always_split = arguments->always_split};
+    if (status == RP_EXIT_SUCCESS)
+        status = rp_session_create_world(&play.session, options);
+    if (status == RP_EXIT_SUCCESS)
+        status = play_through(&play, arguments);
+    rp_replay_close(play.replay);
+    status = rp_first_failure(status, rp_session_close(&play.session));
+    print_outcome(&play, arguments->json);
+    rp_interrupt_pass_on();
+    return status;
+}
+
+#define AT(member) offsetof(replay_arguments, member)
+static const rp_option options[] = {
+    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
+    {"REPLAY", NULL, RP_OPTION_TEXT, AT(replay), .help = "A file from reprise run --record"},
+    {"--from", "TICK", RP_OPTION_NUMBER, AT(from),
+     .help = "Begin at the last keyframe at or before this tick\n(default: the start)"},
+    {"--to", "TICK", RP_OPTION_NUMBER, AT(to), .help = "Stop after this tick (default: the last)"},
+    {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
+     .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
+    {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
+     .help = "Share even the smallest work among the threads, to\ntest a game"},
+    {"--save", "SAVE", RP_OPTION_TEXT, AT(save), .help = "Save the final world"},
+    {"--dump", "FILE", RP_OPTION_TEXT, AT(dump),
+     .help = "Write the final world as JSON, with every field"},
+    {"--json", NULL, RP_OPTION_FLAG, AT(json),
+     .help = "End standard output with a line of JSON that holds\ntick, actors, hash, "
+             "first_difference and cut_short"},
+    {0},
+};
+
+const rp_command rp_replay_command = {
+    .name = "replay",
+    .summary = "Play a recorded run, and name the first tick that differs",
+    .details = "The exit status is 1 if a tick differs, or the game had a fault or crashed.\n\n"
+               "Example: reprise replay my_game bug.replay --from 900 --to 900 --dump 900.json\n",
+    .options = options,
+    .arguments_size = sizeof(replay_arguments),
+    .run = run,
+};
