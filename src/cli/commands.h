@@ -11,6 +11,7 @@ enum {
 };
 
 extern const rp_command rp_build_command;
+extern const rp_command rp_replay_command;
 extern const rp_command rp_run_command;
 
 #endif

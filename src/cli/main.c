@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static const rp_command *const commands[] = {&rp_build_command, &rp_run_command, NULL};
+static const rp_command *const commands[] = {&rp_build_command, &rp_run_command, &rp_replay_command,
+                                             NULL};
 
 static void print_help(FILE *stream) {
     fputs("Usage: reprise COMMAND [ARGUMENTS]\n\n"
