@@ -3,8 +3,9 @@
 #include "content/replay_file.h"
 
 #include "content/compression.h"
+#include "content/save_file.h"
 
-enum { MAGIC_BYTES = 8, VERSION_BYTES = 4, SUM_BYTES = 4, KIND_BITS = 2, MAX_HEAD_BYTES = 18 };
+enum { VERSION_BYTES = 4, SUM_BYTES = 4, KIND_BITS = 2, MAX_HEAD_BYTES = 18 };
 
 static void write_sum(rp_writer *out, uint32_t *chain, size_t start) {
     size_t size_bytes = out->buffer->size - start;
@@ -19,7 +20,7 @@ void rp_replay_write_header(rp_writer *out, uint32_t *chain) {
     size_t start = out->buffer->size;
     char version[VERSION_BYTES];
     rp_put_bits(version, RP_REPLAY_VERSION, sizeof version);
-    rp_write_bytes(out, RP_REPLAY_MAGIC, MAGIC_BYTES);
+    rp_write_bytes(out, RP_REPLAY_MAGIC, RP_MAGIC_BYTES);
     rp_write_bytes(out, version, sizeof version);
     *chain = 0;
     write_sum(out, chain, start);
@@ -55,12 +56,13 @@ bool rp_replay_read_header(rp_chunk_reader *reader) {
         return rp_reader_fail(in, RP_BAD_INPUT, "it is empty, and not a replay");
     if (size_bytes >= 4 && !memcmp(start, "\x89RPS", 4))
         return rp_reader_fail(in, RP_BAD_INPUT, "it is a save, and not a replay");
-    if (memcmp(start, RP_REPLAY_MAGIC, size_bytes < MAGIC_BYTES ? size_bytes : MAGIC_BYTES) != 0)
+    if (memcmp(start, RP_REPLAY_MAGIC, size_bytes < RP_MAGIC_BYTES ? size_bytes : RP_MAGIC_BYTES) !=
+        0)
         return rp_reader_fail(in, RP_BAD_INPUT, "it is not a replay");
     if (size_bytes < RP_REPLAY_HEADER_BYTES)
         return rp_reader_fail(in, RP_BAD_INPUT, "the file is truncated: it ends in its header");
-    uint64_t version = rp_get_bits(start + MAGIC_BYTES, VERSION_BYTES);
-    if (!check_sum(reader, start, MAGIC_BYTES + VERSION_BYTES) ||
+    uint64_t version = rp_get_bits(start + RP_MAGIC_BYTES, VERSION_BYTES);
+    if (!check_sum(reader, start, RP_MAGIC_BYTES + VERSION_BYTES) ||
         !rp_reader_expect(in, version, "it has no version"))
         return false;
     return version <= RP_REPLAY_VERSION ||

@@ -5,8 +5,6 @@
 
 #include "archive/wire.h"
 
-#define RP_REPLAY_MAGIC "\x89RPR\r\n\x1A\n"
-
 enum { RP_REPLAY_VERSION = 1, RP_REPLAY_HEADER_BYTES = 16 };
 
 typedef enum rp_chunk_kind {
