@@ -15,6 +15,13 @@ test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang binutils:objdump pkg
 # shellcheck disable=SC2034
 lint_needs=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
 
+qemu_needs=(qemu-user:qemu-x86_64)
+aarch64_needs=("${qemu_needs[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross clang:clang)
+windows_needs=(gcc-mingw-w64-x86-64-posix wine wine64)
+wasm_needs=(emscripten nodejs:node)
+# shellcheck disable=SC2034
+portable_needs=("${aarch64_needs[@]}" "${windows_needs[@]}" "${wasm_needs[@]}")
+
 is_met() {
     local package=${1%%:*} sign=${1#*:} compiler
     read -ra compiler <<<"${CC:-cc}"
