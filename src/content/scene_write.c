@@ -10,6 +10,7 @@
 
 #include <reprise/actor.h>
 #include <reprise/component.h>
+#include <reprise/swarm.h>
 #include <reprise/transform.h>
 #include <reprise/world.h>
 
@@ -192,6 +193,37 @@ static void write_resources(saver *save) {
     end_section(save);
 }
 
+static void write_rows(saver *save, const rp_component *swarm) {
+    void *row = rp_allocate(save->json.allocator, swarm->type->size);
+    if (!row)
+        save->json.status = RP_OUT_OF_MEMORY;
+    rp_json_put_key(&save->json, swarm->name);
+    rp_json_open(&save->json, '{', false);
+    for (uint32_t index = rp_swarm_next(save->world, swarm, 0);
+         index != RP_NO_INDEX && save->json.status == RP_OK;
+         index = rp_swarm_next(save->world, swarm, index + 1)) {
+        rp_swarm_get(save->world, swarm, index, row, swarm->type->size);
+        rp_json_put_key(&save->json, rp_format_unsigned(index).text);
+        rp_value_write(&save->values, swarm->type, row, rp_game_defaults(save->game, NULL, swarm));
+    }
+    rp_json_close(&save->json, '}');
+    rp_release(save->json.allocator, row, swarm->type->size);
+}
+
+// The key is left out of the dump of a game that has no swarms.
+static void write_swarms(saver *save) {
+    save->section = "swarms";
+    for (uint32_t id = 0; id < save->component_count; id++) {
+        const rp_component *swarm = rp_game_component(save->game, id);
+        if (swarm->storage == RP_STORAGE_SWARM) {
+            open_section(save);
+            write_rows(save, swarm);
+        }
+    }
+    if (!save->section)
+        end_section(save);
+}
+
 static void write_actors(saver *save) {
     rp_json_put_key(&save->json, "actors");
     rp_json_open(&save->json, '[', false);
@@ -227,6 +259,8 @@ static rp_status write_world(saver *save) {
     put_literal(save, "version", rp_format_unsigned(RP_SCENE_VERSION).text);
     write_resources(save);
     write_actors(save);
+    if (save->everything)
+        write_swarms(save);
     rp_json_close(&save->json, '}');
     rp_release(save->json.allocator, save->components, list_bytes);
     return rp_json_finish(&save->json);

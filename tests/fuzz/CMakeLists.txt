@@ -1,0 +1,21 @@
+# Every build compiles the targets, which holds them to the warnings and linters. Only the one that
+# tests/fuzz/run configures links them.
+
+add_library(fuzz_shared OBJECT trial.c ../saves/game.c)
+target_link_libraries(fuzz_shared PUBLIC reprise_testing)
+add_executable(fuzz_seeds seeds.c)
+target_link_libraries(fuzz_seeds PRIVATE fuzz_shared)
+add_custom_target(fuzzers DEPENDS fuzz_seeds)
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS targets)
+    cmake_path(GET source STEM name)
+    if(CMAKE_C_FLAGS MATCHES fuzzer-no-link)
+        add_executable(${name} ${source})
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+        add_dependencies(fuzzers ${name})
+    else()
+        add_library(${name} OBJECT ${source})
+    endif()
+    target_link_libraries(${name} PRIVATE fuzz_shared)
+endforeach()

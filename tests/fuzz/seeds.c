@@ -1,0 +1,45 @@
+// Writes the fuzzers' first inputs into the current folder's subfolder for each target.
+#include "trial.h"
+
+#include "archive/archive.h"
+#include "base/os.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void write_seed(const char *path, const void *bytes, size_t size_bytes) {
+    rp_os_output file;
+    insist(rp_os_output_begin(&file, path, NULL) == RP_OK, path);
+    rp_os_output_write(&file, bytes, size_bytes);
+    insist(rp_os_output_commit(&file, NULL) == RP_OK, path);
+}
+
+static void write_archives(rp_world *world, const char *name) {
+    char path[64];
+    rp_buffer archive = {0};
+    rp_part part = harbour_part(world);
+    insist(rp_archive_write(world, &archive) == RP_OK, "a world can be saved");
+    snprintf(path, sizeof path, "save/%s", name);
+    write_seed(path, archive.bytes, archive.size);
+    archive.size = 0;
+    insist(rp_archive_write_part(world, &part, &archive) == RP_OK, "a part can be saved");
+    snprintf(path, sizeof path, "part/%s", name);
+    write_seed(path, archive.bytes, archive.size);
+    rp_buffer_release(NULL, &archive);
+    snprintf(path, sizeof path, "container/%s", name);
+    insist(rp_world_save(world, path) == RP_OK, path);
+}
+
+int main(void) {
+    rp_world *world = harbour_create(NULL);
+    write_archives(world, "empty");
+    harbour_fill(world);
+    write_archives(world, "filled");
+    rp_set_paused(world, true);
+    for (int tick = 0; tick < 4; tick++)
+        rp_world_step(world);
+    write_archives(world, "paused");
+    write_seed("scene/harbour", harbour_scene, strlen(harbour_scene));
+    rp_world_destroy(world);
+    return 0;
+}
