@@ -15,6 +15,21 @@ target_link_libraries(reprise_bench PRIVATE reprise_core)
 # What `reprise build` gives a game, beyond the flags that come with the core.
 set_source_files_properties(${reprise_sources} PROPERTIES COMPILE_OPTIONS "-fPIC;-fno-plt")
 
+if(REPRISE_CONTENT)
+    # Like a game's module, this finds Reprise in the program that loads it.
+    set(skirmish ${PROJECT_SOURCE_DIR}/examples/skirmish)
+    file(GLOB skirmish_sources CONFIGURE_DEPENDS ${skirmish}/src/*.c)
+    add_library(bench_skirmish SHARED skirmish_module.c ${skirmish_sources})
+    target_include_directories(bench_skirmish PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_compile_options(bench_skirmish
+        PRIVATE ${REPRISE_DETERMINISM_FLAGS} -fno-plt -Wno-unused-parameter)
+
+    target_sources(reprise_bench PRIVATE files_record.c files_saves.c)
+    target_compile_definitions(reprise_bench
+        PRIVATE BENCH_WITH_FILES BENCH_SKIRMISH_SCENE="${skirmish}/scenes/main.json")
+    target_link_libraries(reprise_bench PRIVATE bench_skirmish reprise_content Reprise::zstd)
+endif()
+
 # Other sides link the core for its inline maths and for its floating-point flags.
 function(bench_add_side name pattern)
     file(GLOB sources CONFIGURE_DEPENDS ${pattern})

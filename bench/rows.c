@@ -2,6 +2,8 @@
 // A new workload is a row here and a case of the same name on each side that can do it.
 #include "rows.h"
 
+#include "files.h"
+
 // Rows that fill a ring are timed only once it has been all the way round.
 enum { FULL_RING = BENCH_RING_DEPTH + 1 };
 
@@ -36,6 +38,9 @@ const bench_row bench_rows[] = {
     {"threads_hook",        {{20000, 10}},       3,         PER_ACTOR,         {FASTER, 1.7, AGAINST_FLOOR},  2},
     {"command",             {{1000000, 20}},     2,         PER_CALL,          {WITHIN, 1.2, AGAINST_FLOOR},  2},
     {"radius_query",        {{100000, 10}},      2,         PER_CALL,          {WITHIN, 1.5, AGAINST_FLOOR},  2},
+    {"save",      {{100000, 3}, {1000000, 2}},   0,         PER_ACTOR,         {UNDER, 1000, 0},              1},
+    {"load",      {{100000, 3}, {1000000, 2}},   0,         PER_ACTOR,         {UNDER, 1000, 0},              1},
+    {"record",              {{8700, 1}},         0,         PER_PASS,          {WITHIN, 1.1, AGAINST_FLOOR},  1},
     {0}};
 // clang-format on
 
@@ -46,6 +51,12 @@ const bench_suite bench_suites[] = {
     {SIDE_FLOOR, bench_floor},
     {SIDE_FLOOR, bench_floor_swarm},
     {SIDE_FLOOR, bench_reprise_floors},
+#ifdef BENCH_WITH_FILES
+    {SIDE_REPRISE, bench_saves},
+    {SIDE_REPRISE, bench_record},
+    {SIDE_FLOOR, bench_saves_floors},
+    {SIDE_FLOOR, bench_record_floors},
+#endif
 #ifdef BENCH_WITH_FLECS
     {SIDE_FLECS, bench_flecs_actors},
     {SIDE_FLECS, bench_flecs_frames},

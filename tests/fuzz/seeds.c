@@ -3,6 +3,7 @@
 
 #include "archive/archive.h"
 #include "base/os.h"
+#include "content/replay.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,11 +31,25 @@ static void write_archives(rp_world *world, const char *name) {
     insist(rp_world_save(world, path) == RP_OK, path);
 }
 
+static void write_replay(rp_world *world, const char *path, uint64_t keyframe_ticks) {
+    rp_record_options options = {.keyframe_ticks = keyframe_ticks};
+    insist(rp_record_begin_uncompressed(world, path, &options) == RP_OK, path);
+    for (int8_t tick = 0; tick < 6; tick++) {
+        rp_give_input(world, 1, Helm, (Helm){(int8_t)(tick / 3)});
+        if (tick == 4)
+            rp_issue(world, 0, Pay, (Pay){rp_find(world, "ship"), 5});
+        rp_world_step_by(world, RP_TIME_PER_SECOND / (tick == 2 ? 30 : 60));
+    }
+    insist(rp_record_end(world) == RP_OK, path);
+}
+
 int main(void) {
     rp_world *world = harbour_create(NULL);
     write_archives(world, "empty");
     harbour_fill(world);
     write_archives(world, "filled");
+    write_replay(world, "replay/plain", UINT64_MAX);
+    write_replay(world, "replay/keyframes", 4);
     rp_set_paused(world, true);
     for (int tick = 0; tick < 4; tick++)
         rp_world_step(world);

@@ -67,7 +67,7 @@ END
     done
 }
 
-rule_the_core_needs_no_jansson() {
+rule_the_core_needs_neither_jansson_nor_zstd() {
     cmake_project <<'END'
 project(Game C)
 find_package(Reprise REQUIRED COMPONENTS core)
@@ -75,7 +75,8 @@ add_executable(core_only hosts/core_only.c)
 target_link_libraries(core_only PRIVATE Reprise::core)
 END
     exits 0 build/core_only
-    ! grep -i jansson build/CMakeCache.txt build/build.ninja | grep -v rule_ || fail "it was sought"
+    ! grep -iE "jansson|zstd" build/CMakeCache.txt build/build.ninja | grep -v rule_ ||
+        fail "it was sought"
 }
 
 rule_the_checkout_can_be_a_subdirectory() {
