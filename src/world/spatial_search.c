@@ -323,7 +323,7 @@ static RP__ALWAYS_INLINE void walk(rp_search *search, const rp_tree *tree, bool 
             top = ordered ? push_nearest_last(top, node, lanes, distances, search->base)
                           : push_as_they_lie(top, node, lanes);
             for (uint32_t i = 0; i < 2; i++)
-                prefetch_child(tree, top - first > i ? top[-1 - (int)i].child : 0);
+                prefetch_child(tree, top - first > (int)i ? top[-1 - (int)i].child : 0);
         }
         for (uint32_t i = 0; i < batched; i++)
             search_leaf(search, &shape, batch[i], is_segment);
