@@ -26,7 +26,8 @@ RP_API rp_status rp_world_save(rp_world *world, const char *path);
 
 /// Puts the world into a save's state, as rp_world_restore would. If the game is unchanged, the run
 /// goes on exactly as the saved one would have. A damaged, truncated or newer file is refused, and
-/// on any failure the world is unchanged. `options` may be null.
+/// the world is then unchanged. So it is on any other failure but RP_FAULT from a subsystem's
+/// `init`, which runs once the state is in place. `options` may be null.
 RP_API rp_status rp_world_load(rp_world *world, const char *path, const rp_load_options *options);
 
 /// The same two in memory. `*bytes` is null on failure, and is otherwise given back with
@@ -37,8 +38,8 @@ RP_API rp_status rp_world_load_bytes(rp_world *world, const void *bytes, size_t 
 
 /// Some of a world, to be carried into another.
 typedef struct rp_part {
-    /// An actor, with its descendants, their possessions and the delayed messages that are on their
-    /// way to them. It may be null.
+    /// An actor, with its descendants, their possessions and the messages that are on their way to
+    /// them. Other changes that are still queued stay behind. It may be null.
     rp_actor root;
     const rp_component *const *resources; ///< Ends with null.
 } rp_part;
@@ -62,7 +63,8 @@ RP_API rp_status rp_part_load_bytes(rp_world *world, const void *bytes, size_t s
 // A `migrate` hook gets a value as an older version of its type had it. A path is such as `hp`,
 // `state.heat`, `bag.count`, `bag.items[2].name` or `target.value`. Reading one that the old value
 // does not have, or as something that it is not, fails the load. A field that a hook has read is
-// not reported as lost.
+// not reported as lost. The hook also gets the values in queued commands, delayed messages and
+// swarms, but a queued change of a single field is dropped and reported.
 
 RP_API uint32_t rp_old_version(const rp_old_value *old);
 RP_API bool rp_old_has(const rp_old_value *old, const char *path);

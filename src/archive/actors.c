@@ -61,7 +61,6 @@ static void write_column(rp_packer *packer, rp_engine_column column) {
                 rp_pack_mention(packer, number);
             rp_put_bits(room, number - previous, size);
             previous = column == RP_SPAWN_IDS ? number : 0;
-
             room += size;
         }
     }
@@ -191,6 +190,8 @@ static bool is_fit(const rp_world *world, rp_engine_column column, uint64_t numb
     switch (column) {
     case RP_SPAWN_IDS:
         return number >> RP_TICK_SHIFT && number >> RP_TICK_SHIFT <= world->state.tick.number + 1;
+    case RP_SCENE_IDS:
+        return rp_is_plain_text(world, number);
     case RP_TAGS:
         return are_tags(world, number);
     case RP_PAWNS:
@@ -241,10 +242,35 @@ static bool read_column(rp_unpacker *unpacker, rp_engine_column column) {
     return rp_reader_ok(in);
 }
 
+static bool is_mutual(const rp_world *world, uint32_t slot) {
+    rp_actor actor = rp_actor_in(world, slot);
+    rp_actor pawn = rp_pawn_of(world, actor), controller = rp_controller_of(world, actor);
+    return !rp_actor_equal(pawn, actor) &&
+           (rp_actor_is_null(pawn) || rp_actor_equal(rp_controller_of(world, pawn), actor)) &&
+           (rp_actor_is_null(controller) || rp_actor_equal(rp_pawn_of(world, controller), actor));
+}
+
+static bool check_tile(rp_unpacker *unpacker, uint32_t tile) {
+    const rp_world *world = unpacker->world;
+    uint64_t spawned = rp_engine_mask(world, RP_SPAWN_IDS, tile),
+             authored = rp_engine_mask(world, RP_SCENE_IDS, tile),
+             taken =
+                 rp_engine_mask(world, RP_STAMPS, tile) | rp_engine_mask(world, RP_RESERVED, tile);
+    bool mutual = true;
+    RP_EACH_BIT (lane, rp_engine_mask(world, RP_PAWNS, tile) |
+                           rp_engine_mask(world, RP_CONTROLLERS, tile))
+        mutual &= is_mutual(world, tile * 64 + lane);
+    return rp_reader_expect(&unpacker->in, (spawned ^ authored) == taken,
+                            "an actor has no id, or two") &&
+           rp_reader_expect(&unpacker->in, mutual, "a pawn and its controller disagree");
+}
+
 bool rp_read_actors(rp_unpacker *unpacker, rp_buffer *owners) {
     bool read = read_tiles(unpacker, owners) && read_trees(unpacker);
     for (size_t i = 0; read && i < NUMBERED_COUNT; i++)
         read = read_column(unpacker, numbered[i]);
+    for (uint32_t tile = 0; read && tile < unpacker->world->state.tile_count; tile++)
+        read = check_tile(unpacker, tile);
     RP_EACH_BIT (layer, rp_read_word(&unpacker->in))
         rp_present_layer(unpacker->world, layer, false);
     return rp_reader_ok(&unpacker->in);

@@ -192,6 +192,9 @@ rp_status rp_reading_begin(rp_reading *reading, rp_world *world, const void *byt
     rp_reader reader = {start, start + (bytes ? size_bytes : 0), &error};
     if (!(reading->inert = rp_world_create_inert(world)))
         return rp_out_of_memory(world);
+    // A part's stand-ins take slots that they will not take in the world.
+    if (is_part)
+        reading->inert->options.max_actors = RP_MAX_ACTORS;
     if (!read_state(&reader, reading))
         return rp_world_fail(world, error.status, "%s: %s", reading->losses.name, error.message);
     rp_renumber_subsystems(reading->inert);
@@ -204,8 +207,13 @@ void rp_reading_end(rp_reading *reading) {
     rp_catalogue_release(&reading->catalogue);
 }
 
-// What the game has gained since the save begins as it would have in a new world.
-static void welcome_newcomers(rp_world *world, const rp_catalogue *catalogue, bool asleep) {
+// What the game has gained since the save begins as it would have in a new world. So does a
+// subsystem that was lazy, and is no longer.
+static void welcome_newcomers(rp_world *world, rp_catalogue *catalogue, bool asleep) {
+    for (const rp_stored_type *type = catalogue->types;
+         type < catalogue->types + catalogue->type_count; type++)
+        if (type->info && (type->traits & RP_STORED_LAZY))
+            catalogue->known[type->info->id / 64] &= ~rp_bit(type->info->id);
     if (rp_create_subsystems(world, catalogue->known))
         rp_fault(world, "%s", rp_world_error(world));
     if (!asleep)

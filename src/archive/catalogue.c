@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 33, MAX_CASES = 1 << 16, MAX_NODES = 1 << 20 };
@@ -48,8 +49,7 @@ void rp_catalogue_write(rp_writer *writer, const rp_game *game) {
         rp_write_text(writer, info->descriptor->name);
         rp_write_number(writer, info->storage);
         rp_write_number(writer, info->descriptor->version);
-        rp_write_number(writer, (info->has_lifecycle ? RP_STORED_LIFECYCLE : 0u) |
-                                    (info->descriptor->can_disable ? RP_STORED_SWITCH : 0u));
+        rp_write_number(writer, rp_traits_of(info));
         write_node(writer, &info->shape);
     }
     rp_write_number(writer, game->actor_type_count);
@@ -83,6 +83,13 @@ static bool set_size(reading *from, rp_stored *node, uint64_t size) {
     return rp_reader_expect(from->reader, size <= RP_MAX_RESOURCE_BYTES, "a type is too large");
 }
 
+// Names lie in the order of the file, so the first of several for one value stays first.
+static int compare_cases(const void *left, const void *right) {
+    const rp_enum_case *a = left, *b = right;
+    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
+                                : (a->name > b->name) - (a->name < b->name);
+}
+
 static bool read_cases(reading *from, rp_stored *node) {
     node->size = sizeof(int32_t);
     uint32_t count = rp_read_count(from->reader, MAX_CASES, 3);
@@ -92,7 +99,10 @@ static bool read_cases(reading *from, rp_stored *node) {
         node->cases[node->case_count].name = rp_read_text(from->reader);
         node->cases[node->case_count].value = (int32_t)rp_read_number(from->reader, UINT32_MAX);
     }
-    return rp_reader_ok(from->reader);
+    if (!rp_reader_ok(from->reader))
+        return false;
+    qsort(node->cases, count, sizeof *node->cases, compare_cases);
+    return true;
 }
 
 static bool read_fields(reading *from, rp_stored *node, int depth) {
@@ -149,7 +159,7 @@ static bool read_type(reading *from, rp_stored_type *type) {
     type->name = rp_read_text(reader);
     type->storage = (rp_storage)rp_read_number(reader, RP_STORAGE_SUBSYSTEM);
     type->version = (uint32_t)rp_read_number(reader, UINT32_MAX);
-    type->traits = (uint32_t)rp_read_number(reader, RP_STORED_LIFECYCLE | RP_STORED_SWITCH);
+    type->traits = (uint32_t)rp_read_number(reader, RP_STORED_TRAITS);
     return read_node(from, &type->root, 0) &&
            rp_reader_expect(reader, type->root.kind == RP_KIND_STRUCT, "a type is not a struct");
 }

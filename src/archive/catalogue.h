@@ -4,6 +4,7 @@
 #define REPRISE_ARCHIVE_CATALOGUE_H
 
 #include <reprise/save.h>
+#include <reprise/service.h>
 
 #include "archive/wire.h"
 #include "schema/registry.h"
@@ -17,7 +18,7 @@ typedef struct rp_stored {
     uint32_t child_count;
     struct rp_stored *children;
     uint32_t case_count;
-    rp_enum_case *cases;
+    rp_enum_case *cases; // In the order of their values.
 
     // For a root or a field: where its values go, or null, and how far that lies from where its
     // parent's go. A field that has moved out of `state` lies before that.
@@ -28,8 +29,15 @@ typedef struct rp_stored {
     uint64_t dropped, altered; // How many of its values have been.
 } rp_stored;
 
-// Which of a component's masks follow that of its instances.
-enum { RP_STORED_LIFECYCLE = 1, RP_STORED_SWITCH = 2 };
+// The first two say which of a component's masks follow that of its instances.
+enum { RP_STORED_LIFECYCLE = 1, RP_STORED_SWITCH = 2, RP_STORED_LAZY = 4, RP_STORED_TRAITS = 7 };
+
+static inline uint32_t rp_traits_of(const rp_component_info *info) {
+    const rp_component *type = info->descriptor;
+    return (info->has_lifecycle ? RP_STORED_LIFECYCLE : 0u) |
+           (type->can_disable ? RP_STORED_SWITCH : 0u) |
+           (info->storage == RP_STORAGE_SUBSYSTEM && type->subsystem->lazy ? RP_STORED_LAZY : 0u);
+}
 
 typedef struct rp_stored_type {
     const char *name;
@@ -39,8 +47,14 @@ typedef struct rp_stored_type {
     rp_stored root;
     const rp_component_info *info; // Null if the game has nothing to stand for it.
     uint64_t dropped;              // Whole values.
+    uint64_t dropped_commands;     // Those that were waiting.
+    uint64_t switched_on;          // Instances that were disabled, and no longer can be.
     bool has_values;               // For a resource: the file holds it.
 } rp_stored_type;
+
+static inline bool rp_needs_migration(const rp_stored_type *type) {
+    return type->version != type->info->descriptor->version && type->info->descriptor->migrate;
+}
 
 typedef struct rp_stored_actor_type {
     const char *name;

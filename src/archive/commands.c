@@ -60,10 +60,17 @@ static void write_command(rp_packer *packer, const rp_command *command) {
     rp_write_bytes(&packer->out, value + command->value_bytes, command->path_bytes);
     if (command->operation == RP_SET)
         rp_write_number(&packer->out, shape ? shape->packed_size : 0);
-    if (shape)
+    if (forms[command->operation].payload == ACTOR) {
+        rp_write_word(&packer->out,
+                      rp_canonical_actor(rp_other_actor(command, value), packer->world->state.tag));
+    } else if (forms[command->operation].payload == STRING) {
+        rp_pack_mention(packer, rp_get_bits(value, sizeof(rp_string)));
+        rp_write_bytes(&packer->out, value, sizeof(rp_string));
+    } else if (shape) {
         rp_pack(packer, shape, value);
-    else
+    } else {
         rp_write_bytes(&packer->out, value, command->value_bytes);
+    }
 }
 
 void rp_write_commands(rp_packer *packer, const rp_buffer *commands) {
@@ -116,8 +123,13 @@ static const char *read_field(rp_unpacker *unpacker, rp_stored_type *type, rp_co
         if (!rp_reader_expect(in, descend(&at, &offset), "a command sets no field"))
             return NULL;
     } while (offset || (size ? at.node->size != size : !rp_counter_bytes(at.node->kind)));
+    // What has native fields is never set whole, but may pack as its only other field does.
+    while (size && at.shape && (at.shape->holds & RP_HOLDS_NATIVE) && at.node->child_count == 1 &&
+           at.node->children->size == size)
+        descend(&at, &offset);
     const char *packed = rp_read_bytes(in, size ? size : rp_counter_bytes(at.node->kind));
-    if (!packed || !info || !at.shape)
+    // A `migrate` hook needs a whole value, and without it the field may mean something else.
+    if (!packed || !info || !at.shape || rp_needs_migration(type))
         return NULL;
     rp_spot spot;
     command->argument = (uint32_t)at.offset;
@@ -126,7 +138,10 @@ static const char *read_field(rp_unpacker *unpacker, rp_stored_type *type, rp_co
         (!size && at.shape->type->kind != at.node->kind) || at.shape == &info->shape)
         return NULL;
     if (!size)
-        return packed;
+        return at.node->kind == RP_KIND_LIST || rp_reader_expect(in, (uint8_t)*packed <= 1,
+                                                                 "a bool is neither true nor false")
+                   ? packed
+                   : NULL;
     char *value = memcpy(unpacker->world->scratch_values[info->id], info->defaults, info->size);
     rp_convert(unpacker, at.node, packed, at.shape, value + at.offset);
     return value + at.offset;
@@ -173,6 +188,9 @@ static const void *read_value(rp_unpacker *unpacker, payload kind, rp_stored_typ
         room->hash = rp_read_word(&unpacker->in);
         if (kind == ACTOR)
             room->actor = rp_unpack_actor(unpacker, room->hash);
+        else if (command->operation != RP_SET_NAME)
+            rp_reader_expect(&unpacker->in, rp_is_plain_text(unpacker->world, room->hash),
+                             "a command has a bad tag");
         command->value_bytes = sizeof *room;
         return room;
     }
@@ -183,7 +201,7 @@ static const void *read_value(rp_unpacker *unpacker, payload kind, rp_stored_typ
         const void *value = info ? room : NULL;
         if (kind == FIELD)
             value = read_field(unpacker, type, command);
-        type->dropped += !value;
+        type->dropped_commands += !value;
         return value;
     }
     char *value =

@@ -8,11 +8,6 @@ static bool has_mask(uint32_t traits, rp_instance_flag flag) {
     return traits & (flag == RP_OFF ? RP_STORED_SWITCH : RP_STORED_LIFECYCLE);
 }
 
-static uint32_t traits_of(const rp_component_info *info) {
-    return (info->has_lifecycle ? RP_STORED_LIFECYCLE : 0u) |
-           (info->descriptor->can_disable ? RP_STORED_SWITCH : 0u);
-}
-
 // Only the transforms that are not the identity are stored.
 static uint64_t moved_lanes(const rp_world *world, uint32_t tile) {
     uint64_t lanes = 0;
@@ -37,7 +32,7 @@ void rp_write_instances(rp_packer *packer, const rp_component_info *info) {
                 continue;
             rp_write_block_head(&packer->out, &next, tile, lanes);
             for (rp_instance_flag flag = 0; flag < RP_FLAG_COUNT; flag++)
-                if (has_mask(traits_of(info), flag))
+                if (has_mask(rp_traits_of(info), flag))
                     rp_write_word(&packer->out, rp_flag_mask(world, info->id, flag, tile));
             rp_pack_lanes(packer, &info->shape, rp_store_value(&world->store, info->id, tile * 64),
                           lanes);
@@ -72,9 +67,9 @@ static bool may_have(const rp_world *world, const rp_component_info *info, uint3
 // A component that has gained hooks counts as having been through them.
 static void set_flags(rp_world *world, rp_stored_type *type, uint32_t tile, uint64_t lanes,
                       uint64_t flags[RP_FLAG_COUNT]) {
-    uint32_t id = type->info->id, traits = traits_of(type->info);
+    uint32_t id = type->info->id, traits = rp_traits_of(type->info);
     if (!(traits & RP_STORED_SWITCH)) {
-        type->root.altered += rp_bit_count(flags[RP_OFF]);
+        type->switched_on += rp_bit_count(flags[RP_OFF]);
         flags[RP_OFF] = 0;
     }
     if (!(type->traits & RP_STORED_LIFECYCLE))
@@ -91,7 +86,11 @@ static bool read_block(rp_unpacker *unpacker, rp_stored_type *type, uint32_t til
     uint64_t flags[RP_FLAG_COUNT], stray = lanes & ~rp_engine_mask(world, RP_STAMPS, tile);
     for (rp_instance_flag flag = 0; flag < RP_FLAG_COUNT; flag++)
         stray |= (flags[flag] = has_mask(type->traits, flag) ? rp_read_word(in) : 0) & ~lanes;
-    if (!rp_reader_expect(in, !stray, "a dead actor has a component"))
+    if (!rp_reader_expect(in, !stray, "a dead actor has a component") ||
+        !rp_reader_expect(in,
+                          !(flags[RP_ASLEEP] & ~flags[RP_UNSTARTED]) &&
+                              !(flags[RP_ENABLED] & flags[RP_UNSTARTED]),
+                          "an instance has had its hooks out of order"))
         return false;
     if (!info || !may_have(world, info, tile)) {
         type->dropped += rp_bit_count(lanes);
@@ -126,14 +125,13 @@ bool rp_read_instances(rp_unpacker *unpacker, rp_stored_type *type) {
 }
 
 static bool add_instances(rp_world *world, const rp_component_info *info, uint32_t tile,
-                          uint64_t lanes, bool *asleep) {
+                          uint64_t lanes) {
     if (lanes && !rp_prepare_instance(world, info, tile))
         return false;
     RP_EACH_BIT (lane, lanes) {
         rp_copy_value(rp_store_value(&world->store, info->id, tile * 64 + lane),
                       defaults_in(world, info, tile), info->size);
         rp_attach(world, info, tile * 64 + lane);
-        *asleep |= info->has_lifecycle;
     }
     return true;
 }
@@ -165,7 +163,7 @@ static void drop_instances(rp_unpacker *unpacker, const rp_component_info *info,
         rp_detach(world, info->id, tile * 64 + lane);
 }
 
-static bool meet_requirements(rp_unpacker *unpacker, uint32_t tile, bool *asleep) {
+static bool meet_requirements(rp_unpacker *unpacker, uint32_t tile) {
     rp_world *world = unpacker->world;
     const rp_game *game = world->game;
     uint16_t ids[RP_MAX_COMPONENTS];
@@ -180,12 +178,20 @@ static bool meet_requirements(rp_unpacker *unpacker, uint32_t tile, bool *asleep
                 uint64_t lacking = rp_store_mask(&world->store, info->id, tile) &
                                    ~rp_store_mask(&world->store, needed->id, tile);
                 changed |= lacking != 0;
-                if (!add_instances(world, needed, tile, lacking, asleep))
+                if (!add_instances(world, needed, tile, lacking))
                     return false;
             }
         }
     }
     return true;
+}
+
+static bool has_sleepers(const rp_world *world, uint32_t tile) {
+    uint16_t ids[RP_MAX_COMPONENTS];
+    for (uint32_t i = rp_tile_components(world, tile, world->game->lifecycle_set, ids); i--;)
+        if (rp_flag_mask(world, ids[i], RP_ASLEEP, tile))
+            return true;
+    return false;
 }
 
 bool rp_complete_actors(rp_unpacker *unpacker, const rp_buffer *owners, bool *asleep) {
@@ -200,10 +206,10 @@ bool rp_complete_actors(rp_unpacker *unpacker, const rp_buffer *owners, bool *as
             if (part->storage == RP_STORAGE_EMBEDDED || !rp_bits_have(old->listed, part->id))
                 made = add_instances(world, part, tile,
                                      rp_engine_mask(world, RP_STAMPS, tile) &
-                                         ~rp_store_mask(&world->store, part->id, tile),
-                                     asleep);
+                                         ~rp_store_mask(&world->store, part->id, tile));
         }
-        made = made && meet_requirements(unpacker, tile, asleep);
+        made = made && meet_requirements(unpacker, tile);
+        *asleep = *asleep || has_sleepers(world, tile);
     }
     return made || rp_reader_out_of_memory(&unpacker->in);
 }

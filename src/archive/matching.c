@@ -30,9 +30,21 @@ static const rp_shape *field_for(const rp_stored *siblings, const rp_shape *shap
     return &shape->children[field - shape->type->fields];
 }
 
-static void link_field(rp_stored *field, const rp_shape *target, int64_t base) {
-    field->target = target && rp_stored_link(field, target) ? target : NULL;
-    field->target_offset = target ? base + target->offset : 0;
+static bool is_taken(const rp_stored *siblings, const rp_shape *target) {
+    for (uint32_t i = 0; i < siblings->child_count; i++)
+        if (siblings->children[i].target == target)
+            return true;
+    return false;
+}
+
+// Of several fields that could go to one place, the first does. That also bounds the work for each
+// value by the game's own type.
+static void link_field(const rp_stored *siblings, rp_stored *field, const rp_shape *target,
+                       int64_t base) {
+    if (!target || is_taken(siblings, target) || !rp_stored_link(field, target))
+        return;
+    field->target = target;
+    field->target_offset = base + target->offset;
 }
 
 // Finds the fields that have moved into `state`, or out of it.
@@ -45,19 +57,21 @@ static void link_moved_fields(rp_stored *node, const rp_shape *shape) {
     for (uint32_t i = 0; state && i < node->child_count; i++) {
         rp_stored *field = &node->children[i];
         const rp_shape *moved = field->target ? NULL : field_for(node, state, field->name);
-        if (moved && field != old_state && !stored_field(old_state, moved->field->name))
-            link_field(field, moved, state->offset);
+        if (moved && field != old_state &&
+            !(old_state &&
+              (stored_field(old_state, moved->field->name) || is_taken(old_state, moved))))
+            link_field(node, field, moved, state->offset);
     }
     for (uint32_t i = 0; old_state && i < old_state->child_count; i++) {
         rp_stored *field = &old_state->children[i];
         const rp_shape *moved = field->target ? NULL : field_for(old_state, shape, field->name);
-        if (!moved || stored_field(node, moved->field->name))
+        if (!moved || stored_field(node, moved->field->name) || is_taken(node, moved))
             continue;
         if (!old_state->target) {
             old_state->target = shape;
             old_state->target_offset = 0;
         }
-        link_field(field, moved, -old_state->target_offset);
+        link_field(old_state, field, moved, -old_state->target_offset);
     }
 }
 
@@ -65,7 +79,7 @@ static void link_fields(rp_stored *node, const rp_shape *shape) {
     node->verbatim = node->size == shape->size && node->child_count == shape->child_count;
     for (uint32_t i = 0; i < node->child_count; i++) {
         rp_stored *field = &node->children[i];
-        link_field(field, field_for(node, shape, field->name), 0);
+        link_field(node, field, field_for(node, shape, field->name), 0);
         node->verbatim &= field->target == &shape->children[i < shape->child_count ? i : 0] &&
                           field->verbatim && field->target_offset == field->offset;
     }
@@ -127,19 +141,42 @@ static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
-static void report_node(rp_losses *losses, const rp_stored *node, const char *outer) {
+// `inherited` counts the values that were dropped with the struct around the node. Where a hook has
+// read some of a dropped struct, its other fields are named one by one.
+static void report_node(rp_losses *losses, const rp_stored *node, const char *outer,
+                        uint64_t inherited) {
     char path[256];
     snprintf(path, sizeof path, "%.180s%s%.64s", outer, node->name ? "." : "",
              node->name ? node->name : "");
-    if (node->dropped && !was_consulted(node))
+    uint64_t dropped = node->dropped + (node->size ? inherited : 0);
+    bool consulted = (dropped || node->altered) && was_consulted(node);
+    if (dropped && !consulted)
         rp_report_loss(losses,
                        "dropped %" PRIu64 " value%s of \"%s\", for which this game has no place",
-                       node->dropped, plural(node->dropped), path);
-    if (node->altered && !was_consulted(node))
+                       dropped, plural(dropped), path);
+    if (node->altered && !consulted)
         rp_report_loss(losses, "changed %" PRIu64 " value%s of \"%s\" to fit its new type",
                        node->altered, plural(node->altered), path);
     for (uint32_t i = 0; i < node->child_count; i++)
-        report_node(losses, &node->children[i], path);
+        report_node(losses, &node->children[i], path, consulted && !node->capacity ? dropped : 0);
+}
+
+static void report_type(rp_losses *losses, const rp_stored_type *type) {
+    const char *noun = rp_storage_noun(type->storage);
+    const char *why =
+        type->info ? "for which this game has no place" : "which this game does not have";
+    if (type->dropped)
+        rp_report_loss(losses, "dropped %" PRIu64 " value%s of the %s \"%.128s\", %s",
+                       type->dropped, plural(type->dropped), noun, type->name, why);
+    if (type->dropped_commands)
+        rp_report_loss(losses, "dropped %" PRIu64 " queued change%s to the %s \"%.128s\", %s",
+                       type->dropped_commands, plural(type->dropped_commands), noun, type->name,
+                       why);
+    if (type->switched_on)
+        rp_report_loss(
+            losses, "enabled %" PRIu64 " instance%s of \"%.128s\", which can no longer be disabled",
+            type->switched_on, plural(type->switched_on), type->name);
+    report_node(losses, &type->root, type->name, 0);
 }
 
 void rp_catalogue_report(const rp_catalogue *catalogue, rp_losses *losses) {
@@ -147,17 +184,9 @@ void rp_catalogue_report(const rp_catalogue *catalogue, rp_losses *losses) {
         const rp_stored_actor_type *type = &catalogue->actor_types[i];
         if (type->dropped)
             rp_report_loss(losses,
-                           "this game has no actor type \"%.128s\"; its %" PRIu64
-                           " actor%s kept their components, without a type",
-                           type->name, type->dropped, plural(type->dropped));
+                           "this game has no actor type \"%.128s\", so %" PRIu64 " actor%s no type",
+                           type->name, type->dropped, type->dropped == 1 ? " has" : "s have");
     }
-    for (uint32_t i = 0; i < catalogue->type_count; i++) {
-        const rp_stored_type *type = &catalogue->types[i];
-        if (type->dropped)
-            rp_report_loss(
-                losses, "dropped %" PRIu64 " value%s of the %s \"%.128s\", %s", type->dropped,
-                plural(type->dropped), rp_storage_noun(type->storage), type->name,
-                type->info ? "for which this game has no place" : "which this game does not have");
-        report_node(losses, &type->root, type->name);
-    }
+    for (uint32_t i = 0; i < catalogue->type_count; i++)
+        report_type(losses, &catalogue->types[i]);
 }

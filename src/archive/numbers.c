@@ -1,15 +1,30 @@
 // Carrying a number from one kind to another, exactly wherever that can be done.
 #include "archive/values.h"
 
+#include <reprise/fixed.h>
+
 #include <float.h>
-#include <math.h>
 
 #define FIXED_ONE 16777216.0
 #define TWO_TO_THE_64 18446744073709551616.0
 
 static rp_any_number integer(bool is_negative, uint64_t magnitude) {
-    return (rp_any_number){true, is_negative, magnitude,
+    return (rp_any_number){true, is_negative, false, magnitude,
                            is_negative ? -(double)magnitude : (double)magnitude};
+}
+
+// Digits that a double has no room for leave a mark in the last one that it has, so that the whole
+// part stays right.
+static rp_any_number from_fixed(rp_any_number raw) {
+    uint64_t magnitude = raw.magnitude, kept = magnitude;
+    if (magnitude % RP_FIXED_SCALE == 0)
+        return integer(raw.is_negative, magnitude / RP_FIXED_SCALE);
+    if (magnitude >> DBL_MANT_DIG) {
+        uint64_t last = rp_bit(rp_highest_bit(magnitude) + 1 - DBL_MANT_DIG);
+        kept = magnitude % last ? (magnitude - magnitude % last) | last : magnitude;
+    }
+    return (rp_any_number){.is_rounded = kept != magnitude,
+                           .real = integer(raw.is_negative, kept).real / FIXED_ONE};
 }
 
 rp_any_number rp_stored_number(const rp_stored *node, const char *packed) {
@@ -29,7 +44,7 @@ rp_any_number rp_stored_number(const rp_stored *node, const char *packed) {
         return integer(false, node->kind == RP_KIND_BOOL ? bits != 0 : bits);
     uint64_t sign = rp_bit(node->size * 8 - 1);
     rp_any_number whole = integer(bits & sign, bits & sign ? sign * 2 - bits : bits);
-    return node->kind == RP_KIND_FIXED ? (rp_any_number){.real = whole.real / FIXED_ONE} : whole;
+    return node->kind == RP_KIND_FIXED ? from_fixed(whole) : whole;
 }
 
 // Rounds toward zero. NaN becomes zero.
@@ -58,7 +73,7 @@ static bool store_integer(rp_any_number number, bool is_signed, size_t size_byte
 static bool equals(rp_any_number number, double real) {
     bool exact;
     if (!number.is_integer)
-        return real == number.real || isnan(real);
+        return (real == number.real && !number.is_rounded) || __builtin_isnan(real);
     return truncated(real, &exact).magnitude == number.magnitude && exact;
 }
 
@@ -73,14 +88,17 @@ bool rp_store_number(rp_any_number number, rp_kind kind, size_t size_bytes, char
         return equals(number, real);
     }
     if (kind == RP_KIND_FLOAT) {
-        float narrow = isinf(real)       ? (float)real
-                       : real > FLT_MAX  ? FLT_MAX
-                       : real < -FLT_MAX ? -FLT_MAX
-                                         : (float)real;
+        float narrow = __builtin_isinf(real) ? (float)real
+                       : real > FLT_MAX      ? FLT_MAX
+                       : real < -FLT_MAX     ? -FLT_MAX
+                                             : (float)real;
         memcpy(value, &narrow, sizeof narrow);
         return equals(number, narrow);
     }
-    if (kind == RP_KIND_FIXED)
-        number = (rp_any_number){.real = real * FIXED_ONE};
+    if (kind == RP_KIND_FIXED) {
+        rp_fixed nearest = rp_fixed_from_double(real);
+        memcpy(value, &nearest, sizeof nearest);
+        return (double)nearest.raw / FIXED_ONE == real && nearest.raw != INT64_MAX;
+    }
     return store_integer(number, kind != RP_KIND_UNSIGNED, size_bytes, value);
 }

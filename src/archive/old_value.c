@@ -10,6 +10,7 @@ typedef struct part {
     rp_stored *node;
     const char *packed;
     rp_stored counter;
+    rp_stored *counted;
 } part;
 
 static bool is_word(const char *path, size_t length, const char *word) {
@@ -33,7 +34,7 @@ static bool enter_field(const rp_old_value *old, part *at, const char *name, siz
                         : is_word(name, length, "value") && enter_element(old, at, 0);
         at->counter = (rp_stored){.kind = RP_KIND_UNSIGNED, .size = rp_counter_bytes(node->kind)};
         at->node = &at->counter;
-        node->consulted = true;
+        at->counted = node;
         return true;
     }
     for (uint32_t i = 0; rp_has_fields(node->kind) && i < node->child_count; i++) {
@@ -68,7 +69,7 @@ static bool open_part(const rp_old_value *old, const char *path, bool (*fits)(rp
                       const char *noun, part *at) {
     bool found = find(old, path, at);
     if (found && fits(at->node->kind))
-        return at->node->consulted = true;
+        return (at->counted ? at->counted : at->node)->consulted = true;
     return rp_reader_fail(&old->unpacker->in, found ? RP_WRONG_TYPE : RP_UNKNOWN_FIELD,
                           "%s.migrate reads \"%.128s\", which %s%s in this value of version %u",
                           old->type->info->descriptor->name, path ? path : "",

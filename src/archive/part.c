@@ -4,10 +4,10 @@
 
 #include "archive/sections.h"
 #include "archive/transplant.h"
+#include "world/calls.h"
 #include "world/hierarchy.h"
 #include "world/lifecycle.h"
 #include "world/load.h"
-#include "world/messages.h"
 #include "world/plan.h"
 
 #include <stdio.h>
@@ -39,15 +39,6 @@ static rp_status spawn_stand_in(rp_transplant *work, rp_actor outsider, rp_actor
     return rp_load_spawn(work->to, NULL, rp_id(work->from, outsider), NULL, actor);
 }
 
-// An inert world has no boundary at which its timers and possessions would be set.
-static rp_status apply_queue(rp_world *world) {
-    rp_status status = RP_OK;
-    RP_EACH_COMMAND (command, &world->queue, 0)
-        status = status ? status : rp_apply(world, command, rp_command_value(command));
-    world->queue.size = 0;
-    return status;
-}
-
 static rp_status extract(rp_transplant *work, const rp_part *part, uint64_t *resources) {
     const rp_game *game = work->from->game;
     rp_status status = rp_load_begin(work->to);
@@ -63,9 +54,9 @@ static rp_status extract(rp_transplant *work, const rp_part *part, uint64_t *res
             rp_transplant_value(work, &info->shape, rp_store_value(&work->from->store, info->id, 0),
                                 rp_store_write(&work->to->store, info->id, 0));
     }
-    if (!status)
-        status = rp_transplant_ties(work);
-    return status ? status : apply_queue(work->to);
+    if (!status && !(status = rp_transplant_ties(work)))
+        rp_transplant_possess(work);
+    return status;
 }
 
 static rp_status write_part(rp_world *world, const rp_part *part, const rp_buffer *slots,
@@ -78,6 +69,8 @@ static rp_status write_part(rp_world *world, const rp_part *part, const rp_buffe
                           .stand_in = spawn_stand_in};
     if (!work.to)
         return rp_out_of_memory(world);
+    // Stand-ins may need a tile more than the world has.
+    work.to->options.max_actors = RP_MAX_ACTORS;
     rp_status status = extract(&work, part, resources);
     rp_extent extent = {.is_part = true,
                         .root = work.slot_count ? rp_transplanted(&work, part->root.index).index + 1
@@ -124,9 +117,12 @@ typedef struct arrival {
 static rp_status find_by_id(rp_transplant *work, rp_actor outsider, rp_actor *actor) {
     const char *id = rp_id(work->from, outsider);
     *actor = rp_find(work->to, id);
-    // The root must not go under a copy of its own tree.
+    if (!rp_plan_refresh(work->to))
+        return rp_out_of_memory(work->to);
+    // The root must not go under a copy of its own tree, and cannot go under what is retiring.
     if (rp_alive(work->to, *actor) &&
-        (work->to->tiles[actor->index >> 6].newborn & rp_bit(actor->index)))
+        ((work->to->tiles[actor->index >> 6].newborn & rp_bit(actor->index)) ||
+         rp_is_retiring(work->to, actor->index)))
         *actor = RP_NULL_ACTOR;
     if (rp_actor_is_null(*actor))
         rp_report_loss(&((arrival *)work)->reading->losses,
@@ -140,6 +136,11 @@ static bool ids_clash(arrival *load, uint64_t copy) {
     work->prefix = copy > 1 ? load->prefix : NULL;
     for (size_t i = 0; i < work->slot_count; i++)
         if (!rp_actor_is_null(rp_find(work->to, rp_transplant_id(work, work->slots[i]))))
+            return true;
+    // A queued spawn has its id already, though it cannot be found by it.
+    RP_EACH_COMMAND (command, &work->to->queue, 0)
+        if (!work->prefix && command->operation == RP_SPAWN &&
+            !rp_actor_is_null(rp_find(load->reading->inert, rp_id(work->to, command->actor))))
             return true;
     return false;
 }
@@ -186,12 +187,22 @@ static void bring_to_life(arrival *load) {
     for (size_t i = 0; i < load->work.slot_count; i++)
         slots[i] = rp_transplanted(&load->work, slots[i]).index;
     rp_load_keep(world);
+    rp_transplant_possess(&load->work);
     call_on_slots(world, slots, load->work.slot_count, RP_CALL_RESUME);
     for (size_t i = 0; i < load->work.slot_count; i++)
         rp_tile_set_add(&world->toggled, slots[i] >> 6);
     rp_settle_toggled(world, false);
     rp_plan_invalidate(world);
     rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);
+}
+
+static rp_status judge(arrival *load) {
+    size_t count = load->work.contested;
+    if (count)
+        rp_report_loss(&load->reading->losses,
+                       "dropped %llu possession%s, since the actor outside the part has another",
+                       (unsigned long long)count, count == 1 ? "" : "s");
+    return rp_judge_losses(&load->reading->losses);
 }
 
 static rp_status implant(arrival *load, rp_actor *root) {
@@ -208,7 +219,7 @@ static rp_status implant(arrival *load, rp_actor *root) {
     if (status)
         return status;
     if ((status = rp_transplant_actors(work)) || (status = carry_resources(load, false)) ||
-        (status = rp_transplant_ties(work)) || (status = rp_judge_losses(&load->reading->losses))) {
+        (status = rp_transplant_ties(work)) || (status = judge(load))) {
         world->queue.size = queued;
         rp_load_cancel(world);
         return status;

@@ -43,7 +43,7 @@ void rp_write_instances(rp_packer *packer, const rp_component_info *info);
 bool rp_read_instances(rp_unpacker *unpacker, rp_stored_type *type);
 
 // Gives actors the components that the game has come to list or require since. `*asleep` is set if
-// any of those awaits `awake`.
+// any instance awaits `awake`, without which its tick hooks must not run.
 bool rp_complete_actors(rp_unpacker *unpacker, const rp_buffer *owners, bool *asleep);
 
 // All values of one type that is not a component.

@@ -1,6 +1,7 @@
 // All actors are spawned before any value is copied, so that references may point either way.
 #include "archive/transplant.h"
 
+#include "world/commands.h"
 #include "world/hierarchy.h"
 #include "world/load.h"
 #include "world/messages.h"
@@ -21,6 +22,7 @@ static bool note_memory(rp_transplant *work, bool enough) {
 void rp_transplant_release(rp_transplant *work) {
     rp_map_release(rp_memory_of(work->to), &work->copies);
     rp_buffer_release(rp_memory_of(work->to), &work->scratch);
+    rp_buffer_release(rp_memory_of(work->to), &work->possessions);
 }
 
 rp_actor rp_transplanted(const rp_transplant *work, uint32_t slot) {
@@ -74,9 +76,10 @@ rp_status rp_transplant_value(rp_transplant *work, const rp_shape *shape, const 
 
 const char *rp_transplant_id(rp_transplant *work, uint32_t slot) {
     work->scratch.size = 0;
-    return rp_buffer_print(rp_memory_of(work->to), &work->scratch, "%s%s%s",
-                           work->prefix ? work->prefix : "", work->prefix ? "/" : "",
-                           rp_id(work->from, rp_actor_in(work->from, slot)))
+    return note_memory(work,
+                       rp_buffer_print(rp_memory_of(work->to), &work->scratch, "%s%s%s",
+                                       work->prefix ? work->prefix : "", work->prefix ? "/" : "",
+                                       rp_id(work->from, rp_actor_in(work->from, slot))))
                ? work->scratch.bytes
                : NULL;
 }
@@ -84,9 +87,8 @@ const char *rp_transplant_id(rp_transplant *work, uint32_t slot) {
 static void spawn_copy(rp_transplant *work, uint32_t slot) {
     const char *id = rp_transplant_id(work, slot);
     rp_actor copy;
-    if (note_memory(work, id != NULL) &&
-        note(work,
-             rp_load_spawn(work->to, rp_type_in(work->from, slot)->descriptor, id, NULL, &copy)))
+    if (id && note(work, rp_load_spawn(work->to, rp_type_in(work->from, slot)->descriptor, id, NULL,
+                                       &copy)))
         remember(work, slot, copy);
 }
 
@@ -174,53 +176,96 @@ static void find_timers(rp_transplant *work, uint32_t id, rp_buffer *found) {
     }
 }
 
-static void post_again(rp_transplant *work, rp_due_timer timer) {
-    const rp_world *from = work->from;
-    const rp_component_info *info = &from->game->components[timer.id];
-    const rp_envelope *envelope = envelope_of(from, timer);
-    bool always = envelope->due & 1;
-    uint64_t now = from->state.tick.number - (always ? 0 : from->state.paused_ticks);
-    uint64_t left = envelope->due / 2 > now ? envelope->due / 2 - now : 1;
-    char *value = work->to->scratch_values[timer.id];
-    rp_delivery delivery = {.to = counterpart(work, rp_actor_of_key(from, envelope->recipient)),
-                            .after_ticks = left < UINT32_MAX ? (uint32_t)left : UINT32_MAX,
-                            .always = always,
-                            .key = envelope->key};
-    if (!rp_transplant_value(work, &info->shape, rp_store_value(&from->store, timer.id, timer.row),
-                             value))
-        note(work, rp_message_post(work->to, delivery, info->descriptor, value, info->size));
+// For a message that is due at that tick of the clock that it goes by.
+static uint32_t ticks_left(const rp_world *world, uint64_t due, bool always) {
+    uint64_t now = world->state.tick.number - (always ? 0 : world->state.paused_ticks);
+    return due <= now ? 1 : due - now < UINT32_MAX ? (uint32_t)(due - now) : UINT32_MAX;
 }
 
-static void queue_possession(rp_transplant *work, rp_actor controller, rp_actor pawn) {
-    rp_command command = {.operation = RP_POSSESS, .value_bytes = sizeof pawn};
-    if (rp_actor_is_null(controller) || rp_actor_is_null(pawn))
-        return;
-    command.actor = counterpart(work, controller);
-    pawn = counterpart(work, pawn);
-    if (!rp_actor_is_null(command.actor) && !rp_actor_is_null(pawn))
-        note_memory(work, rp_command_append(work->to, &work->to->queue, &command, &pawn, NULL));
+static void post(rp_transplant *work, rp_delivery delivery, uint32_t id, const char *value) {
+    const rp_component_info *info = &work->from->game->components[id];
+    char *copy = work->to->scratch_values[id];
+    if (!rp_transplant_value(work, &info->shape, value, copy))
+        note(work, rp_message_post(work->to, delivery, info->descriptor, copy, info->size));
 }
 
-rp_status rp_transplant_ties(rp_transplant *work) {
+static void carry_timers(rp_transplant *work) {
     const rp_world *from = work->from;
     rp_buffer found = {0};
-    for (size_t i = 0; i < work->slot_count; i++)
-        note_memory(work, rp_map_insert(rp_memory_of(work->to), &work->copies,
-                                        ~(uint64_t)work->slots[i]) != NULL);
     for (uint32_t i = 0; i < from->game->messages.count && from->state.timer_count; i++)
         find_timers(work, from->game->messages.ids[i], &found);
     rp_due_timer *timers = (void *)found.bytes;
     if (timers)
         qsort(timers, found.size / sizeof *timers, sizeof *timers, compare_serials);
-    for (size_t i = 0; timers && i < found.size / sizeof *timers && !work->status; i++)
-        post_again(work, timers[i]);
+    for (size_t i = 0; timers && i < found.size / sizeof *timers && !work->status; i++) {
+        const rp_envelope *envelope = envelope_of(from, timers[i]);
+        bool always = envelope->due & 1;
+        rp_delivery delivery = {.to = counterpart(work, rp_actor_of_key(from, envelope->recipient)),
+                                .after_ticks = ticks_left(from, envelope->due / 2, always),
+                                .always = always,
+                                .key = envelope->key};
+        post(work, delivery, timers[i].id,
+             rp_store_value(&from->store, timers[i].id, timers[i].row));
+    }
     rp_buffer_release(rp_memory_of(work->to), &found);
+}
+
+static void carry_letter(rp_transplant *work, const rp_command *command) {
+    rp_postmark postmark = rp_postmark_of(command);
+    rp_delivery delivery = {.to = counterpart(work, command->actor),
+                            .always = command->argument & RP_COUNTS_ALWAYS,
+                            .key = postmark.key};
+    if (command->argument & RP_DELAYED)
+        delivery.after_ticks = ticks_left(work->from, postmark.due, delivery.always);
+    if (command->operation == RP_POST)
+        post(work, delivery, command->id, rp_command_value(command));
+    else
+        note(work, rp_message_cancel(work->to, delivery,
+                                     work->from->game->components[command->id].descriptor));
+}
+
+static void list_possession(rp_transplant *work, rp_actor controller, rp_actor pawn) {
+    rp_world *to = work->to;
+    if (rp_actor_is_null(controller) || rp_actor_is_null(pawn))
+        return;
+    rp_actor pair[2];
+    pair[0] = counterpart(work, controller);
+    pair[1] = counterpart(work, pawn);
+    if (rp_actor_is_null(pair[0]) || rp_actor_is_null(pair[1]))
+        return;
+    if (!rp_actor_is_null(rp_pawn_of(to, pair[0])) ||
+        !rp_actor_is_null(rp_controller_of(to, pair[1])))
+        work->contested++;
+    else
+        note_memory(work,
+                    rp_store_prepare(&to->store, rp_column_of(to, RP_PAWNS), pair[0].index >> 6) &&
+                        rp_store_prepare(&to->store, rp_column_of(to, RP_CONTROLLERS),
+                                         pair[1].index >> 6) &&
+                        rp_buffer_append(rp_memory_of(to), &work->possessions, pair, sizeof pair));
+}
+
+rp_status rp_transplant_ties(rp_transplant *work) {
+    const rp_world *from = work->from;
+    for (size_t i = 0; i < work->slot_count && !work->status; i++)
+        note_memory(work, rp_map_insert(rp_memory_of(work->to), &work->copies,
+                                        ~(uint64_t)work->slots[i]) != NULL);
+    carry_timers(work);
+    RP_EACH_COMMAND (command, &from->queue, 0)
+        if ((command->operation == RP_POST || command->operation == RP_CANCEL) &&
+            !(command->argument & RP_PUBLISHED) && !work->status && is_copied(work, command->actor))
+            carry_letter(work, command);
     for (size_t i = 0; i < work->slot_count && !work->status; i++) {
         rp_actor actor = rp_actor_in(from, work->slots[i]),
                  controller = rp_controller_of(from, actor);
-        queue_possession(work, actor, rp_pawn_of(from, actor));
+        list_possession(work, actor, rp_pawn_of(from, actor));
         if (!is_copied(work, controller))
-            queue_possession(work, controller, actor);
+            list_possession(work, controller, actor);
     }
     return work->status;
+}
+
+void rp_transplant_possess(rp_transplant *work) {
+    const rp_actor *actors = (const void *)work->possessions.bytes;
+    for (size_t i = 0; i < work->possessions.size / sizeof *actors; i += 2)
+        rp_apply_possession(work->to, actors[i], actors[i + 1]);
 }

@@ -16,7 +16,9 @@ typedef struct rp_transplant {
     // a key too.
     rp_map copies;
     rp_buffer scratch;
-    rp_status status; // The first failure.
+    rp_buffer possessions; // Pairs of a controller and a pawn.
+    size_t contested;      // Possessions left out because the outsider has another by now.
+    rp_status status;      // The first failure.
 } rp_transplant;
 
 // Copies the actors with their ids, labels, components and trees. No hook runs.
@@ -26,15 +28,18 @@ rp_status rp_transplant_actors(rp_transplant *work);
 rp_status rp_transplant_value(rp_transplant *work, const rp_shape *shape, const char *value,
                               char *copy);
 
-// Queues the delayed messages that are on their way to the actors, with the time that they have
-// left, and their possessions. A cancel of the load must be followed by cutting the queue back.
+// Queues the messages that are on their way to the actors, with the time that they have left, and
+// lists their possessions. A cancel of the load must be followed by cutting the queue back.
 rp_status rp_transplant_ties(rp_transplant *work);
+
+// Makes the possessions in that list. It cannot fail, and a cancel would not undo it.
+void rp_transplant_possess(rp_transplant *work);
 
 // The copy of a slot's actor, or null.
 rp_actor rp_transplanted(const rp_transplant *work, uint32_t slot);
 
 // The id that the copy of a slot's actor gets. It lasts until the next call. Null if memory ran
-// out.
+// out, which `status` then says.
 const char *rp_transplant_id(rp_transplant *work, uint32_t slot);
 
 void rp_transplant_release(rp_transplant *work);

@@ -25,6 +25,12 @@ bool rp_unpacker_begin(rp_unpacker *unpacker, rp_reader *reader, rp_world *world
     return rp_reader_ok(reader);
 }
 
+bool rp_is_plain_text(const rp_world *world, uint64_t hash) {
+    size_t length;
+    const char *bytes = rp_string_bytes(world, hash, &length);
+    return length && !memchr(bytes, 0, length);
+}
+
 rp_actor rp_unpack_actor(rp_unpacker *unpacker, uint64_t key) {
     if (unpacker->actor_of)
         return unpacker->actor_of(unpacker->context, key);
@@ -42,10 +48,17 @@ uint32_t rp_stored_count(rp_unpacker *unpacker, const rp_stored *node, const cha
 }
 
 const char *rp_stored_case(const rp_stored *node, const char *packed) {
-    for (uint32_t i = 0; i < node->case_count; i++)
-        if (!memcmp(&node->cases[i].value, packed, sizeof(int32_t)))
-            return node->cases[i].name;
-    return NULL;
+    int32_t value;
+    uint32_t low = 0;
+    memcpy(&value, packed, sizeof value);
+    for (uint32_t high = node->case_count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (node->cases[middle].value < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < node->case_count && node->cases[low].value == value ? node->cases[low].name : NULL;
 }
 
 // A value that had no name, such as a set of flags, stays the number that it was.
@@ -149,9 +162,7 @@ bool rp_unpack(rp_unpacker *unpacker, rp_stored_type *type, void *value) {
         type->dropped++;
         return packed != NULL;
     }
-    const rp_component *component = type->info->descriptor;
     rp_convert(unpacker, &type->root, packed, &type->info->shape, value);
     return rp_reader_ok(&unpacker->in) &&
-           (type->version == component->version || !component->migrate ||
-            migrate(unpacker, type, packed, value));
+           (!rp_needs_migration(type) || migrate(unpacker, type, packed, value));
 }

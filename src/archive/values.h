@@ -43,6 +43,9 @@ typedef struct rp_unpacker {
 bool rp_unpacker_begin(rp_unpacker *unpacker, rp_reader *reader, rp_world *world,
                        rp_catalogue *catalogue);
 
+// Whether the world has this string, and it is not empty and holds no zero byte.
+bool rp_is_plain_text(const rp_world *world, uint64_t hash);
+
 rp_actor rp_unpack_actor(rp_unpacker *unpacker, uint64_t key);
 
 // Overwrites the parts of `value` that the stored one has. `node` is linked to `shape`.
@@ -56,9 +59,10 @@ bool rp_unpack(rp_unpacker *unpacker, rp_stored_type *type, void *value);
 // How many elements a stored array, list or optional has in use. A count that is too high fails.
 uint32_t rp_stored_count(rp_unpacker *unpacker, const rp_stored *node, const char *packed);
 
-// A stored number of any kind. A fraction is exact in `real`, unless it is a long rp_fixed.
+// A stored number of any kind.
 typedef struct rp_any_number {
     bool is_integer, is_negative;
+    bool is_rounded;    // It is an rp_fixed with more digits than `real` has.
     uint64_t magnitude; // Of an integer.
     double real;
 } rp_any_number;

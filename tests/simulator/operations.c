@@ -1,4 +1,5 @@
 // The random operations. A new feature adds a function and a row to the table at the end.
+#include "archived.h"
 #include "compare.h"
 #include "report.h"
 #include "simulation.h"
@@ -181,6 +182,29 @@ static void restore_into_fresh_world(simulation *run) {
     run->world = fresh;
 }
 
+static void load_into(simulation *run, rp_world *world) {
+    real_trace.count = 0;
+    milestones[MILESTONE_LOAD_OUT_OF_MEMORY] +=
+        pass_through_archive(run->world, world, &run->book, &run->dice);
+    REQUIRE(!real_trace.count, "a load ran a lifecycle hook");
+    compare_worlds(world, &run->expected);
+    milestones[MILESTONE_ARCHIVE_OF_PENDING_COMMANDS] += run->expected.queued > 0;
+    for (uint32_t i = 0; i < run->expected.queued; i++)
+        milestones[MILESTONE_ARCHIVE_OF_PENDING_SPAWN] +=
+            run->expected.queue[i].request.kind == CALL_SPAWN;
+}
+
+static void save_and_load(simulation *run) {
+    load_into(run, run->world);
+}
+
+static void load_into_fresh_world(simulation *run) {
+    rp_world *fresh = simulation_create_world(run);
+    load_into(run, fresh);
+    simulation_destroy_world(run->world);
+    run->world = fresh;
+}
+
 static rp_world *checked_fork(simulation *run) {
     real_trace.count = 0;
     simulation_risk_memory(run, 40);
@@ -239,6 +263,8 @@ const operation operations[OPERATION_KINDS] = {
     {"snapshot", 12, take_snapshot},
     {"restore", 4, restore},
     {"restore into a fresh world", 1, restore_into_fresh_world},
+    {"save and load", 3, save_and_load},
+    {"load into a fresh world", 2, load_into_fresh_world},
     {"move to a fork", 1, move_to_fork},
     {"discard a fork", 1, discard_fork},
     {"hash", 12, hash},

@@ -52,6 +52,9 @@ typedef enum milestone {
     MILESTONE_RECLAIMED_STRINGS,
     MILESTONE_CALL_OUT_OF_MEMORY,
     MILESTONE_RESTORE_OUT_OF_MEMORY,
+    MILESTONE_ARCHIVE_OF_PENDING_COMMANDS,
+    MILESTONE_ARCHIVE_OF_PENDING_SPAWN,
+    MILESTONE_LOAD_OUT_OF_MEMORY,
     MILESTONE_COUNT
 } milestone;
 
@@ -90,7 +93,7 @@ typedef struct operation {
     void (*make)(simulation *run);
 } operation;
 
-enum { OPERATION_KINDS = 14 };
+enum { OPERATION_KINDS = 16 };
 extern const operation operations[OPERATION_KINDS];
 
 #endif

@@ -75,6 +75,15 @@ typedef struct model {
     X(RESTORED_PAUSE)                                                                              \
     X(RESTORE_RELEASED_UMPIRE)                                                                     \
     X(RESTORE_REVIVED_UMPIRE)                                                                      \
+    X(ARCHIVED_COMMAND)                                                                            \
+    X(ARCHIVED_MESSAGE)                                                                            \
+    X(ARCHIVED_TIMER)                                                                              \
+    X(ARCHIVED_RETIRING_ROW)                                                                       \
+    X(ARCHIVED_INPUT)                                                                              \
+    X(ARCHIVED_ORDER)                                                                              \
+    X(ARCHIVED_PAUSE)                                                                              \
+    X(ARCHIVED_DISABLED_TYPE)                                                                      \
+    X(LOAD_OUT_OF_MEMORY)                                                                          \
     X(REJECTED_WRITE_SPAWN_AND_POST)                                                               \
     X(REJECTED_SUMMONS)                                                                            \
     X(REJECTED_ROW_SPAWN)                                                                          \

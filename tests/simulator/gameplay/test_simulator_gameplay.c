@@ -5,6 +5,7 @@
 // A feature joins in with a deed in deed.c, its rule in model.c, and a check in compare.c.
 #include "audience.h"
 
+#include "simulator/archived.h"
 #include "simulator/ledger.h"
 #include "simulator/report.h"
 
@@ -199,8 +200,8 @@ static void take_snapshots(void) {
     }
 }
 
-// Leaves a message and a retirement waiting for the next boundary, and takes snapshots of that.
-static void snapshot_unfinished_business(void) {
+// Leaves a message and a retirement waiting for the next boundary.
+static void leave_unfinished_business(void) {
     deed what = pick_host_deed();
     what.kind = DEED_POST;
     make_deed(what, true);
@@ -209,6 +210,10 @@ static void snapshot_unfinished_business(void) {
     while (what.number > 0 && !run.expected.rows[what.number].alive)
         what.number--;
     make_deed(what, true);
+}
+
+static void snapshot_unfinished_business(void) {
+    leave_unfinished_business();
     take_snapshots();
 }
 
@@ -275,6 +280,38 @@ static void restore_into_fresh_worlds(void) {
     listen_afresh();
 }
 
+static void count_what_is_archived(const model *now) {
+    for (uint32_t i = 0; i < now->queue.count; i++)
+        milestones[now->queue.items[i].what.kind == DEED_POST ? ARCHIVED_MESSAGE
+                                                              : ARCHIVED_COMMAND]++;
+    for (uint32_t index = 0; index < ROW_COUNT; index++)
+        milestones[ARCHIVED_RETIRING_ROW] += now->rows[index].retiring;
+    for (uint32_t player = 0; player < PLAYER_COUNT; player++)
+        milestones[ARCHIVED_INPUT] += now->next_sticks[player].given;
+    milestones[ARCHIVED_TIMER] += now->letters.count > 0;
+    milestones[ARCHIVED_ORDER] += now->order_count > 0;
+    milestones[ARCHIVED_PAUSE] += now->paused;
+    milestones[ARCHIVED_DISABLED_TYPE] += now->orders_disabled;
+}
+
+static void save_and_load(void) {
+    bool fresh = roll(&run.dice, 2);
+    if (roll(&run.dice, 3) == 0)
+        leave_unfinished_business();
+    count_what_is_archived(&run.expected);
+    run.expected.cue_count = 0;
+    for (size_t i = 0; i < WORLD_COUNT; i++) {
+        rp_world *from = turn_to(i);
+        run.worlds[i] = fresh ? create_world(i) : from;
+        milestones[LOAD_OUT_OF_MEMORY] +=
+            pass_through_archive(from, run.worlds[i], &run.book, &run.dice);
+        if (fresh)
+            rp_world_destroy(from);
+    }
+    if (fresh)
+        listen_afresh();
+}
+
 static rp_world *fork_of(rp_world *world) {
     uint64_t hash = risk_memory(world, 60);
     rp_world *fork = rp_world_fork(world);
@@ -328,6 +365,7 @@ static const struct operation {
                   {"snapshot unfinished business", 3, snapshot_unfinished_business},
                   {"restore", 8, restore},
                   {"restore into fresh worlds", 1, restore_into_fresh_worlds},
+                  {"save and load", 3, save_and_load},
                   {"move to forks", 1, move_to_forks},
                   {"starve a step", 2, starve_a_step}};
 
