@@ -184,7 +184,7 @@ rp_status rp_reading_begin(rp_reading *reading, rp_world *world, const void *byt
         .extent = {.is_part = is_part},
         .catalogue = {.allocator = rp_memory_of(world)},
         .losses = {world, options && options->name ? options->name : "save", options, 0}};
-    rp_status status = rp_check_idle(world, "load a save");
+    rp_status status = rp_check_changeable(world, "load a save");
     if (status)
         return status;
     rp_error error = {RP_OK, ""};
