@@ -1,0 +1,6 @@
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    reprise_add_c_test(${name} ${program} ../world/support.c)
+    target_compile_definitions(${name} PRIVATE _XOPEN_SOURCE=700 REPLAY_PATH="${name}.replay")
+endforeach()

@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# reprise run --record, and reprise replay.
+# shellcheck source=tests/tool/helpers.sh
+source "$REPRISE_SOURCE_DIR/tests/tool/helpers.sh"
+
+pinned=$REPRISE_SOURCE_DIR/tests/replays/version_1.replay
+make_orchard() { cp -R "$REPRISE_SOURCE_DIR/tests/replays/version_1" game; }
+heights() { jq -c '[.actors[].components.tree.height]' "$1"; }
+
+rule_a_replay_of_version_1_plays_to_its_pinned_hash() {
+    make_orchard
+    tool 0 replay game "$pinned" --json
+    printed '{"tick": 1200, "actors": 4, "hash": "290ff7d554c15d07", "first_difference": null, "cut_short": false}'
+    tool 0 replay game "$pinned" --from 1200 --json
+    same "$(result hash)" 290ff7d554c15d07
+}
+
+rule_recording_changes_no_example_and_each_replays_on_other_threads() {
+    local example hash
+    for example in pickups roguelike runtime_components skirmish; do
+        mkdir "$example"
+        cp -R "$REPRISE_SOURCE_DIR/examples/$example"/* "$example"
+        tool 0 run "$example" --ticks 60 --seed 3 --threads 1 --json
+        hash=$(result hash)
+        tool 0 run "$example" --ticks 60 --seed 3 --threads 1 --record replay --json
+        same "$(result hash)" "$hash"
+        never_said "being recorded"
+        tool 0 replay "$example" replay --threads 3 --always-split --json
+        same "$(result hash)" "$hash"
+    done
+}
+
+rule_a_seek_gives_the_world_of_that_tick() {
+    make_orchard
+    tool 0 run game --ticks 1010 --dump run.json --save run.save
+    tool 0 replay game "$pinned" --from 1010 --to 1010 --dump replay.json --save replay.save
+    cmp run.json replay.json
+    cmp run.save replay.save
+    tool 2 replay game "$pinned" --to 1201
+    said "from 0 to 1200"
+    tool 2 replay game "$pinned" --from 9 --to 8
+}
+
+rule_a_run_can_load_record_and_save_at_once() {
+    make_orchard
+    tool 0 run game --ticks 25 --save save
+    tool 0 run game --load save --ticks 1175 --record replay --save save
+    tool 0 replay game replay --json
+    same "$(result hash)" 290ff7d554c15d07
+    tool 2 replay game replay --from 24
+}
+
+rule_a_changed_rule_is_named_by_tick_actor_and_field() {
+    make_counter game
+    tool 0 run game --ticks 30 --record replay
+    make_counter game 'self->state.total += tick->number == 17;'
+    tool 1 replay game replay --json
+    said_once "replay: tick 17 differs"
+    said 'tick 30: actor "one": counter.state.total: 60 != 61'
+    same "$(result first_difference) $(result tick)" "17 30"
+    tool 0 replay game replay --to 16
+    tool 1 replay game replay --to 17
+    said "next keyframe, at tick 30"
+}
+
+rule_input_and_commands_load_by_name_into_a_changed_game() {
+    make_orchard
+    tool 0 replay game "$pinned" --dump before.json
+    sed -i -e 's/RP_INPUT(Pad, .*/RP_INPUT(Pad, RP_FIELD(bool, new), RP_FIELD(int32_t, water));/' \
+        -e 's/RP_COMMAND(Plant, RP_FIELD(rp_string, kind), .*/RP_COMMAND(Plant, RP_FIELD(rp_actor, beside), RP_FIELD(rp_string, kind));/' \
+        -e '/^static void bot/,$d' game/src/game.c
+    tool 1 replay game "$pinned" --dump after.json
+    said 'dropped 240 values of "pad.shade"'
+    said "declarations have changed"
+    same "$(heights after.json)" "$(heights before.json)"
+}
+
+rule_a_fault_and_its_policy_are_played_again() {
+    make_counter game 'if (tick->number == 5) rp_fault(world, "no");'
+    local policy hash
+    for policy in stop disable; do
+        tool 1 run game --ticks 9 --on-fault "$policy" --record replay --json
+        hash=$(result hash)
+        tool 1 replay game replay --json
+        said_once 'tick 5: counter.update on "one": no'
+        never_said differs
+        same "$(result hash)" "$hash"
+    done
+}
+
+rule_a_killed_run_plays_to_its_last_complete_tick() {
+    make_counter game 'if (tick->number == 2000) raise(SIGKILL);'
+    sed -i '1i #include <signal.h>' game/src/counter.c
+    tool 137 run game --ticks 5000 --record replay
+    tool 0 replay game replay --json
+    said "cut short"
+    same "$(result tick) $(tail -n 1 out | jq .cut_short)" "1999 true"
+}
+
+rule_a_full_disk_ends_the_recording_and_not_the_run() {
+    make_counter game
+    tool 0 run game --ticks 1000 --json
+    local hash
+    hash=$(result hash)
+    (ulimit -f 4 && tool 2 run game --ticks 1000 --record replay --json)
+    said_once "replay: cannot write"
+    same "$(result hash)" "$hash"
+    tool 0 replay game replay --json
+    (($(result tick) > 200 && $(result tick) < 300)) || fail "it played to tick $(result tick)"
+    tool 2 run game --record /dev/full
+    said "No space left"
+}
+
+rule_a_bad_replay_is_bad_input() {
+    make_orchard
+    { head -c 9000 "$pinned" && printf damage && tail -c +9007 "$pinned"; } >damaged
+    tool 2 replay game damaged --json
+    said "damaged: after tick"
+    same "$(cat out)" ""
+    tool 0 run game --ticks 1 --save save
+    tool 2 replay game save
+    said "it is a save, and not a replay"
+    tool 2 replay game missing
+    tool 2 replay game damaged --save damaged
+    said "would overwrite the replay"
+}
+
+run_rules
