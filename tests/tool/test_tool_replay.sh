@@ -70,9 +70,21 @@ rule_input_and_commands_load_by_name_into_a_changed_game() {
         -e 's/RP_COMMAND(Plant, RP_FIELD(rp_string, kind), .*/RP_COMMAND(Plant, RP_FIELD(rp_actor, beside), RP_FIELD(rp_string, kind));/' \
         -e '/^static void bot/,$d' game/src/game.c
     tool 1 replay game "$pinned" --dump after.json
-    said 'dropped 240 values of "pad.shade"'
-    said "declarations have changed"
+    said 'dropped 240 values of "Pad.shade"'
+    said "no later keyframe shows a field that differs"
     same "$(heights after.json)" "$(heights before.json)"
+}
+
+rule_a_changed_component_differs_from_the_start_and_its_loss_is_said_once() {
+    make_counter game
+    tool 0 run game --ticks 3 --record replay
+    sed -i 's/total/sum/' game/src/counter.c
+    sed -i 's/RP_FIELD(int32_t, sum)/RP_FIELD(int64_t, sum)/' game/src/counter.c
+    tool 1 replay game replay --json
+    same "$(result first_difference)" 0
+    said "declarations have changed"
+    said_once "dropped 1 value"
+    said "counter.state.sum: 0 != 6"
 }
 
 rule_a_fault_and_its_policy_are_played_again() {
