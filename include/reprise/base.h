@@ -72,6 +72,7 @@ enum {
     RP_WOULD_LOSE_DATA = 30,
     RP_DIVERGED = 31,           ///< A replay has played to another state than the recorded one.
     RP_INEXACT_ARITHMETIC = 32, ///< Floats would not give the same bits as on other machines.
+    RP_CHECK_FAILED = 33,       ///< A checked step has found something.
     RP_USER_ERROR = 1000
 };
 

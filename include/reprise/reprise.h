@@ -4,6 +4,7 @@
 
 #include <reprise/actor.h>
 #include <reprise/base.h>
+#include <reprise/check.h>
 #include <reprise/command.h>
 #include <reprise/component.h>
 #include <reprise/cue.h>

@@ -40,6 +40,7 @@ const char *rp_status_text(rp_status status) {
         [RP_WOULD_LOSE_DATA] = "would lose data",
         [RP_INEXACT_ARITHMETIC] = "inexact arithmetic",
         [RP_DIVERGED] = "diverged",
+        [RP_CHECK_FAILED] = "check failed",
     };
     if (status >= RP_USER_ERROR)
         return "the game's own error";

@@ -35,9 +35,7 @@ rp_block_pair rp_differ_blocks(const rp_differ *differ, uint32_t column, uint32_
     for (int side = 0; side < 2; side++) {
         const rp__page *page = &page_of(differ->worlds[side], column, tile >> 6)->open;
         pair.blocks[side] = page->ready & rp_bit(tile) ? page->blocks[tile & 63] : described->blank;
-        pair.masks[side] = !described->blank      ? page->masks[tile & 63]
-                           : described->singleton ? 1
-                                                  : UINT64_MAX;
+        pair.masks[side] = rp_lanes_with_values(described, page, tile & 63);
     }
     return pair;
 }

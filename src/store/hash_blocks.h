@@ -95,7 +95,7 @@ static uint64_t hash_values(const rp_column *column, const char *block, uint64_t
 }
 
 static uint64_t share_of(rp_column *column, const rp_page *page, uint32_t i, uint32_t tag) {
-    uint64_t lanes = !column->blank ? page->open.masks[i] : column->singleton ? 1 : UINT64_MAX;
+    uint64_t lanes = rp_lanes_with_values(column, &page->open, i);
     if (!lanes)
         return 0;
     uint64_t values = hash_values(column, page->open.blocks[i], lanes, tag);

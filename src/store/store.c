@@ -227,3 +227,8 @@ rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
         rp_bits_add(store->tile_sets + (size_t)tile * store->tile_set_words, column);
     return &page->open;
 }
+
+void rp_store_forget_hashes(rp_store *store) {
+    for (size_t i = 0; i < rp_store_page_count(store); i++)
+        rp_store_page_at(store, i)->unhashed |= rp_store_page_at(store, i)->open.ready;
+}

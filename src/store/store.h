@@ -95,6 +95,9 @@ rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile);
 // A hash of all hashed columns. `tag` is the world's.
 uint64_t rp_store_hash(rp_store *store, uint32_t tag);
 
+// Makes the next hash read every block.
+void rp_store_forget_hashes(rp_store *store);
+
 // Memory that is aligned to 64 bytes and joins a list, for release all at once.
 void *rp_slab_allocate(const rp_allocator *allocator, struct rp_slab **slabs, size_t size_bytes);
 void rp_slabs_release(const rp_allocator *allocator, struct rp_slab *slabs);
@@ -124,6 +127,12 @@ static inline void rp_copy_value(char *to, const char *from, size_t size) {
 
 static inline size_t rp_block_bytes(const rp_column *column) {
     return (size_t)column->size * (column->singleton ? 1 : 64);
+}
+
+// The lanes of the page's block number `i` that hold values.
+static inline uint64_t rp_lanes_with_values(const rp_column *column, const rp__page *page,
+                                            uint32_t i) {
+    return !column->blank ? page->masks[i] : column->singleton ? 1 : UINT64_MAX;
 }
 
 static inline size_t rp_store_page_count(const rp_store *store) {
