@@ -1,7 +1,7 @@
 # Every build compiles the targets, which holds them to the warnings and linters. Only the one that
 # tests/fuzz/run configures links them.
 
-add_library(fuzz_shared OBJECT trial.c ../saves/game.c)
+add_library(fuzz_shared OBJECT meddler.c trial.c ../saves/game.c)
 target_link_libraries(fuzz_shared PUBLIC reprise_testing)
 add_executable(fuzz_seeds seeds.c)
 target_link_libraries(fuzz_seeds PRIVATE fuzz_shared)

@@ -50,6 +50,10 @@ int main(void) {
     write_archives(world, "filled");
     write_replay(world, "replay/plain", UINT64_MAX);
     write_replay(world, "replay/keyframes", 4);
+    add_meddler(world);
+    rp_world_step(world);
+    rp_world_step(world);
+    write_archives(world, "queued");
     rp_set_paused(world, true);
     for (int tick = 0; tick < 4; tick++)
         rp_world_step(world);

@@ -20,6 +20,9 @@ void trial_begin(trial *run);
 // is destroyed, and must have leaked nothing.
 void trial_end(trial *run, rp_status status);
 
+// See meddler.c.
+void add_meddler(rp_world *world);
+
 // Ends the process, which the fuzzer reports with the input.
 void insist(bool holds, const char *rule);
 

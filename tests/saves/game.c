@@ -28,7 +28,9 @@ static void keep_watch(Sailor *self, rp_world *world, UNUSED rp_actor actor,
 
 static void hear(Sailor *self, UNUSED rp_world *world, UNUSED rp_actor actor,
                  const rp_message *message) {
-    self->state.bells = self->state.bells * 31 + rp_message_as(message, Bell)->strokes;
+    const Bell *bell = rp_message_as(message, Bell);
+    if (bell)
+        self->state.bells = self->state.bells * 31 + bell->strokes;
 }
 
 static void fly(Gull *self, UNUSED rp_job *job, UNUSED uint32_t index) {

@@ -44,9 +44,9 @@ static void a_world_larger_than_the_window_survives(void **state) {
 
 static void assert_is_the_ship(rp_world *world, rp_actor root) {
     assert_string_equal(rp_id(world, root), "ship");
-    assert_string_equal(rp_id(world, rp_read(world, root, Cargo)->buyer.value), "quay");
+    assert_string_equal(rp_id(world, rp_require(world, root, Cargo)->buyer.value), "quay");
     assert_string_equal(rp_id(world, rp_read_resource(world, Harbour)->flagship), "ship");
-    assert_int_equal(rp_read(world, rp_first_child(world, root), Sailor)->state.watches, 1006);
+    assert_int_equal(rp_require(world, rp_first_child(world, root), Sailor)->state.watches, 1006);
 }
 
 static void a_part_file_is_added_to_another_world(void **state) {
@@ -56,6 +56,15 @@ static void a_part_file_is_added_to_another_world(void **state) {
     assert_ok(rp_part_save(f->source, &part, "a.part"));
     assert_ok(rp_part_load(f->target, "a.part", &lossless, &root));
     assert_is_the_ship(f->target, root);
+}
+
+// A part's possessions and delayed messages wait in the queue until the next step.
+static void a_world_that_has_just_taken_a_part_can_be_saved(void **state) {
+    fixture *f = *state;
+    assert_ok(rp_part_load_bytes(f->target, f->part.bytes, f->part.size, NULL, NULL));
+    assert_ok(rp_world_save(f->target, "a.save"));
+    assert_ok(rp_world_load(f->source, "a.save", &lossless));
+    assert_same_future(f->source, f->target);
 }
 
 // Neither these files nor their hashes may ever change.
@@ -174,6 +183,7 @@ int main(void) {
         SAVE_TEST(a_loaded_world_saves_to_the_same_bytes),
         SAVE_TEST(a_world_larger_than_the_window_survives),
         SAVE_TEST(a_part_file_is_added_to_another_world),
+        SAVE_TEST(a_world_that_has_just_taken_a_part_can_be_saved),
         SAVE_TEST(the_kept_save_of_version_1_loads),
         SAVE_TEST(the_kept_part_of_version_1_loads),
         SAVE_TEST(null_arguments_are_refused),
