@@ -1,4 +1,4 @@
-# Reprise::core, Reprise::content, and Reprise::reprise, which is both.
+# Reprise::core, Reprise::content, Reprise::lab, and Reprise::reprise, which is all three.
 
 function(reprise_add_library name)
     reprise_glob_layers(sources ${ARGN})
@@ -60,5 +60,8 @@ if(REPRISE_CONTENT)
     target_link_libraries(reprise_content
         PUBLIC reprise_core PRIVATE Reprise::jansson Reprise::zstd)
     target_include_directories(reprise_content SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-    target_link_libraries(reprise_all INTERFACE reprise_content)
+    reprise_add_library(lab lab)
+    target_link_libraries(reprise_lab PUBLIC reprise_content PRIVATE Reprise::jansson)
+    target_include_directories(reprise_lab SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+    target_link_libraries(reprise_all INTERFACE reprise_content reprise_lab)
 endif()

@@ -8,9 +8,10 @@ set_target_properties(reprise PROPERTIES
     ENABLE_EXPORTS ON
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 reprise_product_options(reprise)
-target_link_libraries(reprise PRIVATE reprise_content reprise_core Reprise::jansson ${CMAKE_DL_LIBS})
+target_link_libraries(reprise
+    PRIVATE reprise_lab reprise_content reprise_core Reprise::jansson ${CMAKE_DL_LIBS})
 set_property(TARGET reprise PROPERTY LINK_LIBRARY_OVERRIDE
-    "WHOLE_ARCHIVE,reprise_content,reprise_core")
+    "WHOLE_ARCHIVE,reprise_lab,reprise_content,reprise_core")
 target_include_directories(reprise SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 file(RELATIVE_PATH headers_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
