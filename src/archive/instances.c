@@ -79,6 +79,29 @@ static void set_flags(rp_world *world, rp_stored_type *type, uint32_t tile, uint
             add_lanes(world, world->flag_columns[id] + flag, tile, flags[flag]);
 }
 
+static bool read_values(rp_unpacker *unpacker, rp_stored_type *type, uint32_t tile,
+                        uint64_t lanes) {
+    const rp_component_info *info = type->info;
+    char *block = rp_store_write(&unpacker->world->store, info->id, tile * 64);
+    if (lanes == UINT64_MAX && type->root.verbatim && !rp_needs_migration(type)) {
+        const char *packed = rp_read_bytes(&unpacker->in, UINT64_C(64) * info->size);
+        if (packed && info->size)
+            memcpy(block, packed, (size_t)64 * info->size);
+        return packed != NULL;
+    }
+    const char *defaults = defaults_in(unpacker->world, info, tile);
+    RP_EACH_BIT (lane, lanes) {
+        char *value = block + (size_t)lane * info->size;
+        if (!type->root.verbatim)
+            rp_copy_value(value, defaults, info->size);
+        if (!rp_unpack(unpacker, type, value))
+            return false;
+        if (info->has_native)
+            rp_shape_clear_native(&info->shape, value);
+    }
+    return true;
+}
+
 static bool read_block(rp_unpacker *unpacker, rp_stored_type *type, uint32_t tile, uint64_t lanes) {
     rp_world *world = unpacker->world;
     rp_reader *in = &unpacker->in;
@@ -98,17 +121,8 @@ static bool read_block(rp_unpacker *unpacker, rp_stored_type *type, uint32_t til
     }
     if (!rp_prepare_instance(world, info, tile))
         return rp_reader_out_of_memory(in);
-    char *block = rp_store_write(&world->store, info->id, tile * 64);
-    const char *defaults = defaults_in(world, info, tile);
-    RP_EACH_BIT (lane, lanes) {
-        char *value = block + (size_t)lane * info->size;
-        if (!type->root.verbatim)
-            rp_copy_value(value, defaults, info->size);
-        if (!rp_unpack(unpacker, type, value))
-            return false;
-        if (info->has_native)
-            rp_shape_clear_native(&info->shape, value);
-    }
+    if (!read_values(unpacker, type, tile, lanes))
+        return false;
     if (info->storage != RP_STORAGE_MANDATORY) {
         add_lanes(world, info->id, tile, lanes);
         set_flags(world, type, tile, lanes, flags);

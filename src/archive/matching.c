@@ -86,6 +86,17 @@ static void link_fields(rp_stored *node, const rp_shape *shape) {
     link_moved_fields(node, shape);
 }
 
+static bool keeps_its_cases(const rp_stored *node, const rp_type *type) {
+    for (const rp_enum_case *old = node->cases; old < node->cases + node->case_count; old++) {
+        size_t i = 0;
+        while (i < type->case_count && strcmp(type->cases[i].name, old->name) != 0)
+            i++;
+        if (i == type->case_count || type->cases[i].value != old->value)
+            return false;
+    }
+    return true;
+}
+
 bool rp_stored_link(rp_stored *node, const rp_shape *shape) {
     rp_kind kind = shape->type->kind;
     bool linked;
@@ -104,7 +115,8 @@ bool rp_stored_link(rp_stored *node, const rp_shape *shape) {
         linked = node->kind == kind || (rp_is_numeric(node->kind) && rp_is_numeric(kind)) ||
                  (rp_is_textual(node->kind) && rp_is_textual(kind));
         node->verbatim = node->kind == kind && node->size == shape->size && kind != RP_KIND_BOOL &&
-                         kind != RP_KIND_ENUM && kind != RP_KIND_ACTOR;
+                         kind != RP_KIND_ACTOR &&
+                         (kind != RP_KIND_ENUM || keeps_its_cases(node, shape->type));
     }
     return linked;
 }

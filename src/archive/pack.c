@@ -42,7 +42,8 @@ static bool packs_as_it_stands(const rp_shape *shape) {
     return true;
 }
 
-static void pack_leaf(rp_packer *packer, const rp_shape *shape, const char *value, char *packed) {
+static void pack_reference(rp_packer *packer, const rp_shape *shape, const char *value,
+                           char *packed) {
     uint64_t word = 0;
     if (shape->type->kind == RP_KIND_ACTOR) {
         rp_actor actor;
@@ -50,18 +51,25 @@ static void pack_leaf(rp_packer *packer, const rp_shape *shape, const char *valu
         word = packer->key_of ? packer->key_of(packer->context, actor)
                               : rp_canonical_actor(actor, packer->world->state.tag);
     } else {
-        word = rp_get_bits(value, shape->packed_size);
-    }
-    if (shape->holds & RP_HOLDS_STRING)
+        memcpy(&word, value, sizeof word);
         rp_pack_mention(packer, word);
-    rp_put_bits(packed, word, shape->packed_size);
+    }
+    memcpy(packed, &word, sizeof word);
 }
 
-static void pack_into(rp_packer *packer, const rp_shape *shape, const char *value, char *packed) {
-    if (!shape->child_count) {
-        pack_leaf(packer, shape, value, packed);
-        return;
-    }
+static void pack_branch(rp_packer *packer, const rp_shape *shape, const char *value, char *packed);
+
+static RP__ALWAYS_INLINE void pack_into(rp_packer *packer, const rp_shape *shape, const char *value,
+                                        char *packed) {
+    if (shape->child_count)
+        pack_branch(packer, shape, value, packed);
+    else if (shape->holds & (RP_HOLDS_ACTOR | RP_HOLDS_STRING))
+        pack_reference(packer, shape, value, packed);
+    else
+        rp_copy_value(packed, value, shape->packed_size);
+}
+
+static void pack_branch(rp_packer *packer, const rp_shape *shape, const char *value, char *packed) {
     if (!shape->type->element) {
         for (const rp_shape *field = shape->children; field < shape->children + shape->child_count;
              field++)
@@ -91,6 +99,10 @@ void rp_pack(rp_packer *packer, const rp_shape *shape, const void *value) {
 void rp_pack_lanes(rp_packer *packer, const rp_shape *shape, const char *block, uint64_t lanes) {
     char *packed = rp_write_room(&packer->out, (size_t)rp_bit_count(lanes) * shape->packed_size);
     bool plain = packs_as_it_stands(shape);
+    if (packed && plain && shape->size && lanes == UINT64_MAX) {
+        memcpy(packed, block, (size_t)64 * shape->size);
+        return;
+    }
     RP_EACH_BIT (lane, packed && shape->packed_size ? lanes : 0) {
         if (plain)
             rp_copy_value(packed, block + (size_t)lane * shape->size, shape->size);

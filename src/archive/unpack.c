@@ -85,8 +85,10 @@ static void convert_leaf(rp_unpacker *unpacker, rp_stored *node, const char *pac
         memcpy(value, &actor, sizeof actor);
     } else if (node->kind == RP_KIND_ENUM && type->kind == RP_KIND_ENUM) {
         convert_case(node, packed, type, value);
-    } else if (rp_is_textual(node->kind) || (node->kind == type->kind && node->size == type->size &&
-                                             node->kind != RP_KIND_BOOL)) {
+    } else if (node->kind == RP_KIND_BOOL && type->kind == RP_KIND_BOOL) {
+        *value = (char)(*packed != 0);
+    } else if (rp_is_textual(node->kind) ||
+               (node->kind == type->kind && node->size == type->size)) {
         memcpy(value, packed, node->size);
     } else {
         node->altered +=
@@ -134,7 +136,9 @@ void rp_convert(rp_unpacker *unpacker, rp_stored *node, const char *packed, cons
         convert_leaf(unpacker, node, packed, shape->type, value);
     } else {
         for (rp_stored *field = node->children; field < node->children + node->child_count; field++)
-            if (field->target)
+            if (field->target && field->verbatim)
+                rp_copy_value(value + field->target_offset, packed + field->offset, field->size);
+            else if (field->target)
                 rp_convert(unpacker, field, packed + field->offset, field->target,
                            value + field->target_offset);
             else

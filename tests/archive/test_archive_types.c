@@ -270,6 +270,14 @@ static void a_queued_value_is_migrated_and_a_queued_field_cannot_be(void **state
     assert_int_equal(rp_read(world, same(world, actor), Percent)->hp, 60);
 }
 
+static void a_full_tile_is_migrated_like_any_other(void **state UNUSED) {
+    rp_world *old = world_with_an_orc();
+    assert_ok(rp_spawn_many(old, Orc, 63, NULL));
+    rp_world *world = carry(old, WORLD_OF(Percent));
+    assert_int_equal(rp_read(world, same(world, orc), Percent)->hp, 50);
+    assert_int_equal(rp_world_hash(carry(old, WORLD_WITH(Orc))), rp_world_hash(old));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_unchanged_game_loses_nothing),
@@ -285,6 +293,7 @@ int main(void) {
         TEST(a_disabled_type_stays_so_under_its_new_name),
         TEST(queued_changes_are_converted_or_reported),
         TEST(every_kind_of_queued_change_survives),
+        TEST(a_full_tile_is_migrated_like_any_other),
         TEST(a_queued_value_is_migrated_and_a_queued_field_cannot_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
