@@ -14,10 +14,12 @@
 const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command) {
     static const rp_shape actor = {.type = RP_TYPE(rp_actor),
                                    .size = sizeof(rp_actor),
+                                   .packed_size = sizeof(uint64_t),
                                    .uses = RP_IN_ALL,
                                    .holds = RP_HOLDS_ACTOR};
     static const rp_shape string = {.type = RP_TYPE(rp_string),
                                     .size = sizeof(rp_string),
+                                    .packed_size = sizeof(uint64_t),
                                     .uses = RP_IN_ALL,
                                     .holds = RP_HOLDS_STRING};
     rp_spot spot;
