@@ -195,13 +195,14 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
         !make_room(world, &world->intake, snapshot->intake_bytes) ||
         !rp_store_plan_restore(&world->store, snapshot->image) || !import_strings(world, snapshot))
         return rp_out_of_memory(world);
-    if (world->game->has_lifecycle)
+    bool hooked = world->game->has_lifecycle && !world->inert;
+    if (hooked)
         call_native_hooks(world, RP_CALL_DEINIT);
     rp_store_restore(&world->store, snapshot->image);
     restore_state(world, snapshot);
-    if (world->game->subsystems.count)
+    if (world->game->subsystems.count && !world->inert)
         status = rp_reconcile_subsystems(world);
-    if (world->game->has_lifecycle)
+    if (hooked)
         call_native_hooks(world, RP_CALL_RESUME);
     return status;
 }
