@@ -98,7 +98,7 @@ check_kinds_of_game() {
 
 check_threads() {
     accepted -O0 -ffp-contract=off
-    accepted -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math
+    accepted -O3 -ffp-contract=off -fno-fast-math -fno-math-errno -fno-trapping-math
     for mode in upward downward to_zero; do
         says "inexact arithmetic: this thread's rounding mode*" $mode
     done
