@@ -16,7 +16,11 @@ void insist(bool holds, const char *rule) {
 }
 
 static rp_world *create_world(trial *run) {
-    return harbour_create(&(rp_world_options){.allocator = meter_allocator(&run->heap)});
+    static rp_game *game;
+    if (!game)
+        game = rp_game_create(&(rp_game_options){.module = RP_THIS_MODULE}, NULL);
+    return rp_world_create(game, &(rp_world_options){.allocator = meter_allocator(&run->heap)},
+                           NULL);
 }
 
 void trial_begin(trial *run) {

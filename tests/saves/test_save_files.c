@@ -82,7 +82,7 @@ static void the_kept_part_of_version_1_loads(void **state) {
     assert_ok(rp_part_load(f->target, KEPT("version_1.part"), &lossless, &root));
     assert_is_the_ship(f->target, root);
     step_times(f->target, 12);
-    assert_int_equal(rp_world_hash(f->target), UINT64_C(0x19e41094c1854fad));
+    assert_int_equal(rp_world_hash(f->target), UINT64_C(0x9efac942b33b3f67));
 }
 
 static void null_arguments_are_refused(void **state) {
