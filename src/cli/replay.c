@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/crash.h"
 #include "cli/outcome.h"
+#include "world/calls.h"
 
 #include <reprise/diff.h>
 #include <reprise/replay.h>
@@ -112,7 +113,7 @@ static rp_status seek(playback *play) {
     if (play->first_difference.given)
         rp_console_say("no tick has run yet, so the game's declarations have changed, or a "
                        "`resume` changes state");
-    return status;
+    return !status && world->state.stopped ? rp_report_stop(world) : status;
 }
 
 static rp_status step(playback *play) {

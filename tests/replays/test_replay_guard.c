@@ -22,7 +22,7 @@ static rp_status cheat(const Cheat *arguments UNUSED, rp_world *world, uint32_t 
 }
 
 static void wake(Lamp *self UNUSED, rp_world *world, rp_actor actor) {
-    rp_get(world, actor, Lamp)->naps++;
+    rp_require(world, actor, Lamp)->naps++;
 }
 
 static void bot(rp_world *world, uint32_t player) {
@@ -252,8 +252,8 @@ static void the_hosts_cues_arrive_and_it_can_write_after_the_end(void **state) {
     assert_int_equal(cues, 1);
     assert_ok(rp_record_end(world));
     rp_actor unit = rp_spawn(world, Unit);
-    rp_get(world, unit, Health)->hp = 4;
-    assert_int_equal(rp_read(world, unit, Health)->hp, 4);
+    rp_require(world, unit, Health)->hp = 4;
+    assert_int_equal(rp_require(world, unit, Health)->hp, 4);
 }
 
 static void a_recording_cannot_begin_in_a_batch(void **state) {

@@ -27,6 +27,8 @@ rule_recording_changes_no_example_and_each_replays_on_other_threads() {
         never_said "being recorded"
         tool 0 replay "$example" replay --threads 3 --always-split --json
         same "$(result hash)" "$hash"
+        tool 0 run "$example" --ticks 60 --seed 3 --threads 3 --always-split --record again
+        cmp replay again
     done
 }
 
@@ -98,6 +100,9 @@ rule_a_fault_and_its_policy_are_played_again() {
         never_said differs
         same "$(result hash)" "$hash"
     done
+    tool 1 run game --record replay
+    tool 1 replay game replay --from 5
+    said "stopped by a fault"
 }
 
 rule_a_killed_run_plays_to_its_last_complete_tick() {
