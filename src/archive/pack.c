@@ -48,8 +48,7 @@ static void pack_reference(rp_packer *packer, const rp_shape *shape, const char 
     if (shape->type->kind == RP_KIND_ACTOR) {
         rp_actor actor;
         memcpy(&actor, value, sizeof actor);
-        word = packer->key_of ? packer->key_of(packer->context, actor)
-                              : rp_canonical_actor(actor, packer->world->state.tag);
+        word = rp_canonical_actor(actor, packer->world->state.tag);
     } else {
         memcpy(&word, value, sizeof word);
         rp_pack_mention(packer, word);

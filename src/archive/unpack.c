@@ -31,9 +31,7 @@ bool rp_is_plain_text(const rp_world *world, uint64_t hash) {
     return length && !memchr(bytes, 0, length);
 }
 
-rp_actor rp_unpack_actor(rp_unpacker *unpacker, uint64_t key) {
-    if (unpacker->actor_of)
-        return unpacker->actor_of(unpacker->context, key);
+rp_actor rp_unpack_actor(const rp_unpacker *unpacker, uint64_t key) {
     return key >> 32 > RP__GENERATION_MASK ? (rp_actor){RP_PROVISIONAL_BIT, 0}
                                            : rp_actor_of_key(unpacker->world, key);
 }

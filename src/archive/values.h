@@ -9,9 +9,6 @@
 typedef struct rp_packer {
     rp_writer out;
     const rp_world *world;
-    // What to write for a handle. By default that is its rp_canonical_actor.
-    uint64_t (*key_of)(void *context, rp_actor actor);
-    void *context;
     rp_map seen;
     rp_buffer strings; // The hashes in `seen`, in the order that they were met.
     size_t start;
@@ -34,9 +31,6 @@ typedef struct rp_unpacker {
     rp_reader in;
     rp_world *world;
     rp_catalogue *catalogue;
-    // The handle for a key. By default that is the one of `world` with that index and generation.
-    rp_actor (*actor_of)(void *context, uint64_t key);
-    void *context;
 } rp_unpacker;
 
 // Takes a parcel from `reader`, and interns its strings. `unpacker->in` is then its section.
@@ -46,7 +40,8 @@ bool rp_unpacker_begin(rp_unpacker *unpacker, rp_reader *reader, rp_world *world
 // Whether the world has this string, and it is not empty and holds no zero byte.
 bool rp_is_plain_text(const rp_world *world, uint64_t hash);
 
-rp_actor rp_unpack_actor(rp_unpacker *unpacker, uint64_t key);
+// The handle in the unpacker's world that has the key's index and generation.
+rp_actor rp_unpack_actor(const rp_unpacker *unpacker, uint64_t key);
 
 // Overwrites the parts of `value` that the stored one has. `node` is linked to `shape`.
 void rp_convert(rp_unpacker *unpacker, rp_stored *node, const char *packed, const rp_shape *shape,
