@@ -11,6 +11,8 @@ enum {
 };
 
 extern const rp_command rp_build_command;
+extern const rp_command rp_check_command;
+extern const rp_command rp_diff_command;
 extern const rp_command rp_replay_command;
 extern const rp_command rp_run_command;
 

@@ -149,8 +149,8 @@ static void compare_commands(rp_differ *differ, const rp_command *a, const rp_co
     compare_tails(differ, a, b);
 }
 
-static void compare_queues(rp_differ *differ, rp_subject subject, const rp_buffer *first,
-                           const rp_buffer *second) {
+void rp_differ_queues(rp_differ *differ, rp_subject subject, const rp_buffer *first,
+                      const rp_buffer *second) {
     const rp_command *a = rp_command_at(first, 0), *b = rp_command_at(second, 0);
     for (uint32_t index = 0; a || b; index++) {
         differ->place = rp_place_of_command(differ->worlds[!a], subject, index, a ? a : b);
@@ -170,8 +170,8 @@ static void compare_worlds(rp_differ *differ) {
     rp_differ_rows(differ, RP_STORAGE_SWARM);
     rp_differ_rows(differ, RP_STORAGE_MESSAGE);
     rp_differ_rows(differ, RP_STORAGE_SUBSYSTEM);
-    compare_queues(differ, RP_SUBJECT_QUEUE, &a->queue, &b->queue);
-    compare_queues(differ, RP_SUBJECT_INTAKE, &a->intake, &b->intake);
+    rp_differ_queues(differ, RP_SUBJECT_QUEUE, &a->queue, &b->queue);
+    rp_differ_queues(differ, RP_SUBJECT_INTAKE, &a->intake, &b->intake);
     rp_differ_slots(differ, RP_SUBJECT_SLOT);
     differ->place = (rp_place){.subject = RP_SUBJECT_COUNTERS};
     rp_differ_numbers(differ, "(spawns this tick)", a->state.spawn_serial, b->state.spawn_serial);

@@ -54,6 +54,9 @@ void rp_differ_values(rp_differ *differ, const char *prefix, const rp_shape *sha
 void rp_append_path(const rp_shape *root, size_t offset, const rp_shape *last, char *path,
                     size_t capacity);
 
+void rp_differ_queues(rp_differ *differ, rp_subject subject, const rp_buffer *first,
+                      const rp_buffer *second);
+
 // Each compares the parts of the store that are of that subject. Both hashes are up to date.
 void rp_differ_slots(rp_differ *differ, rp_subject subject);
 void rp_differ_rows(rp_differ *differ, rp_storage storage);

@@ -1,0 +1,180 @@
+// reprise check: runs a game as `reprise run` would, under a checker.
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/crash.h"
+#include "cli/diff_json.h"
+#include "cli/outcome.h"
+#include "cli/quiet.h"
+#include "project/imports.h"
+
+#include <reprise/check.h>
+#include <reprise/command.h>
+#include <reprise/snapshot.h>
+
+#include <inttypes.h>
+
+enum { DEFAULT_TICKS = 600 };
+
+typedef struct check_arguments {
+    const char *project;
+    const char *scene;
+    rp_number seed;
+    rp_number ticks;
+    bool json;
+} check_arguments;
+
+typedef struct checkup {
+    rp_session session;
+    rp_json_writer line; // Its list of findings is open until the end.
+    uint64_t finding_count;
+    bool ran;
+    uint64_t tick, actors, hash;
+    double seconds;
+} checkup;
+
+static int check_imports(checkup *check) {
+    const char *module = check->session.loaded.build.module;
+    rp_words functions = {0}, advice = {0};
+    rp_error error;
+    if (module && rp_find_unportable_imports(&check->session.project.arena, module, &functions,
+                                             &advice, &error)) {
+        rp_console_say("%s", error.message);
+        return RP_EXIT_BAD_INPUT;
+    }
+    for (size_t i = 0; i < functions.count; i++) {
+        rp_console_say("an unportable call: the game imports %s from the C library\n    %s",
+                       functions.items[i], advice.items[i]);
+        rp_json_open(&check->line, '{', true);
+        rp_line_put_text(&check->line, "kind", "unportable_call");
+        rp_line_put_text(&check->line, "function", functions.items[i]);
+        rp_line_put_text(&check->line, "advice", advice.items[i]);
+        rp_json_close(&check->line, '}');
+    }
+    check->finding_count += functions.count;
+    return RP_EXIT_SUCCESS;
+}
+
+static void report_finding(checkup *check, const rp_finding *finding) {
+    char text[2048];
+    rp_finding_print(finding, text, sizeof text);
+    rp_console_say("%s\n    %s", text, finding->advice);
+    rp_json_open(&check->line, '{', true);
+    rp_line_put_text(&check->line, "kind", rp_finding_name(finding->kind));
+    rp_line_put_difference(&check->line, &finding->difference);
+    rp_line_put_number(&check->line, "count", finding->count);
+    rp_line_put_text(&check->line, "cause", finding->cause);
+    rp_line_put_text(&check->line, "advice", finding->advice);
+    rp_json_close(&check->line, '}');
+    check->finding_count++;
+}
+
+static void set_quiet(void *world, bool quiet) {
+    rp_crash_guard_note(quiet ? "while it was rolled back, resumed or scrambled" : NULL,
+                        rp_world_tick(world));
+    rp_set_quiet(NULL, quiet);
+}
+
+static rp_status step(checkup *check, rp_checker *checker, rp_number ticks) {
+    rp_world *world = check->session.world;
+    bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
+    if (!ticks.given && !finished)
+        ticks = (rp_number){true, DEFAULT_TICKS};
+    rp_progress progress = rp_progress_begin(ticks.value);
+    rp_status status = RP_OK;
+    for (uint64_t done = 0; !status && (!ticks.given || done < ticks.value);) {
+        if (finished && finished(world))
+            break;
+        status = rp_world_run_bots(world);
+        if (!status)
+            status = rp_checker_step(checker);
+        rp_progress_update(&progress, ++done);
+    }
+    check->seconds = rp_progress_end(&progress);
+    return status;
+}
+
+static int play(checkup *check, const check_arguments *arguments) {
+    rp_world *world = check->session.world;
+    void (*report)(rp_world *) = rp_game_rules(rp_world_game(world))->report;
+    rp_checker *checker = rp_checker_create(
+        world, &(rp_checker_options){
+                   .seed = arguments->seed.value, .set_quiet = set_quiet, .context = world});
+    rp_status status = checker ? step(check, checker, arguments->ticks) : RP_OUT_OF_MEMORY;
+    if (status && status != RP_CHECK_FAILED)
+        rp_session_explain(&check->session);
+    for (size_t i = 0; checker && rp_checker_finding(checker, i); i++)
+        report_finding(check, rp_checker_finding(checker, i));
+    rp_checker_destroy(checker);
+    if (!status && report) {
+        rp_crash_guard_note("in its report", rp_world_tick(world));
+        report(world);
+    }
+    check->ran = true;
+    check->tick = rp_world_tick(world)->number;
+    check->actors = rp_world_get_stats(world).actors;
+    check->hash = rp_world_hash(world);
+    return status || check->finding_count ? RP_EXIT_GAME_FAILED : RP_EXIT_SUCCESS;
+}
+
+static int print_outcome(checkup *check, bool json) {
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, check->hash);
+    if (check->ran)
+        rp_console_say("tick %" PRIu64 ", %" PRIu64 " actor%s, hash %s, %.3f s, %" PRIu64
+                       " finding%s",
+                       check->tick, check->actors, check->actors == 1 ? "" : "s", hash,
+                       check->seconds, check->finding_count, check->finding_count == 1 ? "" : "s");
+    if (!check->ran || !json) {
+        rp_buffer_release(check->line.allocator, &check->line.text);
+        return RP_EXIT_SUCCESS;
+    }
+    rp_json_close(&check->line, ']');
+    rp_line_put_number(&check->line, "tick", check->tick);
+    rp_line_put_number(&check->line, "actors", check->actors);
+    rp_line_put_text(&check->line, "hash", hash);
+    return rp_line_print(&check->line);
+}
+
+static int run(const void *parsed) {
+    const check_arguments *arguments = parsed;
+    checkup check = {.line = rp_line_begin()};
+    rp_json_put_key(&check.line, "findings");
+    rp_json_open(&check.line, '[', true);
+    int status = rp_session_open(&check.session, arguments->project);
+    if (status == RP_EXIT_SUCCESS)
+        status = check_imports(&check);
+    if (status == RP_EXIT_SUCCESS)
+        status = rp_session_start(&check.session, arguments->scene,
+                                  (rp_world_options){.seed = arguments->seed.value});
+    if (status == RP_EXIT_SUCCESS)
+        status = play(&check, arguments);
+    status = rp_first_failure(status, rp_session_close(&check.session));
+    return rp_first_failure(status, print_outcome(&check, arguments->json));
+}
+
+#define AT(member) offsetof(check_arguments, member)
+static const rp_option options[] = {
+    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
+    {"--scene", "FILE", RP_OPTION_TEXT, AT(scene),
+     .help =
+         "The scene, relative to the project (default: its\nmain_scene, or " RP_DEFAULT_SCENE ")"},
+    {"--seed", "N", RP_OPTION_NUMBER, AT(seed),
+     .help = "The seed of the world and of the checks (default: 0)"},
+    {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
+     .help = "Run at most N ticks (default: until the game has\nfinished, or 600 if it has no such "
+             "rule)"},
+    {"--json", NULL, RP_OPTION_FLAG, AT(json),
+     .help = "End standard output with a line of JSON that holds\nfindings, tick, actors and hash"},
+    {0},
+};
+
+const rp_command rp_check_command = {
+    .name = "check",
+    .summary = "Run a game, and find what would make it differ between runs",
+    .details = "It stops after the first tick that has a finding. The exit status is 1 if there\n"
+               "is a finding, or the game had a fault or crashed.\n\n"
+               "Example: reprise check my_game --seed 7 --ticks 1000\n",
+    .options = options,
+    .arguments_size = sizeof(check_arguments),
+    .run = run,
+};

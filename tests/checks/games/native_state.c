@@ -1,0 +1,25 @@
+// Broken: native data holds a count, which a rebuild loses.
+#include <reprise/reprise.h>
+
+RP_COMPONENT(Probe, RP_NATIVE(int32_t *, calls), RP_STATE(RP_FIELD(int32_t, total)));
+
+static void resume(Probe *self, rp_world *world, rp_actor actor) {
+    if (!self->calls)
+        self->calls = rp_allocate(rp_world_allocator(world), sizeof *self->calls);
+}
+
+static void deinit(Probe *self, const rp_allocator *allocator) {
+    rp_release(allocator, self->calls, sizeof *self->calls);
+}
+
+static void update(Probe *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
+    self->state.total = ++*self->calls;
+}
+
+static rp_status awake(Probe *self, rp_world *world, rp_actor actor, const rp_scene_view *scene) {
+    *self->calls = 10;
+    return RP_OK;
+}
+
+RP_DEFINE_COMPONENT(Probe, .name = "probe", .awake = awake, .update = update, .resume = resume,
+                    .deinit = deinit);
