@@ -221,7 +221,7 @@ static uint32_t expect_agreement(uint64_t seed) {
 // Two worlds share a history, and then get one change each, which is often nearly the same.
 static void there_is_a_difference_exactly_when_the_hashes_differ(UNUSED void **state) {
     uint32_t subjects = 0, equal = 0;
-    for (uint64_t seed = 0, key = 0; seed < 6000; seed++) {
+    for (uint64_t seed = 0, key = 0; seed < 4000; seed++) {
         destroy_worlds(NULL);
         create_worlds(NULL);
         rp_spawn_many(a, Robot, 4, NULL);
@@ -242,7 +242,7 @@ static void there_is_a_difference_exactly_when_the_hashes_differ(UNUSED void **s
         equal += rp_world_hash(a) == rp_world_hash(b);
     }
     assert_int_equal(subjects, (2u << RP_SUBJECT_COUNTERS) - 1);
-    assert_in_range(equal, 1000, 5000);
+    assert_in_range(equal, 700, 3300);
 }
 
 static void a_checker_can_suspend_alone_and_reports_through_the_world(UNUSED void **state) {

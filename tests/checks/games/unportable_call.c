@@ -9,8 +9,8 @@ RP_COMPONENT(Probe, RP_FIELD(float, angle), RP_FIELD(bool, wild), RP_STATE(RP_FI
 
 static void update(Probe *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
     float angle = self->angle;
-    self->state.sum =
-        sinf(angle) + cosf(angle) + pow(angle, tick->dt) + sqrtf(angle) + fmodf(angle, 3);
+    self->state.sum = sinf(angle) + cosf(angle) + pow(self->state.sum, (double)tick->time) +
+                      sqrtf(angle) + fmodf(angle, 3);
     if (self->wild)
         self->state.sum = (double)(time(NULL) + rand());
 }
