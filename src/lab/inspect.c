@@ -50,6 +50,26 @@ static void inspect_value(search *searching, const rp_shape *shape, char *value)
     rp_shape_visit(shape, value, SUSPECT, inspect_leaf, searching);
 }
 
+// Clears most blocks without a walk, by the hash's patterns. Garbage in a dead lane only costs that
+// walk. A value that has a float or a handle is a whole number of words.
+static bool is_clean(const rp_layout *layout, const char *block, uint64_t lanes) {
+    if (!layout->kept || !lanes)
+        return !lanes;
+    size_t size = layout->shape->size, end = (rp_highest_bit(lanes) + (size_t)1) * size;
+    uint32_t flaws = 0, floats, word;
+    for (size_t offset = 0; offset < size; offset += sizeof word) {
+        memcpy(&floats, layout->floats + offset, sizeof floats);
+        for (size_t at = offset; floats && at < end; at += size) {
+            memcpy(&word, block + at, sizeof word);
+            flaws |= (word & floats) > 0x7F800000u;
+        }
+    }
+    for (uint32_t i = 0; i < layout->actor_count; i++)
+        for (size_t at = layout->actor_offsets[i]; at < end; at += size)
+            flaws |= is_provisional(block + at);
+    return !flaws;
+}
+
 // The lanes of an actor's column that has a blank include the dead ones, which hold that blank.
 static void inspect_page(search *searching, const rp_world *world, rp_page *page, bool whole) {
     const rp_column *column = &world->store.columns[page->column];
@@ -58,7 +78,8 @@ static void inspect_page(search *searching, const rp_world *world, rp_page *page
     rp_page_absorb(page);
     searching->place = rp_place_of_lane(world, page->column, 0);
     RP_EACH_BIT (i, page->open.ready & (whole ? UINT64_MAX : page->unsaved)) {
-        RP_EACH_BIT (lane, rp_lanes_with_values(column, &page->open, i)) {
+        uint64_t lanes = rp_lanes_with_values(column, &page->open, i);
+        RP_EACH_BIT (lane, is_clean(column->layout, page->open.blocks[i], lanes) ? 0 : lanes) {
             searching->place.index = (page->index * 64 + i) * 64 + lane;
             inspect_value(searching, column->layout->shape,
                           page->open.blocks[i] + (size_t)lane * column->size);
