@@ -16,6 +16,8 @@ typedef struct rp_load_options {
     void (*report)(void *context, const char *loss);
     void *context;
     bool refuse_losses; ///< After reporting them, give RP_WOULD_LOSE_DATA and load nothing.
+    /// Let the types and systems that faults had disabled run again, as after a patch of the game.
+    bool clear_faults;
     /// Refuse a file that is larger than this once it is decompressed. Zero means 2 GiB.
     uint64_t max_bytes;
 } rp_load_options;

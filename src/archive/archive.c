@@ -223,10 +223,21 @@ static void welcome_newcomers(rp_world *world, rp_catalogue *catalogue, bool asl
     rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);
 }
 
+// Instances that were made meanwhile still await `awake`.
+static void clear_faults(rp_reading *reading) {
+    rp_world *world = reading->inert;
+    reading->asleep |= world->state.disabled_count || world->state.stopped;
+    memset(world->disabled, 0, world->game->component_count + (size_t)world->game->system_count);
+    world->state.disabled_count = 0;
+    world->state.stopped = false;
+}
+
 rp_status rp_archive_read(rp_world *world, const void *bytes, size_t size_bytes,
                           const rp_load_options *options) {
     rp_reading reading;
     rp_status status = rp_reading_begin(&reading, world, bytes, size_bytes, options, false);
+    if (!status && options && options->clear_faults)
+        clear_faults(&reading);
     if (!status) {
         rp_snapshot *snapshot = rp_world_snapshot(reading.inert);
         rp_world_destroy(reading.inert);

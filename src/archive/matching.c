@@ -164,8 +164,12 @@ static void report_node(rp_losses *losses, const rp_stored *node, const char *ou
     bool consulted = (dropped || node->altered) && was_consulted(node);
     if (dropped && !consulted)
         rp_report_loss(losses,
-                       "dropped %" PRIu64 " value%s of \"%s\", for which this game has no place",
-                       dropped, plural(dropped), path);
+                       "dropped %" PRIu64 " value%s of \"%s\", for which this game has no place%s",
+                       dropped, plural(dropped), path,
+                       inherited || (node->name && !node->target) ? ""
+                       : node->kind == RP_KIND_ENUM               ? ": their cases are gone"
+                       : node->capacity                           ? ": it holds fewer now"
+                                                                  : "");
     if (node->altered && !consulted)
         rp_report_loss(losses, "changed %" PRIu64 " value%s of \"%s\" to fit its new type",
                        node->altered, plural(node->altered), path);
@@ -175,8 +179,10 @@ static void report_node(rp_losses *losses, const rp_stored *node, const char *ou
 
 static void report_type(rp_losses *losses, const rp_stored_type *type) {
     const char *noun = rp_storage_noun(type->storage);
-    const char *why =
-        type->info ? "for which this game has no place" : "which this game does not have";
+    const char *why = !type->info ? "which this game does not have"
+                      : type->info->storage == RP_STORAGE_EMBEDDED && type->dropped
+                          ? "which is embedded, on actors whose type does not list it"
+                          : "for which this game has no place";
     if (type->dropped)
         rp_report_loss(losses, "dropped %" PRIu64 " value%s of the %s \"%.128s\", %s",
                        type->dropped, plural(type->dropped), noun, type->name, why);

@@ -39,7 +39,7 @@ int rp_check_output(rp_named_path output) {
     return RP_EXIT_BAD_INPUT;
 }
 
-static bool is_one_file(const char *first_path, const char *second_path) {
+bool rp_is_one_file(const char *first_path, const char *second_path) {
     struct stat first, second;
     if (stat(first_path, &first) == 0 && stat(second_path, &second) == 0)
         return S_ISREG(first.st_mode) && first.st_dev == second.st_dev &&
@@ -48,7 +48,7 @@ static bool is_one_file(const char *first_path, const char *second_path) {
 }
 
 int rp_check_apart(rp_named_path output, rp_named_path other) {
-    if (!output.path || !other.path || !is_one_file(output.path, other.path))
+    if (!output.path || !other.path || !rp_is_one_file(output.path, other.path))
         return RP_EXIT_SUCCESS;
     rp_console_say("the %s would overwrite the %s %s; give it another path", output.noun,
                    other.noun, other.path);

@@ -19,6 +19,8 @@ typedef struct rp_named_path {
     const char *path;
 } rp_named_path;
 
+bool rp_is_one_file(const char *first_path, const char *second_path);
+
 // Finds a path that cannot be written before it has cost a run. Returns an exit status, as the next
 // two do.
 int rp_check_output(rp_named_path output);

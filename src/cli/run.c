@@ -21,6 +21,7 @@ typedef struct run_arguments {
     rp_number threads;
     rp_number ticks;
     int on_fault;
+    bool clear_faults;
     bool strict;
     bool always_split;
     bool json;
@@ -33,12 +34,28 @@ static int check_arguments(const run_arguments *arguments) {
                        arguments->scene ? "actors" : "seed");
         return RP_EXIT_BAD_INPUT;
     }
-    rp_named_path load = {"save", arguments->load}, save = {"save", arguments->save},
-                  replay = {"replay", arguments->record}, dump = {"dump", arguments->dump};
-    bool wrong = rp_check_output(save) || rp_check_output(replay) || rp_check_output(dump) ||
-                 rp_check_apart(replay, load) || rp_check_apart(dump, load) ||
-                 rp_check_apart(save, replay) || rp_check_apart(dump, replay) ||
-                 rp_check_apart(dump, save);
+    if (arguments->clear_faults && !arguments->load) {
+        rp_console_say("reprise run: --clear-faults goes only with --load");
+        return RP_EXIT_BAD_INPUT;
+    }
+    return RP_EXIT_SUCCESS;
+}
+
+// Only the save may replace the file that the run began from, and only if that is a save.
+static int check_paths(rp_session *session, const run_arguments *arguments) {
+    rp_named_path load = {"save", arguments->load},
+                  scene = {"scene", rp_session_scene_path(session, arguments->scene)};
+    rp_named_path outputs[] = {{"save", arguments->save},
+                               {"replay", arguments->record},
+                               {"dump", arguments->dump},
+                               {"profile", arguments->profile}};
+    bool wrong = false;
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs && !wrong; i++) {
+        wrong = rp_check_output(outputs[i]) || rp_check_apart(outputs[i], scene) ||
+                (i && rp_check_apart(outputs[i], load));
+        for (size_t j = 0; j < i && !wrong; j++)
+            wrong = rp_check_apart(outputs[i], outputs[j]);
+    }
     return wrong ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
 }
 
@@ -101,8 +118,13 @@ static int run(const void *parsed) {
     rp_outcome outcome = {0};
     rp_session session;
     int status = rp_session_open(&session, arguments->project);
+    rp_load_options how = {.refuse_losses = arguments->load && arguments->save &&
+                                            rp_is_one_file(arguments->load, arguments->save),
+                           .clear_faults = arguments->clear_faults};
     if (status == RP_EXIT_SUCCESS)
-        status = arguments->load ? rp_session_load(&session, arguments->load, options)
+        status = check_paths(&session, arguments);
+    if (status == RP_EXIT_SUCCESS)
+        status = arguments->load ? rp_session_load(&session, arguments->load, &how, options)
                                  : rp_session_start(&session, arguments->scene, options);
     if (status == RP_EXIT_SUCCESS && arguments->profile)
         status = rp_trace_open(&trace, arguments->profile, session.project.name);
@@ -128,8 +150,7 @@ static const rp_option options[] = {
      .help = "The world's seed, of up to 64 bits (default: 0)"},
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
      .help = "Run at most N more ticks (default: until the game has\nfinished, or 600 if it has no "
-             "such "
-             "rule)"},
+             "such rule)"},
     {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
      .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
@@ -138,6 +159,8 @@ static const rp_option options[] = {
      .help = "Write the time of each system and hook as a Chrome\ntrace, which Perfetto opens"},
     {"--load", "SAVE", RP_OPTION_TEXT, AT(load),
      .help = "Go on from a save, in place of the scene and setup"},
+    {"--clear-faults", NULL, RP_OPTION_FLAG, AT(clear_faults),
+     .help = "With --load, let what faults had disabled run again"},
     {"--save", "SAVE", RP_OPTION_TEXT, AT(save), .help = "Save the final world"},
     {"--record", "REPLAY", RP_OPTION_TEXT, AT(record),
      .help = "Record the run, for reprise replay"},

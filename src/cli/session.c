@@ -5,6 +5,7 @@
 #include "cli/console.h"
 #include "cli/crash.h"
 #include "project/process.h"
+#include "world/world.h"
 
 #include <reprise/save.h>
 #include <reprise/scene.h>
@@ -39,11 +40,19 @@ void rp_session_explain(rp_session *session) {
         rp_console_say("%s", message);
 }
 
+static const char *scene_name(const rp_project *project, const char *scene) {
+    return scene ? scene : project->main_scene ? project->main_scene : RP_DEFAULT_SCENE;
+}
+
+const char *rp_session_scene_path(rp_session *session, const char *scene) {
+    rp_project *project = &session->project;
+    return rp_path_under(&project->arena, project->root, scene_name(project, scene));
+}
+
 static int load_scene(rp_session *session, const char *scene) {
     rp_project *project = &session->project;
-    const char *named = scene ? scene : project->main_scene;
-    const char *name = named ? named : RP_DEFAULT_SCENE;
-    const char *path = rp_path_under(&project->arena, project->root, name);
+    bool named = scene || project->main_scene;
+    const char *name = scene_name(project, scene), *path = rp_session_scene_path(session, scene);
     if (!rp_path_exists(path)) {
         if (!named && rp_game_rules(session->loaded.game)->setup)
             return RP_EXIT_SUCCESS;
@@ -77,15 +86,31 @@ int rp_session_create_world(rp_session *session, rp_world_options options) {
     return RP_EXIT_SUCCESS;
 }
 
-int rp_session_load(rp_session *session, const char *save, rp_world_options options) {
+static void warn_of_disabled_code(const rp_world *world, const char *save) {
+    const rp_game *game = world->game;
+    for (uint32_t i = 0; i < game->component_count + game->system_count; i++)
+        if (world->disabled[i])
+            rp_console_say("%s: \"%s\" stays disabled after a fault; --clear-faults lets it run",
+                           save,
+                           i < game->component_count
+                               ? game->components[i].descriptor->name
+                               : game->systems[i - game->component_count].descriptor->name);
+}
+
+int rp_session_load(rp_session *session, const char *save, const rp_load_options *how,
+                    rp_world_options options) {
     int status = rp_session_create_world(session, options);
     if (status != RP_EXIT_SUCCESS)
         return status;
     rp_crash_guard_note("while its save was loading", rp_world_tick(session->world));
-    if (rp_world_load(session->world, save, NULL) != RP_OK) {
+    rp_status loaded = rp_world_load(session->world, save, how);
+    if (loaded != RP_OK) {
         rp_session_explain(session);
+        if (loaded == RP_WOULD_LOSE_DATA)
+            rp_console_say("--save would replace the only copy; give it another path");
         return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
     }
+    warn_of_disabled_code(session->world, save);
     rp_crash_guard_note(NULL, rp_world_tick(session->world));
     return RP_EXIT_SUCCESS;
 }

@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "project/module.h"
 
+#include <reprise/save.h>
 #include <reprise/world.h>
 
 typedef struct rp_session {
@@ -26,7 +27,11 @@ uint32_t rp_thread_count(rp_number threads);
 int rp_session_create_world(rp_session *session, rp_world_options options);
 
 // Creates the world and loads a save into it. Neither a scene nor the game's setup runs.
-int rp_session_load(rp_session *session, const char *save, rp_world_options options);
+int rp_session_load(rp_session *session, const char *save, const rp_load_options *how,
+                    rp_world_options options);
+
+// Where `scene`, or the main one if that is null, lies.
+const char *rp_session_scene_path(rp_session *session, const char *scene);
 
 // Creates the world, loads `scene` (null means the project's main one) and runs the game's setup.
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options);

@@ -40,6 +40,9 @@ static const char *flaw_of(const rp_component_info *info) {
     if (!info->size && (storage == RP_STORAGE_RESOURCE || storage == RP_STORAGE_INPUT ||
                         storage == RP_STORAGE_SWARM))
         return "needs fields";
+    if (type->migrate && !type->version)
+        return "has a `migrate` hook that could never run; give it a `.version` above the last "
+               "release's";
     if (has_parallel_hook(type) && info->has_lifecycle)
         return "has a parallel hook, so it can have no others but tick hooks and `on_message`";
     if (type->can_disable && rp_type_field(type->type, "enabled"))
@@ -54,6 +57,13 @@ static rp_status check(rp_builder *builder, const rp_component_info *info) {
     const char *flaw = flaw_of(info), *field = first_float(&info->shape);
     if (flaw)
         return rp_builder_refuse_type(builder, info, "%s", flaw);
+    for (uint32_t id = 0; info->descriptor->was && id < game->component_count; id++)
+        if (id != info->id &&
+            rp_names_include(info->descriptor->was, game->components[id].descriptor->name))
+            return rp_builder_refuse_type(
+                builder, info,
+                "was called \"%s\", which is another type's name now, so a save could mean either",
+                game->components[id].descriptor->name);
     // A cue is no part of the simulation.
     if (field && game->rules.integer_only && info->id != game->transform_id &&
         info->id != game->spatial_id && info->storage != RP_STORAGE_CUE)

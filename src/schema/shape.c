@@ -123,6 +123,10 @@ static const char *flaw_of_place(const rp_shape *parent, uint32_t index) {
         const rp_shape *other = &parent->children[i];
         if (!strcmp(other->field->name, child->field->name))
             return "is declared twice";
+        if (rp_names_include(child->field->meta.was, other->field->name) ||
+            rp_names_include(other->field->meta.was, child->field->name))
+            return "shares a name with another through `.was`, so a file could mean either; use "
+                   "`.version` and `.migrate`";
         if (child->offset < other->offset + other->size &&
             other->offset < child->offset + child->size)
             return "overlaps another";

@@ -142,11 +142,14 @@ RP_RESOURCE(Teams, RP_ARRAY(Team, of, 4));
 RP_RESOURCE(Sides, RP_ARRAY(Side, of, 4));
 VERSIONS(Teams, Sides);
 
+#define NO_CASE ", for which this game has no place: their cases are gone\n"
+#define NO_ROOM ", for which this game has no place: it holds fewer now\n"
+
 static void enums_go_by_name(void **state UNUSED) {
     const Sides *now = CONVERT(Teams, Sides, {RED, GREEN, BLUE, (Team)40});
     assert_true(now->of[0] == SIDE_RED && now->of[1] == SIDE_GOLD && now->of[2] == SIDE_BLUE);
     assert_int_equal(now->of[3], 40);
-    assert_losses("dropped 1 value of \"r.of\"" NO_PLACE);
+    assert_losses("dropped 1 value of \"r.of\"" NO_CASE);
 }
 
 RP_RESOURCE(Long, RP_ARRAY(int, a, 4), RP_BOUNDED(int, b, 4), RP_OPTIONAL(int, c));
@@ -157,7 +160,7 @@ RP_DEFINE_RESOURCE(Short, .name = "r");
 static void sequences_shrink_and_report_the_excess(void **state UNUSED) {
     const Short *now = CONVERT(Long, Short, {1, 2, 3, 4}, {3, {5, 6, 7}}, {true, 8});
     assert_true(now->a[1] == 2 && now->b.count == 2 && now->b.items[1] == 6 && now->c.value == 8);
-    assert_losses("dropped 2 values of \"r.a\"" NO_PLACE "dropped 1 value of \"r.b\"" NO_PLACE);
+    assert_losses("dropped 2 values of \"r.a\"" NO_ROOM "dropped 1 value of \"r.b\"" NO_ROOM);
 }
 
 static void sequences_grow_and_an_empty_optional_stays_empty(void **state UNUSED) {
@@ -177,7 +180,7 @@ static void arrays_lists_optionals_and_single_values_convert(void **state UNUSED
     assert_losses("");
     const Abc *single = CONVERT(Turned, Abc, {0, {4}}, {true, 2}, {3, 4});
     assert_true(single->a == 0 && single->b == 2 && single->c == 3);
-    assert_losses("dropped 1 value of \"r.c\"" NO_PLACE);
+    assert_losses("dropped 1 value of \"r.c\"" NO_ROOM);
 }
 
 RP_STRUCT(Item, RP_FIELD(int, count), RP_FIELD(int, weight), RP_FIELD(rp_vec2, at));

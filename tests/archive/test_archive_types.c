@@ -108,7 +108,8 @@ static void an_embedded_component_is_on_exactly_the_actors_that_list_it(void **s
     assert_int_equal(rp_read(world, same(world, orc), Core)->hp, 5);
     assert_int_equal(rp_read(world, same(world, stripped), Core)->hp, 30);
     assert_false(rp_has(world, same(world, empty), Core));
-    assert_losses("dropped 1 value of the component \"health\"" NO_PLACE
+    assert_losses("dropped 1 value of the component \"health\", which is embedded, on actors whose "
+                  "type does not list it\n"
                   "enabled 1 instance of \"health\", which can no longer be disabled\n");
     carry(world, old);
     assert_ok(rp_remove(old, stripped, Health));

@@ -76,6 +76,55 @@ rule_a_fault_leaves_the_old_save() {
     cmp save old
 }
 
+rule_a_save_that_loses_data_is_not_replaced() {
+    make_counter game
+    tool 0 run game --ticks 3 --save save
+    cp save old
+    sed -i 's/total/sum/g' game/src/counter.c
+    tool 2 run game --load save --save ./save
+    said "the only copy"
+    cmp save old
+    tool 0 run game --load save --save other --ticks 1
+    said 'dropped 1 value of "counter.state.total"'
+}
+
+rule_no_output_replaces_what_the_run_began_from() {
+    make_counter game
+    tool 0 run game --ticks 1 --save save
+    tool 2 run game --load save --profile save
+    said "the profile would overwrite the save"
+    for option in --save --record --dump --profile; do
+        tool 2 run game "$option" game/scenes/main.json
+        said "would overwrite the scene"
+    done
+}
+
+rule_what_a_fault_disabled_is_named_and_can_run_again() {
+    make_counter game 'rp_fault(world, "no");'
+    tool 1 run game --on-fault disable --ticks 3 --save save
+    make_counter game 'puts("ran");'
+    tool 0 run game --load save --ticks 1
+    said '"counter" stays disabled'
+    same "$(cat out)" ""
+    tool 0 run game --load save --ticks 1 --clear-faults
+    printed ran
+}
+
+rule_a_migration_that_could_never_work_is_refused() {
+    make_counter game
+    cp game/src/counter.c sound.c
+    sed -i 's/^RP_DEFINE_COMPONENT(Counter,/static rp_status mend(Counter *self, const rp_old_value *old) { return RP_OK; }\n& .migrate = mend,/' \
+        game/src/counter.c
+    tool 2 run game
+    said "could never run"
+    sed 's/RP_FIELD(int32_t, step)/&, RP_FIELD(int32_t, pace, .was = "step")/' sound.c >game/src/counter.c
+    tool 2 run game
+    said "a file could mean either"
+    sed 's/.name = "counter"/&, .was = "spatial"/' sound.c >game/src/counter.c
+    tool 2 run game
+    said "a save could mean either"
+}
+
 rule_a_full_disk_fails_the_run() {
     make_counter game
     tool 2 run game --ticks 3 --save /dev/full
