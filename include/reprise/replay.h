@@ -17,9 +17,10 @@ typedef struct rp_record_options {
 } rp_record_options;
 
 /// Replaces the file with a replay that starts at the world's present state. Each step then adds
-/// its tick, which has reached the operating system when the step returns. Until the end, input,
-/// game commands and steps are the host's only ways to change the world: any other write gives
-/// RP_NOT_ALLOWED. A fork is not recorded. `options` may be null.
+/// its tick: the time step, input and commands have reached the operating system before the tick
+/// runs, and the hash when the step returns. Until the end, input, game commands and steps are the
+/// host's only ways to change the world: any other write gives RP_NOT_ALLOWED. A fork is not
+/// recorded. `options` may be null.
 RP_API rp_status rp_record_begin(rp_world *world, const char *path,
                                  const rp_record_options *options);
 
@@ -61,8 +62,12 @@ RP_API void rp_replay_close(rp_replay *replay);
 
 typedef struct rp_replay_info {
     uint64_t first_tick; ///< The start's number. The first tick that is played is the next one.
-    uint64_t last_tick;
-    bool cut_short; ///< The recording never ended: its process died, or its disk was full.
+    uint64_t last_tick;  ///< The last that is complete.
+    bool cut_short;      ///< The recording never ended: its process died, or its disk was full.
+    /// It was cut short, and the tick after the last may have been running. A tick with the time
+    /// step, input and commands of the one before leaves no mark until it ends, so this can also
+    /// be set by a process that died between two ticks.
+    bool has_unfinished_tick;
     /// The ticks that have a keyframe, ascending. The first is the start.
     const uint64_t *keyframes;
     size_t keyframe_count;
@@ -87,6 +92,11 @@ RP_API rp_status rp_replay_seek(rp_replay *replay, rp_world *world, uint64_t tic
 /// waiting. Returns RP_DIVERGED if it ran and the hash is not the recorded one, RP_OUT_OF_BOUNDS if
 /// the replay does not have it, and otherwise what the step did: a recorded fault gives RP_FAULT.
 RP_API rp_status rp_replay_step(rp_replay *replay, rp_world *world);
+
+/// Plays the unfinished tick in a world that is at the last complete one, so that a crash or a
+/// fault in it happens again. It has no hash to compare. Returns RP_OUT_OF_BOUNDS if there is none
+/// or the world is at another tick, and otherwise what the step did.
+RP_API rp_status rp_replay_step_unfinished(rp_replay *replay, rp_world *world);
 
 RP_END_DECLARATIONS
 

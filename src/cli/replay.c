@@ -7,6 +7,7 @@
 
 #include <reprise/diff.h>
 #include <reprise/replay.h>
+#include <reprise/snapshot.h>
 
 #include <inttypes.h>
 
@@ -143,6 +144,44 @@ static void say_why_no_field_is_named(const playback *play) {
         rp_console_say("no later keyframe shows a field that differs");
 }
 
+static int try_unfinished_tick(playback *play, const char *name) {
+    rp_world *world = play->session.world;
+    uint64_t tick = play->info.last_tick + 1, faults = play->session.faults;
+    rp_console_say("%s: trying tick %" PRIu64 ", which the recording did not finish; --to %" PRIu64
+                   " leaves it out",
+                   name, tick, tick - 1);
+    rp_crash_guard_note(NULL, rp_world_tick(world));
+    rp_status status = rp_replay_step_unfinished(play->replay, world);
+    if (status)
+        rp_session_explain(&play->session);
+    if (status && status != RP_FAULT)
+        return RP_EXIT_BAD_INPUT;
+    if (status || play->session.faults != faults)
+        return RP_EXIT_GAME_FAILED;
+    rp_console_say("tick %" PRIu64
+                   " ran with no crash or fault; the result is that of tick %" PRIu64,
+                   tick, tick - 1);
+    return RP_EXIT_SUCCESS;
+}
+
+// The result and the files come first, so that they are those of the last complete tick, and are
+// there even after a crash. What the game's `report` changes meanwhile is undone.
+static int end_with_unfinished_tick(playback *play, const replay_arguments *arguments) {
+    rp_world *world = play->session.world;
+    bool reports = rp_game_rules(play->session.loaded.game)->report != NULL;
+    rp_snapshot *before = reports ? rp_world_snapshot(world) : NULL;
+    uint64_t hash = rp_world_hash(world);
+    int written =
+        rp_outcome_take(&play->outcome, &play->session, false, arguments->save, arguments->dump);
+    int tried = RP_EXIT_BAD_INPUT;
+    if (rp_world_hash(world) == hash || (before && rp_world_restore(world, before) == RP_OK))
+        tried = try_unfinished_tick(play, arguments->replay);
+    else
+        rp_console_say("the unfinished tick cannot be tried: %s", rp_world_error(world));
+    rp_snapshot_release(before);
+    return rp_first_failure(tried, written);
+}
+
 static int play_through(playback *play, const replay_arguments *arguments) {
     rp_interrupt_catch();
     rp_status status = seek(play);
@@ -155,8 +194,11 @@ static int play_through(playback *play, const replay_arguments *arguments) {
     if (play->first_difference.given && !play->explained)
         say_why_no_field_is_named(play);
     bool failed = status || play->session.faults;
-    int written = rp_outcome_take(&play->outcome, &play->session, status != RP_OK, arguments->save,
-                                  arguments->dump);
+    bool tries =
+        play->info.has_unfinished_tick && !arguments->to.given && !status && !rp_interrupted();
+    int written = tries ? end_with_unfinished_tick(play, arguments)
+                        : rp_outcome_take(&play->outcome, &play->session, status != RP_OK,
+                                          arguments->save, arguments->dump);
     return failed || play->first_difference.given ? RP_EXIT_GAME_FAILED : written;
 }
 
@@ -201,7 +243,9 @@ static const rp_option options[] = {
     {"REPLAY", NULL, RP_OPTION_TEXT, AT(replay), .help = "A file from reprise run --record"},
     {"--from", "TICK", RP_OPTION_NUMBER, AT(from),
      .help = "Begin at the last keyframe at or before this tick\n(default: the start)"},
-    {"--to", "TICK", RP_OPTION_NUMBER, AT(to), .help = "Stop after this tick (default: the last)"},
+    {"--to", "TICK", RP_OPTION_NUMBER, AT(to),
+     .help = "Stop after this tick (default: the last, and then try\none that a crash left "
+             "unfinished)"},
     {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
      .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),

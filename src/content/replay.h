@@ -24,15 +24,15 @@ struct rp_replay {
     rp_replay_info info;
     rp_buffer name;
     rp_buffer file;
-    rp_buffer ticks;          // An rp_replay_tick for the start, and then for each tick.
-    rp_buffer keyframes;      // An rp_replay_span for each,
+    rp_buffer ticks;     // An rp_replay_tick for the start and each tick, even an unfinished one.
+    rp_buffer keyframes; // An rp_replay_span for each,
     rp_buffer keyframe_ticks; // and its tick.
     rp_catalogue catalogue;
     bool vetted;   // Every intake has been read once, and its losses reported.
     size_t losses; // How many those were.
 };
 
-// `tick` is one that the replay has.
+// `tick` is one that the replay has, or the unfinished one, which has no hash.
 static inline const rp_replay_tick *rp_replay_tick_at(const rp_replay *replay, uint64_t tick) {
     return (const rp_replay_tick *)(const void *)replay->ticks.bytes +
            (tick - replay->info.first_tick);

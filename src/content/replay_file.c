@@ -5,7 +5,8 @@
 #include "content/compression.h"
 #include "content/save_file.h"
 
-enum { VERSION_BYTES = 4, SUM_BYTES = 4, KIND_BITS = 2, MAX_HEAD_BYTES = 18 };
+enum { VERSION_BYTES = 4, SUM_BYTES = 4, KIND_BITS = 3, MAX_HEAD_BYTES = 18 };
+enum { KIND_MASK = (1 << KIND_BITS) - 1 };
 
 static void write_sum(rp_writer *out, uint32_t *chain, size_t start) {
     size_t size_bytes = out->buffer->size - start;
@@ -89,7 +90,15 @@ bool rp_replay_read_chunk(rp_chunk_reader *reader, rp_chunk_kind *kind, rp_reade
     uint64_t size_bytes = head >> KIND_BITS;
     if (size_bytes + SUM_BYTES > left - used)
         return false;
-    *kind = (rp_chunk_kind)(head & ((1u << KIND_BITS) - 1));
+    if (!rp_reader_expect(in, (head & KIND_MASK) <= RP_CHUNK_PLAN,
+                          "a part of it is of no known kind"))
+        return false;
+    *kind = (rp_chunk_kind)(head & KIND_MASK);
     *body = (rp_reader){start + used, start + used + size_bytes, in->error};
     return check_sum(reader, start, used + (size_t)size_bytes);
+}
+
+bool rp_replay_cut_in_other_chunk(const rp_chunk_reader *reader, rp_chunk_kind kind) {
+    const rp_reader *in = &reader->in;
+    return in->next < in->end && (rp_chunk_kind)((uint8_t)*in->next & KIND_MASK) != kind;
 }

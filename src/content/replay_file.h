@@ -11,11 +11,12 @@ typedef enum rp_chunk_kind {
     RP_CHUNK_START,
     RP_CHUNK_TICK,
     RP_CHUNK_KEYFRAME,
-    RP_CHUNK_END
+    RP_CHUNK_END,
+    RP_CHUNK_PLAN // The time step and intake of the ticks that follow.
 } rp_chunk_kind;
 
-// What follows a tick's hash.
-enum { RP_TICK_DURATION = 1, RP_TICK_INTAKE = 2, RP_TICK_SAME_INTAKE = 4 };
+// The flags that begin a plan.
+enum { RP_PLAN_DURATION = 1, RP_PLAN_INTAKE = 2, RP_PLAN_SAME_INTAKE = 4 };
 
 // A longer intake is written out again, so that the work of playing is in proportion to the file.
 enum { RP_MAX_REPEATED_BYTES = 4096 };
@@ -35,5 +36,8 @@ bool rp_replay_read_header(rp_chunk_reader *reader);
 
 // Returns false at damage, which fails the reader, and where the bytes run out, which does not.
 bool rp_replay_read_chunk(rp_chunk_reader *reader, rp_chunk_kind *kind, rp_reader *body);
+
+// Whether the bytes ran out inside a chunk that is not of this kind.
+bool rp_replay_cut_in_other_chunk(const rp_chunk_reader *reader, rp_chunk_kind kind);
 
 #endif

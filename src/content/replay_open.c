@@ -13,7 +13,9 @@ enum { DEFAULT_MAX_FIXED_STEPS = 1024 };
 
 typedef struct opening {
     rp_replay *replay;
-    int64_t duration;
+    rp_replay_tick plan;   // The next tick, but for its hash,
+    bool planned;          // if this is set.
+    bool begun;            // The last chunk was a plan, so its tick comes next.
     rp_replay_span intake; // The last that was written out.
 } opening;
 
@@ -40,28 +42,44 @@ static bool read_start(rp_replay *replay, rp_reader *in) {
            append(replay, in, &replay->ticks, &start, sizeof start);
 }
 
+static bool read_plan(opening *from, rp_reader *in) {
+    uint64_t flags = rp_read_number(in, RP_PLAN_DURATION | RP_PLAN_SAME_INTAKE);
+    if (flags & RP_PLAN_DURATION)
+        from->plan.duration = (int64_t)rp_read_number(in, INT64_MAX);
+    if (flags & RP_PLAN_INTAKE)
+        from->intake = take_rest(in);
+    from->planned = true;
+    from->plan.intake = (rp_replay_span){0};
+    if (!(flags & (RP_PLAN_INTAKE | RP_PLAN_SAME_INTAKE)))
+        return true;
+    from->plan.intake = from->intake;
+    size_t size_bytes = from->intake.size;
+    return rp_reader_expect(
+        in, size_bytes && ((flags & RP_PLAN_INTAKE) || size_bytes <= RP_MAX_REPEATED_BYTES),
+        "a tick lacks its input");
+}
+
 static bool read_tick(opening *from, rp_reader *in) {
     rp_replay *replay = from->replay;
-    rp_replay_tick tick = {.hash = rp_read_word(in)};
-    uint64_t flags =
-        rp_reader_has_more(in) ? rp_read_number(in, RP_TICK_DURATION | RP_TICK_SAME_INTAKE) : 0;
-    if (flags & RP_TICK_DURATION)
-        from->duration = (int64_t)rp_read_number(in, INT64_MAX);
-    if (flags & RP_TICK_INTAKE)
-        from->intake = take_rest(in);
-    if (flags & (RP_TICK_INTAKE | RP_TICK_SAME_INTAKE)) {
-        tick.intake = from->intake;
-        rp_reader_expect(in,
-                         tick.intake.size && ((flags & RP_TICK_INTAKE) ||
-                                              tick.intake.size <= RP_MAX_REPEATED_BYTES),
-                         "a tick lacks its input");
-    }
-    tick.duration = from->duration;
-    if (!rp_reader_expect(in, replay->info.last_tick < RP_MAX_TICK, "it has too many ticks") ||
+    rp_replay_tick tick = from->plan;
+    tick.hash = rp_read_word(in);
+    if (!rp_reader_expect(in, from->planned, "a tick lacks its time step and input") ||
+        !rp_reader_expect(in, replay->info.last_tick < RP_MAX_TICK, "it has too many ticks") ||
         !append(replay, in, &replay->ticks, &tick, sizeof tick))
         return false;
+    from->planned = tick.intake.size <= RP_MAX_REPEATED_BYTES;
     replay->info.last_tick++;
     return true;
+}
+
+// A tick that repeats the plan writes nothing before it runs, so it may have begun unless the file
+// was cut while something else was being written.
+static void add_unfinished_tick(opening *from, rp_chunk_reader *reader) {
+    rp_replay *replay = from->replay;
+    replay->info.has_unfinished_tick =
+        from->planned && replay->info.last_tick < RP_MAX_TICK &&
+        !rp_replay_cut_in_other_chunk(reader, RP_CHUNK_TICK) &&
+        append(replay, &reader->in, &replay->ticks, &from->plan, sizeof from->plan);
 }
 
 static bool read_keyframe(rp_replay *replay, rp_reader *in) {
@@ -82,11 +100,14 @@ static bool read_body(opening *from, rp_chunk_kind kind, rp_reader *in) {
     rp_replay *replay = from->replay;
     bool in_order = !replay->ticks.size            ? kind == RP_CHUNK_START
                     : !replay->info.keyframe_count ? kind == RP_CHUNK_KEYFRAME
+                    : from->begun                  ? kind == RP_CHUNK_TICK
                                                    : kind != RP_CHUNK_START;
     if (!rp_reader_expect(in, in_order, "its parts are out of order"))
         return false;
     replay->info.cut_short = kind != RP_CHUNK_END;
+    from->begun = kind == RP_CHUNK_PLAN;
     return (kind == RP_CHUNK_START      ? read_start(replay, in)
+            : kind == RP_CHUNK_PLAN     ? read_plan(from, in)
             : kind == RP_CHUNK_TICK     ? read_tick(from, in)
             : kind == RP_CHUNK_KEYFRAME ? read_keyframe(replay, in)
                                         : true) &&
@@ -109,7 +130,9 @@ static rp_status read_index(rp_replay *replay, bool unchecked, rp_error *error) 
         rp_reader_fail(&reader.in, RP_BAD_INPUT, "the file is truncated: its start is not whole");
         return rp_error_set(error, flaw.status, "%.400s: %s", name, flaw.message);
     }
-    if (!replay->info.cut_short)
+    if (replay->info.cut_short)
+        add_unfinished_tick(&from, &reader);
+    else
         rp_reader_expect(&reader.in, !rp_reader_has_more(&reader.in), "it goes on past its end");
     return flaw.status ? rp_error_set(error, flaw.status, "%.400s: after tick %" PRIu64 ": %s",
                                       name, replay->info.last_tick, flaw.message)

@@ -43,10 +43,11 @@ static rp_status vet(rp_replay *replay, rp_world *world) {
         return rp_out_of_memory(world);
     rp_error flaw;
     uint64_t tick = replay->info.first_tick + 1;
-    for (; tick <= replay->info.last_tick && read_intake(replay, inert, tick, &flaw); tick++)
+    uint64_t last = replay->info.last_tick + replay->info.has_unfinished_tick;
+    for (; tick <= last && read_intake(replay, inert, tick, &flaw); tick++)
         inert->intake.size = 0;
     rp_world_destroy(inert);
-    if (tick <= replay->info.last_tick)
+    if (tick <= last)
         return fail_at(replay, world, tick, &flaw);
     rp_catalogue_report(&replay->catalogue, &losses);
     replay->losses = losses.count;
@@ -54,11 +55,17 @@ static rp_status vet(rp_replay *replay, rp_world *world) {
     return rp_judge_losses(&losses);
 }
 
+static rp_status check_game(const rp_replay *replay, rp_world *world) {
+    if (replay && replay->game == world->game)
+        return RP_OK;
+    return rp_world_fail(world, RP_INVALID_ARGUMENT, "cannot play: %s",
+                         replay ? "the replay was opened for another game" : "there is no replay");
+}
+
 static rp_status prepare(rp_replay *replay, rp_world *world, uint64_t tick, uint64_t lowest) {
-    if (!replay || replay->game != world->game)
-        return rp_world_fail(world, RP_INVALID_ARGUMENT, "cannot play: %s",
-                             replay ? "the replay was opened for another game"
-                                    : "there is no replay");
+    rp_status status = check_game(replay, world);
+    if (status)
+        return status;
     const rp_replay_info *info = &replay->info;
     if (tick < info->first_tick + lowest || tick > info->last_tick)
         return rp_world_fail(world, RP_OUT_OF_BOUNDS,
@@ -103,22 +110,43 @@ static rp_status replace_intake(rp_replay *replay, rp_world *world, uint64_t tic
     return RP_OK;
 }
 
+static rp_status play_tick(rp_replay *replay, rp_world *world, uint64_t tick) {
+    if (world->state.stopped)
+        return rp_report_stop(world);
+    int64_t duration = rp_replay_tick_at(replay, tick)->duration;
+    rp_status status = check_duration(replay, world, duration);
+    if (status || (status = replace_intake(replay, world, tick)))
+        return status;
+    return rp_world_step_by(world, duration);
+}
+
 rp_status rp_replay_step(rp_replay *replay, rp_world *world) {
     rp_status status = rp_check_idle(world, "play a replay");
     uint64_t tick = world->state.tick.number + 1;
     if (status || (status = prepare(replay, world, tick, 1)))
         return status;
-    if (world->state.stopped)
-        return rp_report_stop(world);
-    const rp_replay_tick *recorded = rp_replay_tick_at(replay, tick);
-    if ((status = check_duration(replay, world, recorded->duration)) ||
-        (status = replace_intake(replay, world, tick)))
-        return status;
-    status = rp_world_step_by(world, recorded->duration);
+    status = play_tick(replay, world, tick);
     if (status && (status != RP_FAULT || world->state.tick.number != tick))
         return status;
     uint64_t hash = rp_world_hash(world);
-    return hash == recorded->hash ? status : diverge(replay, world, tick, hash);
+    return hash == rp_replay_hash(replay, tick) ? status : diverge(replay, world, tick, hash);
+}
+
+rp_status rp_replay_step_unfinished(rp_replay *replay, rp_world *world) {
+    rp_status status = rp_check_idle(world, "play a replay");
+    if (status || (status = check_game(replay, world)))
+        return status;
+    const char *name = replay->options.load.name;
+    uint64_t last = replay->info.last_tick;
+    if (!replay->info.has_unfinished_tick)
+        return rp_world_fail(world, RP_OUT_OF_BOUNDS, "%s: it has no unfinished tick", name);
+    if (world->state.tick.number != last)
+        return rp_world_fail(world, RP_OUT_OF_BOUNDS,
+                             "%s: its unfinished tick follows tick %" PRIu64
+                             ", and the world is at tick %" PRIu64,
+                             name, last, world->state.tick.number);
+    status = vet(replay, world);
+    return status ? status : play_tick(replay, world, last + 1);
 }
 
 static bool unpack_keyframe(rp_reader *in, const rp_allocator *memory, uint64_t max_bytes,

@@ -1,5 +1,6 @@
 // Recording. The file only ever grows by whole chunks, and nothing is written after a write that
-// failed, so whatever is on the disk is a replay up to its last complete tick.
+// failed, so whatever is on the disk is a replay up to its last complete tick. A tick's plan goes
+// out before it runs and its hash after, so a tick that crashes can be played too.
 #include "content/replay.h"
 
 #include <reprise/snapshot.h>
@@ -26,7 +27,9 @@ typedef struct recording {
     uint64_t keyframe_ticks;
     uint64_t last_keyframe; // Its tick.
     uint64_t work, work_due;
-    int64_t duration, last_duration;
+    bool planned;        // A plan has been written,
+    bool planned_intake; // and the last had an intake, which is `last_intake`.
+    int64_t last_duration;
     rp_buffer intake, last_intake;
     rp_buffer path, body, chunk;
 } recording;
@@ -95,44 +98,59 @@ static void report_failure(rp_world *world, const recording *record) {
                      world->state.tick.number, record->failure.message);
 }
 
-static void before_tick(rp_world *world, int64_t duration) {
-    recording *record = recording_of(world);
-    record->duration = duration;
+static bool pack_intake(rp_world *world, recording *record) {
     record->intake.size = 0;
-    if (record->failure.status || !world->intake.size)
-        return;
+    if (!world->intake.size)
+        return true;
     rp_packer packer;
     rp_packer_begin(&packer, world, &record->intake);
     rp_write_commands(&packer, &world->intake);
-    if (!expect_memory(record, rp_packer_end(&packer)))
-        report_failure(world, record);
+    return expect_memory(record, rp_packer_end(&packer));
 }
 
-static uint32_t tick_flags(const recording *record) {
+static uint32_t plan_flags(const recording *record, int64_t duration) {
     const rp_buffer *intake = &record->intake;
-    uint32_t flags = record->duration != record->last_duration ? RP_TICK_DURATION : 0;
+    uint32_t flags = duration != record->last_duration ? RP_PLAN_DURATION : 0;
     if (!intake->size)
         return flags;
     bool same = intake->size == record->last_intake.size && intake->size <= RP_MAX_REPEATED_BYTES &&
                 !memcmp(intake->bytes, record->last_intake.bytes, intake->size);
-    return flags | (same ? RP_TICK_SAME_INTAKE : RP_TICK_INTAKE);
+    return flags | (same ? RP_PLAN_SAME_INTAKE : RP_PLAN_INTAKE);
 }
 
-static void write_tick(rp_world *world, recording *record) {
+// Writes nothing if the last plan holds for this tick too.
+static void write_plan(rp_world *world, recording *record, int64_t duration) {
+    uint32_t flags = plan_flags(record, duration);
+    if (record->planned && flags == (record->planned_intake ? RP_PLAN_SAME_INTAKE : 0))
+        return;
+    record->planned = true;
+    record->planned_intake = record->intake.size != 0;
+    record->last_duration = duration;
     rp_writer out = begin_chunk(world, record);
-    uint32_t flags = tick_flags(record);
-    rp_write_word(&out, rp_world_hash(world));
-    if (flags)
-        rp_write_number(&out, flags);
-    if (flags & RP_TICK_DURATION)
-        rp_write_number(&out, (uint64_t)record->duration);
-    if (flags & RP_TICK_INTAKE) {
+    rp_write_number(&out, flags);
+    if (flags & RP_PLAN_DURATION)
+        rp_write_number(&out, (uint64_t)duration);
+    if (flags & RP_PLAN_INTAKE) {
         rp_buffer written = record->intake;
         rp_write_bytes(&out, written.bytes, written.size);
         record->intake = record->last_intake;
         record->last_intake = written;
     }
-    record->last_duration = record->duration;
+    end_chunk(record, RP_CHUNK_PLAN, &out);
+}
+
+static void before_tick(rp_world *world, int64_t duration) {
+    recording *record = recording_of(world);
+    if (record->failure.status)
+        return;
+    if (pack_intake(world, record))
+        write_plan(world, record, duration);
+    report_failure(world, record);
+}
+
+static void write_tick(rp_world *world, recording *record) {
+    rp_writer out = begin_chunk(world, record);
+    rp_write_word(&out, rp_world_hash(world));
     end_chunk(record, RP_CHUNK_TICK, &out);
 }
 

@@ -10,10 +10,13 @@ static void play(rp_replay *replay, rp_world *world) {
     const rp_replay_info *info = rp_replay_get_info(replay);
     for (int played = 0; played < MOST_TICKS; played++) {
         uint64_t next = rp_world_tick(world)->number + 1;
-        if (next <= info->first_tick || next > info->last_tick ||
+        if (next <= info->first_tick || next > info->last_tick + info->has_unfinished_tick ||
             rp_replay_tick_at(replay, next)->duration > LONGEST_SECONDS * RP_TIME_PER_SECOND)
             return;
-        rp_replay_step(replay, world);
+        if (next > info->last_tick)
+            rp_replay_step_unfinished(replay, world);
+        else
+            rp_replay_step(replay, world);
     }
 }
 

@@ -11,8 +11,14 @@ RP_COMMAND(Plant, RP_FIELD(rp_string, kind), RP_FIELD(rp_actor, instead_of));
 // These two stand for state that a game wrongly keeps outside its world.
 static uint64_t glitch_tick, fault_tick;
 
+// Called in the middle of each tick that has a tree.
+static void (*while_growing)(void);
+
 static void grow(Tree *self, rp_world *world, rp_actor actor UNUSED, const rp_tick *tick) {
     self->height += rp_input(world, 1, Pad)->water * tick->duration + (tick->number == glitch_tick);
+    if (while_growing) {
+        while_growing();
+    }
     if (tick->number == fault_tick) {
         rp_fault(world, "blight");
     }

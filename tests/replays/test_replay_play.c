@@ -127,19 +127,22 @@ static void keyframes_are_spaced_by_work_against_size(void **state) {
     assert_int_equal(keyframes_in(world, 5000), 2);
 }
 
-static void a_quiet_tick_takes_14_bytes_and_held_input_one_more(void **state) {
+static void a_tick_like_the_last_takes_14_bytes(void **state) {
     rp_world *world = *state;
     assert_ok(rp_record_begin(world, REPLAY_PATH, NULL));
-    size_t sizes[4];
-    for (int i = 0; i < 4; i++) {
-        if (i >= 2) {
+    size_t sizes[7];
+    for (int i = 0; i < 7; i++) {
+        if (i == 2 || i == 3 || i == 6) {
             assert_ok(rp_give_input(world, 1, Pad, (Pad){5}));
         }
         step_times(world, 1);
         sizes[i] = read_file();
     }
     assert_int_equal(sizes[1] - sizes[0], 14);
-    assert_int_equal(sizes[3] - sizes[2], 15);
+    assert_int_equal(sizes[3] - sizes[2], 14);
+    assert_int_equal(sizes[4] - sizes[3], 21);
+    assert_int_equal(sizes[5] - sizes[4], 14);
+    assert_int_equal(sizes[6] - sizes[5], 21);
 }
 
 static void a_tick_of_too_many_fixed_steps_is_refused(void **state) {
@@ -176,7 +179,7 @@ int main(void) {
         WORLD_TEST(a_recorded_fault_happens_again),
         WORLD_TEST(destroying_the_world_ends_its_recording_and_a_fork_has_none),
         WORLD_TEST(keyframes_are_spaced_by_work_against_size),
-        WORLD_TEST(a_quiet_tick_takes_14_bytes_and_held_input_one_more),
+        WORLD_TEST(a_tick_like_the_last_takes_14_bytes),
         BARE_TEST(a_tick_of_too_many_fixed_steps_is_refused),
         WORLD_TEST(a_world_of_another_game_is_refused),
     };

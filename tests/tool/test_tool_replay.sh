@@ -105,13 +105,65 @@ rule_a_fault_and_its_policy_are_played_again() {
     said "stopped by a fault"
 }
 
-rule_a_killed_run_plays_to_its_last_complete_tick() {
-    make_counter game 'if (tick->number == 2000) raise(SIGKILL);'
-    sed -i '1i #include <signal.h>' game/src/counter.c
-    tool 137 run game --ticks 5000 --record replay
-    tool 0 replay game replay --json
+# make_doomed STATEMENTS: a counter that runs them in tick 20. Its report changes the world.
+make_doomed() {
+    make_counter game "if (tick->number == 20 && self->step == 2) { $1 }"
+    sed -i '1i #include <signal.h>\n#include <stdlib.h>' game/src/counter.c
+    cat >>game/src/counter.c <<'END'
+static void report(rp_world *world) {
+    Counter *counter = rp_get(world, rp_find(world, "one"), Counter);
+    printf("total %d\n", counter->state.total);
+    counter->step = 0;
+}
+RP_DEFINE_GAME(.report = report);
+END
+}
+
+rule_a_crash_happens_again() {
+    make_doomed 'abort();'
+    tool 1 run game --ticks 50 --record replay
+    tool 1 replay game replay --dump crash.json
+    said "trying tick 20"
+    said "tick 20: the game crashed: aborted"
+    tool 0 replay game replay --to 19 --dump before.json
+    never_said "trying"
+    cmp crash.json before.json
+}
+
+rule_a_crash_that_a_command_caused_happens_again() {
+    make_orchard
+    sed -i -e '1i #include <stdlib.h>' \
+        -e 's/(void)player;/& if (rp_world_tick(world)->number > 500) abort();/' game/src/game.c
+    tool 1 run game --ticks 600 --record replay
+    tool 1 replay game replay
+    said "tick 531: the game crashed"
+}
+
+rule_a_fault_in_the_unfinished_tick_happens_again() {
+    make_doomed 'rp_fault(world, "no"); if (getenv("DOOM")) raise(SIGKILL);'
+    local policy
+    for policy in stop disable; do
+        DOOM=1 tool 137 run game --ticks 50 --on-fault "$policy" --record replay
+        tool 1 replay game replay --json
+        said_once 'tick 20: counter.update on "one": no'
+        never_said "no crash or fault"
+        same "$(result tick)" 19
+    done
+}
+
+rule_a_killed_run_gives_the_result_of_its_last_complete_tick() {
+    make_doomed 'if (getenv("DOOM")) raise(SIGKILL); rp_spawn_empty(world);'
+    tool 0 run game --ticks 19 --json --dump run.json --save run.save
+    local hash
+    hash=$(result hash)
+    DOOM=1 tool 137 run game --ticks 50 --record replay
+    tool 0 replay game replay --json --dump replay.json --save replay.save
     said "cut short"
-    same "$(result tick) $(tail -n 1 out | jq .cut_short)" "1999 true"
+    said "tick 20 ran with no crash or fault"
+    printed "total 38"
+    same "$(result tick) $(result actors) $(result hash) $(result cut_short)" "19 1 $hash true"
+    cmp run.json replay.json
+    cmp run.save replay.save
 }
 
 rule_a_full_disk_ends_the_recording_and_not_the_run() {
