@@ -37,7 +37,7 @@ typedef struct comparison {
     uint64_t tick;
     bool intakes_known;
     listing intakes, values;
-    rp_words notes;
+    rp_words losses, notes;
 } comparison;
 
 static uint64_t tick_of(const comparison *pair, int side) {
@@ -51,9 +51,11 @@ static uint64_t tick_of(const comparison *pair, int side) {
 // Every keyframe of a replay has the same losses.
 static void note_loss(void *context, const char *loss) {
     comparison *pair = context;
-    for (size_t i = 0; i < pair->notes.count; i++)
-        if (strcmp(pair->notes.items[i], loss) == 0)
+    rp_arena *arena = &pair->session.project.arena;
+    for (size_t i = 0; i < pair->losses.count; i++)
+        if (strcmp(pair->losses.items[i], loss) == 0)
             return;
+    rp_words_add(arena, &pair->losses, rp_format(arena, "%s", loss));
     NOTE(pair, "%s", loss);
 }
 
@@ -232,7 +234,8 @@ static void say_listing(const listing *list) {
 
 static void say_result(const comparison *pair) {
     if (!pair->different)
-        printf("no difference, up to tick %" PRIu64 "\n", pair->tick);
+        printf("no difference%s, up to tick %" PRIu64 "\n",
+               pair->losses.count ? " in what this game can read" : "", pair->tick);
     else if (pair->replays[0] && pair->replays[1])
         printf("the first tick that differs is %" PRIu64 "%s\n", pair->tick,
                !pair->intakes_known  ? ""
@@ -257,7 +260,7 @@ static void put_listing(rp_json_writer *line, const char *key, const listing *li
     rp_json_close(line, ']');
 }
 
-static int print_json(const comparison *pair) {
+static rp_json_writer make_json(const comparison *pair) {
     rp_json_writer line = rp_line_begin();
     rp_line_put_literal(&line, "same", pair->different ? "false" : "true");
     rp_line_put_number(&line, "tick", pair->tick);
@@ -267,7 +270,12 @@ static int print_json(const comparison *pair) {
         put_listing(&line, "input_differences", &pair->intakes);
     else
         rp_line_put_literal(&line, "input_differences", "null");
-    return rp_line_print(&line);
+    rp_json_put_key(&line, "losses");
+    rp_json_open(&line, '[', true);
+    for (size_t i = 0; i < pair->losses.count; i++)
+        rp_json_put_string(&line, pair->losses.items[i]);
+    rp_json_close(&line, ']');
+    return line;
 }
 
 static int run(const void *parsed) {
@@ -286,9 +294,12 @@ static int run(const void *parsed) {
         say_result(&pair);
     rp_replay_close(pair.replays[0]);
     rp_replay_close(pair.replays[1]);
+    // The losses go with the session, and the line must follow all that the game prints.
+    bool json = status == RP_EXIT_SUCCESS && pair.arguments->json;
+    rp_json_writer line = json ? make_json(&pair) : (rp_json_writer){0};
     rp_session_close(&pair.session);
-    if (status == RP_EXIT_SUCCESS && pair.arguments->json)
-        status = print_json(&pair);
+    if (json)
+        status = rp_line_print(&line);
     return status == RP_EXIT_SUCCESS && pair.different ? RP_EXIT_GAME_FAILED : status;
 }
 
@@ -299,8 +310,8 @@ static const rp_option options[] = {
     {"B", NULL, RP_OPTION_TEXT, AT(paths[1]), .help = "Another save or replay"},
     {"--unhashed", NULL, RP_OPTION_FLAG, AT(unhashed), .help = "Compare unhashed fields too"},
     {"--json", NULL, RP_OPTION_FLAG, AT(json),
-     .help = "End standard output with a line of JSON that holds\nsame, tick, count, differences "
-             "and input_differences"},
+     .help = "End standard output with a line of JSON that holds\nsame, tick, count, differences,\n"
+             "input_differences and losses"},
     {0},
 };
 

@@ -25,6 +25,23 @@ rule_saves_differ_by_field_and_the_rest_are_counted() {
     same "$(first differences)" '5 a0 counter step 3 2'
 }
 
+rule_what_the_game_cannot_read_is_not_passed_off_as_the_same() {
+    make_counter game
+    sed -i 's/RP_FIELD(int32_t, step),/& RP_FIELD(int32_t, luck),/' game/src/counter.c
+    local luck
+    for luck in 1 2; do
+        jq -n "{actors: [{id: \"one\", components: {counter: {luck: $luck}}}]}" >game/scenes/main.json
+        tool 0 run game --ticks 5 --save $luck.save
+    done
+    tool 0 diff game 1.save 1.save --json
+    printed 'no difference, up to tick 5'
+    same "$(result 'losses | length')" 0
+    make_counter game
+    tool 0 diff game 1.save 2.save --json
+    printed 'no difference in what this game can read, up to tick 5'
+    same "$(result 'losses | map(select(contains("luck"))) | length')" 2
+}
+
 rule_replays_part_where_their_input_does() {
     write_c game/src/game.c <<'END'
 #include <stdlib.h>
