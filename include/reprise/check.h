@@ -7,7 +7,8 @@
 
 RP_BEGIN_DECLARATIONS
 
-/// The checks, as flags. Each of the first four runs the tick again, and so implies the first.
+/// The checks, as flags. Each of the first four runs the tick again, and so implies the first. That
+/// happens in a second world with the host's options, and the host's own is never restored.
 enum {
     RP_CHECK_ROLLBACK = 1 << 0, ///< Roll back and run the tick again.
     RP_CHECK_UNHASHED = 1 << 1, ///< Scramble `unhashed` fields before that.

@@ -1,4 +1,5 @@
 // reprise check: runs a game as `reprise run` would, under a checker.
+#include "cli/check_fresh.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/crash.h"
@@ -11,7 +12,9 @@
 #include <reprise/command.h>
 #include <reprise/snapshot.h>
 
+#include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 
 enum { DEFAULT_TICKS = 600 };
 
@@ -25,6 +28,7 @@ typedef struct check_arguments {
 
 typedef struct checkup {
     rp_session session;
+    rp_fresh fresh;
     rp_json_writer line; // Its list of findings is open until the end.
     uint64_t finding_count;
     bool ran;
@@ -54,6 +58,14 @@ static int check_imports(checkup *check) {
     return RP_EXIT_SUCCESS;
 }
 
+static int open_fresh(checkup *check, uint64_t seed) {
+    const rp_session *session = &check->session;
+    if (rp_fresh_open(&check->fresh, session->loaded.game, session->project.tick_rate, seed))
+        return RP_EXIT_SUCCESS;
+    rp_console_say("cannot start a process for the check: %s", strerror(errno));
+    return RP_EXIT_BAD_INPUT;
+}
+
 static void report_finding(checkup *check, const rp_finding *finding) {
     char text[2048];
     rp_finding_print(finding, text, sizeof text);
@@ -74,6 +86,17 @@ static void set_quiet(void *world, bool quiet) {
     rp_set_quiet(NULL, quiet);
 }
 
+// The checker can say more about what it finds, so the fresh process is heard only after it.
+static rp_status check_tick(checkup *check, rp_checker *checker) {
+    rp_world *world = check->session.world;
+    rp_status status = rp_fresh_begin_tick(&check->fresh, world);
+    if (!status)
+        status = rp_world_run_bots(world);
+    if (!status)
+        status = rp_checker_step(checker);
+    return status ? status : rp_fresh_end_tick(&check->fresh, world);
+}
+
 static rp_status step(checkup *check, rp_checker *checker, rp_number ticks) {
     rp_world *world = check->session.world;
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
@@ -84,9 +107,7 @@ static rp_status step(checkup *check, rp_checker *checker, rp_number ticks) {
     for (uint64_t done = 0; !status && (!ticks.given || done < ticks.value);) {
         if (finished && finished(world))
             break;
-        status = rp_world_run_bots(world);
-        if (!status)
-            status = rp_checker_step(checker);
+        status = check_tick(check, checker);
         rp_progress_update(&progress, ++done);
     }
     check->seconds = rp_progress_end(&progress);
@@ -104,11 +125,14 @@ static int play(checkup *check, const check_arguments *arguments) {
         rp_session_explain(&check->session);
     for (size_t i = 0; checker && rp_checker_finding(checker, i); i++)
         report_finding(check, rp_checker_finding(checker, i));
-    rp_checker_destroy(checker);
+    if (check->fresh.finding.count)
+        report_finding(check, &check->fresh.finding);
     if (!status && report) {
         rp_crash_guard_note("in its report", rp_world_tick(world));
         report(world);
     }
+    // The report may follow a pointer that the last trial left in a static variable.
+    rp_checker_destroy(checker);
     check->ran = true;
     check->tick = rp_world_tick(world)->number;
     check->actors = rp_world_get_stats(world).actors;
@@ -144,10 +168,13 @@ static int run(const void *parsed) {
     if (status == RP_EXIT_SUCCESS)
         status = check_imports(&check);
     if (status == RP_EXIT_SUCCESS)
+        status = open_fresh(&check, arguments->seed.value);
+    if (status == RP_EXIT_SUCCESS)
         status = rp_session_start(&check.session, arguments->scene,
                                   (rp_world_options){.seed = arguments->seed.value});
     if (status == RP_EXIT_SUCCESS)
         status = play(&check, arguments);
+    rp_fresh_close(&check.fresh);
     status = rp_first_failure(status, rp_session_close(&check.session));
     return rp_first_failure(status, print_outcome(&check, arguments->json));
 }

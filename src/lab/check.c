@@ -3,8 +3,6 @@
 
 #include <reprise/replay.h>
 
-#include "world/crew.h"
-
 enum {
     DEFAULT_SAVE_TICKS = 16,
     RUNS_AGAIN = RP_CHECK_ROLLBACK | RP_CHECK_UNHASHED | RP_CHECK_THREADS | RP_CHECK_SAVE
@@ -25,66 +23,29 @@ rp_checker *rp_checker_create(rp_world *world, const rp_checker_options *options
     }
     chosen.checks = chosen.checks ? chosen.checks : RP_CHECK_ALL;
     chosen.save_ticks = chosen.save_ticks ? chosen.save_ticks : DEFAULT_SAVE_TICKS;
-    checker->world = world;
+    checker->host = checker->world = world;
     checker->options = chosen;
     return checker;
 }
 
-static void swap_crews(rp_checker *checker) {
-    struct rp_crew *crew = checker->crew;
-    checker->crew = checker->world->crew;
-    checker->world->crew = crew;
+static void set_quiet(const rp_checker *checker, bool quiet) {
+    if (checker->options.set_quiet)
+        checker->options.set_quiet(checker->options.context, quiet);
 }
 
 void rp_checker_destroy(rp_checker *checker) {
     if (!checker)
         return;
-    const rp_allocator *memory = rp_memory_of(checker->world);
-    swap_crews(checker);
-    rp_crew_destroy(checker->world);
-    checker->world->crew = checker->crew;
+    const rp_allocator *memory = rp_memory_of(checker->host);
+    if (checker->twin) {
+        set_quiet(checker, true);
+        rp_world_destroy(checker->twin);
+        set_quiet(checker, false);
+    }
     rp_pool_destroy(memory, checker->pool);
     rp_world_destroy(checker->holder);
     rp_buffer_release(memory, &checker->archive);
     rp_release(memory, checker, sizeof *checker);
-}
-
-// All that the host can see of a world beside its state, and that a trial would change.
-typedef struct surroundings {
-    rp_world_options options;
-    rp_world_stats stats;
-    rp_buffer cues, results;
-    struct rp_audience *audience;
-    rp_profiler *profiler;
-} surroundings;
-
-static surroundings withdraw(rp_checker *checker) {
-    rp_world *world = checker->world;
-    surroundings kept = {world->options, world->stats,    world->cues,
-                         world->results, world->audience, world->profile.profiler};
-    world->options.logger = (rp_logger){0};
-    world->cues = world->results = (rp_buffer){0};
-    world->audience = NULL;
-    world->profile.profiler = NULL;
-    swap_crews(checker);
-    if (checker->options.set_quiet)
-        checker->options.set_quiet(checker->options.context, true);
-    return kept;
-}
-
-static void come_back(rp_checker *checker, const surroundings *kept) {
-    rp_world *world = checker->world;
-    if (checker->options.set_quiet)
-        checker->options.set_quiet(checker->options.context, false);
-    swap_crews(checker);
-    rp_buffer_release(rp_memory_of(world), &world->cues);
-    rp_buffer_release(rp_memory_of(world), &world->results);
-    world->options = kept->options;
-    world->stats = kept->stats;
-    world->cues = kept->cues;
-    world->results = kept->results;
-    world->audience = kept->audience;
-    world->profile.profiler = kept->profiler;
 }
 
 // Inspects the world, and keeps its state. Returns whether trials can be compared with that.
@@ -97,9 +58,28 @@ static bool take_moment(rp_checker *checker, rp_moment *moment) {
     return rp_checker_note(checker, moment->snapshot ? RP_OK : RP_OUT_OF_MEMORY) && sound;
 }
 
+static bool make_twin(rp_checker *checker) {
+    rp_world_options options = checker->host->options;
+    options.logger = (rp_logger){0};
+    rp_error error;
+    checker->twin = rp_world_create(checker->host->game, &options, &error);
+    return checker->twin || rp_checker_note(checker, rp_world_fail(checker->host, error.status,
+                                                                   "%s", error.message));
+}
+
+// A pointer that the game has kept leads into one of the two worlds, whichever of them is running.
+// Returns whether nothing was written through one into this world while it stood still.
+static bool is_untouched(rp_checker *checker, rp_world *world) {
+    rp_world *current = checker->world;
+    checker->world = world;
+    bool untouched = !(checker->options.checks & RP_CHECK_REHASH) || rp_inspect_hashes(checker);
+    checker->world = current;
+    return untouched;
+}
+
 static bool passes(rp_checker *checker, uint32_t changes) {
     rp_verdict verdict = rp_run_trial(checker, (rp_trial){.changes = changes});
-    if (verdict == RP_DIFFERENT)
+    if (verdict == RP_DIFFERENT && is_untouched(checker, checker->host))
         rp_diagnose(checker, changes);
     return verdict == RP_SAME;
 }
@@ -113,21 +93,35 @@ static void run_trials(rp_checker *checker) {
                        (checks & RP_CHECK_UNHASHED ? RP_TRY_SCRAMBLE : 0) |
                        (checks & RP_CHECK_THREADS ? RP_TRY_BACKWARDS : 0) |
                        (saves ? RP_TRY_SAVE : 0);
-    surroundings kept = withdraw(checker);
-    if (passes(checker, changes) && checker->shared)
-        passes(checker, RP_TRY_THREADS);
-    rp_return_to(checker, &checker->after);
-    come_back(checker, &kept);
+    set_quiet(checker, true);
+    if (checker->twin ? is_untouched(checker, checker->twin) : make_twin(checker)) {
+        checker->world = checker->twin;
+        if (passes(checker, changes) && checker->shared)
+            passes(checker, RP_TRY_THREADS);
+        // `resume` also has to leave this tick's result alone, and there may be no next tick.
+        if (checker->twin->game->has_lifecycle && !checker->finding_count)
+            rp_return_to(checker, &checker->after);
+        rp_take_baseline(checker);
+        checker->world = checker->host;
+    }
+    set_quiet(checker, false);
+}
+
+static void disturb_host(rp_checker *checker) {
+    rp_world *world = checker->host;
+    rp_logger logger = world->options.logger;
+    world->options.logger = (rp_logger){0};
+    set_quiet(checker, true);
+    rp_disturb_instances(checker, false);
+    set_quiet(checker, false);
+    world->options.logger = logger;
 }
 
 static rp_status run_tick(rp_checker *checker) {
-    rp_world *world = checker->world;
+    rp_world *world = checker->host;
     uint32_t checks = checker->options.checks, threads = world->options.threads;
-    if ((checks & RP_CHECK_SUSPEND) && !(checks & RUNS_AGAIN)) {
-        surroundings kept = withdraw(checker);
-        rp_disturb_instances(checker, false);
-        come_back(checker, &kept);
-    }
+    if ((checks & RP_CHECK_SUSPEND) && !(checks & RUNS_AGAIN))
+        disturb_host(checker);
     if (checks & RP_CHECK_THREADS)
         world->options.threads = 1;
     rp_status status = rp_world_step_by(world, checker->duration);

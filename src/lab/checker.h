@@ -1,5 +1,6 @@
-// A checker's insides. The tick runs first as the host would have run it, and that result stands.
-// Each later run of it is a trial, after which the world is put back to that result.
+// A checker's insides. The tick runs first in the host's world, and that result stands. Each later
+// run of it is a trial in a twin, because a restore would rebuild the host's native data, and so
+// hide any state that is kept there.
 #ifndef REPRISE_LAB_CHECKER_H
 #define REPRISE_LAB_CHECKER_H
 
@@ -19,7 +20,9 @@ typedef struct rp_moment {
 } rp_moment;
 
 struct rp_checker {
-    rp_world *world;
+    rp_world *host;
+    rp_world *twin;  // Made for the first trial.
+    rp_world *world; // The one of those that is being worked on.
     rp_checker_options options;
     uint64_t steps; // That have ended.
     uint64_t tick;  // The number of the one being checked,
@@ -28,8 +31,7 @@ struct rp_checker {
     rp_status status; // The first failure of the checker's own work in this step.
     char reason[512];
 
-    rp_world *holder;     // An inert world, made when a moment is first compared with.
-    struct rp_crew *crew; // Stands in for the world's own during trials.
+    rp_world *holder; // An inert world, made when a moment is first compared with.
     rp_pool *pool;
     bool shared; // The last trial divided some work.
     rp_buffer archive;
@@ -70,6 +72,10 @@ static inline uint64_t rp_checker_random(const rp_checker *checker, uint64_t key
 // Keeps the first failure, with the world's message. Returns whether `status` is RP_OK.
 bool rp_checker_note(rp_checker *checker, rp_status status);
 
+// All that is left to tell if the old values are gone, as they are after a stray write between the
+// host's own hash and the checker's first snapshot.
+void rp_finding_of_hashes(rp_finding *finding, uint64_t expected, uint64_t actual);
+
 // Fills in how the world differs from `expected`.
 bool rp_checker_compare(rp_checker *checker, const rp_moment *expected, rp_finding *finding);
 
@@ -87,6 +93,10 @@ void rp_inspect_values(rp_checker *checker);
 // Whether a hash from scratch is the one that the world believes in. If not, adds a finding and
 // lets the world know what was written.
 bool rp_inspect_hashes(rp_checker *checker);
+
+// Brings the world's cached hashes and frozen blocks up to date together, so that
+// rp_inspect_hashes can name whatever is written unseen from now on.
+bool rp_take_baseline(rp_checker *checker);
 
 // disturb.c
 

@@ -45,6 +45,13 @@ bool rp_checker_note(rp_checker *checker, rp_status status) {
     return !status;
 }
 
+void rp_finding_of_hashes(rp_finding *finding, uint64_t expected, uint64_t actual) {
+    rp_difference *difference = &finding->difference;
+    *finding = (rp_finding){.difference = {.field = "(hash)"}, .count = 1};
+    snprintf(difference->values[0], sizeof *difference->values, "%016" PRIx64, expected);
+    snprintf(difference->values[1], sizeof *difference->values, "%016" PRIx64, actual);
+}
+
 bool rp_checker_compare(rp_checker *checker, const rp_moment *expected, rp_finding *finding) {
     *finding = (rp_finding){0};
     if (!checker->holder && !(checker->holder = rp_world_create_inert(checker->world)))
@@ -55,6 +62,8 @@ bool rp_checker_compare(rp_checker *checker, const rp_moment *expected, rp_findi
         status = rp_world_diff(checker->holder, checker->world, &options, &finding->count);
     if (status)
         rp_world_fail(checker->world, status, "%s", rp_world_error(checker->holder));
+    else if (!finding->count)
+        rp_finding_of_hashes(finding, expected->hash, rp_world_hash(checker->world));
     return rp_checker_note(checker, status);
 }
 

@@ -138,3 +138,13 @@ bool rp_inspect_hashes(rp_checker *checker) {
     }
     return sound;
 }
+
+bool rp_take_baseline(rp_checker *checker) {
+    if (!(checker->options.checks & RP_CHECK_REHASH))
+        return true;
+    rp_snapshot *snapshot = rp_world_snapshot(checker->world);
+    rp_status status = snapshot ? RP_OK : RP_OUT_OF_MEMORY;
+    rp_snapshot_release(snapshot);
+    rp_world_hash(checker->world);
+    return rp_checker_note(checker, status);
+}

@@ -59,7 +59,7 @@ static bool prepare(rp_checker *checker, rp_trial trial) {
         return false;
     if (trial.changes & RP_TRY_SCRAMBLE)
         rp_scramble(checker, trial.only_field);
-    return choose_threads(checker, trial.changes);
+    return rp_take_baseline(checker) && choose_threads(checker, trial.changes);
 }
 
 rp_verdict rp_run_trial(rp_checker *checker, rp_trial trial) {

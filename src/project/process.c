@@ -34,13 +34,26 @@ const char *rp_program_find(rp_arena *arena, const char *name) {
     }
 }
 
+pid_t rp_process_fork(void) {
+    // If our parent ignores this signal we do too, and then a child leaves no status to wait for.
+    signal(SIGCHLD, SIG_DFL);
+    fflush(NULL);
+    return fork();
+}
+
+int rp_process_exit_status(pid_t process) {
+    int status = 0;
+    while (waitpid(process, &status, 0) < 0)
+        if (errno != EINTR)
+            return -1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
 pid_t rp_process_start(const rp_words *command, const char *folder, const char *log) {
     int output = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (output < 0)
         return -1;
-    // If our parent ignores this signal we do too, and then a child leaves no status to wait for.
-    signal(SIGCHLD, SIG_DFL);
-    pid_t process = fork();
+    pid_t process = rp_process_fork();
     if (process == 0) {
         if (dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0 &&
             chdir(folder) == 0)

@@ -58,6 +58,46 @@ rule_state_in_native_data_is_found() {
     said 'native data was rebuilt'
 }
 
+rule_state_in_native_data_that_starts_at_zero_is_found() {
+    finds native_timer 'clobbering_resume 10 one probe state.total'
+    local hash
+    hash=$(result hash)
+    tool 0 run game --ticks 10 --json
+    same "$(result hash)" "$hash"
+}
+
+rule_a_static_variable_that_is_read_in_a_later_tick_is_found() {
+    finds static_between_ticks 'static_variable 15 one probe state.total'
+    said 'a save of tick 14'
+}
+
+rule_a_static_variable_is_found_late_in_a_run() {
+    make_counter game 'static int wind;
+        if (tick->number % 10 == 0 && tick->number > 50) wind = (int)tick->number;
+        if (tick->number % 10 == 5) self->state.total += wind;'
+    tool 1 check game --ticks 200 --json
+    same "$(result 'findings | map("\(.kind) \(.tick % 10) \(.field)") | join("; ")')" \
+        'static_variable 5 state.total'
+}
+
+rule_a_static_variable_from_the_setup_is_found() {
+    finds static_from_setup 'static_variable 1 one probe state.total'
+    said 'probe.state.total is 0, not 5'
+}
+
+rule_a_crash_after_a_load_is_found() {
+    finds table_from_setup 'save 3 null null (process)'
+    said 'tick 3: the game crashed in a new process that had loaded its save'
+}
+
+rule_a_pointer_kept_from_an_update_is_found() {
+    finds kept_instance 'stray_write 2 two probe hp'
+}
+
+rule_a_kept_pointer_to_a_resource_is_named_with_its_field() {
+    finds kept_resource 'stray_write 1 null score points'
+}
+
 rule_dependence_on_an_unhashed_field_names_both_fields() {
     finds unhashed_dependence 'unhashed_dependence 1 one probe state.heat'
     same "$(result 'findings[0].cause')" probe.glow
