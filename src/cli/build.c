@@ -57,7 +57,7 @@ static const rp_option options[] = {
     {0},
 };
 
-const rp_command rp_build_command = {
+const rp_subcommand rp_build_command = {
     .name = "build",
     .summary = "Compile a project's C files and check its declarations",
     .details = "Every .c file under PROJECT/src is compiled with $CC, or else cc, if it or one of\n"

@@ -195,7 +195,7 @@ static const rp_option options[] = {
     {0},
 };
 
-const rp_command rp_check_command = {
+const rp_subcommand rp_check_command = {
     .name = "check",
     .summary = "Run a game, and find what would make it differ between runs",
     .details = "It stops after the first tick that has a finding. The exit status is 1 if there\n"

@@ -10,10 +10,10 @@ enum {
     RP_EXIT_BAD_INPUT = 2 // Also a failed build and wrong usage.
 };
 
-extern const rp_command rp_build_command;
-extern const rp_command rp_check_command;
-extern const rp_command rp_diff_command;
-extern const rp_command rp_replay_command;
-extern const rp_command rp_run_command;
+extern const rp_subcommand rp_build_command;
+extern const rp_subcommand rp_check_command;
+extern const rp_subcommand rp_diff_command;
+extern const rp_subcommand rp_replay_command;
+extern const rp_subcommand rp_run_command;
 
 #endif

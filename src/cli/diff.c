@@ -315,7 +315,7 @@ static const rp_option options[] = {
     {0},
 };
 
-const rp_command rp_diff_command = {
+const rp_subcommand rp_diff_command = {
     .name = "diff",
     .summary = "Name the first tick and field in which two saves or replays differ",
     .details = "The exit status is 0 if they are the same, and 1 if they differ.\n\n"

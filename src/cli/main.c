@@ -6,15 +6,15 @@
 
 #include <string.h>
 
-static const rp_command *const commands[] = {&rp_build_command,  &rp_check_command,
-                                             &rp_diff_command,   &rp_run_command,
-                                             &rp_replay_command, NULL};
+static const rp_subcommand *const commands[] = {&rp_build_command,  &rp_check_command,
+                                                &rp_diff_command,   &rp_run_command,
+                                                &rp_replay_command, NULL};
 
 static void print_help(FILE *stream) {
     fputs("Usage: reprise COMMAND [ARGUMENTS]\n\n"
           "Builds and runs games that are written on Reprise.\n\n",
           stream);
-    for (const rp_command *const *command = commands; *command; command++)
+    for (const rp_subcommand *const *command = commands; *command; command++)
         fprintf(stream, "  %-12s %s\n", (*command)->name, (*command)->summary);
     fputs("\n  -h, --help   Show this help; after a command, that command's\n"
           "  --version    Show the version\n\n"
@@ -23,7 +23,7 @@ static void print_help(FILE *stream) {
           stream);
 }
 
-static int run_command(const rp_command *command, char *const *words) {
+static int run_command(const rp_subcommand *command, char *const *words) {
     if (rp_options_ask_for_help(words)) {
         rp_options_print_help(command, stdout);
         return RP_EXIT_SUCCESS;
@@ -57,7 +57,7 @@ static int dispatch(char *const *words) {
         return RP_EXIT_SUCCESS;
     }
     rp_nearest nearest = {.wanted = words[0]};
-    for (const rp_command *const *command = commands; *command; command++) {
+    for (const rp_subcommand *const *command = commands; *command; command++) {
         if (strcmp((*command)->name, words[0]) == 0)
             return run_command(*command, words + 1);
         rp_nearest_offer(&nearest, (*command)->name);

@@ -59,7 +59,8 @@ static rp_status store(const rp_option *option, const char *text, void *argument
     return RP_OK;
 }
 
-static const rp_option *find_named(const rp_command *command, const char *word, rp_error *error) {
+static const rp_option *find_named(const rp_subcommand *command, const char *word,
+                                   rp_error *error) {
     char name[128];
     snprintf(name, sizeof name, "%s", word);
     name[strcspn(name, "=")] = '\0';
@@ -76,18 +77,18 @@ static const rp_option *find_named(const rp_command *command, const char *word, 
     return NULL;
 }
 
-static uint64_t bit_of(const rp_command *command, const rp_option *option) {
+static uint64_t bit_of(const rp_subcommand *command, const rp_option *option) {
     return UINT64_C(1) << (option - command->options);
 }
 
-static const rp_option *next_positional(const rp_command *command, uint64_t given) {
+static const rp_option *next_positional(const rp_subcommand *command, uint64_t given) {
     for (const rp_option *option = command->options; option->name; option++)
         if (!is_named(option->name) && !(given & bit_of(command, option)))
             return option;
     return NULL;
 }
 
-rp_status rp_options_parse(const rp_command *command, char *const *words, void *arguments,
+rp_status rp_options_parse(const rp_subcommand *command, char *const *words, void *arguments,
                            rp_error *error) {
     uint64_t given = 0;
     for (bool options_ended = false; *words; words++) {
@@ -140,7 +141,7 @@ static void print_option(const rp_option *option, FILE *stream) {
     }
 }
 
-void rp_options_print_help(const rp_command *command, FILE *stream) {
+void rp_options_print_help(const rp_subcommand *command, FILE *stream) {
     fprintf(stream, "Usage: reprise %s", command->name);
     for (const rp_option *option = command->options; option->name; option++)
         if (!is_named(option->name))

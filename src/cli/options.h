@@ -29,20 +29,20 @@ typedef struct rp_option {
     uint64_t least, most;       // Of a number. A `most` of zero means no limit.
 } rp_option;
 
-typedef struct rp_command {
+typedef struct rp_subcommand {
     const char *name;
     const char *summary;
     const char *details;      // Follows the options in the help.
     const rp_option *options; // Ends with one that has no name. At most 64.
     size_t arguments_size;
     int (*run)(const void *arguments);
-} rp_command;
+} rp_subcommand;
 
 // Fills `arguments`, which starts as zero, from `words`, which ends with null.
-rp_status rp_options_parse(const rp_command *command, char *const *words, void *arguments,
+rp_status rp_options_parse(const rp_subcommand *command, char *const *words, void *arguments,
                            rp_error *error);
 
 bool rp_options_ask_for_help(char *const *words);
-void rp_options_print_help(const rp_command *command, FILE *stream);
+void rp_options_print_help(const rp_subcommand *command, FILE *stream);
 
 #endif

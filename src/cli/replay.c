@@ -259,7 +259,7 @@ static const rp_option options[] = {
     {0},
 };
 
-const rp_command rp_replay_command = {
+const rp_subcommand rp_replay_command = {
     .name = "replay",
     .summary = "Play a recorded run, and name the first tick that differs",
     .details = "The exit status is 1 if a tick differs, or the game had a fault or crashed.\n\n"

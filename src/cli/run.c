@@ -176,7 +176,7 @@ static const rp_option options[] = {
     {0},
 };
 
-const rp_command rp_run_command = {
+const rp_subcommand rp_run_command = {
     .name = "run",
     .summary = "Build a project if it is out of date, and run it at full speed",
     .details = "The exit status is 1 if the game had a fault or crashed.\n\n"
