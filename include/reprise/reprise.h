@@ -16,6 +16,7 @@
 #include <reprise/job.h>
 #include <reprise/math.h>
 #include <reprise/message.h>
+#include <reprise/prefab.h>
 #include <reprise/profile.h>
 #include <reprise/query.h>
 #include <reprise/random.h>
