@@ -12,6 +12,11 @@ typedef struct rp_scene_options {
     /// Put before every id, with a slash, to load a scene more than once. Without one, a scene
     /// whose ids are in use gets "2", then "3", and so on.
     const char *prefix;
+    /// The project's folder. Paths of prefabs are relative to it, and cannot lead out of it. By
+    /// default it is the current folder.
+    const char *root;
+    /// The scene that the actors join. By default it is the main one.
+    const char *scene;
 } rp_scene_options;
 
 /// Loads a scene, all or nothing. On failure rp_world_error lists every error, one to a line.
@@ -19,6 +24,10 @@ typedef struct rp_scene_options {
 RP_API rp_status rp_scene_load(rp_world *world, const char *path, const rp_scene_options *options);
 RP_API rp_status rp_scene_load_text(rp_world *world, const char *text, size_t size_bytes,
                                     const rp_scene_options *options);
+
+/// Loads the scene or prefab at `path`, which is relative to the options' `root`, into a document,
+/// and defines it under the name `path`. A failure keeps any earlier definition. For the host.
+RP_API rp_status rp_define_file(rp_world *world, const char *path, const rp_scene_options *options);
 
 /// Writes the world's authored values as a scene, replacing the file atomically.
 RP_API rp_status rp_scene_save(rp_world *world, const char *path);
