@@ -20,6 +20,7 @@
 #include <reprise/profile.h>
 #include <reprise/query.h>
 #include <reprise/random.h>
+#include <reprise/reapply.h>
 #include <reprise/replay.h>
 #include <reprise/save.h>
 #include <reprise/scene.h>
