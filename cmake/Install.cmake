@@ -12,7 +12,7 @@ if(REPRISE_CONTENT)
     install(TARGETS reprise_content reprise_lab reprise EXPORT RepriseContent)
     install(EXPORT RepriseContent NAMESPACE Reprise:: DESTINATION ${package_folder})
     list(PREPEND pc_libraries -lreprise_lab -lreprise_content)
-    set(pc_requires "jansson libzstd")
+    set(pc_requires "jansson libzstd libzip")
 endif()
 
 configure_package_config_file(cmake/RepriseConfig.cmake.in RepriseConfig.cmake
@@ -20,7 +20,7 @@ configure_package_config_file(cmake/RepriseConfig.cmake.in RepriseConfig.cmake
 write_basic_package_version_file(RepriseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES
     ${PROJECT_BINARY_DIR}/RepriseConfig.cmake ${PROJECT_BINARY_DIR}/RepriseConfigVersion.cmake
-    cmake/RepriseGame.cmake cmake/RepriseJansson.cmake cmake/RepriseZstd.cmake
+    cmake/RepriseGame.cmake cmake/RepriseJansson.cmake cmake/RepriseZstd.cmake cmake/RepriseZip.cmake
     DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_headers

@@ -51,14 +51,15 @@ target_link_libraries(reprise_all INTERFACE reprise_core)
 if(REPRISE_CONTENT)
     include(${CMAKE_CURRENT_LIST_DIR}/RepriseJansson.cmake)
     include(${CMAKE_CURRENT_LIST_DIR}/RepriseZstd.cmake)
-    if(NOT TARGET Reprise::jansson OR NOT TARGET Reprise::zstd)
-        message(FATAL_ERROR "jansson or zstd is missing. "
-            "Install them (libjansson-dev and libzstd-dev on Debian), "
+    include(${CMAKE_CURRENT_LIST_DIR}/RepriseZip.cmake)
+    if(NOT TARGET Reprise::jansson OR NOT TARGET Reprise::zstd OR NOT TARGET Reprise::zip)
+        message(FATAL_ERROR "jansson, zstd or libzip is missing. "
+            "Install them (libjansson-dev, libzstd-dev and libzip-dev on Debian), "
             "or build the core alone with -DREPRISE_CONTENT=OFF.")
     endif()
     reprise_add_library(content content)
     target_link_libraries(reprise_content
-        PUBLIC reprise_core PRIVATE Reprise::jansson Reprise::zstd)
+        PUBLIC reprise_core PRIVATE Reprise::jansson Reprise::zstd Reprise::zip Threads::Threads)
     target_include_directories(reprise_content SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
     reprise_add_library(lab lab)
     target_link_libraries(reprise_lab PUBLIC reprise_content PRIVATE Reprise::jansson)

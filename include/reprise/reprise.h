@@ -3,6 +3,7 @@
 #define REPRISE_REPRISE_H
 
 #include <reprise/actor.h>
+#include <reprise/asset.h>
 #include <reprise/base.h>
 #include <reprise/check.h>
 #include <reprise/command.h>

@@ -67,7 +67,7 @@ END
     done
 }
 
-rule_the_core_needs_neither_jansson_nor_zstd() {
+rule_the_core_needs_none_of_the_libraries_of_content() {
     cmake_project <<'END'
 project(Game C)
 find_package(Reprise REQUIRED COMPONENTS core)
@@ -75,7 +75,7 @@ add_executable(core_only hosts/core_only.c)
 target_link_libraries(core_only PRIVATE Reprise::core)
 END
     exits 0 build/core_only
-    ! grep -iE "jansson|zstd" build/CMakeCache.txt build/build.ninja | grep -v rule_ ||
+    ! grep -iE "jansson|zstd|libzip" build/CMakeCache.txt build/build.ninja | grep -v rule_ ||
         fail "it was sought"
 }
 

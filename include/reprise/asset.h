@@ -1,0 +1,89 @@
+// Assets: the files of a project, from its folder or from zip packs. These need Reprise::content.
+// An asset is for presentation. It loads in the background, so the simulation may ask for one but
+// can never look at it. Paths are relative to the library's folder, and cannot leave it.
+#ifndef REPRISE_ASSET_H
+#define REPRISE_ASSET_H
+
+#include <reprise/job.h>
+#include <reprise/world.h>
+
+RP_BEGIN_DECLARATIONS
+
+/// What has been loaded from one project. Any worlds on any threads may share it: give it to each
+/// as `assets` in its rp_world_options. It is no part of their state.
+typedef struct rp_asset_library rp_asset_library;
+
+typedef struct rp_asset_library_options {
+    /// The most that one asset may hold, once it is unpacked. Zero means 256 MiB.
+    size_t max_asset_bytes;
+    /// What an asset reads as while it loads, and if it is missing or broken. It is not copied.
+    const void *placeholder;
+    size_t placeholder_bytes;
+    rp_allocator allocator; ///< Several threads may call it at once.
+    /// Hears of each failure once. Any thread may call it, one at a time. It must not use assets.
+    rp_logger logger;
+} rp_asset_library_options;
+
+/// A library of the project in `folder`. `options` and `error` may be null. Null on failure.
+RP_API rp_asset_library *rp_asset_library_create(const char *folder,
+                                                 const rp_asset_library_options *options,
+                                                 rp_error *error);
+
+/// Destroy its worlds first. Null is ignored.
+RP_API void rp_asset_library_destroy(rp_asset_library *library);
+
+/// Begins to load again each held asset whose file or pack has changed, appeared or gone, and
+/// returns how many that is. Those that turn out different get a higher version. Null is ignored.
+RP_API size_t rp_asset_library_refresh(rp_asset_library *library);
+
+typedef struct rp_asset_library_stats {
+    uint64_t assets;     ///< Held by some world.
+    uint64_t packs;      ///< Open.
+    uint64_t size_bytes; ///< Of the contents that are in memory.
+} rp_asset_library_stats;
+
+RP_API rp_asset_library_stats rp_asset_library_get_stats(rp_asset_library *library);
+
+/// Makes the world hold the asset, which begins to load unless another world has it. Holds are not
+/// counted, so a tick that is run again does no harm. Does nothing in a world with no library.
+RP_API void rp_asset_request(rp_world *world, const char *path);
+
+/// Ends the world's hold, as its own end would. An asset that no world holds is freed.
+RP_API void rp_asset_release(rp_world *world, const char *path);
+
+/// Makes the world look for assets in the zip file at `path`, before the packs that it held earlier
+/// and the folder. A refusal is logged, and the simulation gets RP_OK even then.
+RP_API rp_status rp_pack_hold(rp_world *world, const char *path);
+
+/// Ends that. The assets that the world has from the pack stay until they are released.
+RP_API void rp_pack_release(rp_world *world, const char *path);
+
+/// Makes `world` hold all that `other`, a world of the same library, holds. A fork holds nothing
+/// until then.
+RP_API rp_status rp_assets_inherit(rp_world *world, rp_world *other);
+
+typedef enum rp_asset_state {
+    RP_ASSET_LOADING,
+    RP_ASSET_READY,
+    RP_ASSET_FAILED ///< It is missing or broken, or its path is refused.
+} rp_asset_state;
+
+typedef struct rp_asset_view {
+    rp_asset_state state;
+    /// The placeholder unless it is ready, and then followed by a zero byte. They last until the
+    /// world next reads or releases this asset.
+    const void *bytes;
+    size_t size_bytes;
+    uint64_t version; ///< Zero at first, and higher whenever the rest has changed.
+} rp_asset_view;
+
+/// Requests the asset, and gives what there is of it without waiting. It is for the host and its
+/// listeners to cues: the simulation gets RP_NOT_ALLOWED, and a view that is all zero.
+RP_API rp_status rp_asset_read(rp_world *world, const char *path, rp_asset_view *view);
+
+/// Waits until nothing that the world holds is loading. Refused as rp_asset_read is.
+RP_API rp_status rp_assets_wait(rp_world *world);
+
+RP_END_DECLARATIONS
+
+#endif
