@@ -10,7 +10,7 @@ build_needs=("gcc:${CC:-cc}" libc6-dev:stdio.h cmake:cmake ninja-build:ninja
     libxxhash-dev:xxhash.h libjansson-dev:jansson.h libzstd-dev:zstd.h libzip-dev:zip.h)
 # shellcheck disable=SC2034
 test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang binutils:objdump pkg-config:pkg-config
-    libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script)
+    libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema)
 
 # shellcheck disable=SC2034
 lint_needs=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)

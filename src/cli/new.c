@@ -1,0 +1,159 @@
+// reprise new: makes a small working project. Every file is created exclusively, so nothing is
+// overwritten even if it appears meanwhile.
+#include "base/message.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/new_files.h"
+#include "cli/schema_files.h"
+#include "cli/session.h"
+#include "content/json_writer.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct new_arguments {
+    const char *folder;
+} new_arguments;
+
+typedef struct maker {
+    rp_arena arena;
+    const char *folder;
+    rp_words made; // To take away again after a failure.
+    rp_error error;
+} maker;
+
+static rp_status cannot_make(maker *self, const char *path) {
+    return rp_error_set(&self->error, RP_IO_ERROR, "cannot make \"%s\": %s", path, strerror(errno));
+}
+
+// A null `text` makes a folder.
+static rp_status make(maker *self, const char *path, const char *text) {
+    FILE *file = text ? fopen(path, "wbx") : NULL;
+    if (text ? !file : mkdir(path, 0777) != 0)
+        return cannot_make(self, path);
+    rp_words_add(&self->arena, &self->made, path);
+    if (!file)
+        return RP_OK;
+    bool written = fputs(text, file) >= 0;
+    return fclose(file) == 0 && written ? RP_OK : cannot_make(self, path);
+}
+
+static rp_status claim_folder(maker *self) {
+    if (!rp_path_is_folder(self->folder))
+        return make(self, self->folder, NULL);
+    DIR *folder = opendir(self->folder);
+    if (!folder)
+        return cannot_make(self, self->folder);
+    rp_status status = RP_OK;
+    for (const struct dirent *entry; status == RP_OK && (entry = readdir(folder));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            strcmp(entry->d_name, ".git") != 0)
+            status =
+                rp_error_set(&self->error, RP_BAD_INPUT,
+                             "\"%s\" is not empty: it holds \"%s\"; name a new or empty folder",
+                             self->folder, entry->d_name);
+    closedir(folder);
+    return status;
+}
+
+static rp_status make_settings(maker *self) {
+    const char *path = rp_path_under(&self->arena, self->folder, "reprise.json");
+    const char *root = rp_path_resolve(&self->arena, self->folder);
+    if (!root)
+        return cannot_make(self, path);
+    rp_json_writer json = {.allocator = &(const rp_allocator){0}};
+    rp_json_open(&json, '{', false);
+    rp_json_put_key(&json, "version");
+    rp_json_put_literal(&json, "1");
+    rp_json_put_key(&json, "name");
+    rp_json_put_string(&json, rp_path_name(root));
+    rp_json_put_key(&json, "main_scene");
+    rp_json_put_string(&json, RP_DEFAULT_SCENE);
+    rp_json_close(&json, '}');
+    rp_status status =
+        rp_json_finish(&json) == RP_OK
+            ? make(self, path,
+                   rp_format(&self->arena, "%.*s", (int)json.text.size, (char *)json.text.bytes))
+            : cannot_make(self, path);
+    rp_buffer_release(json.allocator, &json.text);
+    return status;
+}
+
+static rp_status make_project(maker *self) {
+    rp_status status = claim_folder(self);
+    for (const rp_new_file *file = rp_new_files; status == RP_OK && file->path; file++)
+        status = make(self, rp_path_under(&self->arena, self->folder, file->path), file->text);
+    if (status == RP_OK)
+        status = make_settings(self);
+    for (size_t i = self->made.count; status != RP_OK && i > 0; i--)
+        remove(self->made.items[i - 1]);
+    return status;
+}
+
+// The path as one word of a shell's command, which cannot be taken for an option.
+static const char *as_word(rp_arena *arena, const char *path) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    if (*path == '-')
+        path = rp_format(arena, "./%s", path);
+    if (!path[strspn(path, plain)])
+        return path;
+    const char *quoted = "";
+    for (const char *quote; (quote = strchr(path, '\'')); path = quote + 1)
+        quoted = rp_format(arena, "%s%.*s'\\''", quoted, (int)(quote - path), path);
+    return rp_format(arena, "'%s%s'", quoted, path);
+}
+
+// The schema needs the built game. The project is whole without it, so a failure only warns.
+static void prepare_for_editors(const char *folder, const char *word) {
+    rp_session session;
+    rp_error error;
+    bool built = rp_session_open(&session, folder) == RP_EXIT_SUCCESS;
+    if (session.project.root && rp_compile_commands_write(&session.project, &error) != RP_OK)
+        rp_console_say("%s", error.message);
+    if (!built)
+        rp_console_say("Once it builds, \"reprise schema %s\" writes the schema of its scenes.",
+                       word);
+    else if (rp_schema_file_write(&session.project, session.loaded.game, NULL, &error) != RP_OK)
+        rp_console_say("%s", error.message);
+    rp_session_close(&session);
+}
+
+static int create(const void *parsed) {
+    maker self = {.folder = ((const new_arguments *)parsed)->folder};
+    rp_status status = make_project(&self);
+    if (status == RP_OK) {
+        const char *word = as_word(&self.arena, self.folder);
+        prepare_for_editors(self.folder, word);
+        rp_console_say("Made %s. Its code is in src/game.c and its actors in " RP_DEFAULT_SCENE
+                       ".\n"
+                       "To run it, and to check that every run is the same:\n"
+                       "  reprise run %s\n"
+                       "  reprise check %s",
+                       word, word, word);
+    } else {
+        rp_console_say("%s", self.error.message);
+    }
+    rp_give_back(&self.arena);
+    return status == RP_OK ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
+}
+
+static const rp_option options[] = {
+    {.name = "NAME",
+     .kind = RP_OPTION_TEXT,
+     .offset = offsetof(new_arguments, folder),
+     .help = "The project's folder, which must be new or empty"},
+    {0},
+};
+
+const rp_subcommand rp_new_command = {
+    .name = "new",
+    .summary = "Make a small working project",
+    .details = "The project is built once, to write the schema of its scenes and the compile\n"
+               "commands for clangd under NAME/.reprise. Nothing is overwritten.\n",
+    .options = options,
+    .arguments_size = sizeof(new_arguments),
+    .run = create,
+};

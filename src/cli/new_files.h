@@ -1,0 +1,13 @@
+// What `reprise new` puts into a project, apart from reprise.json.
+#ifndef REPRISE_CLI_NEW_FILES_H
+#define REPRISE_CLI_NEW_FILES_H
+
+typedef struct rp_new_file {
+    const char *path;
+    const char *text; // Null for a folder, which comes before its files.
+} rp_new_file;
+
+// Ends with one that has no path.
+extern const rp_new_file rp_new_files[];
+
+#endif
