@@ -44,15 +44,17 @@ typedef struct rp_part {
     /// them. Other changes that are still queued stay behind. It may be null.
     rp_actor root;
     const rp_component *const *resources; ///< Ends with null.
+    /// In place of a root: all actors of this scene, each as a root would be.
+    const char *scene;
 } rp_part;
 
 /// Saves a part alone, `state` included. References out of it are kept as ids.
 RP_API rp_status rp_part_save(rp_world *world, const rp_part *part, const char *path);
 
 /// Adds the part's actors to a world, and overwrites its resources. The actors go on where they
-/// left off: they get `resume`, and not `awake` or `start` again. They keep their ids, under a
-/// prefix such as "2/" if one is in use. `root` and `options` may be null. On failure the world is
-/// unchanged.
+/// left off: they get `resume`, and not `awake` or `start` again. They keep their scenes, and their
+/// ids, under a prefix such as "2/" if one is in use. `*root` is the first actor. `root` and
+/// `options` may be null. On failure the world is unchanged.
 RP_API rp_status rp_part_load(rp_world *world, const char *path, const rp_load_options *options,
                               rp_actor *root);
 

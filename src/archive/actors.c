@@ -4,6 +4,8 @@
 
 #include "world/hierarchy.h"
 #include "world/identity.h"
+#include "world/names.h"
+#include "world/scenes.h"
 #include "world/slots.h"
 #include "world/text.h"
 
@@ -192,6 +194,8 @@ static bool is_fit(const rp_world *world, rp_engine_column column, uint64_t numb
         return number >> RP_TICK_SHIFT && number >> RP_TICK_SHIFT <= world->state.tick.number + 1;
     case RP_SCENE_IDS:
         return rp_is_plain_text(world, number);
+    case RP_SCENES:
+        return rp_is_scene_key(world, number) && number;
     case RP_TAGS:
         return are_tags(world, number);
     case RP_PAWNS:
@@ -274,4 +278,66 @@ bool rp_read_actors(rp_unpacker *unpacker, rp_buffer *owners) {
     RP_EACH_BIT (layer, rp_read_word(&unpacker->in))
         rp_present_layer(unpacker->world, layer, false);
     return rp_reader_ok(&unpacker->in);
+}
+
+bool rp_is_scene_key(const rp_world *world, uint64_t key) {
+    return !key || (rp_is_plain_text(world, key) &&
+                    rp_scene_key(rp_string_bytes(world, key, NULL)).hash == key);
+}
+
+void rp_write_scenes(rp_packer *packer, bool is_part) {
+    const rp_world *world = packer->world;
+    write_column(packer, RP_SCENES);
+    if (is_part)
+        return;
+    rp_write_number(&packer->out, world->state.main_scene_hidden);
+    for (rp_engine_column table = RP_FIRST_TABLE; table < RP_ENGINE_COLUMN_COUNT; table++) {
+        uint32_t count = rp_named_count(world, table);
+        rp_write_number(&packer->out, count);
+        for (uint32_t row = 0; row < count; row++) {
+            rp_named entry = rp_named_at(world, table, row);
+            rp_pack_mention(packer, entry.name.hash);
+            rp_pack_mention(packer, entry.body.hash);
+            rp_write_word(&packer->out, entry.name.hash);
+            rp_write_word(&packer->out, entry.body.hash);
+        }
+    }
+}
+
+// A definition's own bytes are checked when they are first used.
+static bool read_table(rp_unpacker *unpacker, rp_engine_column table) {
+    rp_world *world = unpacker->world;
+    rp_reader *in = &unpacker->in;
+    rp_named entry = {{.hash = 0}, {.hash = 0}};
+    for (uint32_t count = rp_read_count(in, RP_MAX_NAMED, sizeof entry); count--;) {
+        uint64_t previous = entry.name.hash;
+        size_t length;
+        entry.name.hash = rp_read_word(in);
+        entry.body.hash = rp_read_word(in);
+        rp_string_bytes(world, entry.body.hash, &length);
+        bool fit =
+            entry.name.hash > previous && rp_is_plain_text(world, entry.name.hash) && length &&
+            (table != RP_HIDDEN_SCENES ||
+             (entry.body.hash == entry.name.hash && rp_is_scene_key(world, entry.name.hash)));
+        if (!rp_reader_expect(in, fit, "a table of names is malformed"))
+            return false;
+        if (rp_named_put(world, table, entry))
+            return rp_reader_out_of_memory(in);
+    }
+    return rp_reader_ok(in);
+}
+
+bool rp_read_scenes(rp_unpacker *unpacker, bool is_part) {
+    rp_world *world = unpacker->world;
+    bool read = read_column(unpacker, RP_SCENES);
+    if (!read || is_part)
+        return read;
+    world->state.main_scene_hidden = rp_read_number(&unpacker->in, 1);
+    for (rp_engine_column table = RP_FIRST_TABLE; read && table < RP_ENGINE_COLUMN_COUNT; table++)
+        read = read_table(unpacker, table);
+    if (world->state.main_scene_hidden || rp_named_count(world, RP_HIDDEN_SCENES))
+        for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
+            RP_EACH_BIT (lane, rp_engine_mask(world, RP_STAMPS, tile))
+                rp_refresh_dormancy(world, tile * 64 + lane);
+    return read;
 }

@@ -5,6 +5,7 @@
 #include <reprise/snapshot.h>
 
 #include "archive/sections.h"
+#include "world/hierarchy.h"
 #include "world/lifecycle.h"
 #include "world/slots.h"
 #include "world/subsystems.h"
@@ -74,12 +75,16 @@ bool rp_write_state(const rp_world *world, const rp_extent *extent, rp_buffer *o
     rp_writer head = {rp_memory_of(world), out, false};
     rp_write_number(&head, RP_ARCHIVE_VERSION);
     rp_write_number(&head, extent->is_part);
-    rp_write_number(&head, extent->root);
+    const uint32_t *roots = (const void *)extent->roots.bytes;
+    for (size_t i = 0; i < extent->roots.size / sizeof *roots; i++)
+        rp_write_number(&head, roots[i] + 1);
+    rp_write_number(&head, 0);
     rp_catalogue_write(&head, game);
     rp_packer packer;
     rp_packer_begin(&packer, world, out);
     write_clock(&packer.out, &world->state);
     rp_write_actors(&packer);
+    rp_write_scenes(&packer, extent->is_part);
     for (uint32_t id = 0; id < game->component_count; id++) {
         rp_write_number(&packer.out, world->disabled[id]);
         if (rp_is_on_actors(game->components[id].storage))
@@ -142,7 +147,7 @@ static bool check_spawns(rp_unpacker *unpacker) {
                             "its queued spawns do not match its reserved slots");
 }
 
-static bool read_head(rp_reader *reader, rp_extent *extent) {
+static bool read_head(rp_reader *reader, const rp_allocator *memory, rp_extent *extent) {
     uint64_t version = rp_read_number(reader, UINT32_MAX);
     if (version > RP_ARCHIVE_VERSION)
         return rp_reader_fail(reader, RP_NEWER_VERSION,
@@ -153,8 +158,31 @@ static bool read_head(rp_reader *reader, rp_extent *extent) {
         return rp_reader_fail(reader, RP_BAD_INPUT, "it holds %s",
                               extent->is_part ? "a whole world, and not a part of one"
                                               : "a part of a world, and not a whole one");
-    extent->root = (uint32_t)rp_read_number(reader, extent->is_part ? RP_MAX_ACTORS : 0);
+    extent->version = (uint32_t)version;
+    for (uint32_t root;
+         (root = (uint32_t)rp_read_number(reader, extent->is_part ? RP_MAX_ACTORS : 0));) {
+        if (!rp_buffer_append(memory, &extent->roots, &(uint32_t){root - 1}, sizeof root))
+            return rp_reader_out_of_memory(reader);
+        if (version == 1)
+            break;
+    }
     return rp_reader_ok(reader);
+}
+
+// The marks that check_spawns leaves are on reserved slots, which are in no tree.
+static bool are_separate_trees(rp_world *world, const rp_buffer *slots) {
+    const uint32_t *roots = (const void *)slots->bytes;
+    for (size_t i = 0; i < slots->size / sizeof *roots; i++) {
+        if (roots[i] >= world->state.tile_count * 64 || !rp_engine_has(world, RP_STAMPS, roots[i]))
+            return false;
+        for (uint32_t slot = roots[i]; slot != RP_NO_SLOT;
+             slot = rp_next_in_tree(world, roots[i], slot, true)) {
+            if (world->tiles[slot >> 6].newborn & rp_bit(slot))
+                return false;
+            world->tiles[slot >> 6].newborn |= rp_bit(slot);
+        }
+    }
+    return true;
 }
 
 static bool read_state(rp_reader *reader, rp_reading *reading) {
@@ -162,38 +190,47 @@ static bool read_state(rp_reader *reader, rp_reading *reading) {
     rp_catalogue *catalogue = &reading->catalogue;
     rp_unpacker unpacker;
     rp_buffer owners = {0};
-    bool read = read_head(reader, &reading->extent) &&
-                rp_catalogue_read(reader, world->game, catalogue->allocator, catalogue) &&
-                rp_unpacker_begin(&unpacker, reader, world, catalogue) && rp_read_end(reader) &&
-                read_clock(&unpacker.in, &world->state) && rp_read_actors(&unpacker, &owners) &&
-                read_types(&unpacker) && read_disabled_systems(&unpacker.in, world) &&
-                rp_read_commands(&unpacker, false, &world->queue) &&
-                rp_read_commands(&unpacker, true, &world->intake) && rp_read_end(&unpacker.in) &&
-                check_spawns(&unpacker) && rp_complete_actors(&unpacker, &owners, &reading->asleep);
+    bool read =
+        read_head(reader, catalogue->allocator, &reading->extent) &&
+        rp_catalogue_read(reader, world->game, catalogue->allocator, catalogue) &&
+        rp_unpacker_begin(&unpacker, reader, world, catalogue) && rp_read_end(reader) &&
+        read_clock(&unpacker.in, &world->state) && rp_read_actors(&unpacker, &owners) &&
+        (reading->extent.version == 1 || rp_read_scenes(&unpacker, reading->extent.is_part)) &&
+        read_types(&unpacker) && read_disabled_systems(&unpacker.in, world) &&
+        rp_read_commands(&unpacker, false, &world->queue) &&
+        rp_read_commands(&unpacker, true, &world->intake) && rp_read_end(&unpacker.in) &&
+        check_spawns(&unpacker) && rp_complete_actors(&unpacker, &owners, &reading->asleep);
     rp_buffer_release(rp_memory_of(world), &owners);
-    uint32_t root = reading->extent.root;
-    return read && rp_reader_expect(reader,
-                                    !root || (root <= world->state.tile_count * 64 &&
-                                              rp_engine_has(world, RP_STAMPS, root - 1)),
-                                    "its root is dead");
+    return read && rp_reader_expect(reader, are_separate_trees(world, &reading->extent.roots),
+                                    "a root is dead, or is listed twice");
+}
+
+rp_reading rp_reading_for(rp_world *world, const rp_load_options *options, bool is_part) {
+    return (rp_reading){
+        .extent = {.is_part = is_part},
+        .catalogue = {.allocator = rp_memory_of(world)},
+        .losses = {world, options && options->name ? options->name : "save", options, 0}};
 }
 
 rp_status rp_reading_begin(rp_reading *reading, rp_world *world, const void *bytes,
                            size_t size_bytes, const rp_load_options *options, bool is_part) {
-    *reading = (rp_reading){
-        .extent = {.is_part = is_part},
-        .catalogue = {.allocator = rp_memory_of(world)},
-        .losses = {world, options && options->name ? options->name : "save", options, 0}};
+    *reading = rp_reading_for(world, options, is_part);
     rp_status status = rp_check_changeable(world, "load a save");
     if (status)
         return status;
+    reading->inert = rp_world_create_inert(world);
+    return rp_reading_fill(reading, bytes, size_bytes);
+}
+
+rp_status rp_reading_fill(rp_reading *reading, const void *bytes, size_t size_bytes) {
+    rp_world *world = reading->losses.world;
     rp_error error = {RP_OK, ""};
     const char *start = bytes ? bytes : "";
     rp_reader reader = {start, start + (bytes ? size_bytes : 0), &error};
-    if (!(reading->inert = rp_world_create_inert(world)))
+    if (!reading->inert)
         return rp_out_of_memory(world);
     // A part's stand-ins take slots that they will not take in the world.
-    if (is_part)
+    if (reading->extent.is_part)
         reading->inert->options.max_actors = RP_MAX_ACTORS;
     if (!read_state(&reader, reading))
         return rp_world_fail(world, error.status, "%s: %s", reading->losses.name, error.message);
@@ -204,6 +241,7 @@ rp_status rp_reading_begin(rp_reading *reading, rp_world *world, const void *byt
 
 void rp_reading_end(rp_reading *reading) {
     rp_world_destroy(reading->inert);
+    rp_buffer_release(reading->catalogue.allocator, &reading->extent.roots);
     rp_catalogue_release(&reading->catalogue);
 }
 

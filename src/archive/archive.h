@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 
-enum { RP_ARCHIVE_VERSION = 1 };
+enum { RP_ARCHIVE_VERSION = 2 };
 
 // Appends the state to `out`, which uses the world's allocator, between a `suspend` and a `resume`.
 // The same state always gives the same bytes, unhashed fields and NaNs' payloads aside.

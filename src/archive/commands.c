@@ -9,7 +9,10 @@
 
 // What a command's id names, and what its value is.
 typedef enum subject { NOTHING, ACTOR_TYPE, LAYER, COMPONENT, ANY_COMPONENT, TYPE } subject;
-typedef enum payload { NO_VALUE, WHOLE_VALUE, FIELD, ACTOR, STRING } payload;
+typedef enum payload { NO_VALUE, WHOLE_VALUE, FIELD, ACTOR, STRING, SCENE } payload;
+
+// Added to the argument of a spawn that has a scene.
+enum { WITH_SCENE = 4 };
 
 static const struct form {
     subject subject;
@@ -17,7 +20,7 @@ static const struct form {
     uint32_t most; // Of its argument.
     rp_storage storage;
 } forms[] = {
-    [RP_SPAWN] = {ACTOR_TYPE, NO_VALUE, RP_FOLLOWS, 0},
+    [RP_SPAWN] = {ACTOR_TYPE, NO_VALUE, WITH_SCENE | RP_HEADS, 0},
     [RP_DESPAWN] = {NOTHING, NO_VALUE, 0, 0},
     [RP_ADD] = {COMPONENT, NO_VALUE, 0, 0},
     [RP_PUT] = {COMPONENT, WHOLE_VALUE, 0, 0},
@@ -41,6 +44,11 @@ static const struct form {
     [RP_RETIRE_ROW] = {TYPE, NO_VALUE, UINT32_MAX, RP_STORAGE_SWARM},
     [RP_GIVE_INPUT] = {TYPE, WHOLE_VALUE, RP_MAX_PLAYERS - 1, RP_STORAGE_INPUT},
     [RP_ISSUE] = {TYPE, WHOLE_VALUE, RP_MAX_PLAYERS - 1, RP_STORAGE_COMMAND},
+    [RP_SET_SCENE] = {NOTHING, SCENE, 0, 0},
+    [RP_PRESENT_SCENE] = {NOTHING, SCENE, 1, 0},
+    [RP_CLOSE_SCENE] = {NOTHING, SCENE, 0, 0},
+    [RP_SET_ID] = {NOTHING, STRING, 0, 0},
+    [RP_PUT_RESOURCE] = {TYPE, WHOLE_VALUE, 0, RP_STORAGE_RESOURCE},
 };
 
 // A set names its field by packed offset and size, where a size of zero means a counter.
@@ -48,7 +56,8 @@ static void write_command(rp_packer *packer, const rp_command *command) {
     const rp_game *game = packer->world->game;
     const rp_shape *shape = rp_command_shape(game, command);
     const char *value = rp_command_value(command);
-    rp_spot spot = {.packed_offset = command->argument};
+    bool with_scene = command->operation == RP_SPAWN && command->value_bytes;
+    rp_spot spot = {.packed_offset = command->argument | (with_scene ? WITH_SCENE : 0)};
     if (command->operation == RP_SET)
         rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
                         command->value_bytes, &spot);
@@ -63,7 +72,7 @@ static void write_command(rp_packer *packer, const rp_command *command) {
     if (forms[command->operation].payload == ACTOR) {
         rp_write_word(&packer->out,
                       rp_canonical_actor(rp_other_actor(command, value), packer->world->state.tag));
-    } else if (forms[command->operation].payload == STRING) {
+    } else if (forms[command->operation].payload >= STRING || with_scene) {
         rp_pack_mention(packer, rp_get_bits(value, sizeof(rp_string)));
         rp_write_bytes(&packer->out, value, sizeof(rp_string));
     } else if (shape) {
@@ -184,13 +193,18 @@ typedef union small_value {
 // Null if the command is to be dropped. It may lie in `room`.
 static const void *read_value(rp_unpacker *unpacker, payload kind, rp_stored_type *type,
                               rp_command *command, small_value *room) {
-    if (kind == ACTOR || kind == STRING) {
+    if (kind >= ACTOR) {
         room->hash = rp_read_word(&unpacker->in);
         if (kind == ACTOR)
             room->actor = rp_unpack_actor(unpacker, room->hash);
+        else if (kind == SCENE)
+            rp_reader_expect(&unpacker->in,
+                             rp_is_scene_key(unpacker->world, room->hash) &&
+                                 (room->hash || command->operation != RP_SPAWN),
+                             "a command has a bad scene");
         else if (command->operation != RP_SET_NAME)
             rp_reader_expect(&unpacker->in, rp_is_plain_text(unpacker->world, room->hash),
-                             "a command has a bad tag");
+                             "a command has a bad tag or id");
         command->value_bytes = sizeof *room;
         return room;
     }
@@ -226,15 +240,23 @@ static bool read_command(rp_unpacker *unpacker, rp_operation operation, rp_buffe
                                    "a command is malformed"))
         return false;
     small_value room = {.hash = 0};
-    const void *value = read_value(unpacker, form->payload, type, &command, &room);
+    bool with_scene = operation == RP_SPAWN && (command.argument & WITH_SCENE);
+    command.argument -= with_scene ? WITH_SCENE : 0;
+    const void *value =
+        read_value(unpacker, with_scene ? SCENE : form->payload, type, &command, &room);
     return rp_reader_ok(in) &&
            (!value || rp_command_append(unpacker->world, commands, &command, value, path) ||
             rp_reader_out_of_memory(in));
 }
 
+static bool belongs(uint64_t operation, bool intake) {
+    return intake ? operation == RP_GIVE_INPUT || operation == RP_ISSUE
+                  : operation < RP_GIVE_INPUT || operation >= RP_SET_SCENE;
+}
+
 bool rp_read_commands(rp_unpacker *unpacker, bool intake, rp_buffer *commands) {
-    for (uint64_t code; (code = rp_read_number(&unpacker->in, RP_ISSUE + 1));)
-        if (!rp_reader_expect(&unpacker->in, intake == (code - 1 >= RP_GIVE_INPUT),
+    for (uint64_t code; (code = rp_read_number(&unpacker->in, sizeof forms / sizeof *forms));)
+        if (!rp_reader_expect(&unpacker->in, belongs(code - 1, intake),
                               "a command is in the wrong queue") ||
             !read_command(unpacker, (rp_operation)(code - 1), commands))
             return false;

@@ -9,15 +9,38 @@
 #include "world/lifecycle.h"
 #include "world/load.h"
 #include "world/plan.h"
+#include "world/scenes.h"
 
 #include <stdio.h>
 
-// Appends the slots of a tree, parents first.
-static bool list_tree(const rp_world *world, uint32_t root, const rp_allocator *memory,
-                      rp_buffer *slots) {
-    for (uint32_t slot = root; slot != RP_NO_SLOT; slot = rp_next_in_tree(world, root, slot, true))
-        if (!rp_buffer_append(memory, slots, &slot, sizeof slot))
-            return false;
+// Appends the slots of the trees, parents first.
+static bool list_trees(const rp_world *world, const rp_buffer *roots, rp_buffer *slots) {
+    const uint32_t *root = (const void *)roots->bytes;
+    for (size_t left = roots->size / sizeof *root; left; left--, root++)
+        for (uint32_t slot = *root; slot != RP_NO_SLOT;
+             slot = rp_next_in_tree(world, *root, slot, true))
+            if (!rp_buffer_append(rp_memory_of(world), slots, &slot, sizeof slot))
+                return false;
+    return true;
+}
+
+// Appends the part's root, or each actor of its scene that is below no other.
+static bool list_roots(const rp_world *world, const rp_part *part, rp_buffer *roots) {
+    const rp_allocator *memory = rp_memory_of(world);
+    if (!part->scene)
+        return rp_actor_is_null(part->root) ||
+               rp_buffer_append(memory, roots, &part->root.index, sizeof part->root.index);
+    uint64_t scene = rp_scene_key(part->scene).hash;
+    for (rp_actor top = rp_find_next(world, RP_NULL_ACTOR); !rp_actor_is_null(top);
+         top = rp_find_next(world, top)) {
+        for (uint32_t slot = top.index;
+             slot != RP_NO_SLOT && !rp_links_of(world, top.index).parent;) {
+            bool inside = rp_scene_in(world, slot).hash == scene;
+            if (inside && !rp_buffer_append(memory, roots, &slot, sizeof slot))
+                return false;
+            slot = rp_next_in_tree(world, top.index, slot, !inside);
+        }
+    }
     return true;
 }
 
@@ -60,7 +83,7 @@ static rp_status extract(rp_transplant *work, const rp_part *part, uint64_t *res
 }
 
 static rp_status write_part(rp_world *world, const rp_part *part, const rp_buffer *slots,
-                            rp_buffer *out) {
+                            rp_buffer *roots, rp_buffer *out) {
     uint64_t resources[RP_MAX_COMPONENTS / 64] = {0};
     rp_transplant work = {.from = world,
                           .to = rp_world_create_inert(world),
@@ -72,10 +95,10 @@ static rp_status write_part(rp_world *world, const rp_part *part, const rp_buffe
     // Stand-ins may need a tile more than the world has.
     work.to->options.max_actors = RP_MAX_ACTORS;
     rp_status status = extract(&work, part, resources);
-    rp_extent extent = {.is_part = true,
-                        .root = work.slot_count ? rp_transplanted(&work, part->root.index).index + 1
-                                                : 0,
-                        .resources = resources};
+    rp_extent extent = {.is_part = true, .roots = *roots, .resources = resources};
+    uint32_t *root = (void *)roots->bytes;
+    for (size_t left = roots->size / sizeof *root; left; left--, root++)
+        *root = rp_transplanted(&work, *root).index;
     if (status)
         rp_world_fail(world, status, "%s", rp_world_error(work.to));
     else if (!rp_write_state(work.to, &extent, out))
@@ -87,23 +110,28 @@ static rp_status write_part(rp_world *world, const rp_part *part, const rp_buffe
 
 rp_status rp_archive_write_part(rp_world *world, const rp_part *part, rp_buffer *out) {
     rp_status status = rp_check_idle(world, "save a part of the world");
-    rp_buffer slots = {0};
+    rp_buffer slots = {0}, roots = {0};
     if (status)
         return status;
     if (!part)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "the part to save is null");
     bool has_root = !rp_actor_is_null(part->root);
+    if (part->scene && (has_root || !*part->scene))
+        return rp_world_fail(world, RP_INVALID_ARGUMENT, "%s",
+                             has_root ? "a part cannot have both a root and a scene"
+                                      : "a scene's name cannot be empty");
     if (has_root && !rp_alive(world, part->root))
         return rp_refuse(world, RP_NOT_IN_WORLD, "save", part->root, RP_NO_ID);
-    if (has_root && !list_tree(world, part->root.index, rp_memory_of(world), &slots)) {
+    if (!list_roots(world, part, &roots) || !list_trees(world, &roots, &slots)) {
         status = rp_out_of_memory(world);
     } else {
         const uint32_t *listed = (const void *)slots.bytes;
         call_on_slots(world, listed, slots.size / sizeof *listed, RP_CALL_SUSPEND);
-        status = write_part(world, part, &slots, out);
+        status = write_part(world, part, &slots, &roots, out);
         call_on_slots(world, listed, slots.size / sizeof *listed, RP_CALL_RESUME);
     }
     rp_buffer_release(rp_memory_of(world), &slots);
+    rp_buffer_release(rp_memory_of(world), &roots);
     return status;
 }
 
@@ -208,9 +236,8 @@ static rp_status judge(arrival *load) {
 static rp_status implant(arrival *load, rp_actor *root) {
     rp_transplant *work = &load->work;
     rp_world *world = work->to;
-    uint32_t first = load->reading->extent.root;
     size_t queued = world->queue.size;
-    if (first && !list_tree(work->from, first - 1, rp_memory_of(world), &load->slots))
+    if (!list_trees(work->from, &load->reading->extent.roots, &load->slots))
         return rp_out_of_memory(world);
     work->slots = (const void *)load->slots.bytes;
     work->slot_count = load->slots.size / sizeof(uint32_t);
@@ -225,8 +252,8 @@ static rp_status implant(arrival *load, rp_actor *root) {
         return status;
     }
     carry_resources(load, true);
-    if (root && first)
-        *root = rp_transplanted(work, first - 1);
+    if (root && work->slot_count)
+        *root = rp_transplanted(work, work->slots[0]);
     bring_to_life(load);
     return RP_OK;
 }

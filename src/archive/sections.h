@@ -10,9 +10,9 @@
 // What an archive holds.
 typedef struct rp_extent {
     bool is_part;
-    // For a part: the slot of its root plus one, or zero. All actors outside that tree are
-    // stand-ins.
-    uint32_t root;
+    uint32_t version; // Of an archive that is read.
+    // For a part: the slots of its trees' roots, as uint32_t. All other actors are stand-ins.
+    rp_buffer roots;
     const uint64_t *resources; // For writing a part: the set of those in it.
 } rp_extent;
 
@@ -31,12 +31,24 @@ typedef struct rp_reading {
 // Reports the losses, and on failure sets the world's error. End it in either case.
 rp_status rp_reading_begin(rp_reading *reading, rp_world *world, const void *bytes,
                            size_t size_bytes, const rp_load_options *options, bool is_part);
+
+// The same in two steps, for a caller that makes `inert` itself, which may have failed.
+rp_reading rp_reading_for(rp_world *world, const rp_load_options *options, bool is_part);
+rp_status rp_reading_fill(rp_reading *reading, const void *bytes, size_t size_bytes);
+
 void rp_reading_end(rp_reading *reading);
 
 // Tiles, and the engine's own data about actors.
 void rp_write_actors(rp_packer *packer);
 // `owners` gets each tile's place among the catalogue's actor types, as a uint16_t.
 bool rp_read_actors(rp_unpacker *unpacker, rp_buffer *owners);
+
+// The scene of each actor, and then, unless it is a part, the tables. Version 1 has none of it.
+void rp_write_scenes(rp_packer *packer, bool is_part);
+bool rp_read_scenes(rp_unpacker *unpacker, bool is_part);
+
+// Whether this is how the name of some scene is stored.
+bool rp_is_scene_key(const rp_world *world, uint64_t key);
 
 // All instances of one component.
 void rp_write_instances(rp_packer *packer, const rp_component_info *info);

@@ -124,6 +124,8 @@ static void fill_copy(rp_transplant *work, uint32_t slot) {
         copy_instance(work, &from->game->components[ids[i]], slot, copy);
     copy_label(work, RP_NAMES, slot, copy);
     copy_label(work, RP_TAGS, slot, copy);
+    copy_label(work, RP_SCENES, slot, copy);
+    rp_refresh_dormancy(to, copy.index);
     const char *pose = (const char *)rp_transform_in(from, slot);
     if (memcmp(pose, (const char *)rp_transform_in(to, copy.index), sizeof(rp_transform)) != 0) {
         rp_transform *transform = rp_write_transform(to, copy.index);

@@ -41,6 +41,7 @@ const char *rp_status_text(rp_status status) {
         [RP_INEXACT_ARITHMETIC] = "inexact arithmetic",
         [RP_DIVERGED] = "diverged",
         [RP_CHECK_FAILED] = "check failed",
+        [RP_UNKNOWN_DEFINITION] = "unknown definition",
     };
     if (status >= RP_USER_ERROR)
         return "the game's own error";

@@ -6,6 +6,7 @@
 
 #include "world/calls.h"
 #include "world/messages.h"
+#include "world/names.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -24,6 +25,7 @@ static void compare_clocks(rp_differ *differ) {
     rp_differ_flags(differ, "(paused)", a->tick.paused, b->tick.paused);
     rp_differ_numbers(differ, "(paused ticks)", a->paused_ticks, b->paused_ticks);
     rp_differ_numbers(differ, "(hidden layers)", a->hidden_layers, b->hidden_layers);
+    rp_differ_flags(differ, "(main scene hidden)", a->main_scene_hidden, b->main_scene_hidden);
     rp_differ_flags(differ, "(stopped)", a->stopped, b->stopped);
 }
 
@@ -37,6 +39,23 @@ static void compare_disabled(rp_differ *differ) {
         rp_differ_flags(differ, is_type ? "(disabled)" : "(system disabled)",
                         differ->worlds[0]->disabled[i], differ->worlds[1]->disabled[i]);
     }
+}
+
+// A body may be megabytes that are no text, so it is shown as its hash.
+static void compare_table(rp_differ *differ, rp_engine_column table, const char *field) {
+    for (int side = 0; side < 2; side++) {
+        const rp_world *own = differ->worlds[side], *other = differ->worlds[!side];
+        for (uint32_t row = 0, count = rp_named_count(own, table); row < count; row++) {
+            rp_named entry = rp_named_at(own, table, row);
+            uint64_t theirs = rp_named_find(other, table, entry.name).hash;
+            differ->place.component = rp_string_text(own, entry.name);
+            if (!theirs)
+                rp_differ_flags(differ, field, !side, side);
+            else if (!side)
+                rp_differ_numbers(differ, field, entry.body.hash, theirs);
+        }
+    }
+    differ->place.component = NULL;
 }
 
 static const char *operation_of(const rp_command *command) {
@@ -64,7 +83,13 @@ static const char *operation_of(const rp_command *command) {
                                         [RP_GIVE_INPUT] = "input",
                                         [RP_ISSUE] = "game command",
                                         [RP_EMIT] = "cue",
-                                        [RP_FAULTED] = "fault"};
+                                        [RP_FAULTED] = "fault",
+                                        [RP_INSTANTIATE] = "instantiate",
+                                        [RP_SET_SCENE] = "set the scene",
+                                        [RP_PRESENT_SCENE] = "present a scene",
+                                        [RP_CLOSE_SCENE] = "close a scene",
+                                        [RP_SET_ID] = "set the id",
+                                        [RP_PUT_RESOURCE] = "set a resource"};
     return command ? names[command->operation] : "nothing";
 }
 
@@ -163,6 +188,9 @@ void rp_differ_queues(rp_differ *differ, rp_subject subject, const rp_buffer *fi
 static void compare_worlds(rp_differ *differ) {
     const rp_world *a = differ->worlds[0], *b = differ->worlds[1];
     compare_clocks(differ);
+    compare_table(differ, RP_DEFINITIONS, "(definition)");
+    compare_table(differ, RP_DATA_ASSETS, "(data asset)");
+    compare_table(differ, RP_HIDDEN_SCENES, "(scene hidden)");
     compare_disabled(differ);
     rp_differ_rows(differ, RP_STORAGE_INPUT);
     rp_differ_slots(differ, RP_SUBJECT_ACTOR);

@@ -84,10 +84,12 @@ static void compare_partners(rp_differ *differ, const char *field, rp_engine_col
 
 static void compare_attributes(rp_differ *differ, uint32_t slot) {
     numbers names = numbers_at(differ, RP_NAMES, slot), tags = numbers_at(differ, RP_TAGS, slot);
-    numbers layers = numbers_at(differ, RP_LAYERS, slot);
+    numbers layers = numbers_at(differ, RP_LAYERS, slot),
+            scenes = numbers_at(differ, RP_SCENES, slot);
     rp_differ_bits(differ, "(inactive)", rp_column_of(differ->worlds[0], RP_INACTIVE), slot);
     rp_differ_strings(differ, "(name)", names.first, names.second);
     rp_differ_strings(differ, "(tags)", tags.first, tags.second);
+    rp_differ_strings(differ, "(scene)", scenes.first, scenes.second);
     rp_differ_numbers(differ, "(layer)", layers.first, layers.second);
     compare_links(differ, slot);
     compare_partners(differ, "(pawn)", RP_PAWNS, slot);
@@ -146,7 +148,7 @@ static void compare_page(rp_differ *differ, rp_subject subject, uint32_t page) {
     const rp_world *world = differ->worlds[0];
     uint32_t component_count = world->game->component_count;
     uint64_t by_component[RP_MAX_COMPONENTS], engine = 0, any = 0;
-    for (rp_engine_column column = 0; column < RP_ENGINE_COLUMN_COUNT; column++)
+    for (rp_engine_column column = 0; column < RP_FIRST_TABLE; column++)
         engine |= rp_differ_tiles(differ, rp_column_of(world, column), page);
     for (uint32_t id = 0; id < component_count; id++)
         any |= by_component[id] = component_tiles(differ, id, page);

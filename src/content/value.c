@@ -4,24 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void rp_value_copy_authored(const rp_type *type, void *to, const void *from) {
-    if (type->kind == RP_KIND_STRUCT) {
-        for (size_t i = 0; i < type->field_count; i++) {
-            const rp_field *field = &type->fields[i];
-            if (rp_field_is_authored(field))
-                rp_value_copy_authored(field->type, (char *)to + field->offset,
-                                       (const char *)from + field->offset);
-        }
-    } else if (type->element && type->element->kind >= RP_KIND_STRUCT) {
-        memcpy(to, from, type->element_offset);
-        for (size_t i = 0; i < type->capacity; i++)
-            rp_value_copy_authored(type->element, (char *)to + rp_element_offset(type, i),
-                                   (const char *)from + rp_element_offset(type, i));
-    } else if (type->kind != RP_KIND_NATIVE) {
-        memcpy(to, from, type->size);
-    }
-}
-
 static const rp_json *item_at(const rp_json *list, size_t index) {
     const rp_json *item = rp_json_first(list);
     for (; item && index; index--)

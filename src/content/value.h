@@ -6,6 +6,7 @@
 
 #include "content/json.h"
 #include "content/json_writer.h"
+#include "schema/shape.h"
 
 #include <reprise/game.h>
 
@@ -42,9 +43,6 @@ void rp_value_complain(rp_value_reader *reader, uint32_t offset, const char *for
 // Whether `json`, which has been read without complaint, gives the field at `path`.
 bool rp_value_gives(const rp_json *json, const rp_type *type, const char *path);
 
-// Copies the authored fields and keeps the others.
-void rp_value_copy_authored(const rp_type *type, void *to, const void *from);
-
 typedef struct rp_value_writer {
     rp_json_writer *json;
     const rp_world *world;
@@ -62,13 +60,5 @@ void rp_value_write(const rp_value_writer *writer, const rp_type *type, const vo
 // The same for a struct, into an object that the caller has opened.
 void rp_value_write_fields(const rp_value_writer *writer, const rp_type *type, const void *value,
                            const void *base);
-
-static inline bool rp_field_is_authored(const rp_field *field) {
-    return (rp_field_uses(field, RP_IN_ALL) & RP_IN_SCENE) != 0;
-}
-
-static inline size_t rp_element_offset(const rp_type *type, size_t index) {
-    return type->element_offset + index * type->element->size;
-}
 
 #endif

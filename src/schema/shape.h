@@ -51,6 +51,17 @@ void rp_shape_visit(const rp_shape *shape, char *value, uint32_t holds, rp_leaf_
 void rp_shape_copy(const rp_shape *shape, char *to, const char *from);
 void rp_shape_clear_native(const rp_shape *shape, char *value);
 
+static inline bool rp_field_is_authored(const rp_field *field) {
+    return (rp_field_uses(field, RP_IN_ALL) & RP_IN_SCENE) != 0;
+}
+
+static inline size_t rp_element_offset(const rp_type *type, size_t index) {
+    return type->element_offset + index * type->element->size;
+}
+
+// Copies the authored fields and keeps the others.
+void rp_value_copy_authored(const rp_type *type, void *to, const void *from);
+
 // Compares what matters: not padding, unused elements or the payloads of NaNs.
 bool rp_shape_equal(const rp_shape *shape, const char *a, const char *b);
 

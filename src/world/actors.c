@@ -3,10 +3,10 @@
 #include "world/commands.h"
 #include "world/journal.h"
 #include "world/lifecycle.h"
+#include "world/scenes.h"
 #include "world/slots.h"
 
-// Notes the blocks that reserving the next slot writes.
-static bool journal_reservation(rp_world *world, const rp_actor_info *type) {
+bool rp_journal_reservation(rp_world *world, const rp_actor_info *type) {
     static const rp_engine_column columns[] = {RP_STAMPS, RP_OWNERS, RP_RESERVED, RP_SPAWN_IDS};
     uint32_t tile = rp_next_spawn_tile(world, type);
     for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
@@ -18,11 +18,13 @@ static bool journal_reservation(rp_world *world, const rp_actor_info *type) {
 
 static rp_status queue_spawns(rp_world *world, const rp_actor_info *type, size_t count,
                               rp_actor *actors) {
-    if (!rp_buffer_reserve(rp_memory_of(world), &world->queue, count * sizeof(rp_command)))
+    rp_string scene = rp_scene_in(world, rp_hooked_slot(world));
+    if (!rp_buffer_reserve(rp_memory_of(world), &world->queue,
+                           count * (sizeof(rp_command) + sizeof scene)))
         return rp_out_of_memory(world);
     for (size_t i = 0; i < count; i++) {
         // After such a failure, the journal takes back the earlier ones too.
-        if (world->journal.open && !journal_reservation(world, type))
+        if (world->journal.open && !rp_journal_reservation(world, type))
             return rp_out_of_memory(world);
         rp_command command = {.operation = RP_SPAWN,
                               .id = (uint16_t)type->id,
@@ -30,8 +32,9 @@ static rp_status queue_spawns(rp_world *world, const rp_actor_info *type, size_t
                               .actor = rp_reserve(world, type),
                               .argument = count == 1 ? RP_ALONE
                                           : i        ? RP_FOLLOWS
-                                                     : RP_LEADS};
-        rp_command_append(world, &world->queue, &command, NULL, NULL);
+                                                     : RP_LEADS,
+                              .value_bytes = scene.hash ? sizeof scene : 0};
+        rp_command_append(world, &world->queue, &command, scene.hash ? &scene : NULL, NULL);
         if (actors)
             actors[i] = command.actor;
     }

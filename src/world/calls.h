@@ -83,10 +83,14 @@ static inline rp_caller rp_enter(rp_world *world, rp_callback callback, uint32_t
     return caller;
 }
 
-// The actor whose hook is running, or null.
+// The slot of the actor whose hook is running, or RP_NO_SLOT.
+static inline uint32_t rp_hooked_slot(const rp_world *world) {
+    return world->origin ? (uint32_t)world->store.head.hooked_slot : RP_NO_SLOT;
+}
+
 static inline rp_actor rp_hooked_actor(const rp_world *world) {
-    uint32_t slot = (uint32_t)world->store.head.hooked_slot;
-    return world->origin && slot != RP_NO_SLOT ? rp_actor_in(world, slot) : RP_NULL_ACTOR;
+    uint32_t slot = rp_hooked_slot(world);
+    return slot != RP_NO_SLOT ? rp_actor_in(world, slot) : RP_NULL_ACTOR;
 }
 
 void rp_leave_slowly(rp_world *world, rp_caller caller);

@@ -7,6 +7,7 @@
 #include "world/messages.h"
 #include "world/plain.h"
 #include "world/profile.h"
+#include "world/scenes.h"
 #include "world/swarms.h"
 
 #include <inttypes.h>
@@ -30,6 +31,7 @@ const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command)
     case RP_GIVE_INPUT:
     case RP_ISSUE:
     case RP_EMIT:
+    case RP_PUT_RESOURCE:
         return &game->components[command->id].shape;
     case RP_SET:
         rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
@@ -127,9 +129,8 @@ void rp_report_drop(rp_world *world, const rp_command *command) {
                      rp_world_error(world));
 }
 
-// Something that is destroyed in the commit that created it still gets `awake` and `on_destroy`,
-// as it would if both had happened at once. A new actor's hooks must wait for its other values.
-static void wake_if_doomed(rp_world *world, const rp_command *command) {
+// A new actor's hooks must wait for its other values.
+void rp_wake_if_doomed(rp_world *world, const rp_command *command) {
     uint32_t root = command->actor.index;
     for (uint32_t slot = root; slot != RP_NO_SLOT && rp_alive(world, command->actor);) {
         bool waking = rp_bits_have(world->waking.words, slot >> 6);
@@ -146,23 +147,33 @@ static void wake_if_doomed(rp_world *world, const rp_command *command) {
     }
 }
 
+static void run_spawn(rp_world *world, const rp_command *command) {
+    uint32_t slot = command->actor.index;
+    rp_store_clear(&world->store, rp_column_of(world, RP_RESERVED), slot);
+    rp_give_birth(world, &world->game->actor_types[command->id], slot);
+    if (world->game->has_lifecycle) {
+        world->tiles[slot >> 6].newborn |= rp_bit(slot);
+        world->tiles[slot >> 6].joint |= command->argument == RP_ALONE ? 0 : rp_bit(slot);
+        rp_tile_set_add(&world->waking, slot >> 6);
+    }
+    if (!command->value_bytes)
+        return;
+    rp_status status = rp_move_to_scene(world, slot, rp_scene_of_spawn(command));
+    if (status)
+        rp_report_failure(world, status, command->origin);
+    if (world->toggled.count)
+        rp_settle_toggled(world, false);
+}
+
 static void run(rp_world *world, const rp_command *command) {
     if (command->operation == RP_SPAWN) {
-        uint32_t slot = command->actor.index;
-        if (rp_actor_is_null(command->actor))
-            return;
-        rp_store_clear(&world->store, rp_column_of(world, RP_RESERVED), slot);
-        rp_give_birth(world, &world->game->actor_types[command->id], slot);
-        if (world->game->has_lifecycle) {
-            world->tiles[slot >> 6].newborn |= rp_bit(slot);
-            world->tiles[slot >> 6].joint |= command->argument == RP_ALONE ? 0 : rp_bit(slot);
-            rp_tile_set_add(&world->waking, slot >> 6);
-        }
+        if (!rp_actor_is_null(command->actor))
+            run_spawn(world, command);
         return;
     }
     if (world->waking.count &&
         (command->operation == RP_DESPAWN || command->operation == RP_REMOVE))
-        wake_if_doomed(world, command);
+        rp_wake_if_doomed(world, command);
     const char *value = rp_command_value(command);
     rp_status status = rp_check(world, command, value, false);
     if (!status)

@@ -7,7 +7,7 @@
 
 // These numbers are in hashes and in files, so a new one goes at the end.
 typedef enum rp_operation {
-    RP_SPAWN, // id: the actor type. argument: an rp_company.
+    RP_SPAWN, // id: the actor type. argument: an rp_company. value, if any: its scene.
     RP_DESPAWN,
     RP_ADD, // id: the component, as in the next four.
     RP_PUT, // value: the component's.
@@ -33,11 +33,18 @@ typedef enum rp_operation {
     RP_ISSUE,
     // These two leave a job's commands at the drain.
     RP_EMIT,
-    RP_FAULTED // It has no type. path: the reason.
+    RP_FAULTED,       // It has no type. path: the reason.
+    RP_INSTANTIATE,   // The drain expands it. value: the definition's name and the scene.
+    RP_SET_SCENE,     // value: a scene, as in the next two, which have no actor.
+    RP_PRESENT_SCENE, // argument: presented.
+    RP_CLOSE_SCENE,
+    RP_SET_ID,      // value: a string.
+    RP_PUT_RESOURCE // id: the resource, whose authored fields it sets. It has no actor.
 } rp_operation;
 
-// The actors of one call stand or fall together.
-typedef enum rp_company { RP_ALONE, RP_LEADS, RP_FOLLOWS } rp_company;
+// The actors of one call stand or fall together. One that heads a copy of a definition leads it,
+// and there the components that their types do not list count too.
+typedef enum rp_company { RP_ALONE, RP_LEADS, RP_FOLLOWS, RP_HEADS } rp_company;
 
 // In a queue, the value and the path follow, padded to 8 bytes.
 typedef struct rp_command {
@@ -57,7 +64,8 @@ static inline bool rp_concerns_component(const rp_command *command) {
 
 static inline bool rp_concerns_type(const rp_command *command) {
     return rp_concerns_component(command) ||
-           (command->operation >= RP_POST && command->operation <= RP_EMIT);
+           (command->operation >= RP_POST && command->operation <= RP_EMIT) ||
+           command->operation == RP_PUT_RESOURCE;
 }
 
 static inline size_t rp_command_bytes(const rp_command *command) {
@@ -76,6 +84,11 @@ static inline rp_command *rp_command_after(const rp_buffer *queue, const rp_comm
 
 static inline char *rp_command_value(const rp_command *command) {
     return (char *)(command + 1);
+}
+
+static inline rp_string rp_scene_of_spawn(const rp_command *spawn) {
+    return spawn->value_bytes ? *(const rp_string *)(const void *)(spawn + 1)
+                              : (rp_string){.hash = 0};
 }
 
 // The queue must not grow during the loop.
@@ -124,6 +137,13 @@ static inline bool rp_commits_directly(const rp_world *world, rp_actor actor) {
 
 // Takes the next slot for a queued spawn, after rp_prepare_slots.
 rp_actor rp_reserve(rp_world *world, const rp_actor_info *type);
+
+// While the journal is open, this comes first. Returns false if memory ran out.
+bool rp_journal_reservation(rp_world *world, const rp_actor_info *type);
+
+// Something that is destroyed in the commit that created it still gets `awake` and `on_destroy`,
+// as it would if both had happened at once. For a despawn or a remove that is about to be applied.
+void rp_wake_if_doomed(rp_world *world, const rp_command *command);
 
 // Commits the queue, starts and enables what is due, and delivers messages. Returns the first
 // command's failure.

@@ -193,6 +193,8 @@ void *rp_resource_get(rp_world *world, const rp_component *resource) {
     if (rp_is_barred(world, "get a resource"))
         return rp_scratch_value(world, resource);
     const rp_component_info *info = resource_info(world, resource);
+    if (info && world->inert)
+        rp_bits_add(world->written_resources, info->id);
     return info ? open_value(world, info, 0) : NULL;
 }
 

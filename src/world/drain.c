@@ -5,6 +5,7 @@
 #include "world/cues.h"
 #include "world/job.h"
 #include "world/slots.h"
+#include "world/templates.h"
 
 typedef struct translation {
     rp_actor provisional, real;
@@ -79,13 +80,47 @@ static bool settle(rp_world *world, rp_command *command) {
     return false;
 }
 
+// The queue keeps room for the `spare_bytes` that are still to be drained.
+static void expand(rp_world *world, const rp_command *command, size_t spare_bytes) {
+    const rp_string *value = (const void *)rp_command_value(command);
+    translation *entry = rp_buffer_push(rp_memory_of(world), &world->job_spawns, sizeof *entry);
+    rp_status status =
+        entry ? rp_queue_copy(world, value[0], value[1], command->origin, spare_bytes, &entry->real)
+              : rp_out_of_memory(world);
+    if (entry)
+        entry->provisional = command->actor;
+    if (status)
+        rp_report_failure(world, status, command->origin);
+}
+
+// A copy of a prefab is longer than the command for it, so the rest waits elsewhere meanwhile.
+static void drain_with_copies(rp_world *world, uint32_t origin) {
+    const rp_buffer *rest = &world->templates.undrained;
+    RP_EACH_COMMAND (command, rest, 0) {
+        if (command->origin != origin)
+            world->job_spawns.size = 0;
+        origin = command->origin;
+        if (command->operation == RP_INSTANTIATE)
+            expand(world, command, rest->size - (size_t)((char *)command - rest->bytes));
+        else if (settle(world, command))
+            rp_buffer_append(rp_memory_of(world), &world->queue, command,
+                             rp_command_bytes(command));
+    }
+}
+
 void rp_drain(rp_world *world, size_t from) {
-    rp_buffer *queue = &world->queue;
+    rp_buffer *queue = &world->queue, *rest = &world->templates.undrained;
     size_t kept = from;
     uint32_t origin = 0;
+    rest->size = 0;
     for (size_t offset = from, size; offset < queue->size; offset += size) {
         rp_command *command = (void *)(queue->bytes + offset);
         size = rp_command_bytes(command);
+        if (command->operation == RP_INSTANTIATE) {
+            if (!rp_buffer_append(rp_memory_of(world), rest, command, queue->size - offset))
+                rp_report_failure(world, rp_out_of_memory(world), command->origin);
+            break;
+        }
         if (command->origin != origin)
             world->job_spawns.size = 0;
         origin = command->origin;
@@ -96,4 +131,5 @@ void rp_drain(rp_world *world, size_t from) {
         kept += size;
     }
     queue->size = kept;
+    drain_with_copies(world, origin);
 }

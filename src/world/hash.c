@@ -71,7 +71,7 @@ uint64_t rp_world_hash(rp_world *world) {
                                 state->tick.paused,
                                 state->paused_ticks,
                                 state->timer_serial,
-                                state->stopped,
+                                state->stopped | (uint64_t)state->main_scene_hidden << 1,
                                 state->disabled_count};
     rp_expire_access(world);
     rp_hasher hasher;

@@ -2,6 +2,7 @@
 #include "world/hierarchy.h"
 
 #include "world/commands.h"
+#include "world/scenes.h"
 #include "world/spatial.h"
 
 static rp_links *write_links(rp_world *world, uint32_t slot) {
@@ -96,9 +97,10 @@ static uint32_t layer_in(const rp_world *world, uint32_t slot) {
     return layer ? *layer : 0;
 }
 
-static void refresh_dormancy(rp_world *world, uint32_t slot) {
+void rp_refresh_dormancy(rp_world *world, uint32_t slot) {
     bool dormant = rp_engine_has(world, RP_BLOCKED, slot) ||
-                   (world->state.hidden_layers & rp_bit(layer_in(world, slot)));
+                   (world->state.hidden_layers & rp_bit(layer_in(world, slot))) ||
+                   rp_scene_is_hidden(world, rp_scene_in(world, slot));
     if (rp_store_assign(&world->store, rp_column_of(world, RP_DORMANT), slot, dormant)) {
         rp_tile_set_add(&world->toggled, slot >> 6);
         world->store.head.version = 0;
@@ -113,7 +115,7 @@ void rp_refresh_activity(rp_world *world, uint32_t root) {
         bool changed =
             rp_store_assign(&world->store, rp_column_of(world, RP_BLOCKED), slot, blocked);
         if (changed)
-            refresh_dormancy(world, slot);
+            rp_refresh_dormancy(world, slot);
         slot = rp_next_in_tree(world, root, slot, changed);
     }
 }
@@ -122,7 +124,7 @@ rp_status rp_move_to_layer(rp_world *world, uint32_t slot, uint32_t layer) {
     if (!rp_engine_set_number(world, RP_LAYERS, slot, layer))
         return rp_out_of_memory(world);
     rp_spatial_note(world);
-    refresh_dormancy(world, slot);
+    rp_refresh_dormancy(world, slot);
     return RP_OK;
 }
 
@@ -133,7 +135,7 @@ void rp_present_layer(rp_world *world, uint32_t layer, bool presented) {
     rp_expire_access(world);
     for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
         RP_EACH_BIT (lane, rp_engine_mask(world, layer ? RP_LAYERS : RP_STAMPS, tile))
-            refresh_dormancy(world, tile * 64 + lane);
+            rp_refresh_dormancy(world, tile * 64 + lane);
 }
 
 static rp_actor linked(const rp_world *world, uint32_t link) {

@@ -17,9 +17,10 @@ uint32_t rp_next_in_tree(const rp_world *world, uint32_t root, uint32_t slot, bo
 // Makes the slot a root.
 void rp_unlink(rp_world *world, uint32_t slot);
 
-// `parent` may be RP_NO_SLOT. These four leave the tiles whose activity changed in `toggled`.
+// `parent` may be RP_NO_SLOT. These five leave the tiles whose activity changed in `toggled`.
 rp_status rp_reparent(rp_world *world, uint32_t slot, uint32_t parent, bool in_place);
 void rp_refresh_activity(rp_world *world, uint32_t root);
+void rp_refresh_dormancy(rp_world *world, uint32_t slot); // After a change of layer or scene.
 rp_status rp_move_to_layer(rp_world *world, uint32_t slot, uint32_t layer);
 void rp_present_layer(rp_world *world, uint32_t layer, bool presented);
 

@@ -144,6 +144,41 @@ void rp_set_scene_id(rp_world *world, uint32_t slot, rp_string id) {
     }
 }
 
+// Leaves the id in `text_scratch`. It counts as vacant if memory ran out, which leaves that empty.
+static bool is_taken(rp_world *world, const char *id, uint64_t copy) {
+    rp_buffer *text = &world->text_scratch;
+    text->size = 0;
+    return rp_buffer_print(rp_memory_of(world), text, "%" PRIu64 "/%s", copy, id) &&
+           find_scene_id(world, text->bytes) != RP_NO_SLOT;
+}
+
+// Finds a free number that follows a taken one, without trying each of thousands of copies.
+static rp_status prefix_id(rp_world *world, rp_string *id) {
+    const char *text = rp_string_text(world, *id);
+    uint64_t taken = 1, vacant = 2;
+    for (; is_taken(world, text, vacant); vacant *= 2)
+        taken = vacant;
+    while (vacant - taken > 1) {
+        uint64_t middle = taken + (vacant - taken) / 2;
+        *(is_taken(world, text, middle) ? &taken : &vacant) = middle;
+    }
+    return is_taken(world, text, vacant) || !world->text_scratch.size
+               ? rp_out_of_memory(world)
+               : rp_intern_bytes(world, world->text_scratch.bytes, world->text_scratch.size, id);
+}
+
+rp_status rp_claim_id(rp_world *world, uint32_t slot, rp_string id) {
+    bool taken = look_up(world, RP_SCENE_IDS, &world->scene_ids, id.hash) != RP_NO_SLOT;
+    rp_status status = taken ? prefix_id(world, &id) : RP_OK;
+    if (status)
+        return status;
+    if (!rp_store_prepare(&world->store, rp_column_of(world, RP_SCENE_IDS), slot >> 6))
+        return rp_out_of_memory(world);
+    rp_engine_set_number(world, RP_SPAWN_IDS, slot, 0);
+    rp_set_scene_id(world, slot, id);
+    return RP_OK;
+}
+
 void rp_skip_borrowed_ids(rp_world *world) {
     rp_state *state = &world->state;
     rp_actor_text room;

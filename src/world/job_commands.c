@@ -1,9 +1,12 @@
 // A job's command buffer. Nothing is checked against the world here. A call that could never
 // succeed is queued as a refusal, so that it is reported in its turn.
+#include <reprise/prefab.h>
+
 #include "world/commands.h"
 #include "world/fields.h"
 #include "world/job.h"
 #include "world/load.h"
+#include "world/scenes.h"
 
 static RP__ALWAYS_INLINE bool append(const rp_job *job, rp_command command, const void *value,
                                      const char *path) {
@@ -22,30 +25,49 @@ static void refuse(const rp_job *job, rp_actor actor, const rp_component_info *i
            NULL, path);
 }
 
-rp_actor rp_queue_actor_spawn(rp_job *job, const rp_actor_type *type) {
+// The scene of the actor whose row or parallel hook is running.
+static inline rp_string scene_of(const rp_job *job) {
+    const rp_task *task = job->task_;
+    return rp_scene_in(task->world,
+                       task->origin >> 16 == RP_CALL_SYSTEM ? job->row_ : task->hooked_slot);
+}
+
+// Gives the command a provisional handle. In a job without rows, each spawn counts as one.
+static RP__ALWAYS_INLINE rp_actor append_spawn(rp_job *job, rp_command command, const void *value) {
     rp_task *task = job->task_;
-    rp_world *world = task->world;
-    const rp_actor_info *info = rp_game_actor_info(world->game, type);
+    bool by_rows = job->row_ != RP_NO_ROW;
+    if (task->spawn_row != job->row_)
+        task->spawn_count = 0;
+    task->spawn_row = job->row_;
+    command.actor =
+        (rp_actor){RP_PROVISIONAL_BIT | (by_rows ? job->row_ : task->spawn_count),
+                   (task->stamp + (by_rows ? task->spawn_count : 0)) & RP__GENERATION_MASK};
+    if (!append(job, command, value, NULL))
+        return RP_NULL_ACTOR;
+    task->spawn_count++;
+    task->needs_drain = true;
+    return command.actor;
+}
+
+rp_actor rp_queue_actor_spawn(rp_job *job, const rp_actor_type *type) {
+    const rp_actor_info *info = rp_game_actor_info(job->task_->world->game, type);
     if (!info) {
         rp_job_fault(job, RP_NULL_ACTOR, "\"%s\" is not one of this game's actor types",
                      type->name ? type->name : "");
         return RP_NULL_ACTOR;
     }
-    // In a job without rows, each spawn counts as one.
-    bool by_rows = job->row_ != RP_NO_ROW;
-    if (task->spawn_row != job->row_)
-        task->spawn_count = 0;
-    task->spawn_row = job->row_;
-    rp_actor provisional = {RP_PROVISIONAL_BIT | (by_rows ? job->row_ : task->spawn_count),
-                            (task->stamp + (by_rows ? task->spawn_count : 0)) &
-                                RP__GENERATION_MASK};
-    if (!append(job,
-                (rp_command){.operation = RP_SPAWN, .id = (uint16_t)info->id, .actor = provisional},
-                NULL, NULL))
-        return RP_NULL_ACTOR;
-    task->spawn_count++;
-    task->needs_drain = true;
-    return provisional;
+    rp_string scene = scene_of(job);
+    return append_spawn(job,
+                        (rp_command){.operation = RP_SPAWN,
+                                     .id = (uint16_t)info->id,
+                                     .value_bytes = scene.hash ? sizeof scene : 0},
+                        scene.hash ? &scene : NULL);
+}
+
+rp_actor rp_queue_instantiate(rp_job *job, const char *name) {
+    rp_string value[2] = {rp_string_intern(job->task_->world, name), scene_of(job)};
+    return append_spawn(job, (rp_command){.operation = RP_INSTANTIATE, .value_bytes = sizeof value},
+                        value);
 }
 
 void rp_queue_set_paused(rp_job *job, bool paused) {

@@ -70,7 +70,8 @@ static const rp_scene_view *view_of(const rp_world *world, uint32_t slot) {
 
 // On failure the instance is gone, and the world's error says why.
 static rp_status wake_instance(rp_world *world, const rp_component_info *info, uint32_t slot) {
-    if (!rp_has_flag(world, info->id, RP_ASLEEP, slot) || !rp_may_run(world, info->id))
+    if (!rp_has_flag(world, info->id, RP_ASLEEP, slot) || !rp_may_run(world, info->id) ||
+        world->inert)
         return RP_OK;
     rp_call(world, info, slot, RP_CALL_RESUME);
     rp_status status = RP_OK;
@@ -114,17 +115,23 @@ static void unspawn(rp_world *world, uint32_t root) {
     rp_settle_toggled(world, false);
 }
 
-// Removes the actor, and those that the same call spawned.
-static void undo_spawn(rp_world *world, rp_actor actor) {
+// The first spawn of the call that spawned the actor with others, or null.
+static const rp_command *leader_of(const rp_world *world, rp_actor actor) {
     const rp_buffer *queue = &world->committing;
     const rp_command *first = NULL;
     bool joint = world->tiles[actor.index >> 6].joint & rp_bit(actor.index);
     RP_EACH_COMMAND (command, queue, joint ? 0 : queue->size) {
-        if (command->operation == RP_SPAWN && command->argument == RP_LEADS)
+        if (command->operation == RP_SPAWN && command->argument != RP_FOLLOWS)
             first = command;
         if (command->operation == RP_SPAWN && rp_actor_equal(command->actor, actor))
             break;
     }
+    return first;
+}
+
+// Removes the actor, and those that the same call spawned.
+static void undo_spawn(rp_world *world, rp_actor actor, const rp_command *first) {
+    const rp_buffer *queue = &world->committing;
     unspawn(world, actor.index);
     for (const rp_command *member = first;
          member &&
@@ -150,9 +157,11 @@ static void wake_queued(rp_world *world, const rp_component_info *info, uint32_t
     if (!status)
         return;
     rp_report_failure(world, status, RP_UNKNOWN_ORIGIN);
+    const rp_command *leader = leader_of(world, rp_actor_in(world, slot));
     if ((world->tiles[slot >> 6].newborn & rp_bit(slot)) &&
-        rp_bits_have(rp_type_in(world, slot)->listed, info->id))
-        undo_spawn(world, rp_actor_in(world, slot));
+        (rp_bits_have(rp_type_in(world, slot)->listed, info->id) ||
+         (leader && leader->argument == RP_HEADS)))
+        undo_spawn(world, rp_actor_in(world, slot), leader);
     else
         remove_dependents(world, info, slot);
 }

@@ -6,6 +6,7 @@
 #include "world/lifecycle.h"
 #include "world/messages.h"
 #include "world/plan.h"
+#include "world/scenes.h"
 #include "world/slots.h"
 #include "world/spatial.h"
 #include "world/swarms.h"
@@ -31,7 +32,12 @@ rp_status rp_refuse_command(rp_world *world, const rp_command *command, rp_statu
                                         [RP_POST] = "send a message to",
                                         [RP_CANCEL] = "cancel a message to",
                                         [RP_SPAWN_ROW] = "spawn a row for",
-                                        [RP_RETIRE_ROW] = "retire a row for"};
+                                        [RP_RETIRE_ROW] = "retire a row for",
+                                        [RP_SET_SCENE] = "set the scene of",
+                                        [RP_PRESENT_SCENE] = "present a scene for",
+                                        [RP_CLOSE_SCENE] = "close a scene for",
+                                        [RP_SET_ID] = "give an id to",
+                                        [RP_PUT_RESOURCE] = "set a resource for"};
     return rp_refuse(world, status, verbs[command->operation], command->actor,
                      rp_concerns_component(command) ? command->id : RP_NO_ID);
 }
@@ -48,6 +54,9 @@ static bool has_target(const rp_command *command) {
     case RP_PAUSE:
     case RP_SPAWN_ROW:
     case RP_RETIRE_ROW:
+    case RP_PRESENT_SCENE:
+    case RP_CLOSE_SCENE:
+    case RP_PUT_RESOURCE:
         return false;
     case RP_POST:
     case RP_CANCEL:
@@ -232,6 +241,8 @@ rp_status rp_apply(rp_world *world, const rp_command *command, const void *value
     case RP_RETIRE_ROW:
         return rp_apply_to_swarm(world, command);
     default:
-        return rp_apply_label(world, command->operation, slot, *(const rp_string *)value);
+        return command->operation >= RP_SET_SCENE
+                   ? rp_apply_to_scene(world, command, value)
+                   : rp_apply_label(world, command->operation, slot, *(const rp_string *)value);
     }
 }

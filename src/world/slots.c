@@ -199,11 +199,16 @@ void rp_detach(rp_world *world, uint32_t id, uint32_t slot) {
         rp_store_clear(&world->store, world->flag_columns[id] + flag, slot);
 }
 
+// A birth is on the first layer and in the main scene.
+static inline bool births_are_dormant(const rp_world *world) {
+    return (world->state.hidden_layers & 1) | world->state.main_scene_hidden;
+}
+
 static void finish_unusual_births(rp_world *world, const rp_actor_info *type, uint32_t tile,
                                   uint64_t lanes) {
     RP_EACH_BIT (lane, lanes) {
         uint32_t slot = tile * 64 + lane;
-        if (world->state.hidden_layers & 1)
+        if (births_are_dormant(world))
             rp_store_set(&world->store, rp_column_of(world, RP_DORMANT), slot);
         if (type->transform)
             memcpy(rp_store_write(&world->store, world->game->transform_id, slot), type->transform,
@@ -241,7 +246,7 @@ static RP__ALWAYS_INLINE void bear(rp_world *world, const rp_actor_info *type, u
                 rp_copy_value(block + (size_t)lane * part->size, part->defaults, part->size);
     }
     world->store.head.version = 0;
-    if (RP__UNLIKELY(type->has_lifecycle || type->transform || (world->state.hidden_layers & 1)))
+    if (RP__UNLIKELY(type->has_lifecycle || type->transform || births_are_dormant(world)))
         finish_unusual_births(world, type, tile, lanes);
 }
 
@@ -278,7 +283,7 @@ void rp_give_one_birth(rp_world *world, const rp_actor_info *type, rp_actor *act
     fill_lanes(world, type, tile, rp_bit(rp_lowest_bit(world->tiles[tile].free)), actor);
     // All nurseries together cannot take the serial number from a quarter of its range to half.
     if (!world->tiles[tile].free || type->transform || type->has_lifecycle ||
-        (state->hidden_layers & 1) || state->tick.number < state->borrowed_until ||
+        births_are_dormant(world) || state->tick.number < state->borrowed_until ||
         state->spawn_serial > RP_MAX_SERIAL / 4)
         return;
     uint32_t stamps = rp_column_of(world, RP_STAMPS), ids = rp_column_of(world, RP_SPAWN_IDS);

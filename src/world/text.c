@@ -77,9 +77,10 @@ rp_string rp_string_intern(rp_world *world, const char *text) {
 
 bool rp_column_holds_strings(const rp_world *world, uint32_t column) {
     const rp_layout *layout = world->store.columns[column].layout;
+    uint32_t engine = column - world->engine_columns;
     return layout ? layout->shape->holds & RP_HOLDS_STRING
-                  : column >= rp_column_of(world, RP_SCENE_IDS) &&
-                        column <= rp_column_of(world, RP_TAGS);
+                  : (engine >= RP_SCENE_IDS && engine <= RP_SCENES) ||
+                        (engine >= RP_FIRST_TABLE && engine < RP_ENGINE_COLUMN_COUNT);
 }
 
 static void meet_leaf(void *context, const rp_shape *leaf, char *value) {
@@ -99,7 +100,8 @@ void rp_walk_block(rp_string_walk *walk, uint32_t column, const char *block, uin
         if (described->layout)
             rp_shape_visit(described->layout->shape, value, RP_HOLDS_STRING, meet_leaf, walk);
         else
-            meet_leaf(walk, NULL, value);
+            for (size_t offset = 0; offset < described->size; offset += sizeof(rp_string))
+                meet_leaf(walk, NULL, value + offset);
     }
 }
 

@@ -158,6 +158,8 @@ rp_status rp_world_step_by(rp_world *world, int64_t duration) {
     rp_status status = rp_check_idle(world, "step");
     if (status || state->stopped)
         return status ? status : rp_report_stop(world);
+    if (world->inert)
+        return rp_world_fail(world, RP_NOT_ALLOWED, "a document cannot step");
     if (duration < 0)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "a tick cannot last less than no time");
     if (duration > INT64_MAX - state->tick.time || state->tick.number == RP_MAX_TICK)

@@ -12,6 +12,7 @@
 #include "world/spatial.h"
 #include "world/subsystems.h"
 #include "world/swarms.h"
+#include "world/templates.h"
 #include "world/text.h"
 
 enum { DEFAULT_TICK_RATE = 60, DEFAULT_MAX_FIXED_STEPS = 8 };
@@ -36,6 +37,7 @@ static const struct {
     [RP_SCENE_IDS] = {"scene ids", sizeof(rp_string), false},
     [RP_NAMES] = {"names", sizeof(rp_string), false},
     [RP_TAGS] = {"tags", sizeof(rp_string), false},
+    [RP_SCENES] = {"scenes", sizeof(rp_string), false},
     [RP_LAYERS] = {"layers", sizeof(uint8_t), false},
     [RP_LINKS] = {"links", sizeof(rp_links), false},
     [RP_PAWNS] = {"pawns", sizeof(uint64_t), false},
@@ -43,6 +45,9 @@ static const struct {
     [RP_POSES] = {NULL, sizeof(rp_pose), true},
     [RP_VIEWS] = {NULL, sizeof(rp_scene_view *), true},
     [RP_EPITAPHS] = {NULL, sizeof(rp_epitaph), true},
+    [RP_DEFINITIONS] = {"definitions", sizeof(rp_named), false},
+    [RP_DATA_ASSETS] = {"data assets", sizeof(rp_named), false},
+    [RP_HIDDEN_SCENES] = {"hidden scenes", sizeof(rp_named), false},
 };
 
 static void describe_columns(rp_world *world) {
@@ -53,7 +58,8 @@ static void describe_columns(rp_world *world) {
             (rp_column){.key = name ? rp_text_hash(name, strlen(name) + 1) : 0,
                         .blank = i == RP_STAMPS ? (const char *)blank_stamps : NULL,
                         .size = engine_columns[i].size,
-                        .unlisted = engine_columns[i].unlisted};
+                        .unlisted = engine_columns[i].unlisted,
+                        .detached = i >= RP_FIRST_TABLE};
     }
     for (uint32_t id = 0; id < world->game->component_count; id++) {
         const rp_component_info *info = &world->game->components[id];
@@ -137,14 +143,16 @@ static bool keep_tables(rp_world *world) {
     const rp_game *game = world->game;
     size_t types = game->component_count, code = types + game->system_count,
            actor_types = game->actor_type_count + (size_t)1;
-    bool made = (world->flag_columns = rp_world_keep(world, types * sizeof(uint32_t))) &&
-                (world->side_columns = rp_world_keep(world, types * sizeof(uint32_t))) &&
-                (world->open_rows = rp_world_keep(world, types * sizeof(uint32_t))) &&
-                (world->scratch_values = rp_world_keep(world, types * sizeof(char *))) &&
-                (world->disabled = rp_world_keep(world, code)) &&
-                (world->paces = rp_world_keep(world, (RP_PHASE_COUNT + code) * sizeof(rp_pace))) &&
-                (world->open_tiles = rp_world_keep(world, actor_types * sizeof(rp_tile_set))) &&
-                (world->nurseries = rp_world_keep(world, actor_types * sizeof(rp_nursery)));
+    bool made =
+        (world->flag_columns = rp_world_keep(world, types * sizeof(uint32_t))) &&
+        (world->side_columns = rp_world_keep(world, types * sizeof(uint32_t))) &&
+        (world->open_rows = rp_world_keep(world, types * sizeof(uint32_t))) &&
+        (world->scratch_values = rp_world_keep(world, types * sizeof(char *))) &&
+        (world->disabled = rp_world_keep(world, code)) &&
+        (world->written_resources = rp_world_keep(world, game->set_words * sizeof(uint64_t))) &&
+        (world->paces = rp_world_keep(world, (RP_PHASE_COUNT + code) * sizeof(rp_pace))) &&
+        (world->open_tiles = rp_world_keep(world, actor_types * sizeof(rp_tile_set))) &&
+        (world->nurseries = rp_world_keep(world, actor_types * sizeof(rp_nursery)));
     for (size_t id = 0; made && id < types; id++)
         made = (world->scratch_values[id] =
                     rp_world_keep(world, game->components[id].size + (size_t)1)) != NULL;
@@ -222,6 +230,16 @@ rp_world *rp_world_create_inert(const rp_world *like) {
     return world;
 }
 
+rp_world *rp_world_create_document(const rp_world *like) {
+    rp_world *world = rp_world_create_inert(like);
+    if (world) {
+        rp_world_set_tag(world, ((like->state.tag >> 24) % (RP__TAG_MASK >> 24) + 1) << 24);
+        // What is made of it must not depend on the run that it was made in.
+        world->state.tick.seed = 0;
+    }
+    return world;
+}
+
 static const char *excess_in(const rp_world_options *options) {
     return options->max_actors > RP_MAX_ACTORS       ? "max_actors is above RP_MAX_ACTORS"
            : options->tick_rate > RP_TIME_PER_SECOND ? "the tick rate is above RP_TIME_PER_SECOND"
@@ -286,6 +304,7 @@ void rp_world_destroy(rp_world *world) {
     rp_cues_destroy(world);
     rp_spatial_destroy(world);
     rp_swarms_destroy(world);
+    rp_templates_destroy(world);
     rp_allocator memory = world->options.allocator;
     rp_buffer *buffers[] = {
         &world->queue,           &world->committing,     &world->plan_entries, &world->job_spawns,

@@ -28,7 +28,8 @@ typedef enum rp_engine_column {
     RP_SPAWN_IDS,
     RP_SCENE_IDS,
     RP_NAMES,
-    RP_TAGS, // One string: the tags in order, each with its terminator.
+    RP_TAGS,   // One string: the tags in order, each with its terminator.
+    RP_SCENES, // See scenes.h.
     RP_LAYERS,
     RP_LINKS,
     RP_PAWNS, // The rp_actor_key of the other side of a possession, like the next.
@@ -37,8 +38,20 @@ typedef enum rp_engine_column {
     RP_POSES,
     RP_VIEWS,
     RP_EPITAPHS,
-    RP_ENGINE_COLUMN_COUNT
+    // These have rows of their own, and not slots. See names.h.
+    RP_DEFINITIONS,
+    RP_DATA_ASSETS,
+    RP_HIDDEN_SCENES, // Each name is its own body. The main scene has a flag in `rp_state`.
+    RP_ENGINE_COLUMN_COUNT,
+    RP_FIRST_TABLE = RP_DEFINITIONS
 } rp_engine_column;
+
+// A row of a table.
+typedef struct rp_named {
+    rp_string name, body;
+} rp_named;
+
+enum { RP_MAX_NAMED = 1 << 20 };
 
 // The flag columns of a component that has lifecycle hooks or can be disabled.
 typedef enum rp_instance_flag {
@@ -78,6 +91,7 @@ typedef struct rp_state {
     uint64_t paused_ticks; // How many ticks began while the world was paused.
     uint64_t timer_serial; // How many timers have been set.
     bool stopped;
+    bool main_scene_hidden;
     // These follow from the rest, or must not reach the hash.
     uint32_t tag;
     uint32_t tile_count;
@@ -155,6 +169,14 @@ typedef struct rp_loans {
     uint32_t origin, slot;
     bool stale; // The index must look for changes.
 } rp_loans;
+
+// See templates.h.
+typedef struct rp_templates {
+    struct rp_template *first;
+    rp_map by_body;
+    uint64_t string_generation;   // When unused ones were last dropped.
+    rp_buffer members, undrained; // Scratch.
+} rp_templates;
 
 // The start of whatever records a world. Each is called while the world is guarded.
 typedef struct rp_recorder {
@@ -238,6 +260,8 @@ struct rp_world {
     struct rp_swarm_cache *swarms;
     struct rp_spatial_index *spatial;
     rp_loans loans;
+    rp_templates templates;
+    uint64_t *written_resources; // A set of ids, kept in an inert world.
 
     struct rp_crew *crew;
     rp_pace *paces; // Those of the parallel hooks by phase, and then by rp_code_index.
@@ -394,6 +418,9 @@ uint64_t rp_unhashed_bytes(rp_world *world);
 // An empty world with the game, options and tag of `like`, in which none of the game's hooks will
 // run. It is good for holding a state. Null if memory ran out.
 rp_world *rp_world_create_inert(const rp_world *like);
+
+// The same with a tag of its own, so that a handle of `like` does not resolve in it.
+rp_world *rp_world_create_document(const rp_world *like);
 
 // Sets the tag in the state, and where inline code looks for it.
 void rp_world_set_tag(rp_world *world, uint32_t tag);
