@@ -41,13 +41,15 @@ RP_API rp_status rp_scene_save_text(rp_world *world, char **text, size_t *size_b
 RP_API rp_status rp_world_dump_text(rp_world *world, char **text, size_t *size_bytes);
 
 /// Where the entry that an `awake` hook gets is written, and its id there, without any prefix.
+/// For an inner actor of a prefab, that is the prefab's file.
 /// A view and its texts last until the hook returns. These give "" or 0 for a null view.
 RP_API const char *rp_scene_view_file(const rp_scene_view *view);
 RP_API uint32_t rp_scene_view_line(const rp_scene_view *view);
 RP_API const char *rp_scene_view_id(const rp_scene_view *view);
 
-/// Whether the entry itself gives the component ("transform" too) or, unless `path` is null or
-/// empty, that field of it, such as `offset.y` or `bag.items[0]`. False for a null view.
+/// Whether the entry, its prefab or an override gives the component ("transform" too) or, unless
+/// `path` is null or empty, that field of it, such as `offset.y` or `bag.items[0]`. False for a
+/// null view.
 RP_API bool rp_scene_view_has(const rp_scene_view *view, const char *component, const char *path);
 
 RP_END_DECLARATIONS

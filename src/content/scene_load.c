@@ -3,7 +3,9 @@
 #include <reprise/scene.h>
 
 #include "content/number.h"
-#include "content/scene_plan.h"
+#include "content/prefab_files.h"
+#include "content/scene_expand.h"
+#include "content/scene_ids.h"
 #include "world/load.h"
 
 #include <reprise/actor.h>
@@ -15,6 +17,8 @@
 
 typedef struct loader {
     rp_scene_plan plan;
+    rp_prefab_files files;
+    rp_scene_expansion all;
     rp_world *world;
     const rp_allocator *allocator;
     const char *prefix; // Null for none.
@@ -28,41 +32,40 @@ static rp_status out_of_memory(loader *load) {
     return rp_world_fail(load->world, RP_OUT_OF_MEMORY, "out of memory");
 }
 
-// The entry's id in the world, until the next call. Null if memory ran out.
-static const char *full_id(loader *load, const rp_scene_view *entry) {
+// The actor's id in the world, until the next call. Null if memory ran out.
+static const char *full_id(loader *load, const rp_scene_actor *each) {
     if (!load->prefix)
-        return entry->id->text;
+        return each->id;
     load->id.size = 0;
     if (rp_buffer_append(load->allocator, &load->id, load->prefix, strlen(load->prefix)) &&
         rp_buffer_append(load->allocator, &load->id, "/", 1) &&
-        rp_buffer_append(load->allocator, &load->id, entry->id->text, (size_t)entry->id->size + 1))
+        rp_buffer_append(load->allocator, &load->id, each->id, strlen(each->id) + 1))
         return load->id.bytes;
     load->plan.document.status = RP_OUT_OF_MEMORY;
     return NULL;
 }
 
-static bool looks_spawned(const rp_scene_view *entry) {
-    return entry->id && strncmp(entry->id->text, "e_cs", 4) == 0;
+static bool looks_spawned(const rp_scene_actor *each) {
+    return each->id && strncmp(each->id, "e_cs", 4) == 0;
 }
 
-static bool is_taken(loader *load, const rp_scene_view *entry) {
-    const char *id = entry->id ? full_id(load, entry) : NULL;
+static bool is_taken(loader *load, const rp_scene_actor *each) {
+    const char *id = each->id ? full_id(load, each) : NULL;
     return id && !rp_actor_is_null(rp_find(load->world, id));
 }
 
 static bool clashes(loader *load) {
-    const rp_scene_plan *plan = &load->plan;
     bool any_spawned = false;
-    for (size_t i = 0; i < plan->entry_count; i++) {
-        if (!load->prefix && looks_spawned(&plan->entries[i]))
+    for (size_t i = 0; i < load->all.count; i++) {
+        if (!load->prefix && looks_spawned(&load->all.actors[i]))
             any_spawned = true;
-        else if (is_taken(load, &plan->entries[i]))
+        else if (is_taken(load, &load->all.actors[i]))
             return true;
     }
     // The world finds a spawned id by a search, so those are compared in one pass the other way.
     for (rp_actor actor = any_spawned ? rp_find_next(load->world, RP_NULL_ACTOR) : RP_NULL_ACTOR;
          !rp_actor_is_null(actor); actor = rp_find_next(load->world, actor))
-        if (rp_scene_plan_find(plan, rp_id(load->world, actor)))
+        if (rp_scene_find(&load->plan, rp_id(load->world, actor)) != RP_NO_SUCH_ID)
             return true;
     return false;
 }
@@ -86,96 +89,114 @@ static void choose_prefix(loader *load) {
 }
 
 static void check_prefix(loader *load) {
-    for (size_t i = 0; i < load->plan.entry_count; i++) {
-        const rp_scene_view *entry = &load->plan.entries[i];
-        if (is_taken(load, entry))
-            rp_json_complain(&load->plan.document, entry->id->offset,
+    for (uint32_t i = 0; i < load->all.count; i++)
+        if (is_taken(load, &load->all.actors[i]))
+            rp_json_complain(&load->plan.document, rp_scene_entry_at(&load->plan, i)->id->offset,
                              "the id %s is already in use; load with another prefix",
                              rp_json_quote(load->id.bytes).text);
-    }
 }
 
-static rp_status spawn(loader *load, rp_scene_view *entry) {
-    load->culprit = entry;
-    const char *id = entry->id ? full_id(load, entry) : NULL;
-    if (entry->id && !id)
+static rp_status spawn(loader *load, rp_scene_actor *each) {
+    load->culprit = each->view;
+    const char *id = each->id ? full_id(load, each) : NULL;
+    if (each->id && !id)
         return out_of_memory(load);
-    return rp_load_spawn(load->world, entry->type, id, entry, &entry->actor);
+    return rp_load_spawn(load->world, each->view->type, id, each->view, &each->actor);
 }
 
-// An entry with no id waits for the last one whose id it could otherwise be given.
+// An actor with no id waits for the last one whose id it could otherwise be given.
 static rp_status spawn_all(loader *load) {
-    rp_scene_view *entries = load->plan.entries;
-    size_t waiting = load->prefix ? 0 : load->plan.entry_count;
-    while (waiting && !looks_spawned(&entries[waiting - 1]))
+    rp_scene_actor *actors = load->all.actors;
+    size_t waiting = load->prefix ? 0 : load->all.count;
+    while (waiting && !looks_spawned(&actors[waiting - 1]))
         waiting--;
     rp_status status = RP_OK;
     for (size_t i = 0; i < waiting && status == RP_OK; i++)
-        if (entries[i].id)
-            status = spawn(load, &entries[i]);
-    for (size_t i = 0; i < load->plan.entry_count && status == RP_OK; i++)
-        if (i >= waiting || !entries[i].id)
-            status = spawn(load, &entries[i]);
+        if (actors[i].id)
+            status = spawn(load, &actors[i]);
+    for (size_t i = 0; i < load->all.count && status == RP_OK; i++)
+        if (i >= waiting || !actors[i].id)
+            status = spawn(load, &actors[i]);
     return status;
 }
 
-static rp_status fill_component(loader *load, const rp_scene_view *entry, const rp_json *json) {
+static rp_status fill_component(loader *load, const rp_scene_view *entry, rp_actor actor,
+                                const rp_json *json) {
+    rp_value_reader *reader = &entry->plan->reader;
     const rp_component *component = rp_game_find_component(load->plan.game, json->key);
     if (json->kind == RP_JSON_NULL) {
-        if (rp_type_lists(entry->type, component))
-            rp_load_omit(load->world, entry->actor, component);
+        if (rp_component_has(load->world, actor, component))
+            rp_load_omit(load->world, actor, component);
         return RP_OK;
     }
-    void *value = rp_load_component(load->world, entry->actor, component);
+    bool returns = entry->under && !rp_component_has(load->world, actor, component), enabled;
+    void *value = rp_load_component(load->world, actor, component);
     if (!value)
         return out_of_memory(load);
-    bool enabled = rp_scene_read_component(&load->plan.reader, json, component, value);
-    if (enabled || load->plan.reader.status != RP_OK)
-        return load->plan.reader.status;
-    return rp_component_set_enabled(load->world, entry->actor, component, false);
+    if (returns && component->type->size)
+        memcpy(value, rp_game_defaults(load->plan.game, entry->type, component),
+               component->type->size);
+    if (!rp_scene_read_component(reader, json, component, value, &enabled) ||
+        reader->status != RP_OK)
+        return reader->status;
+    return rp_component_set_enabled(load->world, actor, component, enabled);
 }
 
-static rp_status fill_transform(loader *load, const rp_scene_view *entry) {
+static rp_status fill_transform(loader *load, const rp_scene_view *entry, rp_actor actor) {
     rp_world *world = load->world;
-    rp_actor actor = entry->actor;
     rp_transform pose = {rp_position(world, actor), rp_rotation(world, actor),
                          rp_scale(world, actor)};
-    rp_value_read(&load->plan.reader, entry->transform, RP_TYPE(rp_transform), &pose);
+    rp_value_read(&entry->plan->reader, entry->transform, RP_TYPE(rp_transform), &pose);
     rp_status status = rp_set_position(world, actor, pose.position);
     if (status == RP_OK && rp_json_get(entry->transform, "rotation"))
         status = rp_set_rotation(world, actor, pose.rotation);
     return status == RP_OK ? rp_set_scale(world, actor, pose.scale) : status;
 }
 
-static rp_status fill(loader *load, const rp_scene_view *entry) {
-    load->culprit = entry;
-    rp_status status = entry->transform ? fill_transform(load, entry) : RP_OK;
-    if (status == RP_OK && entry->name && entry->name->size)
-        status = rp_set_name(load->world, entry->actor, entry->name->text);
+static rp_status fill_tags(rp_world *world, const rp_scene_view *entry, rp_actor actor) {
+    rp_status status = RP_OK;
+    while (status == RP_OK && entry->under && rp_tag_at(world, actor, 0))
+        status = rp_remove_tag(world, actor, rp_tag_at(world, actor, 0));
     for (const rp_json *tag = rp_json_first(entry->tags); tag && status == RP_OK;
          tag = rp_json_next(tag))
-        status = rp_add_tag(load->world, entry->actor, tag->text);
+        status = rp_add_tag(world, actor, tag->text);
+    return status;
+}
+
+// Applies the views of one actor from the innermost out, each with the ids of its own copy.
+static rp_status fill(loader *load, const rp_scene_view *entry, const rp_scene_actor *each) {
+    rp_status status = entry->under ? fill(load, entry->under, each) : RP_OK;
+    if (status != RP_OK)
+        return status;
+    rp_actor actor = each->actor;
+    load->culprit = entry;
+    entry->plan->copy = each - entry->index;
+    status = entry->transform ? fill_transform(load, entry, actor) : RP_OK;
+    if (status == RP_OK && entry->name && (entry->name->size || entry->under))
+        status = rp_set_name(load->world, actor, entry->name->text);
+    if (status == RP_OK && entry->tags)
+        status = fill_tags(load->world, entry, actor);
     for (const rp_json *json = rp_json_first(entry->components); json && status == RP_OK;
          json = rp_json_next(json))
-        status = fill_component(load, entry, json);
-    if (status == RP_OK && entry->layer)
-        status = rp_set_layer(load->world, entry->actor, entry->layer);
-    if (status == RP_OK && !entry->active)
-        status = rp_set_active(load->world, entry->actor, false);
+        status = fill_component(load, entry, actor, json);
+    if (status == RP_OK && entry->has_layer)
+        status = rp_set_layer(load->world, actor, entry->layer);
+    if (status == RP_OK && entry->has_active)
+        status = rp_set_active(load->world, actor, entry->active);
     return status;
 }
 
 // From the root down, so that no actor has descendants to update when it is attached.
-static rp_status attach_descendants(loader *load, const rp_scene_view *root) {
-    for (const rp_scene_view *entry = root->first_child; entry;) {
-        load->culprit = entry;
-        rp_status status = rp_set_parent(load->world, entry->actor, entry->parent->actor);
+static rp_status attach_descendants(loader *load, const rp_scene_actor *root) {
+    for (const rp_scene_actor *each = root->first_child; each;) {
+        load->culprit = each->view;
+        rp_status status = rp_set_parent(load->world, each->actor, each->parent->actor);
         if (status != RP_OK)
             return status;
-        const rp_scene_view *next = entry->first_child;
-        for (; !next && entry != root; entry = entry->parent)
-            next = entry->next_sibling;
-        entry = next;
+        const rp_scene_actor *next = each->first_child;
+        for (; !next && each != root; each = each->parent)
+            next = each->next_sibling;
+        each = next;
     }
     return RP_OK;
 }
@@ -186,6 +207,7 @@ static size_t padded_size(const rp_component *resource) {
 
 static rp_status fill_resources(loader *load) {
     load->culprit = NULL;
+    load->plan.copy = load->all.actors;
     for (const rp_json *json = rp_json_first(load->plan.resources);
          json && load->plan.reader.status == RP_OK; json = rp_json_next(json)) {
         const rp_component *resource = rp_game_find_component(load->plan.game, json->key);
@@ -198,7 +220,7 @@ static rp_status fill_resources(loader *load) {
         memcpy(old, value, resource->type->size);
         rp_value_copy_authored(resource->type, value,
                                rp_game_defaults(load->plan.game, NULL, resource));
-        rp_scene_read_component(&load->plan.reader, json, resource, value);
+        rp_scene_read_component(&load->plan.reader, json, resource, value, NULL);
     }
     return load->plan.reader.status;
 }
@@ -218,11 +240,12 @@ static rp_status build(loader *load) {
     if (status != RP_OK)
         return status;
     status = spawn_all(load);
-    for (size_t i = 0; i < load->plan.entry_count && status == RP_OK; i++)
-        status = fill(load, &load->plan.entries[i]);
-    for (size_t i = 0; i < load->plan.entry_count && status == RP_OK; i++)
-        if (!load->plan.entries[i].parent)
-            status = attach_descendants(load, &load->plan.entries[i]);
+    const rp_scene_actor *actors = load->all.actors;
+    for (size_t i = 0; i < load->all.count && status == RP_OK; i++)
+        status = fill(load, actors[i].view, &actors[i]);
+    for (size_t i = 0; i < load->all.count && status == RP_OK; i++)
+        if (!actors[i].parent)
+            status = attach_descendants(load, &actors[i]);
     if (status == RP_OK)
         status = fill_resources(load);
     if (status == RP_OK)
@@ -236,39 +259,46 @@ static rp_status build(loader *load) {
 
 // Puts the place in the file before the world's own message.
 static void locate_failure(loader *load, rp_status status) {
-    const rp_json_document *document = &load->plan.document;
+    const rp_json_document *document =
+        &(load->culprit ? load->culprit->plan : &load->plan)->document;
     const char *cause = rp_world_error(load->world);
     if (!load->culprit) {
         rp_world_fail(load->world, status, "%s: %s", document->name, cause);
         return;
     }
     rp_json_place place = rp_json_locate(document, load->culprit->json->offset);
-    const rp_json *id = load->culprit->id;
-    rp_world_fail(load->world, status, "%s:%u:%u: actor%s%s: %s", document->name,
-                  (unsigned)place.line, (unsigned)place.column, id ? " " : "",
-                  id ? rp_json_describe(id).text : "", cause);
+    rp_subject owner = rp_scene_reader_for(load->culprit->plan, load->culprit)->owner;
+    rp_world_fail(load->world, status, "%s:%u:%u: %s%s%s: %s", document->name, (unsigned)place.line,
+                  (unsigned)place.column, owner.noun, owner.name ? " " : "",
+                  owner.name ? rp_json_quote(owner.name).text : "", cause);
+}
+
+static void check(loader *load) {
+    rp_scene_plan_make(&load->plan);
+    if (rp_prefab_files_status(&load->files) != RP_OK)
+        return;
+    rp_scene_expand(&load->plan, &load->all);
+    if (load->prefix)
+        check_prefix(load);
+    else if (load->plan.document.status == RP_OK)
+        choose_prefix(load);
 }
 
 static rp_status load_document(loader *load, const rp_scene_options *options) {
-    rp_json_document *document = &load->plan.document;
     load->plan.world = load->world;
+    load->plan.files = &load->files;
+    load->files.scene = &load->plan;
+    load->files.root = options ? options->root : NULL;
     load->prefix = options && options->prefix && *options->prefix ? options->prefix : NULL;
-    if (document->root) {
-        rp_scene_plan_make(&load->plan);
-        if (load->prefix)
-            check_prefix(load);
-        else if (document->status == RP_OK)
-            choose_prefix(load);
-    }
-    rp_status status;
-    if (document->status == RP_OK) {
-        status = build(load);
-        if (status != RP_OK)
-            locate_failure(load, status);
-    } else {
-        const char *report = rp_json_report(document);
-        status = rp_world_fail(load->world, document->status, "%s", report);
-    }
+    if (load->plan.document.root)
+        check(load);
+    rp_status status = rp_prefab_files_status(&load->files) == RP_OK ? build(load) : RP_OK;
+    if (rp_prefab_files_status(&load->files) != RP_OK)
+        status = rp_prefab_files_report(&load->files);
+    else if (status != RP_OK)
+        locate_failure(load, status);
+    rp_scene_expansion_release(load->allocator, &load->all);
+    rp_prefab_files_release(&load->files);
     rp_buffer_release(load->allocator, &load->id);
     rp_buffer_release(load->allocator, &load->old_resources);
     rp_scene_plan_release(&load->plan);
@@ -278,7 +308,8 @@ static rp_status load_document(loader *load, const rp_scene_options *options) {
 rp_status rp_scene_load(rp_world *world, const char *path, const rp_scene_options *options) {
     if (!path)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "the scene's path is null");
-    loader load = {.world = world, .allocator = rp_world_allocator(world)};
+    loader load = {
+        .world = world, .allocator = rp_world_allocator(world), .files = {.scene_path = path}};
     rp_json_load(&load.plan.document, load.allocator, path,
                  options && options->name ? options->name : path);
     return load_document(&load, options);

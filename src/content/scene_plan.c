@@ -3,58 +3,38 @@
 #include "content/scene_plan.h"
 
 #include "base/message.h"
+#include "content/prefab_files.h"
+#include "content/scene_expand.h"
+#include "content/scene_ids.h"
 #include "schema/shape.h"
 
 #include <reprise/actor.h>
 #include <reprise/transform.h>
 #include <reprise/world.h>
 
-#define XXH_INLINE_ALL
+#include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
-// Bounds the time that suggestions take in a large scene with many dangling references.
-enum { MOST_COMPARED_IDS = 250000 };
-
-enum { ID, TYPE, COMPONENTS, TRANSFORM, PARENT, NAME, TAGS, LAYER, ACTIVE, ENTRY_KEYS };
-static const char *const entry_keys[] = {"id",   "type", "components", "transform", "parent",
-                                         "name", "tags", "layer",      "active",    NULL};
+// An override takes the keys before ID.
+enum { COMPONENTS, TRANSFORM, NAME, TAGS, LAYER, ACTIVE, ID, TYPE, PARENT, PREFAB, OVERRIDES };
+enum { ENTRY_KEYS = OVERRIDES + 1 };
+static const char *const entry_keys[] = {"components", "transform", "name",      "tags",
+                                         "layer",      "active",    "id",        "type",
+                                         "parent",     "prefab",    "overrides", NULL};
 
 enum { VERSION, RESOURCES, ACTORS, SCHEMA, SCENE_KEYS };
 static const char *const scene_keys[] = {"version", "resources", "actors", "$schema", NULL};
 
-static struct rp_scene_id *place_of(const rp_scene_plan *plan, const char *id, uint32_t *hash) {
-    *hash = (uint32_t)XXH3_64bits(id, strlen(id));
-    for (size_t i = *hash;; i++) {
-        struct rp_scene_id *place = &plan->ids[i & (plan->id_capacity - 1)];
-        if (!place->entry ||
-            (place->hash == *hash && strcmp(plan->entries[place->entry - 1].id->text, id) == 0))
-            return place;
-    }
-}
-
-rp_scene_view *rp_scene_plan_find(const rp_scene_plan *plan, const char *id) {
-    uint32_t hash, entry = plan->ids ? place_of(plan, id, &hash)->entry : 0;
-    return entry ? &plan->entries[entry - 1] : NULL;
-}
-
 static bool find_actor(void *context, const char *id, rp_actor *actor) {
-    const rp_scene_view *entry = rp_scene_plan_find(context, id);
-    if (entry)
-        *actor = entry->actor;
-    return entry != NULL;
+    const rp_scene_plan *plan = context;
+    uint32_t index = rp_scene_find(plan, id);
+    if (plan->copy && index < plan->actor_count)
+        *actor = plan->copy[index].actor;
+    return index != RP_NO_SUCH_ID;
 }
 
 static const char *suggest_id(void *context, const char *id) {
-    rp_scene_plan *plan = context;
-    if (!rp_json_listening(&plan->document) || plan->compared_ids > MOST_COMPARED_IDS)
-        return NULL;
-    plan->compared_ids += plan->entry_count;
-    rp_nearest nearest = {.wanted = id};
-    for (size_t i = 0; i < plan->entry_count; i++)
-        if (plan->entries[i].id)
-            rp_nearest_offer(&nearest, plan->entries[i].id->text);
-    return nearest.best;
+    return rp_scene_suggest(context, NULL, id);
 }
 
 // Gives back `json` if it is of this kind. Otherwise gives null, and complains unless it is absent.
@@ -73,10 +53,7 @@ static const rp_json *expect(rp_scene_plan *plan, const rp_json *json, rp_json_k
 static void complain_of_key(rp_scene_plan *plan, const rp_json *member, const char *const *keys) {
     rp_value_reader *reader = &plan->reader;
     rp_json_words key = rp_json_quote(member->key);
-    if (strcmp(member->key, "prefab") == 0 || strcmp(member->key, "overrides") == 0) {
-        rp_value_complain(reader, member->key_offset,
-                          "%s cannot be used: this version of Reprise has no prefabs", key.text);
-    } else if (keys == entry_keys && rp_game_find_component(plan->game, member->key)) {
+    if (keys == entry_keys && rp_game_find_component(plan->game, member->key)) {
         rp_value_complain(reader, member->key_offset, "%s belongs inside \"components\"", key.text);
     } else if (keys == entry_keys && rp_type_field(RP_TYPE(rp_transform), member->key)) {
         rp_value_complain(reader, member->key_offset, "%s belongs inside \"transform\"", key.text);
@@ -136,8 +113,8 @@ static const rp_component *named_component(rp_scene_plan *plan, const rp_json *m
 }
 
 bool rp_scene_read_component(rp_value_reader *reader, const rp_json *json,
-                             const rp_component *component, void *value) {
-    bool resource = component->storage == RP_STORAGE_RESOURCE, enabled = true;
+                             const rp_component *component, void *value, bool *enabled) {
+    bool resource = component->storage == RP_STORAGE_RESOURCE;
     reader->subject = (rp_subject){resource ? "resource" : "component", component->name};
     reader->ignored_key = rp_scene_switch_key(component);
     rp_value_read(reader, json, component->type, value);
@@ -145,22 +122,37 @@ bool rp_scene_read_component(rp_value_reader *reader, const rp_json *json,
     reader->ignored_key = NULL;
     if (given) {
         reader->subject = (rp_subject){"the switch of component", component->name};
-        rp_value_read(reader, given, RP_TYPE(bool), &enabled);
+        rp_value_read(reader, given, RP_TYPE(bool), enabled);
     }
-    return enabled;
+    return given != NULL;
 }
 
 static void check_requirements(rp_scene_plan *plan, const rp_scene_view *entry,
                                const rp_component *component, uint32_t offset) {
     for (const rp_component *const *required = component->required; required && *required;
          required++) {
-        const rp_json *given = rp_json_get(entry->components, (*required)->name);
+        const rp_json *given = rp_scene_given(entry, (*required)->name);
         if ((*required)->storage >= RP_STORAGE_MANDATORY ||
             (given ? given->kind != RP_JSON_NULL : rp_type_lists(entry->type, *required)))
             continue;
+        given = rp_json_get(entry->components, (*required)->name);
+        if (!given && !rp_json_get(entry->components, component->name))
+            continue; // The view that is at fault lies under this one.
         rp_value_complain(&plan->reader, given ? given->key_offset : offset,
                           "component \"%s\" requires \"%s\", which the actor does not have",
                           component->name, (*required)->name);
+    }
+}
+
+// Checks what the actor keeps from its type and its prefabs, after a component was taken off.
+static void check_kept(rp_scene_plan *plan, const rp_scene_view *entry) {
+    for (uint32_t id = 0; rp_game_component(plan->game, id); id++) {
+        const rp_component *kept = rp_game_component(plan->game, id);
+        if (!kept->required || rp_json_get(entry->components, kept->name))
+            continue;
+        const rp_json *given = rp_scene_given(entry, kept->name);
+        if (given ? given->kind != RP_JSON_NULL : rp_type_lists(entry->type, kept))
+            check_requirements(plan, entry, kept, entry->components->offset);
     }
 }
 
@@ -175,7 +167,7 @@ static void check_components(rp_scene_plan *plan, const rp_scene_view *entry, bo
         bool wanted = member->kind != RP_JSON_NULL;
         omits |= !wanted;
         if (wanted)
-            rp_scene_read_component(&plan->reader, member, component, NULL);
+            rp_scene_read_component(&plan->reader, member, component, NULL, NULL);
         if (type_known && wanted)
             check_requirements(plan, entry, component, member->key_offset);
         if (type_known && component->storage == RP_STORAGE_EMBEDDED &&
@@ -185,10 +177,8 @@ static void check_components(rp_scene_plan *plan, const rp_scene_view *entry, bo
                               wanted ? "only an actor whose type lists it can have it"
                                      : "it cannot be taken off");
     }
-    for (const rp_component *const *listed = omits && entry->type ? entry->type->components : NULL;
-         listed && *listed; listed++)
-        if (!rp_json_get(entry->components, (*listed)->name))
-            check_requirements(plan, entry, *listed, entry->components->offset);
+    if (omits && type_known)
+        check_kept(plan, entry);
 }
 
 static void check_type(rp_scene_plan *plan, rp_scene_view *entry, const rp_json *name) {
@@ -204,12 +194,10 @@ static void check_type(rp_scene_plan *plan, rp_scene_view *entry, const rp_json 
 }
 
 static void check_parent(rp_scene_plan *plan, rp_scene_view *entry, const rp_json *id) {
-    entry->parent = id ? rp_scene_plan_find(plan, id->text) : NULL;
-    if (entry->parent) {
-        rp_scene_view *last = entry->parent->last_child;
-        *(last ? &last->next_sibling : &entry->parent->first_child) = entry;
-        entry->parent->last_child = entry;
-    } else if (id) {
+    entry->parent_index = id ? rp_scene_find(plan, id->text) : RP_NO_SUCH_ID;
+    if (entry->parent_index < plan->actor_count) {
+        entry->parent = rp_scene_entry_at(plan, entry->parent_index);
+    } else if (id && entry->parent_index == RP_NO_SUCH_ID) {
         rp_nearest nearest = {.best = suggest_id(plan, id->text)};
         rp_value_complain(&plan->reader, id->offset,
                           "\"parent\" refers to %s, but no actor has that id%s",
@@ -227,15 +215,10 @@ static void check_transform(rp_scene_plan *plan, const rp_json *json) {
                           "a quaternion of zeros is not a rotation; for none, write [0, 0, 0]");
 }
 
-static void check_entry(rp_scene_plan *plan, rp_scene_view *entry) {
-    rp_value_reader *reader = rp_scene_reader_for(plan, entry);
-    const rp_json *members[ENTRY_KEYS] = {NULL};
-    sort_members(plan, entry->json, entry_keys, members);
-    const rp_json *id = expect(plan, members[ID], RP_JSON_STRING);
-    if (id && !id->size)
-        rp_value_complain(reader, id->offset, "\"id\" cannot be empty");
-    check_type(plan, entry, expect(plan, members[TYPE], RP_JSON_STRING));
-    check_parent(plan, entry, expect(plan, members[PARENT], RP_JSON_STRING));
+// Checks the keys that an entry and an override share.
+static void check_values(rp_scene_plan *plan, rp_scene_view *entry, const rp_json **members,
+                         bool type_known) {
+    rp_value_reader *reader = &plan->reader;
     entry->name = expect(plan, members[NAME], RP_JSON_STRING);
     entry->tags = expect(plan, members[TAGS], RP_JSON_ARRAY);
     for (const rp_json *tag = rp_json_first(entry->tags); tag; tag = rp_json_next(tag))
@@ -248,7 +231,8 @@ static void check_entry(rp_scene_plan *plan, rp_scene_view *entry) {
                           "\"layer\" must be a whole number from 0 to %d, not %s",
                           RP_LAYER_COUNT - 1, rp_json_describe(members[LAYER]).text);
     entry->layer = (uint8_t)layer;
-    entry->active = true;
+    entry->has_layer = members[LAYER] != NULL;
+    entry->has_active = members[ACTIVE] != NULL;
     reader->subject = (rp_subject){"\"active\"", NULL};
     if (members[ACTIVE])
         rp_value_read(reader, members[ACTIVE], RP_TYPE(bool), &entry->active);
@@ -257,7 +241,100 @@ static void check_entry(rp_scene_plan *plan, rp_scene_view *entry) {
     if (entry->transform)
         check_transform(plan, entry->transform);
     entry->components = expect(plan, members[COMPONENTS], RP_JSON_OBJECT);
-    check_components(plan, entry, entry->type || !members[TYPE]);
+    check_components(plan, entry, type_known);
+}
+
+// False if the entry at the bottom names a type or a prefab that was refused.
+static bool knows_type(const rp_scene_view *view) {
+    while (view->under)
+        view = view->under;
+    const rp_json *type = view->type ? NULL : rp_json_get(view->json, "type");
+    return !view->is_instance && !view->is_override && (!type || type->kind == RP_JSON_NULL);
+}
+
+static void check_override(rp_scene_plan *plan, const rp_scene_view *entry, const rp_json *json) {
+    const rp_scene_plan *prefab = entry->prefab;
+    uint32_t index = prefab ? rp_scene_find_overridden(prefab, json->key) : RP_UNKNOWABLE_ID;
+    rp_scene_view view = {.plan = plan, .json = json, .is_override = true};
+    if (prefab && index == RP_NO_SUCH_ID) {
+        rp_nearest nearest = {.best = rp_scene_suggest(plan, prefab, json->key)};
+        rp_value_complain(rp_scene_reader_for(plan, entry), json->key_offset,
+                          "it overrides %s, but no actor in %s has that id%s",
+                          rp_json_quote(json->key).text, prefab->document.name,
+                          rp_nearest_hint(&nearest));
+    } else if (prefab && index != RP_UNKNOWABLE_ID) {
+        view.index = entry->first + index;
+        view.under = view.index == entry->index ? entry : rp_scene_view_at(prefab, index);
+        view.type = view.under->type;
+    }
+    rp_scene_reader_for(plan, &view);
+    const rp_json *members[ENTRY_KEYS] = {NULL};
+    sort_members(plan, expect(plan, json, RP_JSON_OBJECT), entry_keys, members);
+    for (int key = ID; key < ENTRY_KEYS; key++)
+        if (members[key])
+            rp_value_complain(&plan->reader, members[key]->key_offset,
+                              "an override cannot give \"%s\"%s", entry_keys[key],
+                              key == OVERRIDES ? "; name the inner actor, as in \"wheel/hub\""
+                                               : "");
+    check_values(plan, &view, members, knows_type(&view));
+    if (view.under &&
+        !rp_buffer_append(plan->document.allocator, &plan->override_memory, &view, sizeof view))
+        plan->document.status = RP_OUT_OF_MEMORY;
+}
+
+static void check_entry(rp_scene_plan *plan, rp_scene_view *entry) {
+    rp_value_reader *reader = rp_scene_reader_for(plan, entry);
+    const rp_json *members[ENTRY_KEYS] = {NULL};
+    sort_members(plan, entry->json, entry_keys, members);
+    const rp_json *id = expect(plan, members[ID], RP_JSON_STRING);
+    if (id && !id->size)
+        rp_value_complain(reader, id->offset, "\"id\" cannot be empty");
+    check_type(plan, entry, expect(plan, members[TYPE], RP_JSON_STRING));
+    if (entry->under && members[TYPE] && entry->type && entry->type != entry->under->type)
+        rp_value_complain(reader, members[TYPE]->offset,
+                          "an instance has the type of its prefab's root, which is not %s",
+                          rp_json_describe(members[TYPE]).text);
+    if (entry->under)
+        entry->type = entry->under->type;
+    check_parent(plan, entry, expect(plan, members[PARENT], RP_JSON_STRING));
+    check_values(plan, entry, members,
+                 entry->is_instance ? knows_type(entry) : entry->type || !members[TYPE]);
+    const rp_json *overrides = expect(plan, members[OVERRIDES], RP_JSON_OBJECT);
+    if (overrides && !entry->is_instance)
+        rp_value_complain(reader, overrides->key_offset, "\"overrides\" needs a \"prefab\"");
+    for (const rp_json *json = rp_json_first(overrides); json; json = rp_json_next(json))
+        check_override(plan, entry, json);
+}
+
+static int compare_indices(const void *left, const void *right) {
+    uint32_t a = ((const rp_scene_view *)left)->index, b = ((const rp_scene_view *)right)->index;
+    return (a > b) - (a < b);
+}
+
+static int compare_with_entry(const void *index, const void *view) {
+    const rp_scene_view *entry = view;
+    uint32_t wanted = *(const uint32_t *)index;
+    if (wanted < entry->first)
+        return -1;
+    return wanted - entry->first >= (entry->prefab ? entry->prefab->actor_count : 1);
+}
+
+rp_scene_view *rp_scene_entry_at(const rp_scene_plan *plan, uint32_t index) {
+    if (plan->actor_count == plan->entry_count)
+        return &plan->entries[index];
+    return bsearch(&index, plan->entries, plan->entry_count, sizeof *plan->entries,
+                   compare_with_entry);
+}
+
+const rp_scene_view *rp_scene_view_at(const rp_scene_plan *plan, uint32_t index) {
+    const rp_scene_view *view = plan->override_count
+                                    ? bsearch(&(rp_scene_view){.index = index}, plan->overrides,
+                                              plan->override_count, sizeof *view, compare_indices)
+                                    : NULL;
+    if (view)
+        return view;
+    view = rp_scene_entry_at(plan, index);
+    return view->index == index ? view : rp_scene_view_at(view->prefab, index - view->first);
 }
 
 static void complain_of_cycle(rp_scene_plan *plan, const rp_scene_view *entry) {
@@ -282,21 +359,25 @@ static void check_cycles(rp_scene_plan *plan) {
 
 static void add_entry(rp_scene_plan *plan, const rp_json *json) {
     rp_scene_view *entry = &plan->entries[plan->entry_count++];
-    *entry = (rp_scene_view){.plan = plan, .json = json};
-    const rp_json *id = rp_json_get(json, "id");
-    if (!id || id->kind != RP_JSON_STRING || !id->size)
-        return;
-    entry->id = id;
-    uint32_t hash;
-    struct rp_scene_id *place = place_of(plan, id->text, &hash);
-    if (!place->entry) {
-        *place = (struct rp_scene_id){hash, (uint32_t)plan->entry_count};
-        return;
+    *entry = (rp_scene_view){
+        .plan = plan, .json = json, .first = plan->actor_count, .index = plan->actor_count};
+    const rp_json *id = rp_json_get(json, "id"), *prefab = rp_json_get(json, "prefab");
+    if (id && id->kind == RP_JSON_STRING && id->size) {
+        entry->id = id;
+        rp_scene_add_id(plan, entry);
     }
-    rp_json_place first =
-        rp_json_locate(&plan->document, plan->entries[place->entry - 1].id->offset);
-    rp_json_complain(&plan->document, id->offset, "duplicate id %s; it is also on line %u",
-                     rp_json_describe(id).text, (unsigned)first.line);
+    entry->is_instance = prefab && prefab->kind != RP_JSON_NULL;
+    if (entry->is_instance) {
+        rp_scene_reader_for(plan, entry);
+        if (expect(plan, prefab, RP_JSON_STRING))
+            rp_prefab_attach(entry, prefab);
+        plan->reader.owner = (rp_subject){NULL, NULL};
+        if (entry->id && entry->id->size > plan->longest_instance_id)
+            plan->longest_instance_id = entry->id->size;
+    }
+    uint32_t count = entry->prefab ? entry->prefab->actor_count : 1;
+    plan->actor_count += count;
+    plan->id_bytes += (uint64_t)count * (entry->id ? entry->id->size + 1 : 0);
 }
 
 static bool add_entries(rp_scene_plan *plan, const rp_json *actors) {
@@ -360,15 +441,20 @@ void rp_scene_plan_make(rp_scene_plan *plan) {
          member = rp_json_next(member)) {
         const rp_component *resource = named_component(plan, member, true);
         if (resource)
-            rp_scene_read_component(&plan->reader, member, resource, NULL);
+            rp_scene_read_component(&plan->reader, member, resource, NULL, NULL);
     }
     for (size_t i = 0; i < plan->entry_count; i++)
         check_entry(plan, &plan->entries[i]);
     check_cycles(plan);
+    plan->overrides = (void *)plan->override_memory.bytes;
+    plan->override_count = plan->override_memory.size / sizeof *plan->overrides;
+    if (plan->override_count)
+        qsort(plan->overrides, plan->override_count, sizeof *plan->overrides, compare_indices);
 }
 
 void rp_scene_plan_release(rp_scene_plan *plan) {
     rp_buffer_release(plan->document.allocator, &plan->entry_memory);
     rp_buffer_release(plan->document.allocator, &plan->id_memory);
+    rp_buffer_release(plan->document.allocator, &plan->override_memory);
     rp_json_release(&plan->document);
 }

@@ -73,11 +73,6 @@ static void misplaced_keys_are_told_where_to_go(void **state) {
     assert_refused(*state, WITH("'spon': null"), "unknown component 'spon'; did you mean 'spin'?");
 }
 
-static void prefabs_are_refused_by_name(void **state) {
-    assert_refused(*state, "{'actors': [{'prefab': 'cart.json'}]}", "has no prefabs");
-    assert_refused(*state, "{'actors': [{'overrides': {}}]}", "has no prefabs");
-}
-
 static void a_value_of_the_wrong_type_is_named_by_its_path(void **state) {
     assert_refused(*state, WITH("'kit': {'bag': [{}, {'amount': 1.5}]}"),
                    "component 'kit': field 'bag[1].amount' must be a whole number, not 1.5");
@@ -168,7 +163,6 @@ int main(void) {
         WORLD_TEST(a_newer_version_is_the_only_complaint),
         WORLD_TEST(the_wrong_shape_is_named),
         WORLD_TEST(misplaced_keys_are_told_where_to_go),
-        WORLD_TEST(prefabs_are_refused_by_name),
         WORLD_TEST(a_value_of_the_wrong_type_is_named_by_its_path),
         WORLD_TEST(numbers_out_of_range_are_refused),
         WORLD_TEST(only_authored_fields_can_be_given),
