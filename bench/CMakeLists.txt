@@ -24,10 +24,11 @@ if(REPRISE_CONTENT)
     target_compile_options(bench_skirmish
         PRIVATE ${REPRISE_DETERMINISM_FLAGS} -fno-plt -Wno-unused-parameter)
 
-    target_sources(reprise_bench PRIVATE files_record.c files_saves.c)
+    target_sources(reprise_bench PRIVATE files_record.c files_saves.c files_scenes.c)
     target_compile_definitions(reprise_bench
         PRIVATE BENCH_WITH_FILES BENCH_SKIRMISH_SCENE="${skirmish}/scenes/main.json")
-    target_link_libraries(reprise_bench PRIVATE bench_skirmish reprise_content Reprise::zstd)
+    target_link_libraries(reprise_bench
+        PRIVATE bench_skirmish reprise_content Reprise::jansson Reprise::zstd)
 endif()
 
 # Other sides link the core for its inline maths and for its floating-point flags.

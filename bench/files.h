@@ -1,4 +1,4 @@
-// The cases that write files. They need Reprise::content.
+// The cases that read or write files. They need Reprise::content.
 #ifndef BENCH_FILES_H
 #define BENCH_FILES_H
 
@@ -6,7 +6,8 @@
 
 #include <reprise/game.h>
 
-extern const bench_case bench_saves[], bench_saves_floors[], bench_record[], bench_record_floors[];
+extern const bench_case bench_saves[], bench_saves_floors[], bench_record[], bench_record_floors[],
+    bench_scenes[], bench_scenes_floors[];
 
 typedef struct bench_file {
     char path[32];

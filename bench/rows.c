@@ -41,6 +41,7 @@ const bench_row bench_rows[] = {
     {"save",      {{100000, 3}, {1000000, 2}},   0,         PER_ACTOR,         {UNDER, 1000, 0},              1},
     {"load",      {{100000, 3}, {1000000, 2}},   0,         PER_ACTOR,         {UNDER, 1000, 0},              1},
     {"record",              {{8700, 1}},         0,         PER_PASS,          {WITHIN, 1.1, AGAINST_FLOOR},  1},
+    {"scene_load",          {{100000, 1}},       0,         PER_ACTOR,         {WITHIN, 2, AGAINST_FLOOR},    1},
     {0}};
 // clang-format on
 
@@ -54,7 +55,9 @@ const bench_suite bench_suites[] = {
 #ifdef BENCH_WITH_FILES
     {SIDE_REPRISE, bench_saves},
     {SIDE_REPRISE, bench_record},
+    {SIDE_REPRISE, bench_scenes},
     {SIDE_FLOOR, bench_saves_floors},
+    {SIDE_FLOOR, bench_scenes_floors},
     {SIDE_FLOOR, bench_record_floors},
 #endif
 #ifdef BENCH_WITH_FLECS
