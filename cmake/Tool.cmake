@@ -1,21 +1,36 @@
-# bin/reprise. A game's module finds the whole API in it, so it keeps and exports all of it.
+# Reprise::reload, and bin/reprise. A game's module finds the whole API in the program that loads
+# it, so both keep and export all of it.
 
-reprise_glob_layers(tool_sources project cli)
+reprise_add_library(project project)
+target_link_libraries(reprise_project
+    PUBLIC reprise_content PRIVATE Reprise::jansson Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(reprise_project SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+file(RELATIVE_PATH headers_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+target_compile_definitions(reprise_project PRIVATE
+    _XOPEN_SOURCE=700
+    RP_INSTALLED_HEADERS="${headers_from_tool}"
+    RP_SOURCE_HEADERS="${PROJECT_SOURCE_DIR}/include")
+
+add_library(reprise_reload INTERFACE)
+add_library(Reprise::reload ALIAS reprise_reload)
+set_target_properties(reprise_reload PROPERTIES EXPORT_NAME reload)
+target_link_libraries(reprise_reload INTERFACE reprise_project reprise_lab)
+set(whole_api $<TARGET_FILE:Reprise::lab> $<TARGET_FILE:Reprise::content> $<TARGET_FILE:Reprise::core>)
+list(JOIN whole_api "," whole_api)
+target_link_options(reprise_reload INTERFACE
+    "-Wl,--export-dynamic,--whole-archive,${whole_api},--no-whole-archive")
+
+reprise_glob_layers(tool_sources cli)
 add_executable(reprise ${tool_sources})
 add_executable(Reprise::tool ALIAS reprise)
 set_target_properties(reprise PROPERTIES
     EXPORT_NAME tool
-    ENABLE_EXPORTS ON
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 reprise_product_options(reprise)
-target_link_libraries(reprise
-    PRIVATE reprise_lab reprise_content reprise_core Reprise::jansson ${CMAKE_DL_LIBS})
-set_property(TARGET reprise PROPERTY LINK_LIBRARY_OVERRIDE
-    "WHOLE_ARCHIVE,reprise_lab,reprise_content,reprise_core")
+target_link_libraries(reprise PRIVATE reprise_reload Reprise::jansson)
 target_include_directories(reprise SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(reprise PRIVATE _XOPEN_SOURCE=700)
 
-file(RELATIVE_PATH headers_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-target_compile_definitions(reprise PRIVATE
-    _XOPEN_SOURCE=700
-    RP_INSTALLED_HEADERS="${headers_from_tool}"
-    RP_SOURCE_HEADERS="${PROJECT_SOURCE_DIR}/include")
+if(REPRISE_INSTALL)
+    install(TARGETS reprise_project reprise_reload EXPORT RepriseContent)
+endif()

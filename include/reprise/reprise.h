@@ -22,6 +22,7 @@
 #include <reprise/query.h>
 #include <reprise/random.h>
 #include <reprise/reapply.h>
+#include <reprise/reload.h>
 #include <reprise/replay.h>
 #include <reprise/save.h>
 #include <reprise/scene.h>

@@ -1,8 +1,10 @@
-// reprise run: steps one world as fast as it goes, and says how it ended.
+// reprise run: steps one world as fast as it goes or in real time, and says how it ended.
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/outcome.h"
 #include "cli/trace.h"
+#include "cli/watch.h"
+#include "world/world.h"
 
 #include <reprise/command.h>
 #include <reprise/replay.h>
@@ -25,6 +27,7 @@ typedef struct run_arguments {
     bool strict;
     bool always_split;
     bool json;
+    bool watch;
 } run_arguments;
 
 static int check_arguments(const run_arguments *arguments) {
@@ -78,13 +81,13 @@ static rp_status step(rp_world *world, rp_number ticks, rp_trace *trace, rp_outc
     return status;
 }
 
-static int end_recording(rp_session *session) {
-    bool logged = rp_record_status(session->world) != RP_OK;
-    if (rp_record_end(session->world) == RP_OK)
-        return RP_EXIT_SUCCESS;
-    if (!logged)
-        rp_session_explain(session);
-    return RP_EXIT_BAD_INPUT;
+static int play_watched(rp_session *session, const run_arguments *arguments, rp_trace *trace,
+                        rp_outcome *outcome) {
+    rp_watch_options options = {arguments->ticks, arguments->scene, arguments->record, trace};
+    int recorded = rp_watch(session, &options, outcome);
+    bool failed = session->world->state.stopped;
+    int written = rp_outcome_take(outcome, session, failed, arguments->save, arguments->dump);
+    return failed ? RP_EXIT_GAME_FAILED : rp_first_failure(recorded, written);
 }
 
 static int play(rp_session *session, const run_arguments *arguments, rp_trace *trace,
@@ -97,10 +100,12 @@ static int play(rp_session *session, const run_arguments *arguments, rp_trace *t
     }
     if (arguments->profile)
         rp_world_set_profiler(world, rp_trace_note, trace);
+    if (arguments->watch)
+        return play_watched(session, arguments, trace, outcome);
     bool failed = step(world, arguments->ticks, trace, outcome) != RP_OK;
     if (failed)
         rp_session_explain(session);
-    int recorded = arguments->record ? end_recording(session) : RP_EXIT_SUCCESS;
+    int recorded = arguments->record ? rp_session_end_recording(session) : RP_EXIT_SUCCESS;
     int written = rp_outcome_take(outcome, session, failed, arguments->save, arguments->dump);
     return failed ? RP_EXIT_GAME_FAILED : rp_first_failure(recorded, written);
 }
@@ -117,7 +122,8 @@ static int run(const void *parsed) {
     rp_trace trace = {0};
     rp_outcome outcome = {0};
     rp_session session;
-    int status = rp_session_open(&session, arguments->project);
+    int status =
+        (arguments->watch ? rp_session_watch : rp_session_open)(&session, arguments->project);
     rp_load_options how = {.refuse_losses = arguments->load && arguments->save &&
                                             rp_is_one_file(arguments->load, arguments->save),
                            .clear_faults = arguments->clear_faults};
@@ -151,6 +157,9 @@ static const rp_option options[] = {
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
      .help = "Run at most N more ticks (default: until the game has\nfinished, or 600 if it has no "
              "such rule)"},
+    {"--watch", NULL, RP_OPTION_FLAG, AT(watch),
+     .help = "Run in real time until interrupted, and reload code,\nscenes, prefabs and assets as "
+             "they are saved"},
     {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
      .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),

@@ -4,29 +4,59 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/crash.h"
+#include "cli/schema_files.h"
 #include "project/process.h"
 #include "world/world.h"
 
+#include <reprise/replay.h>
 #include <reprise/save.h>
 #include <reprise/scene.h>
 
 #include <string.h>
 
+// With an arena of its own, since a run that is watched comes here at every reload.
+void rp_session_refresh_editor_files(rp_session *session) {
+    rp_project project = session->project;
+    project.arena = (rp_arena){0};
+    rp_editor_files_refresh(&project, session->loaded.game);
+    rp_project_close(&project);
+}
+
 int rp_session_open(rp_session *session, const char *path) {
     *session = (rp_session){0};
     rp_crash_guard_install();
     rp_error error;
-    if (rp_project_open(&session->project, path, &error) == RP_OK &&
-        rp_game_load(&session->project, &rp_console_logger, &session->loaded, &error) == RP_OK)
+    rp_status status = rp_project_open(&session->project, path, &error);
+    if (status == RP_OK) {
+        status = rp_game_load(&session->project, &rp_console_logger, &session->loaded, &error);
+        rp_session_refresh_editor_files(session);
+    }
+    if (status == RP_OK)
         return RP_EXIT_SUCCESS;
     rp_console_say("%s", error.message);
     return RP_EXIT_BAD_INPUT;
 }
 
+int rp_session_watch(rp_session *session, const char *path) {
+    *session = (rp_session){0};
+    rp_crash_guard_install();
+    rp_error error;
+    if (rp_project_open(&session->project, path, &error) == RP_OK)
+        session->reloader =
+            rp_reloader_create(path, &(rp_reloader_options){.logger = rp_console_logger}, &error);
+    if (!session->reloader) {
+        rp_console_say("%s", error.message);
+        return RP_EXIT_BAD_INPUT;
+    }
+    session->loaded.game = rp_reloader_game(session->reloader);
+    rp_session_refresh_editor_files(session);
+    return RP_EXIT_SUCCESS;
+}
+
 static void say_log(void *context, rp_log_level level, const char *message) {
     rp_session *session = context;
     if (level == RP_LOG_ERROR && session->world) {
-        uint64_t faults = rp_world_get_stats(session->world).faults;
+        uint64_t faults = session->earlier_faults + rp_world_get_stats(session->world).faults;
         if (faults != session->faults)
             snprintf(session->last_fault, sizeof session->last_fault, "%s", message);
         session->faults = faults;
@@ -62,7 +92,8 @@ static int load_scene(rp_session *session, const char *scene) {
         return RP_EXIT_BAD_INPUT;
     }
     rp_crash_guard_note("while its scene was loading", rp_world_tick(session->world));
-    rp_status status = rp_scene_load(session->world, path, &(rp_scene_options){.name = name});
+    rp_status status = rp_scene_load(session->world, path,
+                                     &(rp_scene_options){.name = name, .root = project->root});
     if (status == RP_OK)
         return RP_EXIT_SUCCESS;
     rp_session_explain(session);
@@ -130,6 +161,15 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
     return RP_EXIT_SUCCESS;
 }
 
+int rp_session_end_recording(rp_session *session) {
+    bool logged = rp_record_status(session->world) != RP_OK;
+    if (rp_record_end(session->world) == RP_OK)
+        return RP_EXIT_SUCCESS;
+    if (!logged)
+        rp_session_explain(session);
+    return RP_EXIT_BAD_INPUT;
+}
+
 int rp_session_close(rp_session *session) {
     static rp_tick last_tick;
     if (session->world) {
@@ -139,7 +179,10 @@ int rp_session_close(rp_session *session) {
     rp_world_destroy(session->world);
     session->world = NULL;
     rp_crash_guard_note("while it was being unloaded", NULL);
-    rp_game_unload(&session->loaded);
+    if (session->reloader)
+        rp_reloader_destroy(session->reloader);
+    else
+        rp_game_unload(&session->loaded);
     rp_project_close(&session->project);
     return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_SUCCESS;
 }

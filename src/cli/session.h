@@ -6,19 +6,28 @@
 #include "cli/options.h"
 #include "project/module.h"
 
+#include <reprise/reload.h>
 #include <reprise/save.h>
 #include <reprise/world.h>
 
 typedef struct rp_session {
     rp_project project;
     rp_loaded_game loaded;
+    rp_reloader *reloader; // If there is one, the game in `loaded` is its to unload.
     rp_world *world;
     uint64_t faults; // As of the latest message, since a world that is gone cannot be asked.
+    uint64_t earlier_faults; // Of those, the ones in worlds that reloads have replaced.
     char last_fault[1024];
 } rp_session;
 
 // Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.
 int rp_session_open(rp_session *session, const char *path);
+
+// The same, with a reloader that watches the project.
+int rp_session_watch(rp_session *session, const char *path);
+
+// Brings the compile commands and the schema up to date, in a project that has them.
+void rp_session_refresh_editor_files(rp_session *session);
 
 // The value of --threads, or else one for each processor.
 uint32_t rp_thread_count(rp_number threads);
@@ -38,6 +47,8 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
 
 // Says why the latest call on the world failed, unless that is a fault, which the log has shown.
 void rp_session_explain(rp_session *session);
+
+int rp_session_end_recording(rp_session *session);
 
 // Destroys the world and unloads the game, after which none of the game's code runs.
 // The status is that of a failed game if the world ever had a fault.

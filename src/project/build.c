@@ -3,7 +3,9 @@
 #include "project/build.h"
 
 #include "base/message.h"
+#include "base/os.h"
 #include "project/compiler.h"
+#include "project/library.h"
 #include "project/process.h"
 #include "project/receipt.h"
 #include "project/symbols.h"
@@ -160,28 +162,27 @@ static rp_status finish_unit(builder *self, unit *finished, bool succeeded) {
 }
 
 // After a failure nothing more starts, or one bad header would be reported for every file.
+// Only these processes are waited for, since a host may have children of its own.
 static rp_status compile_units(builder *self, unit *units, size_t count) {
     size_t started = 0, running = 0, most = rp_processor_count();
     rp_status status = RP_OK;
-    rp_ledger_begin(&self->ledger);
     while (running || (status == RP_OK && started < count)) {
         if (status == RP_OK && started < count && running < most) {
             status = start_unit(self, &units[started++]);
             running += status == RP_OK;
             continue;
         }
-        bool succeeded;
-        pid_t ended = rp_process_wait(-1, &succeeded);
-        if (ended < 0)
-            return rp_error_set(self->error, RP_IO_ERROR, "cannot wait for the compiler: %s",
-                                strerror(errno));
+        size_t were_running = running;
         for (size_t i = 0; i < started; i++) {
-            if (units[i].process != ended)
+            bool succeeded;
+            if (units[i].process <= 0 || !rp_process_has_ended(units[i].process, &succeeded))
                 continue;
             running--;
             if (finish_unit(self, &units[i], succeeded) != RP_OK)
                 status = self->error->status;
         }
+        if (running == were_running)
+            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
     return status;
 }
@@ -201,7 +202,11 @@ static rp_status compile_sources(builder *self, const char *headers, rp_build *b
     if (!count)
         return RP_OK;
     unlink(full_path(self, MODULE_RECEIPT, ""));
-    return compile_units(self, stale, count);
+    rp_ledger_begin(&self->ledger);
+    uint64_t began = rp_os_clock_nanoseconds();
+    rp_status status = compile_units(self, stale, count);
+    build->compiler_nanoseconds += rp_os_clock_nanoseconds() - began;
+    return status;
 }
 
 // Removes what is left of source files that are gone.
@@ -232,11 +237,15 @@ static rp_status link_module(builder *self, rp_build *build) {
     unlink(full_path(self, MODULE_RECEIPT, ""));
     sweep_cache(self);
     rp_ledger_begin(&self->ledger);
+    uint64_t began = rp_os_clock_nanoseconds();
     bool succeeded = rp_process_run(&command, self->root, full_path(self, LOG, ""));
+    build->compiler_nanoseconds += rp_os_clock_nanoseconds() - began;
     const char *log = show_log(self, full_path(self, LOG, ""));
     if (!succeeded)
         return rp_explain_link_failure(self->arena, log, &self->sources, &self->objects,
                                        self->error);
+    if (rp_library_check(full_path(self, MODULE, ""), self->error))
+        return self->error->status;
     rp_receipt_write(&self->ledger, MODULE_RECEIPT, command_hash, &self->objects, MODULE);
     build->linked = true;
     return RP_OK;

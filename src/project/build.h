@@ -12,6 +12,7 @@ typedef struct rp_build {
     size_t source_count;
     size_t compiled_count;
     bool linked;
+    uint64_t compiler_nanoseconds; // Spent waiting for it to compile and link.
     int lock; // Keeps other builds from replacing the module until rp_build_release.
 } rp_build;
 

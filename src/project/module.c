@@ -3,6 +3,7 @@
 #include "project/module.h"
 
 #include "base/message.h"
+#include "project/library.h"
 #include "project/symbols.h"
 
 #include <dlfcn.h>
@@ -17,18 +18,23 @@ static rp_status open_library(rp_loaded_game *loaded, const rp_module **module, 
     return RP_OK;
 }
 
+rp_status rp_game_open(rp_loaded_game *loaded, rp_error *error) {
+    const rp_module *module = NULL;
+    if (loaded->build.module &&
+        (rp_library_check(loaded->build.module, error) || open_library(loaded, &module, error)))
+        return error->status;
+    loaded->game = rp_game_create(&(rp_game_options){.module = module}, error);
+    return loaded->game ? RP_OK : error->status;
+}
+
 rp_status rp_game_load(rp_project *project, const rp_logger *logger, rp_loaded_game *loaded,
                        rp_error *error) {
     *loaded = (rp_loaded_game){0};
-    const rp_module *module = RP_THIS_MODULE;
     rp_status status = rp_project_build(project, logger, &loaded->build, error);
-    if (status == RP_OK && loaded->build.module)
-        status = open_library(loaded, &module, error);
+    if (status == RP_OK)
+        status = rp_game_open(loaded, error);
     rp_build_release(&loaded->build);
-    if (status != RP_OK)
-        return status;
-    loaded->game = rp_game_create(&(rp_game_options){.module = module}, error);
-    return loaded->game ? RP_OK : error->status;
+    return status;
 }
 
 void rp_game_unload(rp_loaded_game *loaded) {

@@ -18,4 +18,7 @@ rp_status rp_game_load(rp_project *project, const rp_logger *logger, rp_loaded_g
                        rp_error *error);
 void rp_game_unload(rp_loaded_game *loaded);
 
+// The second half of rp_game_load, for a `loaded->build` that has succeeded.
+rp_status rp_game_open(rp_loaded_game *loaded, rp_error *error);
+
 #endif

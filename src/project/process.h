@@ -19,8 +19,8 @@ int rp_process_exit_status(pid_t process);
 // `log`. Returns -1 with errno set on failure.
 pid_t rp_process_start(const rp_words *command, const char *folder, const char *log);
 
-// Waits for `process`, or for any if that is -1, and returns which one ended, or -1.
-pid_t rp_process_wait(pid_t process, bool *succeeded);
+// Does not wait. Once it has said yes, the process is forgotten.
+bool rp_process_has_ended(pid_t process, bool *succeeded);
 
 // Starts a command, waits for it, and says whether it succeeded.
 bool rp_process_run(const rp_words *command, const char *folder, const char *log);

@@ -35,6 +35,8 @@ bool rp_is_sdk(rp_arena *arena, const char *sdk) {
 
 const char *rp_project_headers(rp_project *project, rp_error *error) {
     rp_arena *arena = &project->arena;
+    if (project->headers)
+        return project->headers;
     if (project->sdk)
         return rp_path_under(arena, project->sdk, "include");
     const char *tool = rp_path_resolve(arena, "/proc/self/exe");

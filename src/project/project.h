@@ -12,6 +12,7 @@ typedef struct rp_project {
     const char *root;       // Absolute.
     const char *name;       // By default the folder's.
     const char *sdk;        // Absolute, or null if the project names none.
+    const char *headers;    // Null until they are fixed for all later builds.
     const char *main_scene; // From the root, or null if the project names none.
     uint32_t tick_rate;     // Zero means the game's.
 } rp_project;

@@ -1,0 +1,19 @@
+// reprise run --watch: ticks in real time, with what has been saved taken in between them.
+#ifndef REPRISE_CLI_WATCH_H
+#define REPRISE_CLI_WATCH_H
+
+#include "cli/outcome.h"
+#include "cli/trace.h"
+
+typedef struct rp_watch_options {
+    rp_number ticks;
+    const char *scene;  // As for rp_session_start.
+    const char *record; // The path of the recording that has begun, or null.
+    rp_trace *trace;
+} rp_watch_options;
+
+// For a session from rp_session_watch. It ends the last recording, and returns an exit status for
+// the recordings. Whether the game failed is in the session.
+int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *outcome);
+
+#endif
