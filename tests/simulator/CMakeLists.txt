@@ -6,3 +6,6 @@ list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
 foreach(name test_simulator_gameplay test_simulator_allocations)
     reprise_add_c_test(${name} gameplay/${name}.c ${helpers} archived.c ledger.c report.c)
 endforeach()
+
+reprise_add_c_test(test_simulator_scenes scenes/test_simulator_scenes.c scenes/model.c
+    archived.c ledger.c report.c)
