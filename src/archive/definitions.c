@@ -1,6 +1,8 @@
-// A definition is its document's archive, kept as a string. So it is hashed, saved and rolled back
-// as any string is, and is migrated whenever a changed game first reads it.
+// A definition is its document's archive, kept as a string. So it is saved and rolled back as any
+// string is, and is migrated whenever a changed game first reads it. The hash gets a digest in its
+// place, since those bytes also show the archive's version, unused types and unhashed fields.
 #include <reprise/prefab.h>
+#include <reprise/snapshot.h>
 
 #include "archive/sections.h"
 #include "base/message.h"
@@ -47,6 +49,25 @@ static const char *flaw_in(const rp_world *world, const char *name, const rp_wor
                                            : NULL;
 }
 
+// No bytes remove the definition. A failure changes neither table.
+static rp_status keep(rp_world *world, const char *name, const rp_buffer *bytes, uint64_t digest) {
+    rp_named before = {{.hash = rp_text_hash(name, strlen(name))},
+                       rp_named_get(world, RP_DEFINITIONS, name)};
+    rp_status status = rp_named_set(world, RP_DEFINITIONS, name, bytes->bytes, bytes->size);
+    if (!status && (status = rp_named_set(world, RP_DEFINITION_DIGESTS, name, (char *)&digest,
+                                          bytes->size ? sizeof digest : 0)))
+        rp_named_put(world, RP_DEFINITIONS, before);
+    return status;
+}
+
+static uint64_t digest_of(rp_world *document) {
+    uint64_t digest = rp_world_hash(document);
+    for (uint32_t id = 0; id < document->game->component_count; id++)
+        if (rp_bits_have(document->written_resources, id))
+            digest += document->game->components[id].name_hash;
+    return digest;
+}
+
 rp_status rp_define(rp_world *world, const char *name, rp_world *document) {
     if (world->sealed)
         return rp_check_changeable(world, "make a definition");
@@ -54,12 +75,12 @@ rp_status rp_define(rp_world *world, const char *name, rp_world *document) {
     if (flaw)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "cannot define \"%s\": %s",
                              name ? name : "", flaw);
-    if (!document)
-        return rp_named_set(world, RP_DEFINITIONS, name, NULL, 0);
     rp_buffer bytes = {0};
+    if (!document)
+        return keep(world, name, &bytes, 0);
     rp_extent extent = {.is_part = true, .resources = document->written_resources};
     rp_status status = rp_write_state(document, &extent, &bytes)
-                           ? rp_named_set(world, RP_DEFINITIONS, name, bytes.bytes, bytes.size)
+                           ? keep(world, name, &bytes, digest_of(document))
                            : rp_out_of_memory(world);
     rp_buffer_release(rp_memory_of(document), &bytes);
     return status;

@@ -188,7 +188,7 @@ void rp_differ_queues(rp_differ *differ, rp_subject subject, const rp_buffer *fi
 static void compare_worlds(rp_differ *differ) {
     const rp_world *a = differ->worlds[0], *b = differ->worlds[1];
     compare_clocks(differ);
-    compare_table(differ, RP_DEFINITIONS, "(definition)");
+    compare_table(differ, RP_DEFINITION_DIGESTS, "(definition)");
     compare_table(differ, RP_DATA_ASSETS, "(data asset)");
     compare_table(differ, RP_HIDDEN_SCENES, "(scene hidden)");
     compare_disabled(differ);

@@ -45,7 +45,8 @@ static const struct {
     [RP_POSES] = {NULL, sizeof(rp_pose), true},
     [RP_VIEWS] = {NULL, sizeof(rp_scene_view *), true},
     [RP_EPITAPHS] = {NULL, sizeof(rp_epitaph), true},
-    [RP_DEFINITIONS] = {"definitions", sizeof(rp_named), false},
+    [RP_DEFINITIONS] = {NULL, sizeof(rp_named), false},
+    [RP_DEFINITION_DIGESTS] = {"definitions", sizeof(rp_named), false},
     [RP_DATA_ASSETS] = {"data assets", sizeof(rp_named), false},
     [RP_HIDDEN_SCENES] = {"hidden scenes", sizeof(rp_named), false},
 };

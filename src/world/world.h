@@ -39,7 +39,8 @@ typedef enum rp_engine_column {
     RP_VIEWS,
     RP_EPITAPHS,
     // These have rows of their own, and not slots. See names.h.
-    RP_DEFINITIONS,
+    RP_DEFINITIONS, // Not hashed: see archive/definitions.c.
+    RP_DEFINITION_DIGESTS,
     RP_DATA_ASSETS,
     RP_HIDDEN_SCENES, // Each name is its own body. The main scene has a flag in `rp_state`.
     RP_ENGINE_COLUMN_COUNT,

@@ -92,7 +92,7 @@ void save(rp_world *world) {
 
 void save_part(rp_world *world, rp_actor root, const rp_component *const *resources) {
     saved.size = 0;
-    if (rp_archive_write_part(world, &(rp_part){root, resources}, &saved))
+    if (rp_archive_write_part(world, &(rp_part){.root = root, .resources = resources}, &saved))
         fail_msg("%s", rp_world_error(world));
 }
 

@@ -251,7 +251,8 @@ static void running_out_of_memory_anywhere_changes_nothing(void **state UNUSED) 
     rp_status status = RP_OUT_OF_MEMORY;
     for (size_t nth = 1; status; nth++) {
         fail_allocation(nth);
-        status = rp_archive_write_part(from, &(rp_part){hero, TYPES(Purse)}, &saved);
+        status = rp_archive_write_part(from, &(rp_part){.root = hero, .resources = TYPES(Purse)},
+                                       &saved);
         assert_true(!status || (allocation_failed() && status == RP_OUT_OF_MEMORY && !saved.size));
     }
     allocation_failed();

@@ -15,10 +15,10 @@ static void write_seed(const char *path, const void *bytes, size_t size_bytes) {
     insist(rp_os_output_commit(&file, NULL) == RP_OK, path);
 }
 
-static void write_archives(rp_world *world, const char *name) {
+static void write_archives(rp_world *world, const char *name, const char *scene) {
     char path[64];
     rp_buffer archive = {0};
-    rp_part part = harbour_part(world);
+    rp_part part = scene ? (rp_part){.scene = scene} : harbour_part(world);
     insist(rp_archive_write(world, &archive) == RP_OK, "a world can be saved");
     snprintf(path, sizeof path, "save/%s", name);
     write_seed(path, archive.bytes, archive.size);
@@ -45,19 +45,21 @@ static void write_replay(rp_world *world, const char *path, uint64_t keyframe_ti
 
 int main(void) {
     rp_world *world = harbour_create(NULL);
-    write_archives(world, "empty");
+    write_archives(world, "empty", NULL);
     harbour_fill(world);
-    write_archives(world, "filled");
+    write_archives(world, "filled", NULL);
     write_replay(world, "replay/plain", UINT64_MAX);
     write_replay(world, "replay/keyframes", 4);
     add_meddler(world);
     rp_world_step(world);
     rp_world_step(world);
-    write_archives(world, "queued");
+    write_archives(world, "queued", NULL);
     rp_set_paused(world, true);
     for (int tick = 0; tick < 4; tick++)
         rp_world_step(world);
-    write_archives(world, "paused");
+    write_archives(world, "paused", NULL);
+    harbour_add_scenes(world);
+    write_archives(world, "scenes", "fleet");
     write_seed("scene/harbour", harbour_scene, strlen(harbour_scene));
     rp_world_destroy(world);
     return 0;

@@ -72,6 +72,11 @@ static void exercise(trial *run) {
     for (int tick = 0; tick < 8; tick++)
         rp_world_step(world);
     rp_spawn(world, Ship);
+    for (size_t i = 0; i < 4 && rp_definition_at(world, i); i++) {
+        rp_instantiate(world, rp_definition_at(world, i), NULL);
+        rp_scene_open(world, rp_definition_at(world, i), "fleet");
+    }
+    rp_scene_close(world, "dock");
     rp_spawn_row(world, Gull, NULL, (Gull){.place = {1, 1}});
     look_around(world);
     for (rp_actor actor = rp_find_next(world, RP_NULL_ACTOR); !rp_actor_is_null(actor);

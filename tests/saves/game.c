@@ -1,6 +1,8 @@
 // Definitions for game.h. Counters are unsigned, since a fuzzer gives them any value.
 #include "game.h"
 
+#include "world/world.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,7 +130,24 @@ void harbour_fill(rp_world *world) {
     leave_things_waiting(world);
 }
 
+void harbour_add_scenes(rp_world *world) {
+    rp_world *document = rp_document_create(world);
+    must(rp_scene_load_text(document, harbour_scene, strlen(harbour_scene), NULL));
+    must(rp_define(world, "harbour", document));
+    rp_world_destroy(document);
+    must(rp_scene_open(world, "harbour", "fleet"));
+    must(rp_set_scene_presented(world, "fleet", false));
+    must(rp_set_scene(world, rp_spawn(world, Ship), "dock"));
+    // The batch ends with no commit, as a hook does.
+    must(rp_batch_begin(world));
+    must(rp_scene_close(world, "dock"));
+    must(rp_scene_open(world, "harbour", NULL));
+    must(rp_set_scene_presented(world, RP_MAIN_SCENE, false));
+    world->batch_depth = 0;
+    world->deferring = false;
+}
+
 rp_part harbour_part(rp_world *world) {
     static const rp_component *const resources[] = {RP_COMPONENT_OF(Harbour), NULL};
-    return (rp_part){rp_find(world, "ship"), resources};
+    return (rp_part){.root = rp_find(world, "ship"), .resources = resources};
 }

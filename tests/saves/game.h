@@ -1,4 +1,4 @@
-// A game that has something of everything that a save holds. The kept version-1 files are of it, so
+// A game that has something of everything that a save holds. The kept files are of it, so
 // its declarations and its rules must never change. The fuzzers use it too.
 #ifndef TESTS_SAVES_GAME_H
 #define TESTS_SAVES_GAME_H
@@ -34,6 +34,10 @@ rp_world *harbour_create(const rp_world_options *options);
 
 // Fills an empty world, runs it a little, and leaves messages, input and commands waiting.
 void harbour_fill(rp_world *world);
+
+// Adds what archives hold from version 2: a definition, the hidden scene "fleet" that is a copy of
+// it, and waiting commands of each kind that concerns scenes.
+void harbour_add_scenes(rp_world *world);
 
 // The actor "ship" with its crew, and the resource. It refers to "quay", which it does not hold.
 rp_part harbour_part(rp_world *world);

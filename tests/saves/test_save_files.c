@@ -85,6 +85,34 @@ static void the_kept_part_of_version_1_loads(void **state) {
     assert_int_equal(rp_world_hash(f->target), UINT64_C(0x9efac942b33b3f67));
 }
 
+static void the_kept_save_of_version_2_loads(void **state) {
+    fixture *f = *state;
+    harbour_add_scenes(f->source);
+    assert_ok(rp_world_load(f->target, KEPT("version_2.save"), &lossless));
+    assert_false(rp_scene_presented(f->target, "fleet"));
+    assert_same_future(f->source, f->target);
+    assert_string_equal(rp_scene_of(f->target, rp_find(f->target, "3/ship")), "harbour");
+    assert_ok(rp_scene_open(f->target, "harbour", "late"));
+    assert_string_equal(rp_id(f->target, rp_parent(f->target, rp_find(f->target, "4/mate"))),
+                        "4/ship");
+    assert_int_equal(rp_world_hash(f->target), UINT64_C(0x532aab2a0be6ad0b));
+}
+
+static void the_kept_part_of_version_2_loads(void **state) {
+    fixture *f = *state;
+    assert_ok(rp_part_load(f->target, KEPT("version_2.part"), &lossless, NULL));
+    assert_string_equal(rp_scene_of(f->target, rp_find(f->target, "2/ship")), "fleet");
+    assert_string_equal(rp_scene_of(f->target, rp_find(f->target, "2/quay")), "fleet");
+    step_times(f->target, 12);
+    assert_int_equal(rp_world_hash(f->target), UINT64_C(0xacbd87afa5f43cde));
+}
+
+static void a_part_has_a_root_or_a_scene(void **state) {
+    rp_world *world = ((fixture *)*state)->source;
+    rp_part part = {.root = rp_find(world, "ship"), .scene = "fleet"};
+    assert_failure(world, rp_part_save(world, &part, "a.part"), RP_INVALID_ARGUMENT, "both");
+}
+
 static void null_arguments_are_refused(void **state) {
     rp_world *world = ((fixture *)*state)->source;
     void *bytes = &bytes;
@@ -186,6 +214,9 @@ int main(void) {
         SAVE_TEST(a_world_that_has_just_taken_a_part_can_be_saved),
         SAVE_TEST(the_kept_save_of_version_1_loads),
         SAVE_TEST(the_kept_part_of_version_1_loads),
+        SAVE_TEST(the_kept_save_of_version_2_loads),
+        SAVE_TEST(the_kept_part_of_version_2_loads),
+        SAVE_TEST(a_part_has_a_root_or_a_scene),
         SAVE_TEST(null_arguments_are_refused),
         SAVE_TEST(a_save_survives_each_failed_allocation),
         SAVE_TEST(a_load_survives_each_failed_allocation),
