@@ -8,7 +8,7 @@ static void update(Probe *self, rp_world *world, rp_actor actor, const rp_tick *
     if (tick->number == 1)
         boss = self;
     else
-        boss->hp++;
+        boss->hp++; // NOLINT(clang-analyzer-core.NullDereference): tick 1 comes first.
 }
 
 RP_DEFINE_COMPONENT(Probe, .name = "probe", .update = update);
