@@ -20,7 +20,7 @@ typedef struct rp_asset_library_options {
     const void *placeholder;
     size_t placeholder_bytes;
     rp_allocator allocator; ///< Several threads may call it at once.
-    /// Hears of each failure once. Any thread may call it, one at a time. It must not use assets.
+    /// Hears of each failure once, from one caller at a time. It must not use assets itself.
     rp_logger logger;
 } rp_asset_library_options;
 
