@@ -42,6 +42,7 @@ typedef struct rp_world_options {
     uint32_t threads;
     rp_job_system job_system; ///< Used in place of workers of the world's own, if `threads` > 1.
     bool always_split;        ///< Share work however small it is, in order to test a game.
+    struct rp_asset_library *assets; ///< Where its assets come from, or null. See asset.h.
 } rp_world_options;
 
 /// An empty world. `options` and `error` may be null. Returns null on failure.
