@@ -1,6 +1,7 @@
 // Assets: the files of a project, from its folder or from zip packs. These need Reprise::content.
 // An asset is for presentation. It loads in the background, so the simulation may ask for one but
-// can never look at it. Paths are relative to the library's folder, and cannot leave it.
+// can never look at it. A data asset is for the simulation, and is part of the world's state.
+// Paths are relative to the library's folder, and cannot leave it.
 #ifndef REPRISE_ASSET_H
 #define REPRISE_ASSET_H
 
@@ -83,6 +84,39 @@ RP_API rp_status rp_asset_read(rp_world *world, const char *path, rp_asset_view 
 
 /// Waits until nothing that the world holds is loading. Refused as rp_asset_read is.
 RP_API rp_status rp_assets_wait(rp_world *world);
+
+// ---- Data assets
+
+/// Reads the JSON at `path` as a `T`, which RP_STRUCT declares, and keeps that in the world in
+/// place of any earlier data of the path. What the file leaves out is zero, or its default text.
+/// Only an idle host or the game's `setup` may load, and not while the world is being recorded.
+#define rp_data_load(world, T, path) rp_data_value_load(world, RP_TYPE(T), path)
+
+/// The value, or null if the world has no data of that path. It lasts until the tick ends, or the
+/// host's next step or restore. Data that was loaded as something else, even an earlier form of
+/// `T`, gives null and a fault; the host gets an error in place of the fault.
+#define rp_data_read(world, T, path) ((const T *)rp_data_value_read(world, RP_TYPE(T), path))
+#define rp_job_data_read(job, T, path) ((const T *)rp_job_data_value_read(job, RP_TYPE(T), path))
+
+RP_API rp_status rp_data_value_load(rp_world *world, const rp_type *type, const char *path);
+RP_API const void *rp_data_value_read(rp_world *world, const rp_type *type, const char *path);
+RP_API const void *rp_job_data_value_read(rp_job *job, const rp_type *type, const char *path);
+
+/// Like rp_data_load, but keeps the file's bytes as they are.
+RP_API rp_status rp_data_load_bytes(rp_world *world, const char *path);
+
+typedef struct rp_data {
+    const void *bytes; ///< Aligned to 8, and followed by a zero byte. They last as a value does.
+    size_t size_bytes;
+    uint64_t id; ///< A hash of the content, which does not depend on the path or the machine.
+} rp_data;
+
+/// The data of `path`, however it was loaded. All zero if the world has none.
+RP_API rp_data rp_data_find(const rp_world *world, const char *path);
+RP_API rp_data rp_job_data_find(rp_job *job, const char *path);
+
+/// Takes the data out of the world. Allowed where loading is; RP_NOT_PRESENT if there is none.
+RP_API rp_status rp_data_unload(rp_world *world, const char *path);
 
 RP_END_DECLARATIONS
 
