@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(Reprise VERSION ${version} LANGUAGES C
     DESCRIPTION "A gameplay runtime whose world is a value")
 
-option(REPRISE_CONTENT "Build scenes and the tool, which need jansson and zstd" ON)
+option(REPRISE_CONTENT "Build scenes and the tool, which need jansson, zstd and libzip" ON)
 option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_PORTABLE "Build the programs that scripts/portable runs on each target" OFF)
 option(REPRISE_BENCHMARKS "Build the benchmarks" OFF)
