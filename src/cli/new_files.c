@@ -33,13 +33,23 @@ static const char game[] =
     "RP_DEFINE_ACTOR(Animal, .name = \"animal\", .components = RP_LIST(Walker));\n"
     "RP_DEFINE_GAME(.report = report);\n";
 
-static const char scene[] =
+static const char scene[] = "{\n"
+                            "  \"$schema\": \"../.reprise/scene.schema.json\",\n"
+                            "  \"version\": 1,\n"
+                            "  \"actors\": [\n"
+                            "    {\"id\": \"tortoise\", \"type\": \"animal\"},\n"
+                            "    {\"id\": \"hare\", \"prefab\": \"prefabs/racer.json\", "
+                            "\"components\": {\"walker\": {\"speed\": 5}}}\n"
+                            "  ]\n"
+                            "}\n";
+
+static const char prefab[] =
     "{\n"
     "  \"$schema\": \"../.reprise/scene.schema.json\",\n"
     "  \"version\": 1,\n"
     "  \"actors\": [\n"
-    "    {\"id\": \"tortoise\", \"type\": \"animal\"},\n"
-    "    {\"id\": \"hare\", \"type\": \"animal\", \"components\": {\"walker\": {\"speed\": 5}}}\n"
+    "    {\"id\": \"racer\", \"type\": \"animal\", \"components\": {\"walker\": {\"speed\": 3}}},\n"
+    "    {\"id\": \"hat\", \"parent\": \"racer\", \"transform\": {\"position\": [0, 1, 0]}}\n"
     "  ]\n"
     "}\n";
 
@@ -50,5 +60,7 @@ const rp_new_file rp_new_files[] = {
     {"src/game.c", game},
     {"scenes", NULL},
     {"scenes/main.json", scene},
+    {"prefabs", NULL},
+    {"prefabs/racer.json", prefab},
     {NULL, NULL},
 };

@@ -71,14 +71,12 @@ static void write_actor_types(rp_json_writer *json, const rp_game *game) {
     rp_json_close(json, '}');
 }
 
-static void write_actor_keys(const rp_value_writer *writer) {
+static void write_override_keys(const rp_value_writer *writer) {
     static const rp_meta layers = {.range = {0, RP_LAYER_COUNT - 1}};
     rp_json_writer *json = writer->json;
-    const rp_game *game = rp_world_game(writer->world);
-    put_text_key(json, "id", false, "Unique in this file. References and parents use it.");
-    write_actor_types(json, game);
+    const void *pose =
+        rp_game_defaults(rp_world_game(writer->world), NULL, RP_COMPONENT_OF(rp_transform));
     put_text_key(json, "name", true, "A name for people, which need not be unique.");
-    put_text_key(json, "parent", false, "The id of the parent. Without one the actor is a root.");
     open_key(json, "tags", "array", "Texts to find the actor by.");
     rp_schema_put_literal(json, "items", "{\"type\": \"string\", \"minLength\": 1}");
     rp_json_close(json, '}');
@@ -86,19 +84,31 @@ static void write_actor_keys(const rp_value_writer *writer) {
                   "The actor's layer, by default 0.");
     put_value_key(writer, "active", (rp_schema_place){.type = RP_TYPE(bool)},
                   "Whether the actor and its descendants run, as they do by default.");
-    put_value_key(
-        writer, "transform",
-        (rp_schema_place){.type = RP_TYPE(rp_transform),
-                          .initial = rp_game_defaults(game, NULL, RP_COMPONENT_OF(rp_transform))},
-        "The pose relative to the parent. A rotation is [pitch, yaw, roll] in degrees, or a "
-        "quaternion.");
-    open_key(json, "components", "object", "Components by name. null takes one off.");
-    write_components(writer, false);
-    rp_json_close(json, '}');
+    put_value_key(writer, "transform",
+                  (rp_schema_place){.type = RP_TYPE(rp_transform), .initial = pose},
+                  "The pose relative to the parent. A rotation is [pitch, yaw, roll] in degrees, "
+                  "or a quaternion.");
+    put_reference(json, "components", "#/definitions/components");
+}
+
+static void write_actor_keys(const rp_value_writer *writer) {
+    rp_json_writer *json = writer->json;
+    put_text_key(json, "id", false, "Unique in this file. References and parents use it.");
+    write_actor_types(json, rp_world_game(writer->world));
+    put_text_key(json, "parent", false, "The id of the parent. Without one the actor is a root.");
+    write_override_keys(writer);
     put_text_key(json, "prefab", false, "A prefab's path, relative to the project.");
     open_key(json, "overrides", "object", "Changes to the prefab's actors, by their ids in it.");
-    put_reference(json, "additionalProperties", "#/definitions/actor");
+    put_reference(json, "additionalProperties", "#/definitions/override");
     rp_json_close(json, '}');
+}
+
+static void write_object(const rp_value_writer *writer,
+                         void (*write_keys)(const rp_value_writer *)) {
+    rp_schema_put_text(writer->json, "type", "object");
+    rp_schema_open(writer->json, "properties");
+    write_keys(writer);
+    rp_schema_close_properties(writer->json);
 }
 
 static void write_scene_keys(const rp_value_writer *writer) {
@@ -124,17 +134,17 @@ void rp_schema_write(rp_json_writer *json, const rp_world *world) {
     // These two are extensions, which VS Code's JSON language server reads.
     rp_schema_put_literal(json, "allowComments", "true");
     rp_schema_put_literal(json, "allowTrailingCommas", "true");
-    rp_schema_put_text(json, "type", "object");
-    rp_schema_open(json, "properties");
-    write_scene_keys(&writer);
-    rp_schema_close_properties(json);
+    write_object(&writer, write_scene_keys);
 
     rp_schema_open(json, "definitions");
     rp_schema_open(json, "actor");
-    rp_schema_put_text(json, "type", "object");
-    rp_schema_open(json, "properties");
-    write_actor_keys(&writer);
-    rp_schema_close_properties(json);
+    write_object(&writer, write_actor_keys);
+    rp_json_close(json, '}');
+    rp_schema_open(json, "override");
+    write_object(&writer, write_override_keys);
+    rp_json_close(json, '}');
+    open_key(json, "components", "object", "Components by name. null takes one off.");
+    write_components(&writer, false);
     rp_json_close(json, '}');
     rp_json_close(json, '}');
     rp_json_close(json, '}');

@@ -35,6 +35,11 @@ clang_accepts_every_command() {
 rule_compile_commands_follow_new_files_and_a_move() {
     tool 0 new game
     clang_accepts_every_command game 1
+    mv game "moved game"
+    write "moved game/src/shared.h" <<<'enum { LIVES = 3 };'
+    write_c "moved game/src/rules/lives.c" <<<$'#include "shared.h"\nconst int lives = LIVES;'
+    tool 0 build "moved game"
+    clang_accepts_every_command "moved game" 2
 }
 
 rule_nothing_is_overwritten() {

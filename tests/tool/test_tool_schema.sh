@@ -71,6 +71,11 @@ write_cases() {
         '"components": {"round": {}}' '"components": {"transform": {}}'; do
         actor fail "$text"
     done
+    write game/prefabs/post.json <<<'{"actors": [{"id": "post", "type": "post"}]}'
+    text='"prefab": "prefabs/post.json", "overrides"'
+    actor pass "$text"': {"post": {"name": "n", "components": {"lamp": {"fuel": 1}}}}'
+    actor fail "$text"': {"post": {"components": {"lamp": {"feul": 1}}}}'
+    actor fail "$text"': {"post": {"type": "post"}}'
     scene pass '{"version": 1, "resources": {"round": {"score": 1}}}'
     scene fail '{"version": 2}'
     scene fail '{"resources": {"lamp": {}}}'
@@ -88,7 +93,7 @@ rule_the_schema_agrees_with_the_loader() {
         tool "$([[ $verdict == pass ]] && echo 0 || echo 2)" run game --ticks 0 --scene "${file#*/}"
     done <judged
 
-    jq .definitions.actor.properties.components.properties.lamp.properties $schema >fields
+    jq .definitions.components.properties.lamp.properties $schema >fields
     same "$(jq -c '.reach | [.title, .default, .maximum]' fields)" '["Reach",2.5,20]'
     jq -r .reach.description fields | tr '\n' ' ' | grep -q 'How far it shines.*in m' ||
         fail "no tooltip and unit"
@@ -109,6 +114,15 @@ rule_the_examples_pass() {
         ! grep -q '^fail' out || fail "$example"
         rm -r game
     done
+}
+
+rule_a_build_keeps_the_schema_up_to_date() {
+    write game/scenes/main.json <<<'{}'
+    tool 0 schema game
+    make_counter game
+    same "$(verdicts game/.reprise/scene.schema.json game/scenes/main.json | cut -c 1-4)" fail
+    tool 0 build game
+    same "$(verdicts game/.reprise/scene.schema.json game/scenes/main.json | cut -c 1-4)" pass
 }
 
 rule_what_cannot_be_done_is_refused() {
