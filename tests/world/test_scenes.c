@@ -302,7 +302,7 @@ static void restart(rp_world *world, rp_actor actor UNUSED) {
 static void a_level_can_restart_itself_and_keep_its_ids(void **state) {
     rp_world *world = in_the_cave(*state);
     rp_actor door = rp_find(world, "door");
-    rp_get(world, door, Armor)->value = 77;
+    rp_require(world, door, Armor)->value = 77;
     once("cave:core.update", restart);
     step_times(world, 1);
     assert_false(rp_alive(world, door));
