@@ -78,7 +78,7 @@
 #define RP_DEFINE_COMPONENT(...)                                                                   \
     RP__DEFINE_COMPONENT(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 
-/// Options: .name and .defaults.
+/// Options: .name and .defaults, and for a resource .scene_read and .scene_write.
 #define RP_DEFINE_RESOURCE(...)                                                                    \
     RP__DEFINE_PLAIN(RESOURCE, "a resource", RP__FIRST(__VA_ARGS__, ~),                            \
                      .self_ = &rp__declared_##__VA_ARGS__)

@@ -16,6 +16,9 @@ typedef struct rp_message rp_message;
 typedef struct rp_transform rp_transform;
 /// An actor's entry in the scene that is being loaded. See scene.h.
 typedef struct rp_scene_view rp_scene_view;
+/// What a scene codec reads from and writes to. See codec.h.
+typedef struct rp_scene_value rp_scene_value;
+typedef struct rp_scene_writer rp_scene_writer;
 /// A value as an older version of its type had it. See save.h.
 typedef struct rp_old_value rp_old_value;
 
@@ -89,6 +92,13 @@ typedef struct rp_component {
     const struct rp_swarm_rules *swarm;
     const struct rp_command_rules *command;
     const struct rp_subsystem_rules *subsystem;
+
+    /// A scene codec, for a component or a resource: both hooks or neither. `scene_read` patches a
+    /// copy of the value so far, whose native fields are zero. `deinit` then runs on the value that
+    /// the copy replaces, or on the copy if the hook failed. The hook also runs on scratch values
+    /// while a file is checked, so it must change nothing but `self`.
+    rp_status (*scene_read)(void *self, const rp_world *world, rp_scene_value value);
+    void (*scene_write)(const void *self, const rp_world *world, rp_scene_writer *writer);
 
     // The macros fill these in for speed. Leave them zero.
     rp__tile_hook *tile_hooks_[3];

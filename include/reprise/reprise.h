@@ -6,6 +6,7 @@
 #include <reprise/asset.h>
 #include <reprise/base.h>
 #include <reprise/check.h>
+#include <reprise/codec.h>
 #include <reprise/command.h>
 #include <reprise/component.h>
 #include <reprise/cue.h>

@@ -4,6 +4,7 @@
 
 #include "content/number.h"
 #include "content/prefab_files.h"
+#include "content/scene_codec.h"
 #include "content/scene_expand.h"
 #include "content/scene_ids.h"
 #include "world/load.h"
@@ -120,11 +121,29 @@ static rp_status spawn_all(loader *load) {
     return status;
 }
 
+// The world releases only what it has woken.
+static void release_value(loader *load, rp_actor actor, const rp_component *component) {
+    void *value = component->scene_read && rp_component_has(load->world, actor, component)
+                      ? rp_load_component(load->world, actor, component)
+                      : NULL;
+    if (value)
+        rp_codec_release(load->world, component, value);
+}
+
+static void release_values(loader *load) {
+    for (uint32_t id = 0; rp_game_component(load->plan.game, id); id++) {
+        const rp_component *component = rp_game_component(load->plan.game, id);
+        for (size_t i = 0; component->scene_read && component->deinit && i < load->all.count; i++)
+            release_value(load, load->all.actors[i].actor, component);
+    }
+}
+
 static rp_status fill_component(loader *load, const rp_scene_view *entry, rp_actor actor,
                                 const rp_json *json) {
     rp_value_reader *reader = &entry->plan->reader;
     const rp_component *component = rp_game_find_component(load->plan.game, json->key);
     if (json->kind == RP_JSON_NULL) {
+        release_value(load, actor, component);
         if (rp_component_has(load->world, actor, component))
             rp_load_omit(load->world, actor, component);
         return RP_OK;
@@ -136,7 +155,7 @@ static rp_status fill_component(loader *load, const rp_scene_view *entry, rp_act
     if (returns && component->type->size)
         memcpy(value, rp_game_defaults(load->plan.game, entry->type, component),
                component->type->size);
-    if (!rp_scene_read_component(reader, json, component, value, &enabled) ||
+    if (!rp_scene_read_component(reader, entry, json, component, value, &enabled) ||
         reader->status != RP_OK)
         return reader->status;
     return rp_component_set_enabled(load->world, actor, component, enabled);
@@ -220,7 +239,7 @@ static rp_status fill_resources(loader *load) {
         memcpy(old, value, resource->type->size);
         rp_value_copy_authored(resource->type, value,
                                rp_game_defaults(load->plan.game, NULL, resource));
-        rp_scene_read_component(&load->plan.reader, json, resource, value, NULL);
+        rp_scene_read_component(&load->plan.reader, NULL, json, resource, value, NULL);
     }
     return load->plan.reader.status;
 }
@@ -248,6 +267,8 @@ static rp_status build(loader *load) {
             status = attach_descendants(load, &actors[i]);
     if (status == RP_OK)
         status = fill_resources(load);
+    if (status != RP_OK)
+        release_values(load);
     if (status == RP_OK)
         status = rp_load_finish(load->world, &load->culprit);
     else

@@ -1,9 +1,10 @@
 // Checks a whole scene before anything is built. It goes on after each complaint, and a plan with
-// no complaint can fail to load only for lack of room or through an `awake` hook.
+// no complaint can fail to load only for lack of room or through a hook.
 #include "content/scene_plan.h"
 
 #include "base/message.h"
 #include "content/prefab_files.h"
+#include "content/scene_codec.h"
 #include "content/scene_expand.h"
 #include "content/scene_ids.h"
 #include "schema/shape.h"
@@ -112,14 +113,26 @@ static const rp_component *named_component(rp_scene_plan *plan, const rp_json *m
     return NULL;
 }
 
-bool rp_scene_read_component(rp_value_reader *reader, const rp_json *json,
-                             const rp_component *component, void *value, bool *enabled) {
+bool rp_scene_read_component(rp_value_reader *reader, const rp_scene_view *entry,
+                             const rp_json *json, const rp_component *component, void *value,
+                             bool *enabled) {
     bool resource = component->storage == RP_STORAGE_RESOURCE;
     reader->subject = (rp_subject){resource ? "resource" : "component", component->name};
-    reader->ignored_key = rp_scene_switch_key(component);
-    rp_value_read(reader, json, component->type, value);
-    const rp_json *given = reader->ignored_key ? rp_json_get(json, reader->ignored_key) : NULL;
-    reader->ignored_key = NULL;
+    const rp_json *given;
+    if (component->scene_read) {
+        given = rp_codec_switch(json, component);
+        if (value)
+            rp_codec_read(reader, json, component, value);
+        else
+            rp_codec_check(reader, entry, json, component);
+        if (value && reader->status == RP_OK)
+            reader->status = reader->document->status;
+    } else {
+        reader->ignored_key = rp_scene_switch_key(component);
+        rp_value_read(reader, json, component->type, value);
+        given = reader->ignored_key ? rp_json_get(json, reader->ignored_key) : NULL;
+        reader->ignored_key = NULL;
+    }
     if (given) {
         reader->subject = (rp_subject){"the switch of component", component->name};
         rp_value_read(reader, given, RP_TYPE(bool), enabled);
@@ -167,7 +180,7 @@ static void check_components(rp_scene_plan *plan, const rp_scene_view *entry, bo
         bool wanted = member->kind != RP_JSON_NULL;
         omits |= !wanted;
         if (wanted)
-            rp_scene_read_component(&plan->reader, member, component, NULL, NULL);
+            rp_scene_read_component(&plan->reader, entry, member, component, NULL, NULL);
         if (type_known && wanted)
             check_requirements(plan, entry, component, member->key_offset);
         if (type_known && component->storage == RP_STORAGE_EMBEDDED &&
@@ -441,7 +454,7 @@ void rp_scene_plan_make(rp_scene_plan *plan) {
          member = rp_json_next(member)) {
         const rp_component *resource = named_component(plan, member, true);
         if (resource)
-            rp_scene_read_component(&plan->reader, member, resource, NULL, NULL);
+            rp_scene_read_component(&plan->reader, NULL, member, resource, NULL, NULL);
     }
     for (size_t i = 0; i < plan->entry_count; i++)
         check_entry(plan, &plan->entries[i]);

@@ -95,9 +95,11 @@ static inline rp_value_reader *rp_scene_reader_for(rp_scene_plan *plan,
 }
 
 // Reads one member of "components" or "resources" into `value`, or only checks it if that is null.
+// `entry` is null for a resource.
 // Returns whether it gives the instance's switch, which then goes to `*enabled`.
-bool rp_scene_read_component(rp_value_reader *reader, const rp_json *json,
-                             const rp_component *component, void *value, bool *enabled);
+bool rp_scene_read_component(rp_value_reader *reader, const rp_scene_view *entry,
+                             const rp_json *json, const rp_component *component, void *value,
+                             bool *enabled);
 
 // The key of a component's on-off switch, or null if it has none. A field keeps its own name.
 static inline const char *rp_scene_switch_key(const rp_component *component) {

@@ -1,7 +1,7 @@
 // What an `awake` hook can ask about its actor's entry. Nothing here allocates or changes anything.
 #include <reprise/scene.h>
 
-#include "content/scene_plan.h"
+#include "content/scene_codec.h"
 
 static const rp_scene_view *entry_of(const rp_scene_view *view) {
     while (view->is_override)
@@ -34,7 +34,9 @@ bool rp_scene_view_has(const rp_scene_view *view, const char *component, const c
                                   : rp_json_get(view->components, component);
         if (json && json->kind == RP_JSON_NULL)
             return false;
-        if (rp_value_gives(json, found->type, path ? path : ""))
+        if (found->scene_read && path && *path
+                ? rp_json_get(rp_codec_part(json, found), path) != NULL
+                : rp_value_gives(json, found->type, path ? path : ""))
             return true;
     }
     return false;

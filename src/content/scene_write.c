@@ -3,8 +3,8 @@
 #include <reprise/scene.h>
 
 #include "content/number.h"
+#include "content/scene_codec.h"
 #include "content/scene_order.h"
-#include "content/scene_plan.h"
 #include "world/calls.h"
 #include "world/load.h"
 
@@ -25,6 +25,8 @@ typedef struct saver {
     const rp_component **components; // Room for all that the game has.
     uint32_t component_count;
     const char *section; // The key of an object that is opened when it gets its first member.
+    const rp_component *culprit; // The one whose `scene_write` made the mistake.
+    const char *mistake;
 } saver;
 
 static void open_section(saver *save) {
@@ -110,11 +112,32 @@ static void write_transform(saver *save, rp_actor actor, const rp_actor_type *ty
     end_section(save);
 }
 
+// False if the fields are to be written instead.
+static bool write_by_codec(saver *save, const rp_component *component, const void *value,
+                           bool enabled) {
+    if (save->everything || !component->scene_write)
+        return false;
+    put_section_key(save, component->name);
+    const char *mistake = rp_codec_write(&save->values, component, value, enabled);
+    if (mistake) {
+        save->culprit = component;
+        save->mistake = mistake;
+    }
+    return true;
+}
+
+static rp_status blame_codec(const saver *save) {
+    return rp_world_fail(save->world, RP_INVALID_ARGUMENT, "%s.scene_write %s", save->culprit->name,
+                         save->mistake);
+}
+
 static void write_component(saver *save, rp_actor actor, const rp_actor_type *type,
                             const rp_component *component) {
     const void *value = rp_component_read(save->world, actor, component);
     const void *base = rp_game_defaults(save->game, type, component);
     bool enabled = rp_component_enabled(save->world, actor, component);
+    if (write_by_codec(save, component, value, enabled))
+        return;
     if (enabled && !needs_writing(save, component->type, value, base) &&
         rp_type_lists(type, component))
         return;
@@ -185,7 +208,8 @@ static void write_resources(saver *save) {
         const void *base = rp_game_defaults(save->game, NULL, resource);
         if (!value) {
             save->json.status = RP_OUT_OF_MEMORY;
-        } else if (needs_writing(save, resource->type, value, base)) {
+        } else if (needs_writing(save, resource->type, value, base) &&
+                   !write_by_codec(save, resource, value, true)) {
             put_section_key(save, resource->name);
             rp_value_write(&save->values, resource->type, value, base);
         }
@@ -278,9 +302,10 @@ static rp_status write_file(rp_world *world, const char *path, bool everything) 
     saver save = {.world = world, .everything = everything, .json = {.file = &file}};
     rp_status status = write_world(&save);
     rp_buffer_release(save.json.allocator, &save.json.text);
-    if (status == RP_OUT_OF_MEMORY) {
+    if (status == RP_OUT_OF_MEMORY || save.culprit) {
         rp_os_output_abandon(&file);
-        return rp_world_fail(world, status, "%s: out of memory", path);
+        return save.culprit ? blame_codec(&save)
+                            : rp_world_fail(world, status, "%s: out of memory", path);
     }
     if (rp_os_output_commit(&file, &error) != RP_OK)
         return rp_world_fail(world, error.status, "%s", error.message);
@@ -301,6 +326,8 @@ static rp_status write_text(rp_world *world, char **text, size_t *size_bytes, bo
     if (*text)
         memcpy(*text, save.json.text.bytes, *size_bytes);
     rp_buffer_release(save.json.allocator, &save.json.text);
+    if (save.culprit)
+        return blame_codec(&save);
     return *text ? RP_OK : rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
 }
 

@@ -40,6 +40,10 @@ static const char *flaw_of(const rp_component_info *info) {
     if (!info->size && (storage == RP_STORAGE_RESOURCE || storage == RP_STORAGE_INPUT ||
                         storage == RP_STORAGE_SWARM))
         return "needs fields";
+    if (!type->scene_read != !type->scene_write)
+        return "needs both `scene_read` and `scene_write`, or neither";
+    if (type->scene_read && (storage > RP_STORAGE_RESOURCE || !info->size))
+        return "cannot have a scene codec: that is for a component or resource with fields";
     if (type->migrate && !type->version)
         return "has a `migrate` hook that could never run; give it a `.version` above the last "
                "release's";

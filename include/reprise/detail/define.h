@@ -5,6 +5,7 @@
 #ifndef REPRISE_DETAIL_DEFINE_H
 #define REPRISE_DETAIL_DEFINE_H
 
+#include <reprise/codec.h>
 #include <reprise/detail/arithmetic.h>
 #include <reprise/detail/struct.h>
 
@@ -103,7 +104,9 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     T defaults;                                                                                    \
     const char *was;                                                                               \
     uint32_t version;                                                                              \
-    rp_status (*migrate)(T *, const rp_old_value *);
+    rp_status (*migrate)(T *, const rp_old_value *);                                               \
+    rp_status (*scene_read)(T *, const rp_world *, rp_scene_value);                                \
+    void (*scene_write)(const T *, const rp_world *, rp_scene_writer *);
 
 #define RP__DEFINE_COMPONENT(...) RP__DEFINE_COMPONENT_AS(__VA_ARGS__)
 #define RP__DEFINE_COMPONENT_AS(T, ...)                                                            \
@@ -191,6 +194,15 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     static rp_status rp__migrate_##T(void *self, const rp_old_value *old) {                        \
         return rp__options_##T.migrate ? rp__options_##T.migrate(self, old) : RP_OK;               \
     }                                                                                              \
+    static rp_status rp__scene_read_##T(void *self, const rp_world *world, rp_scene_value value) { \
+        return rp__options_##T.scene_read ? rp__options_##T.scene_read(self, world, value)         \
+                                          : RP_OK;                                                 \
+    }                                                                                              \
+    static void rp__scene_write_##T(const void *self, const rp_world *world,                       \
+                                    rp_scene_writer *writer) {                                     \
+        if (rp__options_##T.scene_write)                                                           \
+            rp__options_##T.scene_write(self, world, writer);                                      \
+    }                                                                                              \
     rp_component rp__declared_##T = {0};                                                           \
     RP__ON_LOAD(T) {                                                                               \
         static T defaults;                                                                         \
@@ -204,6 +216,8 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
                            .was = rp__options_##T.was,                                             \
                            .version = rp__options_##T.version,                                     \
                            RP__HOOK_IF_GIVEN(T, migrate),                                          \
+                           RP__HOOK_IF_GIVEN(T, scene_read),                                       \
+                           RP__HOOK_IF_GIVEN(T, scene_write),                                      \
                            .cell_ = RP__NEXT_CELL(),                                               \
                            .file = __FILE__,                                                       \
                            __VA_ARGS__};                                                           \
