@@ -11,6 +11,7 @@
 
 #include <reprise/actor.h>
 #include <reprise/component.h>
+#include <reprise/prefab.h>
 #include <reprise/transform.h>
 #include <reprise/world.h>
 
@@ -23,6 +24,7 @@ typedef struct loader {
     rp_world *world;
     const rp_allocator *allocator;
     const char *prefix; // Null for none.
+    const char *scene;  // Null for the main one.
     rp_number_text chosen_prefix;
     rp_buffer id;
     rp_buffer old_resources; // Each padded for alignment, in the order of the scene.
@@ -262,12 +264,15 @@ static rp_status build(loader *load) {
     const rp_scene_actor *actors = load->all.actors;
     for (size_t i = 0; i < load->all.count && status == RP_OK; i++)
         status = fill(load, actors[i].view, &actors[i]);
-    for (size_t i = 0; i < load->all.count && status == RP_OK; i++)
+    for (size_t i = 0; i < load->all.count && status == RP_OK; i++) {
         if (!actors[i].parent)
             status = attach_descendants(load, &actors[i]);
+        if (!actors[i].parent && load->scene && status == RP_OK)
+            status = rp_set_scene(load->world, actors[i].actor, load->scene);
+    }
     if (status == RP_OK)
         status = fill_resources(load);
-    if (status != RP_OK)
+    if (status != RP_OK || rp_is_document(load->world))
         release_values(load);
     if (status == RP_OK)
         status = rp_load_finish(load->world, &load->culprit);
@@ -310,6 +315,7 @@ static rp_status load_document(loader *load, const rp_scene_options *options) {
     load->plan.files = &load->files;
     load->files.scene = &load->plan;
     load->files.root = options ? options->root : NULL;
+    load->scene = options && options->scene && *options->scene ? options->scene : NULL;
     load->prefix = options && options->prefix && *options->prefix ? options->prefix : NULL;
     if (load->plan.document.root)
         check(load);

@@ -12,6 +12,10 @@ typedef struct claim {
     uint64_t former_owner;
 } claim;
 
+bool rp_is_document(const rp_world *world) {
+    return world->inert;
+}
+
 rp_status rp_load_begin(rp_world *world) {
     rp_status status = rp_check_changeable(world, "load a scene");
     if (status)

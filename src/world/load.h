@@ -12,6 +12,9 @@
 // Like rp_string_intern, with a status.
 rp_status rp_world_intern(rp_world *world, const char *text, rp_string *string);
 
+// Whether no hook will ever run in this world.
+bool rp_is_document(const rp_world *world);
+
 // Refused inside a callback or a batch.
 rp_status rp_load_begin(rp_world *world);
 

@@ -5,11 +5,13 @@
 
 #include <stdio.h>
 
-// An instance that never had `awake` gets no hook.
+// An instance that never had `awake` gets no hook, unless a scene codec may have given it
+// something to release.
 static void call_if_due(rp_world *world, const rp_component_info *info, uint32_t slot,
                         rp_callback callback) {
+    bool owns = callback == RP_CALL_DEINIT && world->loading && info->descriptor->scene_read;
     if (!rp_store_has(&world->store, info->id, slot) ||
-        rp_has_flag(world, info->id, RP_ASLEEP, slot))
+        (!owns && rp_has_flag(world, info->id, RP_ASLEEP, slot)))
         return;
     if (callback != RP_CALL_ON_DISABLE || rp_has_flag(world, info->id, RP_ENABLED, slot))
         rp_call(world, info, slot, callback);

@@ -226,6 +226,34 @@ static void a_path_cannot_leave_the_project(void **state) {
     assert_int_equal(rp_scene_load(*state, "in.json", &options), RP_OK);
 }
 
+static void a_load_can_join_a_named_scene(void **state) {
+    rp_world *world = *state;
+    assert_int_equal(rp_set_scene_presented(world, "yard", false), RP_OK);
+    assert_int_equal(
+        rp_scene_load(world, "prefabs/cart.json", &(rp_scene_options){.scene = "yard"}), RP_OK);
+    assert_string_equal(rp_scene_of(world, rp_find(world, "wheel/hub")), "yard");
+    assert_int_equal(rp_scene_close(world, "yard"), RP_OK);
+    assert_int_equal(rp_world_get_stats(world).actors, 0);
+}
+
+static void a_file_is_defined_under_its_path(void **state) {
+    rp_world *world = *state;
+    rp_scene_options options = {.root = "prefabs"};
+    put_file(
+        "prefabs/level.json",
+        "{'resources': {'round': {'score': 4}}, 'actors': [{'id': 'w', 'prefab': 'wheel.json'}]}");
+    assert_int_equal(rp_define_file(world, "level.json", &options), RP_OK);
+    assert_int_equal(rp_world_get_stats(world).actors, 0);
+    put_file("prefabs/level.json", "{'actor': []}");
+    assert_int_equal(rp_define_file(world, "level.json", &options), RP_BAD_INPUT);
+    assert_contains(rp_world_error(world), "level.json:1:2: unknown key");
+    assert_int_equal(rp_define_file(world, "../level.json", &options), RP_BAD_INPUT);
+    assert_contains(rp_world_error(world), "'../level.json' leads out of the project");
+    assert_int_equal(rp_scene_open(world, "level.json", NULL), RP_OK);
+    assert_string_equal(target_of(world, "w/hub"), "w");
+    assert_int_equal(rp_get_resource(world, Round)->score, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(references_stay_in_their_copy_and_a_scene_reaches_in),
@@ -240,6 +268,8 @@ int main(void) {
         WORLD_TEST(prefabs_nest_64_deep_and_no_more),
         WORLD_TEST(a_vast_expansion_is_refused_before_it_is_made),
         WORLD_TEST(a_path_cannot_leave_the_project),
+        WORLD_TEST(a_load_can_join_a_named_scene),
+        WORLD_TEST(a_file_is_defined_under_its_path),
     };
     return cmocka_run_group_tests(tests, write_prefabs, leave_temporary_folder);
 }

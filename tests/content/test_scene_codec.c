@@ -124,6 +124,15 @@ static void a_failed_awake_releases_the_values_that_never_woke(void **state) {
     assert_int_equal(built, released);
 }
 
+static void a_document_keeps_nothing_to_release(void **state) {
+    rp_actor bar;
+    assert_int_equal(rp_define_file(*state, "swing.json", NULL), RP_OK);
+    assert_int_equal(built, released);
+    assert_int_equal(rp_instantiate(*state, "swing.json", &bar), RP_OK);
+    const Rope *rope = rp_require(*state, rp_first_child(*state, bar), Rope);
+    assert_true(rope->most == 9 && !rope->table);
+}
+
 static void a_saved_scene_has_the_form_of_the_codec(void **state) {
     rp_world *world = *state;
     load(world, SWING("'rope': {'$enabled': false}"));
@@ -215,6 +224,7 @@ int main(void) {
         WORLD_TEST(an_override_patches_the_value_and_the_old_one_is_released),
         WORLD_TEST(errors_have_their_place_and_leave_nothing),
         WORLD_TEST(a_failed_awake_releases_the_values_that_never_woke),
+        WORLD_TEST(a_document_keeps_nothing_to_release),
         WORLD_TEST(a_saved_scene_has_the_form_of_the_codec),
         WORLD_TEST(a_mistake_of_the_write_hook_fails_the_save),
         WORLD_TEST(half_a_codec_is_refused),
