@@ -53,10 +53,10 @@ typedef struct rp_reload_event {
 RP_API bool rp_reloader_poll(rp_reloader *reloader, rp_reload_event *event);
 
 /// Replaces `*world` with a world of `game` that has its options and its state, migrated as a save
-/// is. Handles hold, and what faults had stopped or disabled runs again. A recording ends.
-/// The new world gets `init` and `resume`, and then the old one `deinit` and `release`. Like a
-/// fork, it has no listeners, profiler or references, and only its subsystems' services.
-/// On failure `*world` goes on as it was, and has the error. `options` may be null.
+/// is. Handles and assets hold, and what faults had stopped or disabled runs again. A recording
+/// ends. The new world gets `init` and `resume`, and then the old one `deinit` and `release`. Like
+/// a fork, it has no listeners, profiler or references, and only its subsystems' services. On
+/// failure `*world` goes on as it was, and has the error. `options` may be null.
 RP_API rp_status rp_world_reload(rp_world **world, rp_game *game, const rp_load_options *options);
 
 RP_END_DECLARATIONS

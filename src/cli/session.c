@@ -70,19 +70,21 @@ void rp_session_explain(rp_session *session) {
         rp_console_say("%s", message);
 }
 
-static const char *scene_name(const rp_project *project, const char *scene) {
+const char *rp_session_scene_name(const rp_session *session, const char *scene) {
+    const rp_project *project = &session->project;
     return scene ? scene : project->main_scene ? project->main_scene : RP_DEFAULT_SCENE;
 }
 
 const char *rp_session_scene_path(rp_session *session, const char *scene) {
     rp_project *project = &session->project;
-    return rp_path_under(&project->arena, project->root, scene_name(project, scene));
+    return rp_path_under(&project->arena, project->root, rp_session_scene_name(session, scene));
 }
 
 static int load_scene(rp_session *session, const char *scene) {
     rp_project *project = &session->project;
     bool named = scene || project->main_scene;
-    const char *name = scene_name(project, scene), *path = rp_session_scene_path(session, scene);
+    const char *name = rp_session_scene_name(session, scene),
+               *path = rp_session_scene_path(session, scene);
     if (!rp_path_exists(path)) {
         if (!named && rp_game_rules(session->loaded.game)->setup)
             return RP_EXIT_SUCCESS;
@@ -100,6 +102,26 @@ static int load_scene(rp_session *session, const char *scene) {
     return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
 }
 
+int rp_session_define_prefabs(rp_session *session) {
+    const char *root = session->project.root;
+    rp_arena arena = {0};
+    rp_words files = {0};
+    rp_error error;
+    bool sound = rp_files_list(&arena, root, "prefabs", &files, &error) == RP_OK;
+    if (!sound)
+        rp_console_say("%s", error.message);
+    for (size_t i = 0; i < files.count; i++) {
+        const char *suffix = strrchr(files.items[i], '.');
+        if (suffix && strcmp(suffix, ".json") == 0 &&
+            rp_define_file(session->world, files.items[i], &(rp_scene_options){.root = root})) {
+            rp_session_explain(session);
+            sound = false;
+        }
+    }
+    rp_give_back(&arena);
+    return sound ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
+}
+
 uint32_t rp_thread_count(rp_number threads) {
     uint64_t count = threads.given ? threads.value : rp_processor_count();
     return count < RP_MAX_THREADS ? (uint32_t)count : RP_MAX_THREADS;
@@ -109,7 +131,13 @@ int rp_session_create_world(rp_session *session, rp_world_options options) {
     options.tick_rate = session->project.tick_rate;
     options.logger = (rp_logger){say_log, session};
     rp_error error;
-    session->world = rp_world_create(session->loaded.game, &options, &error);
+    if (!session->assets)
+        session->assets = rp_asset_library_create(
+            session->project.root, &(rp_asset_library_options){.logger = rp_console_logger},
+            &error);
+    options.assets = session->assets;
+    session->world =
+        options.assets ? rp_world_create(session->loaded.game, &options, &error) : NULL;
     if (!session->world) {
         rp_console_say("%s", error.message);
         return RP_EXIT_BAD_INPUT;
@@ -149,6 +177,8 @@ int rp_session_load(rp_session *session, const char *save, const rp_load_options
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options) {
     int status = rp_session_create_world(session, options);
     if (status == RP_EXIT_SUCCESS)
+        status = rp_session_define_prefabs(session);
+    if (status == RP_EXIT_SUCCESS)
         status = load_scene(session, scene);
     if (status != RP_EXIT_SUCCESS)
         return status;
@@ -173,11 +203,14 @@ int rp_session_end_recording(rp_session *session) {
 int rp_session_close(rp_session *session) {
     static rp_tick last_tick;
     if (session->world) {
+        rp_assets_wait(session->world); // So that a missing one is always reported.
         last_tick = *rp_world_tick(session->world);
         rp_crash_guard_note("while its world was being destroyed", &last_tick);
     }
     rp_world_destroy(session->world);
     session->world = NULL;
+    rp_asset_library_destroy(session->assets);
+    session->assets = NULL;
     rp_crash_guard_note("while it was being unloaded", NULL);
     if (session->reloader)
         rp_reloader_destroy(session->reloader);

@@ -6,6 +6,7 @@
 #include "cli/options.h"
 #include "project/module.h"
 
+#include <reprise/asset.h>
 #include <reprise/reload.h>
 #include <reprise/save.h>
 #include <reprise/world.h>
@@ -14,6 +15,7 @@ typedef struct rp_session {
     rp_project project;
     rp_loaded_game loaded;
     rp_reloader *reloader; // If there is one, the game in `loaded` is its to unload.
+    rp_asset_library *assets;
     rp_world *world;
     uint64_t faults; // As of the latest message, since a world that is gone cannot be asked.
     uint64_t earlier_faults; // Of those, the ones in worlds that reloads have replaced.
@@ -39,10 +41,15 @@ int rp_session_create_world(rp_session *session, rp_world_options options);
 int rp_session_load(rp_session *session, const char *save, const rp_load_options *how,
                     rp_world_options options);
 
-// Where `scene`, or the main one if that is null, lies.
+// The name of `scene`, or of the main one if that is null, and where it lies.
+const char *rp_session_scene_name(const rp_session *session, const char *scene);
 const char *rp_session_scene_path(rp_session *session, const char *scene);
 
-// Creates the world, loads `scene` (null means the project's main one) and runs the game's setup.
+// Defines each JSON file under prefabs/ by its path, going on past those that are refused.
+int rp_session_define_prefabs(rp_session *session);
+
+// Creates the world, defines the prefabs, loads `scene` (null means the project's main one) and
+// runs the game's setup.
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options);
 
 // Says why the latest call on the world failed, unless that is a fault, which the log has shown.

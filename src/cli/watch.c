@@ -5,10 +5,12 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/crash.h"
+#include "cli/watch_content.h"
 #include "project/reloader.h"
 #include "world/world.h"
 
 #include <reprise/command.h>
+#include <reprise/prefab.h>
 #include <reprise/replay.h>
 
 #include <inttypes.h>
@@ -20,7 +22,10 @@ enum { LONGEST_NAP = 4000000, LONGEST_DELAY = 250000000, SECOND = 1000000000 };
 typedef struct watch {
     rp_session *session;
     const rp_watch_options *options;
-    uint32_t generation; // The one that is running.
+    rp_watched_scene scene;
+    bool content_saved;
+    uint64_t next_refresh; // Of the assets, which need not all lie in a watched folder.
+    uint32_t generation;   // The one that is running.
     uint32_t recordings;
     int status;
     bool waiting; // The user has been told that the world does not tick.
@@ -90,12 +95,32 @@ static void take_code(watch *self, const rp_reload_event *event) {
         rp_world_set_profiler(session->world, rp_trace_note, self->options->trace);
     self->generation = rp_reloader_generation(session->reloader);
     self->waiting = false;
+    rp_move_content(session, &self->scene);
     double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
     rp_console_say("tick %" PRIu64 ": reloaded as generation %" PRIu32
                    ", %.3f s after the save (compiler %.3f s, swap %.3f s)",
                    rp_world_tick(session->world)->number, self->generation,
                    event->elapsed_seconds + swap_seconds, event->compiler_seconds, swap_seconds);
     rp_session_refresh_editor_files(session);
+}
+
+static bool is_under(const char *path, const char *folder) {
+    return strncmp(path, folder, strlen(folder)) == 0;
+}
+
+static void take_file(watch *self, const rp_reload_event *event) {
+    rp_world *world = self->session->world;
+    const char *path = event->text;
+    if (strcmp(path, "reprise.json") == 0) {
+        rp_console_say("reprise.json has changed, which takes effect at the next start");
+    } else if (is_under(path, "scenes/") || is_under(path, "prefabs/")) {
+        end_recording(self);
+        self->content_saved = true;
+        if (event->kind == RP_RELOAD_DELETED && rp_is_defined(world, path))
+            rp_define(world, path, NULL);
+    } else {
+        self->next_refresh = 0;
+    }
 }
 
 static void take_events(watch *self) {
@@ -105,9 +130,12 @@ static void take_events(watch *self) {
             take_code(self, &event);
         else if (event.kind == RP_RELOAD_FAILED)
             say_failure(self, event.text);
-        else if (strcmp(event.text, "reprise.json") == 0)
-            rp_console_say("reprise.json has changed, which takes effect at the next start");
+        else
+            take_file(self, &event);
     }
+    if (self->content_saved)
+        rp_take_saved_content(self->session, &self->scene);
+    self->content_saved = false;
     if (any)
         record_anew(self);
 }
@@ -137,12 +165,17 @@ static bool tick(watch *self, rp_outcome *outcome) {
 
 int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *outcome) {
     watch self = {.session = session, .options = options, .generation = 1, .recordings = 1};
+    self.scene = rp_watched_scene_open(session, options->scene);
     rp_console_say("watching %s", session->project.path);
     uint64_t began = rp_os_clock_nanoseconds(), due = began;
     for (uint64_t periods = 0;
          !rp_interrupted() && (!options->ticks.given || periods < options->ticks.value);) {
         take_events(&self);
         uint64_t now = rp_os_clock_nanoseconds();
+        if (now >= self.next_refresh) {
+            rp_asset_library_refresh(session->assets);
+            self.next_refresh = now + SECOND;
+        }
         if (now < due) {
             long nap = due - now < LONGEST_NAP ? (long)(due - now) : LONGEST_NAP;
             nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
@@ -156,5 +189,6 @@ int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *o
     }
     outcome->seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
     end_recording(&self);
+    rp_watched_scene_close(&self.scene);
     return self.status;
 }

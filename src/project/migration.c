@@ -1,5 +1,6 @@
 // Moves a world's state into a world of another game. The new world is whole before the old one is
 // touched, so a refusal costs nothing. No actor is born or dies, so neither world's hooks say so.
+#include <reprise/asset.h>
 #include <reprise/reload.h>
 #include <reprise/service.h>
 
@@ -36,7 +37,9 @@ static rp_status move_state(rp_world *old, rp_world *successor, const rp_load_op
     rp_buffer archive = {0};
     rp_status status = rp_archive_write(old, &archive);
     if (!status) {
-        status = rp_archive_read(successor, archive.bytes, archive.size, &how);
+        status = rp_assets_inherit(successor, old);
+        if (!status)
+            status = rp_archive_read(successor, archive.bytes, archive.size, &how);
         if (!status && successor->state.stopped)
             status = rp_report_stop(successor);
         if (status)

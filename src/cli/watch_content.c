@@ -1,0 +1,105 @@
+// Any file may be a part of any other, so a save reads them all again. Only differences reach the
+// world, which makes that harmless.
+#include "cli/watch_content.h"
+
+#include "archive/sections.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "project/reloader.h"
+
+#include <reprise/prefab.h>
+#include <reprise/reapply.h>
+#include <reprise/scene.h>
+
+#include <inttypes.h>
+
+static void say_error(rp_session *session, rp_world *world) {
+    rp_reloader_note(session->reloader, rp_world_error(world));
+    rp_console_say("%s", rp_world_error(world));
+}
+
+// A file that is missing is an empty scene only for a game that began without one.
+static rp_world *read_scene(rp_session *session, const char *name, bool may_be_missing) {
+    rp_world *document = rp_document_create(session->world);
+    if (!document) {
+        say_error(session, session->world);
+        return NULL;
+    }
+    rp_arena arena = {0};
+    const char *root = session->project.root, *path = rp_path_under(&arena, root, name);
+    if ((!may_be_missing || rp_path_exists(path)) &&
+        rp_scene_load(document, path, &(rp_scene_options){.name = name, .root = root}) != RP_OK) {
+        say_error(session, document);
+        rp_world_destroy(document);
+        document = NULL;
+    }
+    rp_give_back(&arena);
+    return document;
+}
+
+rp_watched_scene rp_watched_scene_open(rp_session *session, const char *name) {
+    name = rp_session_scene_name(session, name);
+    return (rp_watched_scene){.name = name, .applied = read_scene(session, name, true)};
+}
+
+void rp_watched_scene_close(rp_watched_scene *scene) {
+    rp_world_destroy(scene->applied);
+    scene->applied = NULL;
+}
+
+// With no earlier document there is no telling what an edit is, so this one is only kept.
+static bool reapply(rp_session *session, rp_watched_scene *scene) {
+    bool empty = scene->applied && !rp_world_get_stats(scene->applied).actors;
+    rp_world *saved = read_scene(session, scene->name, empty);
+    if (saved && scene->applied &&
+        rp_scene_reapply(session->world, scene->applied, saved, NULL) != RP_OK) {
+        say_error(session, session->world);
+        rp_world_destroy(saved);
+        return false;
+    }
+    if (saved) {
+        rp_world_destroy(scene->applied);
+        scene->applied = saved;
+    }
+    return saved != NULL;
+}
+
+void rp_take_saved_content(rp_session *session, rp_watched_scene *scene) {
+    bool defined = rp_session_define_prefabs(session) == RP_EXIT_SUCCESS;
+    scene->behind = !reapply(session, scene);
+    rp_console_say("tick %" PRIu64 ": %s", rp_world_tick(session->world)->number,
+                   defined && !scene->behind ? "reloaded the scene and the prefabs"
+                                             : "what could not be reloaded stays as it was");
+}
+
+static void ignore_loss(void *context, const char *loss) {
+    (void)context, (void)loss;
+}
+
+// The file would not do: it may hold an edit that the world has yet to get.
+static rp_world *migrate_document(rp_world *world, const rp_world *document) {
+    rp_buffer bytes = {0};
+    rp_load_options options = {.name = "the scene", .report = ignore_loss};
+    rp_reading reading = rp_reading_for(world, &options, false);
+    rp_world *migrated = NULL;
+    reading.inert = rp_document_create(world);
+    if (rp_write_state(document, &(rp_extent){0}, &bytes) &&
+        rp_reading_fill(&reading, bytes.bytes, bytes.size) == RP_OK) {
+        migrated = reading.inert;
+        reading.inert = NULL;
+    }
+    rp_reading_end(&reading);
+    rp_buffer_release(rp_memory_of(document), &bytes);
+    return migrated;
+}
+
+void rp_move_content(rp_session *session, rp_watched_scene *scene) {
+    rp_world *migrated = scene->applied ? migrate_document(session->world, scene->applied) : NULL;
+    rp_world_destroy(scene->applied);
+    scene->applied = migrated ? migrated : read_scene(session, scene->name, true);
+    // An edit may have been refused for want of this code.
+    if (scene->behind)
+        rp_take_saved_content(session, scene);
+    else
+        rp_session_define_prefabs(session);
+}
