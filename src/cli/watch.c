@@ -120,6 +120,9 @@ static void take_file(watch *self, const rp_reload_event *event) {
             rp_define(world, path, NULL);
     } else {
         self->next_refresh = 0;
+        if (rp_data_find(world, path).bytes)
+            rp_console_say("%s has changed, but data is state: the world keeps what it loaded",
+                           path);
     }
 }
 

@@ -3,7 +3,7 @@
 # shellcheck source=tests/tool/watching.sh
 source "$REPRISE_SOURCE_DIR/tests/tool/watching.sh"
 
-# Each counter says its id, its step and whether it has missed a tick.
+# Each counter says its id and its step, and one that is set to 7 instantiates the prefab.
 make_talker() {
     make_counter game 'printf("%s step %d\n", rp_id(world, actor), (int)self->step);
         if (self->step == 7) rp_instantiate(world, "prefabs/deep/cart.json", NULL), self->step = 8;'
@@ -23,8 +23,17 @@ rule_prefabs_are_defined_and_a_bad_one_is_refused() {
     said 'prefabs/bad.json:1:'
 }
 
-rule_saved_scenes_and_prefabs_reach_the_world() {
+rule_saved_scenes_prefabs_and_assets_reach_the_world() {
     make_talker
+    write game/assets/art.txt <<<'art'
+    write game/assets/table.txt <<<'table'
+    cat >>game/src/counter.c <<'END'
+static rp_status setup(rp_world *world) {
+    rp_asset_request(world, "assets/art.txt");
+    return rp_data_load_bytes(world, "assets/table.txt");
+}
+RP_DEFINE_GAME(.setup = setup);
+END
     start_watching game --record run.replay
     edit game/prefabs/deep/cart.json 's/"step": 3/"step": 4/'
     await 'recording to run.2.replay'
@@ -41,6 +50,12 @@ rule_saved_scenes_and_prefabs_reach_the_world() {
     edit game/src/counter.c 's/RP_FIELD(int32_t, step)/RP_FIELD(int32_t, bonus), &/
         s/(int)self->step/& + self->bonus/'
     await 'one step 58'
+
+    # The asset is held across that reload.
+    rm game/assets/art.txt
+    await '*assets/art.txt*'
+    save game/assets/table.txt <<<'another'
+    await 'assets/table.txt has changed*'
     stop_watching
     tool 0 replay game run.6.replay
 }
