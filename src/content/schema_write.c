@@ -50,11 +50,14 @@ static void write_components(const rp_value_writer *writer, bool resources) {
                       : component->storage >= RP_STORAGE_MANDATORY)
             continue;
         rp_schema_open(writer->json, component->name);
-        rp_schema_write_value(writer,
-                              (rp_schema_place){.type = component->type,
-                                                .initial = rp_game_defaults(game, NULL, component),
-                                                .switch_key = rp_scene_switch_key(component),
-                                                .nullable = !resources});
+        rp_schema_place place = {.type = component->type,
+                                 .initial = rp_game_defaults(game, NULL, component),
+                                 .switch_key = rp_scene_switch_key(component),
+                                 .nullable = !resources};
+        if (component->scene_read)
+            rp_schema_put_text(writer->json, "description", "This has a form of its own.");
+        else
+            rp_schema_write_value(writer, place);
         rp_json_close(writer->json, '}');
     }
     rp_schema_close_properties(writer->json);

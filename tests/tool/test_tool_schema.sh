@@ -36,6 +36,10 @@ RP_COMPONENT(Lamp,
              RP_FIELD(float, glare, .transient = true), RP_STATE(RP_FIELD(int32_t, burnt)));
 RP_RESOURCE(Round, RP_FIELD(int32_t, score));
 RP_DEFINE_COMPONENT(Lamp, .name = "lamp", .defaults = {.reach = 2.5f}, .can_disable = true);
+RP_COMPONENT(Dice, RP_FIELD(uint8_t, sides));
+static rp_status read_dice(Dice *self, const rp_world *world, rp_scene_value value) { return RP_OK; }
+static void write_dice(const Dice *self, const rp_world *world, rp_scene_writer *writer) {}
+RP_DEFINE_COMPONENT(Dice, .name = "dice", .scene_read = read_dice, .scene_write = write_dice);
 RP_DEFINE_RESOURCE(Round, .name = "round");
 RP_DEFINE_ACTOR(Post, .name = "post", .components = RP_LIST(Lamp));
 END
@@ -71,6 +75,7 @@ write_cases() {
         '"components": {"round": {}}' '"components": {"transform": {}}'; do
         actor fail "$text"
     done
+    actor pass '"components": {"dice": "2d6"}'
     write game/prefabs/post.json <<<'{"actors": [{"id": "post", "type": "post"}]}'
     text='"prefab": "prefabs/post.json", "overrides"'
     actor pass "$text"': {"post": {"name": "n", "components": {"lamp": {"fuel": 1}}}}'
