@@ -98,8 +98,31 @@ uint32_t rp_json_string_end(const rp_buffer *text, uint32_t offset) {
     return (uint32_t)text->size;
 }
 
+static bool at_prefab_path(const scanner *scan) {
+    return scan->depth == 3 && !scan->wants_key && scan->key_offset &&
+           strncmp(scan->text + scan->key_offset, "\"prefab\"", 8) == 0 &&
+           value_at(scan, scan->open[1].container)->kind == RP_JSON_ARRAY &&
+           value_at(scan, scan->open[2].container)->kind == RP_JSON_OBJECT;
+}
+
+// A path pasted on Windows has single backslashes, and nobody means a tab in `prefabs\tree.json`.
+static void mend_path(scanner *scan, uint32_t end) {
+    for (uint32_t at = scan->at; at + 1 < end; at++) {
+        const char *here = scan->text + at;
+        if (*here != '\\')
+            continue;
+        bool unicode = here[1] == 'u' && strspn(here + 2, "0123456789abcdefABCDEF") >= 4;
+        if (unicode || strchr("\\/\"", here[1]))
+            at++;
+        else
+            scan->strict[at] = '/';
+    }
+}
+
 static bool take_string(scanner *scan) {
     uint32_t end = rp_json_string_end(&scan->document->text, scan->at);
+    if (at_prefab_path(scan))
+        mend_path(scan, end);
     if (!scan->wants_key)
         return add_value(scan, RP_JSON_STRING, end - scan->at);
     scan->key_offset = scan->at;

@@ -55,8 +55,6 @@ const char *rp_prefab_path_tidy(rp_prefab_path *path, const char *text) {
         return "is an absolute path; give it relative to the project";
     if (strlen(text) >= sizeof path->name)
         return "is too long a path";
-    if (strpbrk(text, "\b\f\n\r\t"))
-        return "has a control character; in JSON, write a backslash as \\\\ or use /";
     size_t size = 0;
     while (*text) {
         size_t length = strcspn(text, "/\\");

@@ -226,6 +226,15 @@ static void a_path_cannot_leave_the_project(void **state) {
     assert_int_equal(rp_scene_load(*state, "in.json", &options), RP_OK);
 }
 
+static void a_single_backslash_separates_only_in_the_path_of_a_prefab(void **state) {
+    put_file("prefabs/tree.json", "{'actors': [{}]}");
+    put_file("prefabs/unit.json", "{'actors': [{}]}");
+    load(*state, "{'actors': [{'prefab': 'prefabs\\cart.json'}, {'prefab': 'prefabs\\unit.json'},"
+                 "{'prefab': 'prefabs\\/\\u0074ree.json'},"
+                 "{'id': 'a', 'prefab': 'prefabs\\tree.json', 'name': 'a\\tb'}]}");
+    assert_string_equal(rp_name(*state, rp_find(*state, "a")), "a\tb");
+}
+
 static void a_load_can_join_a_named_scene(void **state) {
     rp_world *world = *state;
     assert_int_equal(rp_set_scene_presented(world, "yard", false), RP_OK);
@@ -268,6 +277,7 @@ int main(void) {
         WORLD_TEST(prefabs_nest_64_deep_and_no_more),
         WORLD_TEST(a_vast_expansion_is_refused_before_it_is_made),
         WORLD_TEST(a_path_cannot_leave_the_project),
+        WORLD_TEST(a_single_backslash_separates_only_in_the_path_of_a_prefab),
         WORLD_TEST(a_load_can_join_a_named_scene),
         WORLD_TEST(a_file_is_defined_under_its_path),
     };
