@@ -147,6 +147,17 @@ void rp_wake_if_doomed(rp_world *world, const rp_command *command) {
     }
 }
 
+static void conclude(rp_world *world, const rp_command *command, rp_status status) {
+    if (status == RP_NOT_IN_WORLD)
+        rp_report_drop(world, command);
+    else if (status)
+        rp_report_failure(world, status, command->origin);
+    if (status == RP_OUT_OF_MEMORY && !rp_actor_is_null(command->actor))
+        rp_abandon_copy(world, command->actor);
+    if (world->toggled.count)
+        rp_settle_toggled(world, false);
+}
+
 static void run_spawn(rp_world *world, const rp_command *command) {
     uint32_t slot = command->actor.index;
     rp_store_clear(&world->store, rp_column_of(world, RP_RESERVED), slot);
@@ -158,11 +169,7 @@ static void run_spawn(rp_world *world, const rp_command *command) {
     }
     if (!command->value_bytes)
         return;
-    rp_status status = rp_move_to_scene(world, slot, rp_scene_of_spawn(command));
-    if (status)
-        rp_report_failure(world, status, command->origin);
-    if (world->toggled.count)
-        rp_settle_toggled(world, false);
+    conclude(world, command, rp_move_to_scene(world, slot, rp_scene_of_spawn(command)));
 }
 
 static void run(rp_world *world, const rp_command *command) {
@@ -176,14 +183,7 @@ static void run(rp_world *world, const rp_command *command) {
         rp_wake_if_doomed(world, command);
     const char *value = rp_command_value(command);
     rp_status status = rp_check(world, command, value, false);
-    if (!status)
-        status = rp_apply(world, command, value);
-    if (status == RP_NOT_IN_WORLD)
-        rp_report_drop(world, command);
-    else if (status)
-        rp_report_failure(world, status, command->origin);
-    if (world->toggled.count)
-        rp_settle_toggled(world, false);
+    conclude(world, command, status ? status : rp_apply(world, command, value));
 }
 
 // Returns false if the command needs the general path.

@@ -39,7 +39,7 @@ typedef enum rp_operation {
     RP_PRESENT_SCENE, // argument: presented.
     RP_CLOSE_SCENE,
     RP_SET_ID,      // value: a string.
-    RP_PUT_RESOURCE // id: the resource, whose authored fields it sets. It has no actor.
+    RP_PUT_RESOURCE // id: the resource. actor: the first of its scene, if any. See scenes.h.
 } rp_operation;
 
 // The actors of one call stand or fall together. One that heads a copy of a definition leads it,

@@ -142,7 +142,7 @@ static rp_status finish(rp_world *world, size_t from, rp_actor *root) {
         // An earlier command's failure is in the log, and is not this call's.
         if (!rp_alive(world, *root))
             *root = RP_NULL_ACTOR;
-        return from && !rp_actor_is_null(*root) ? RP_OK : status;
+        return rp_actor_is_null(*root) ? status : RP_OK;
     }
     world->pending = true;
     world->store.head.direct_slots = 0;
@@ -165,8 +165,6 @@ rp_status rp_instantiate(rp_world *world, const char *name, rp_actor *root) {
     if (!status && !(status = rp_queue_copy(world, key, rp_scene_in(world, rp_hooked_slot(world)),
                                             world->origin, 0, &made)))
         status = finish(world, from, &made);
-    if (status && rp_alive(world, made))
-        rp_despawn(world, made);
     if (root)
         *root = status ? RP_NULL_ACTOR : made;
     return status;

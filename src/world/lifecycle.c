@@ -5,6 +5,7 @@
 #include "world/commands.h"
 #include "world/hierarchy.h"
 #include "world/plan.h"
+#include "world/scenes.h"
 #include "world/slots.h"
 
 #include <stdio.h>
@@ -115,30 +116,48 @@ static void unspawn(rp_world *world, uint32_t root) {
     rp_settle_toggled(world, false);
 }
 
-// The first spawn of the call that spawned the actor with others, or null.
-static const rp_command *leader_of(const rp_world *world, rp_actor actor) {
-    const rp_buffer *queue = &world->committing;
-    const rp_command *first = NULL;
-    bool joint = world->tiles[actor.index >> 6].joint & rp_bit(actor.index);
-    RP_EACH_COMMAND (command, queue, joint ? 0 : queue->size) {
+// The first spawn of the call that spawned the actor in this commit, or null.
+static rp_command *leader_of(const rp_world *world, rp_actor actor) {
+    rp_command *first = NULL;
+    RP_EACH_COMMAND (command, &world->committing, 0) {
         if (command->operation == RP_SPAWN && command->argument != RP_FOLLOWS)
             first = command;
         if (command->operation == RP_SPAWN && rp_actor_equal(command->actor, actor))
-            break;
+            return first;
     }
-    return first;
+    return NULL;
+}
+
+static rp_command *next_member(const rp_world *world, const rp_command *member) {
+    rp_command *next = rp_command_after(&world->committing, member);
+    return next && next->operation == RP_SPAWN && next->argument == RP_FOLLOWS ? next : NULL;
 }
 
 // Removes the actor, and those that the same call spawned.
 static void undo_spawn(rp_world *world, rp_actor actor, const rp_command *first) {
-    const rp_buffer *queue = &world->committing;
-    unspawn(world, actor.index);
-    for (const rp_command *member = first;
-         member &&
-         (member == first || (member->operation == RP_SPAWN && member->argument == RP_FOLLOWS));
-         member = rp_command_after(queue, member))
+    if (rp_alive(world, actor))
+        unspawn(world, actor.index);
+    for (const rp_command *member = first; member; member = next_member(world, member))
         if (rp_alive(world, member->actor))
             unspawn(world, member->actor.index);
+    if (first && first->argument == RP_HEADS)
+        rp_restore_resources(world, first->actor);
+}
+
+void rp_abandon_copy(rp_world *world, rp_actor actor) {
+    rp_command *first = leader_of(world, actor);
+    if (!first || first->argument != RP_HEADS)
+        return;
+    for (rp_command *member = first; member; member = next_member(world, member)) {
+        uint32_t slot = member->actor.index;
+        if (rp_alive(world, member->actor)) {
+            world->tiles[slot >> 6].newborn |= rp_bit(slot);
+        } else if (rp_is_reserved(world, member->actor)) {
+            rp_cancel_reservation(world, slot);
+            member->actor = RP_NULL_ACTOR;
+        }
+    }
+    undo_spawn(world, actor, first);
 }
 
 // They were added in this commit, on the strength of a component that has now failed.
@@ -157,7 +176,9 @@ static void wake_queued(rp_world *world, const rp_component_info *info, uint32_t
     if (!status)
         return;
     rp_report_failure(world, status, RP_UNKNOWN_ORIGIN);
-    const rp_command *leader = leader_of(world, rp_actor_in(world, slot));
+    const rp_command *leader = world->tiles[slot >> 6].joint & rp_bit(slot)
+                                   ? leader_of(world, rp_actor_in(world, slot))
+                                   : NULL;
     if ((world->tiles[slot >> 6].newborn & rp_bit(slot)) &&
         (rp_bits_have(rp_type_in(world, slot)->listed, info->id) ||
          (leader && leader->argument == RP_HEADS)))

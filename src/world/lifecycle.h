@@ -16,6 +16,9 @@ rp_status rp_wake(rp_world *world, rp_wake_mode mode, const rp_scene_view **culp
 // The same during a commit, for one instance, or for all of the actor's if `id` is RP_NO_ID.
 void rp_wake_early(rp_world *world, uint32_t slot, uint32_t id);
 
+// If the running commit has spawned the actor as part of a copy of a definition, removes that copy.
+void rp_abandon_copy(rp_world *world, rp_actor actor);
+
 // Runs `on_disable` in the toggled tiles, and `on_enable` too if `enable`.
 void rp_settle_toggled(rp_world *world, bool enable);
 

@@ -135,10 +135,41 @@ static rp_status close_scene(rp_world *world, rp_string key, uint32_t origin) {
     return status ? status : rp_present_scene(world, key, true);
 }
 
+static void swap_resource(rp_world *world, const rp_command *command) {
+    const rp_component_info *info = &world->game->components[command->id];
+    char *resource = rp_store_write(&world->store, info->id, 0), *value = rp_command_value(command);
+    memcpy(world->scratch_values[info->id], resource, info->size);
+    rp_value_copy_authored(info->descriptor->type, resource, value);
+    memcpy(value, world->scratch_values[info->id], info->size);
+}
+
+static bool has_put_resource(const rp_world *world, const rp_command *command) {
+    return command->operation == RP_PUT_RESOURCE && command->id != RP_NO_ID &&
+           (size_t)((const char *)command - world->committing.bytes) < world->commit_cursor;
+}
+
+void rp_restore_resources(rp_world *world, rp_actor first) {
+    const rp_buffer *queue = &world->committing;
+    RP_EACH_COMMAND (command, queue, 0) {
+        if (!has_put_resource(world, command) || !rp_actor_equal(command->actor, first))
+            continue;
+        // A later scene's values stand, and that scene now answers for the old ones.
+        const rp_command *later = command;
+        while ((later = rp_command_after(queue, later)) &&
+               !(has_put_resource(world, later) && later->id == command->id)) {
+        }
+        if (later)
+            memcpy(rp_command_value(later), rp_command_value(command), command->value_bytes);
+        else
+            swap_resource(world, command);
+        command->id = RP_NO_ID;
+    }
+}
+
 rp_status rp_apply_to_scene(rp_world *world, const rp_command *command, const void *value) {
     if (command->operation == RP_PUT_RESOURCE) {
-        rp_value_copy_authored(world->game->components[command->id].descriptor->type,
-                               rp_store_write(&world->store, command->id, 0), value);
+        if (rp_actor_is_null(command->actor) || rp_alive(world, command->actor))
+            swap_resource(world, command);
         return RP_OK;
     }
     rp_string name = *(const rp_string *)value;

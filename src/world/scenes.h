@@ -24,4 +24,8 @@ rp_status rp_present_scene(rp_world *world, rp_string key, bool presented);
 // For the operations from RP_SET_SCENE on.
 rp_status rp_apply_to_scene(rp_world *world, const rp_command *command, const void *value);
 
+// An RP_PUT_RESOURCE sets authored fields, and keeps the old ones in its own value. This puts back
+// those that the running commit has replaced for the scene whose first actor that was.
+void rp_restore_resources(rp_world *world, rp_actor first);
+
 #endif

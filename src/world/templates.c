@@ -89,7 +89,8 @@ static void emit_components(compiler *work, rp_actor actor) {
     uint64_t added[RP_MAX_COMPONENTS / 64] = {0}, omitted[RP_MAX_COMPONENTS / 64] = {0};
     uint16_t ids[RP_MAX_COMPONENTS];
     uint32_t count = rp_tile_components(document, actor.index >> 6, game->attached_set, ids);
-    for (const rp_actor_part *part = type->parts; part < type->parts + type->part_count; part++) {
+    for (uint32_t i = 0; i < type->part_count; i++) {
+        const rp_actor_part *part = &type->parts[i];
         const rp_component_info *info = &game->components[part->id];
         const char *value = rp_store_value(&document->store, part->id, actor.index);
         if (!rp_store_has(&document->store, part->id, actor.index))
@@ -181,8 +182,8 @@ static bool compile(rp_world *document, rp_template *made) {
     for_each_actor(&work, emit_id);
     for (uint32_t id = 0; !work.failed && id < game->component_count; id++)
         if (rp_bits_have(document->written_resources, id))
-            emit_value(&work, RP_PUT_RESOURCE, RP_NULL_ACTOR, &game->components[id],
-                       rp_store_value(&document->store, id, 0));
+            emit_value(&work, RP_PUT_RESOURCE, rp_find_next(document, RP_NULL_ACTOR),
+                       &game->components[id], rp_store_value(&document->store, id, 0));
     made->texts = document->strings;
     document->strings = (rp_strings){0};
     return !work.failed;
