@@ -7,3 +7,5 @@ foreach(program IN LISTS programs)
     set_tests_properties(${name} PROPERTIES LABELS threads)
     add_dependencies(threaded_tests ${name})
 endforeach()
+
+reprise_add_shell_test(test_tool_assets ${CMAKE_CURRENT_SOURCE_DIR}/test_tool_assets.sh)

@@ -4,7 +4,7 @@
 RP_STRUCT(Weapon, RP_FIELD(uint8_t, tier), RP_FIELD(double, range), RP_FIELD(rp_string, name),
           RP_FIELD(int32_t, damage, .range = {0, 99}));
 RP_STRUCT(Armoury, RP_FIELD(rp_string, motto, .text = "si vis pacem"),
-          RP_BOUNDED(Weapon, weapons, 3));
+          RP_BOUNDED(Weapon, weapons, 3), RP_BOUNDED(rp_string, smiths, 100));
 RP_STRUCT(Size, RP_FIELD(int32_t, width), RP_FIELD(int32_t, height));
 RP_STRUCT(Turned, RP_FIELD(int32_t, height), RP_FIELD(int32_t, width));
 RP_STRUCT(Pointing, RP_FIELD(rp_actor, target));
@@ -190,7 +190,10 @@ static void release(void *context UNUSED, void *memory, size_t size_bytes UNUSED
 static void a_load_that_runs_out_of_memory_changes_nothing(void **state) {
     rp_world_options options = {.assets = library, .allocator = {allocate, release, NULL}};
     char json[3000];
-    snprintf(json, sizeof json, "{\"weapons\": [{\"name\": \"axe\"}, {\"name\": \"%02000d\"}]}", 0);
+    // So many strings that the world's table must grow halfway through them.
+    size_t size = (size_t)sprintf(json, "{\"weapons\": [{\"name\": \"axe\"}], \"smiths\": [");
+    for (int i = 0; i < 100; i++)
+        size += (size_t)sprintf(json + size, "\"smith %d\"%s", i, i < 99 ? "," : "]}");
     for (long number = 0, failed = true; failed; number++) {
         allocations_left = -1;
         rp_world *world = rp_world_create(rp_world_game(*state), &options, NULL);
