@@ -97,10 +97,11 @@ static void bind(rp_json_document *document, rp_json *value, json_t *parsed) {
         value->size = (uint32_t)json_string_length(parsed);
         value->text = keep(document, value->offset, json_string_value(parsed), value->size);
     } else if (value->kind == RP_JSON_ARRAY) {
-        for (uint32_t i = 0; i < value->size; i++, inner += inner->next) {
-            if (inner->kind >= RP_JSON_STRING) {
-                bind(document, inner, json_array_get(parsed, i));
-                json_array_set_new(parsed, i, json_null());
+        size_t bound = value->size - json_array_size(parsed); // By bind_leading_items.
+        for (size_t i = 0; i < value->size; i++, inner += inner->next) {
+            if (i >= bound && inner->kind >= RP_JSON_STRING) {
+                bind(document, inner, json_array_get(parsed, i - bound));
+                json_array_set_new(parsed, i - bound, json_null());
             }
         }
     } else if (value->kind == RP_JSON_OBJECT && value->size != json_object_size(parsed)) {
@@ -159,6 +160,62 @@ static void complain_of_syntax(rp_json_document *document, const char *strict,
     }
 }
 
+// The text for jansson, less the bytes from `gap_start` to `gap_end`.
+typedef struct gapped_text {
+    const char *bytes;
+    size_t size, at, gap_start, gap_end;
+} gapped_text;
+
+static size_t read_around_gap(void *buffer, size_t capacity, void *context) {
+    gapped_text *text = context;
+    if (text->at == text->gap_start)
+        text->at = text->gap_end;
+    size_t left = (text->at < text->gap_start ? text->gap_start : text->size) - text->at;
+    size_t size = left < capacity ? left : capacity;
+    memcpy(buffer, text->bytes + text->at, size);
+    text->at += size;
+    return size;
+}
+
+static rp_json *longest_list(const rp_json_document *document) {
+    rp_json *root = (void *)document->values.bytes, *longest = NULL;
+    if (!document->values.size || root->kind != RP_JSON_OBJECT)
+        return NULL;
+    rp_json *member = root + 1;
+    for (uint32_t i = 0; i < root->size; i++, member += member->next)
+        if (member->kind == RP_JSON_ARRAY && member->size > (longest ? longest->size : 1))
+            longest = member;
+    return longest;
+}
+
+static const char *past_blanks(const char *at) {
+    return at + strspn(at, " \t\r\n");
+}
+
+// Parses the objects of the root's longest list one at a time, so that jansson's tree stays in the
+// cache, and makes a gap of them. The last one, and all from a bad one on, are left in the text.
+static void bind_leading_items(rp_json_document *document, gapped_text *text) {
+    rp_json *list = longest_list(document);
+    if (!list)
+        return;
+    rp_json *item = list + 1;
+    text->gap_start = text->gap_end = item->offset;
+    for (; item->next && item->kind == RP_JSON_OBJECT; item += item->next) {
+        json_error_t end = {0};
+        const char *start = text->bytes + item->offset;
+        json_t *tree = json_loadb(start, text->size - item->offset, JSON_DISABLE_EOF_CHECK, &end);
+        const char *comma = tree ? past_blanks(start + end.position) : start;
+        bool sound =
+            *comma == ',' && past_blanks(comma + 1) == text->bytes + item[item->next].offset;
+        if (sound)
+            bind(document, item, tree);
+        json_decref(tree);
+        if (!sound)
+            return;
+        text->gap_end = item[item->next].offset;
+    }
+}
+
 static rp_status parse(rp_json_document *document) {
     const rp_allocator *allocator = document->allocator;
     if (!rp_unicode_normalize(allocator, &document->text) || !index_places(document) ||
@@ -169,8 +226,13 @@ static rp_status parse(rp_json_document *document) {
     if (!rp_json_scan(document, strict))
         return document->status;
     json_error_t error = {0};
-    json_t *tree = json_loadb(strict, document->text.size, JSON_DECODE_ANY, &error);
+    gapped_text rest = {.bytes = strict, .size = document->text.size};
+    bind_leading_items(document, &rest);
+    json_t *tree = json_load_callback(read_around_gap, &rest, JSON_DECODE_ANY, &error);
     if (!tree) {
+        memset(strict + rest.gap_start, ' ', rest.gap_end - rest.gap_start);
+        if ((size_t)error.position > rest.gap_start)
+            error.position += (int)(rest.gap_end - rest.gap_start);
         complain_of_syntax(document, strict, &error);
         return document->status;
     }
