@@ -6,7 +6,7 @@ declare -A ticks=([crowd]=2 [skirmish]=100)
 for folder in "$REPRISE_SOURCE_DIR"/examples/*/; do
     example=$(basename "$folder")
     mkdir "$example"
-    cp -r "$folder/src" "$folder/scenes" "$example"
+    cp -r "$folder"* "$example"
     for command in run check; do
         "$REPRISE" $command "$example" --seed 4 --ticks "${ticks[$example]:-300}" --json >$command.out
         { sed '$d' $command.out && tail -n 1 $command.out | jq -c '[.tick, .hash]'; } >$command.seen

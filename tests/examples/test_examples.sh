@@ -7,6 +7,7 @@ set -euo pipefail
 # paste here.
 pinned_hashes='
 crowd de9c5e8faacee73f --ticks 11
+dungeon 0 --seed 4
 pickups 3123777ca4d39b60 --ticks 1000
 roguelike 5750e6471dfd9094 --seed 4 --ticks 36
 runtime_components c1d0429bf5af978a
@@ -16,7 +17,7 @@ skirmish ceda73a5698ed729
 # Copies, so that building leaves nothing in the source tree.
 for folder in "$REPRISE_SOURCE_DIR"/examples/*/; do
     mkdir "$(basename "$folder")"
-    cp -r "$folder/src" "$folder/scenes" "$(basename "$folder")"
+    cp -r "$folder"* "$(basename "$folder")"
 done
 
 fail() {
@@ -133,6 +134,35 @@ the_crowd_flocks() {
         <<<"[$(alignment 0), $(alignment 1), $(alignment 10)]" >/dev/null || fail 'no flocks formed'
 }
 
+the_inventory_crosses_between_the_levels() {
+    run 0 dungeon --seed 4
+    has out '^On level 2, the hero$'
+    local purses hoards gold
+    purses=$(grep -c 'takes a purse' out) hoards=$(grep -c 'takes a hoard' out)
+    gold=$((purses * 5 + hoards * 20))
+    has out '^  takes the stairs with [1-9][0-9]* gold$'
+    has out "^The hero escapes with $gold gold\.$"
+    dumped "[.actors[] | select(.parent == \"hero\") | .components.item.gold] | add == $gold"
+    dumped "[.actors[] | select(.type == \"room\")] | length
+        == $(sed -n '/^On level 2/,$p' out | grep -c enters)"
+    mv out first
+    run 0 dungeon --seed 5
+    [[ $(grep enters out) != "$(grep enters first)" ]] || fail 'two seeds gave the same rooms'
+}
+
+# The save has the second level, so the files are not needed again.
+the_dungeon_goes_on_from_a_save_before_its_stairs() {
+    run 0 dungeon --seed 4
+    local whole
+    whole=$(final hash)
+    run 0 dungeon --seed 4 --ticks 3 --save early.save
+    ! grep -q stairs out || fail 'the save comes after the stairs'
+    mv dungeon/prefabs prefabs
+    run 0 dungeon --load early.save
+    mv prefabs dungeon
+    [[ $(final hash) == "$whole" ]] || fail 'the run from the save ends with another hash'
+}
+
 # hash_on THREADS EXAMPLE OPTIONS...
 hash_on() {
     "$REPRISE" run "${@:2}" --threads "$1" --always-split --json >out 2>err ||
@@ -166,4 +196,6 @@ the_skirmish_is_fought_to_its_end
 the_seed_changes_the_skirmish
 a_company_of_an_unknown_unit_is_refused
 the_crowd_flocks
+the_inventory_crosses_between_the_levels
+the_dungeon_goes_on_from_a_save_before_its_stairs
 the_hashes_are_the_pinned_ones
