@@ -242,6 +242,28 @@ static void an_edit_reaches_the_copy_and_the_scene_that_it_names(void **state) {
     assert_string_equal(parent_of(world, "east/c"), "east/a");
 }
 
+static void load_streets(rp_world *world, const char *root) {
+    const char *text = "{\"actors\": [{\"id\": \"a\", \"prefab\": \"street.json\"},"
+                       " {\"id\": \"b\", \"prefab\": \"street.json\", \"overrides\":"
+                       " {\"post\": {\"components\": {\"lamp\": {\"watts\": 40}}}}}]}";
+    if (rp_scene_load_text(world, text, strlen(text), &(rp_scene_options){.root = root}))
+        fail_msg("%s", rp_world_error(world));
+    take_notes();
+}
+
+static void an_edit_of_a_prefab_reaches_the_instances_that_do_not_override_it(void **state) {
+    rp_world *world = *state;
+    rp_world *before = rp_document_create(world), *after = rp_document_create(world);
+    load_streets(world, REPRISE_SOURCE_DIR "/tests/reapply/before");
+    load_streets(before, REPRISE_SOURCE_DIR "/tests/reapply/before");
+    load_streets(after, REPRISE_SOURCE_DIR "/tests/reapply/after");
+    assert_int_equal(rp_scene_reapply(world, before, after, NULL), RP_OK);
+    assert_string_equal(take_notes(), "a/post.watts");
+    assert_true(lamp_of(world, "a/post")->watts == 60 && lamp_of(world, "b/post")->watts == 40);
+    rp_world_destroy(before);
+    rp_world_destroy(after);
+}
+
 static void a_failed_edit_changes_nothing(void **state) {
     rp_world *world = *state;
     const char *before = "[" LAMP("a", "") "," LAMP("b", "") "]";
@@ -305,6 +327,7 @@ int main(void) {
         WORLD_TEST(the_dead_stay_dead_and_get_no_children),
         WORLD_TEST(an_edit_without_an_id_is_left_out_with_a_warning),
         WORLD_TEST(an_edit_reaches_the_copy_and_the_scene_that_it_names),
+        WORLD_TEST(an_edit_of_a_prefab_reaches_the_instances_that_do_not_override_it),
         WORLD_TEST(a_failed_edit_changes_nothing),
         WORLD_TEST(any_allocation_may_fail),
     };

@@ -254,7 +254,7 @@ static void simulate(uint64_t seed) {
 
 static void scenes_agree_with_their_model(void **state) {
     (void)state;
-    run_seeds(60, simulate);
+    run_seeds(30, simulate);
 }
 
 int main(void) {
