@@ -89,7 +89,7 @@ RP_API rp_status rp_assets_wait(rp_world *world);
 
 /// Reads the JSON at `path` as a `T`, which RP_STRUCT declares, and keeps that in the world in
 /// place of any earlier data of the path. What the file leaves out is zero, or its default text.
-/// Only an idle host or the game's `setup` may load, and not while the world is being recorded.
+/// Only an idle host, `load_data` or `setup` may load, and not while the world is being recorded.
 #define rp_data_load(world, T, path) rp_data_value_load(world, RP_TYPE(T), path)
 
 /// The value, or null if the world has no data of that path. It lasts until the tick ends, or the
@@ -117,6 +117,10 @@ RP_API rp_data rp_job_data_find(rp_job *job, const char *path);
 
 /// Takes the data out of the world. Allowed where loading is; RP_NOT_PRESENT if there is none.
 RP_API rp_status rp_data_unload(rp_world *world, const char *path);
+
+/// Runs the `load_data` of the game's rules, if it has one, and returns its status. A host calls
+/// this before it loads the first scene, and again when a file or a struct may have changed.
+RP_API rp_status rp_data_refresh(rp_world *world);
 
 RP_END_DECLARATIONS
 

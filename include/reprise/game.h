@@ -182,6 +182,8 @@ typedef struct rp_rules {
     void (*bot)(rp_world *world, uint32_t player);
     uint32_t players; ///< How many the bot plays for. Zero means one.
     const char *file;
+    /// Loads the game's data assets, and may run many times. See rp_data_refresh.
+    rp_status (*load_data)(rp_world *world);
 } rp_rules;
 
 /// The declarations that were linked into one program or shared library.

@@ -122,6 +122,16 @@ int rp_session_define_prefabs(rp_session *session) {
     return sound ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
 }
 
+int rp_session_load_data(rp_session *session) {
+    rp_crash_guard_note("while its data was loading", rp_world_tick(session->world));
+    rp_status status = rp_data_refresh(session->world);
+    rp_crash_guard_note(NULL, rp_world_tick(session->world));
+    if (status == RP_OK)
+        return RP_EXIT_SUCCESS;
+    rp_session_explain(session);
+    return RP_EXIT_BAD_INPUT;
+}
+
 uint32_t rp_thread_count(rp_number threads) {
     uint64_t count = threads.given ? threads.value : rp_processor_count();
     return count < RP_MAX_THREADS ? (uint32_t)count : RP_MAX_THREADS;
@@ -176,6 +186,8 @@ int rp_session_load(rp_session *session, const char *save, const rp_load_options
 
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options) {
     int status = rp_session_create_world(session, options);
+    if (status == RP_EXIT_SUCCESS)
+        status = rp_session_load_data(session);
     if (status == RP_EXIT_SUCCESS)
         status = rp_session_define_prefabs(session);
     if (status == RP_EXIT_SUCCESS)

@@ -48,8 +48,11 @@ const char *rp_session_scene_path(rp_session *session, const char *scene);
 // Defines each JSON file under prefabs/ by its path, going on past those that are refused.
 int rp_session_define_prefabs(rp_session *session);
 
-// Creates the world, defines the prefabs, loads `scene` (null means the project's main one) and
-// runs the game's setup.
+// Runs the game's load_data.
+int rp_session_load_data(rp_session *session);
+
+// Creates the world, loads the data, defines the prefabs, loads `scene` (null means the project's
+// main one) and runs the game's setup.
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options);
 
 // Says why the latest call on the world failed, unless that is a fault, which the log has shown.

@@ -95,6 +95,7 @@ static void take_code(watch *self, const rp_reload_event *event) {
         rp_world_set_profiler(session->world, rp_trace_note, self->options->trace);
     self->generation = rp_reloader_generation(session->reloader);
     self->waiting = false;
+    rp_session_load_data(session);
     rp_move_content(session, &self->scene);
     double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
     rp_console_say("tick %" PRIu64 ": reloaded as generation %" PRIu32
@@ -106,6 +107,19 @@ static void take_code(watch *self, const rp_reload_event *event) {
 
 static bool is_under(const char *path, const char *folder) {
     return strncmp(path, folder, strlen(folder)) == 0;
+}
+
+static void take_data(watch *self, const char *path) {
+    rp_world *world = self->session->world;
+    if (!rp_game_rules(rp_world_game(world))->load_data) {
+        rp_console_say("%s has changed, but the world keeps what it loaded; load it in the game's "
+                       "load_data to have it reloaded",
+                       path);
+        return;
+    }
+    end_recording(self);
+    if (rp_session_load_data(self->session) == RP_EXIT_SUCCESS)
+        rp_console_say("tick %" PRIu64 ": reloaded the data", rp_world_tick(world)->number);
 }
 
 static void take_file(watch *self, const rp_reload_event *event) {
@@ -121,8 +135,7 @@ static void take_file(watch *self, const rp_reload_event *event) {
     } else {
         self->next_refresh = 0;
         if (rp_data_find(world, path).bytes)
-            rp_console_say("%s has changed, but data is state: the world keeps what it loaded",
-                           path);
+            take_data(self, path);
     }
 }
 

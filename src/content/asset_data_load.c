@@ -221,3 +221,17 @@ rp_status rp_data_unload(rp_world *world, const char *path) {
         status = rp_world_fail(world, RP_NOT_PRESENT, "the world has no data \"%s\"", load.path);
     return status ? status : commit(&load);
 }
+
+rp_status rp_data_refresh(rp_world *world) {
+    rp_status status = rp_check_changeable(world, "load a data asset");
+    if (status || !world->game->rules.load_data)
+        return status;
+    uint32_t errors = world->error_count;
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
+    status = world->game->rules.load_data(world);
+    rp_calling_world = outer;
+    if (status && errors == world->error_count)
+        rp_world_fail(world, status, "the game's load_data failed: %s", rp_status_text(status));
+    return status;
+}

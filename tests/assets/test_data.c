@@ -35,7 +35,7 @@ RP_DEFINE_COMPONENT(Fighter, .update = fight);
 RP_DEFINE_COMPONENT(Archer);
 RP_DEFINE_ACTOR(Knight, .components = RP_LIST(Fighter));
 RP_DEFINE_ACTOR(Scout, .components = RP_LIST(Archer));
-RP_DEFINE_GAME(.setup = set_up_game, .update = RP_LIST(shoot));
+RP_DEFINE_GAME(.setup = set_up_game, .load_data = set_up_game, .update = RP_LIST(shoot));
 
 #define SWORD "{\"weapons\": [{\"tier\": 1, \"range\": 1.5, \"name\": \"sword\", \"damage\": 7}]}"
 #define AXE "{\"weapons\": [{\"name\": \"axe\", \"damage\": 9}, {\"name\": \"club\"}]}"
@@ -76,6 +76,26 @@ static void hooks_and_systems_read_what_the_setup_loaded(void **state) {
     assert_int_equal(load_from_hook, RP_NOT_ALLOWED);
     assert_memory_equal(rp_data_find(world, "map").bytes, "#\0#", 4);
     rp_world_destroy(world);
+}
+
+static void a_refresh_runs_the_loader_of_the_game(void **state) {
+    rp_world *world = *state;
+    put("arms.json", "{}");
+    assert_ok(rp_data_load(world, Size, "arms.json"));
+    put("arms.json", SWORD);
+    assert_ok(rp_data_refresh(world));
+    assert_armed(world, "sword");
+    uint64_t hash = rp_world_hash(world);
+    assert_ok(rp_data_refresh(world));
+    assert_int_equal(rp_world_hash(world), hash);
+
+    put("arms.json", "{");
+    assert_int_equal(rp_data_refresh(world), RP_BAD_INPUT);
+    assert_mentions(rp_world_error(world), "arms.json:1:");
+    assert_armed(world, "sword");
+    put("arms.json", AXE);
+    assert_ok(rp_data_refresh(world));
+    assert_armed(world, "axe");
 }
 
 static void data_is_identified_by_its_content(void **state) {
@@ -233,6 +253,7 @@ static void data_is_never_read_as_another_type(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROJECT_TEST(hooks_and_systems_read_what_the_setup_loaded),
+        PROJECT_TEST(a_refresh_runs_the_loader_of_the_game),
         PROJECT_TEST(data_is_identified_by_its_content),
         PROJECT_TEST(snapshots_forks_and_saves_carry_the_content),
         PROJECT_TEST(a_replay_plays_on_the_content_that_it_was_recorded_with),

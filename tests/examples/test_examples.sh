@@ -7,7 +7,7 @@ set -euo pipefail
 # paste here.
 pinned_hashes='
 crowd de9c5e8faacee73f --ticks 11
-dungeon 0 --seed 4
+dungeon fe10090b1ffe340e --seed 4
 pickups 3123777ca4d39b60 --ticks 1000
 roguelike 5750e6471dfd9094 --seed 4 --ticks 36
 runtime_components c1d0429bf5af978a

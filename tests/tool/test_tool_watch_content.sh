@@ -60,4 +60,37 @@ END
     tool 0 replay game run.6.replay
 }
 
+rule_data_is_there_for_awake_and_follows_its_file_and_its_struct() {
+    write game/src/game.c <<'END'
+#include <reprise/reprise.h>
+#include <stdio.h>
+RP_STRUCT(Table, RP_FIELD(int32_t, damage));
+RP_COMPONENT(Smith, RP_FIELD(int32_t, first));
+static rp_status awake(Smith *self, rp_world *world, rp_actor actor, const rp_scene_view *scene) {
+    self->first = rp_data_read(world, Table, "assets/table.json")->damage;
+    return RP_OK;
+}
+static void update(Smith *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
+    printf("first %d now %d\n", self->first, rp_data_read(world, Table, "assets/table.json")->damage);
+}
+static rp_status load_data(rp_world *world) { return rp_data_load(world, Table, "assets/table.json"); }
+RP_DEFINE_COMPONENT(Smith, .name = "smith", .awake = awake, .update = update);
+RP_DEFINE_GAME(.load_data = load_data);
+END
+    write game/scenes/main.json <<<'{"actors": [{"components": {"smith": {}}}]}'
+    tool 2 run game
+    said 'assets/table.json'
+    write game/assets/table.json <<<'{"damage": 3}'
+    start_watching game
+    await 'first 3 now 3'
+    save game/assets/table.json <<<'{"damage": oops}'
+    await 'assets/table.json:1:*'
+    await 'first 3 now 3'
+    save game/assets/table.json <<<'{"damage": 4}'
+    await 'first 3 now 4'
+    edit game/src/game.c 's/RP_FIELD(int32_t, damage)/RP_FIELD(double, reach), &/; s/first %d/was %d/'
+    await 'was 3 now 4'
+    stop_watching
+}
+
 run_rules
