@@ -1,4 +1,5 @@
-# Reprise::core, Reprise::content, Reprise::lab, and Reprise::reprise, which is all three.
+# Reprise::core, Reprise::content, Reprise::lab, and Reprise::reprise, which is all of them and
+# Reprise::script.
 
 function(reprise_add_library name)
     reprise_glob_layers(sources ${ARGN})

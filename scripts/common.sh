@@ -7,9 +7,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # A need is a Debian package and, after a colon, a program or a header that does just as well, so
 # that a compiler or a CMake from elsewhere is left alone.
 build_needs=("gcc:${CC:-cc}" libc6-dev:stdio.h cmake:cmake ninja-build:ninja
-    libxxhash-dev:xxhash.h libjansson-dev:jansson.h libzstd-dev:zstd.h libzip-dev:zip.h)
+    libxxhash-dev:xxhash.h libjansson-dev:jansson.h libzstd-dev:zstd.h libzip-dev:zip.h
+    liblua5.4-dev:lua5.4/lua.h binutils:objcopy)
 # shellcheck disable=SC2034
-test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang binutils:objdump pkg-config:pkg-config
+test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang pkg-config:pkg-config
     libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema)
 
 # shellcheck disable=SC2034

@@ -17,7 +17,7 @@ target_include_directories(reprise_testing
 target_include_directories(reprise_testing SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(reprise_testing INTERFACE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(reprise_testing
-    INTERFACE Reprise::reprise Reprise::jansson Threads::Threads ${CMOCKA_LIBRARY})
+    INTERFACE Reprise::reprise Reprise::jansson reprise_lua_headers Threads::Threads ${CMOCKA_LIBRARY})
 
 # A test program whose name matches this gets the label "threads", and the target threaded_tests
 # builds it. Those are what CI runs under ThreadSanitizer.
