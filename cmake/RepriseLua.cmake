@@ -1,7 +1,7 @@
 # Makes a private copy of the system's static Lua 5.4, and sets REPRISE_LUA_OBJECTS and
 # REPRISE_LUA_HEADERS. Every symbol that the copy defines gets the prefix rp_, and its headers say
 # so, which leaves a host free to link a Lua of its own. Some calls that it makes are diverted to
-# src/script/sandbox_diverted.h. The linker's --wrap would divert the host's calls too.
+# src/script/sandbox_*.c. The linker's --wrap would divert the host's calls too.
 
 find_path(REPRISE_LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua54 lua-5.4)
 find_library(REPRISE_LUA_ARCHIVE NAMES liblua5.4.a liblua54.a liblua.a)
@@ -13,6 +13,38 @@ if(NOT is_lua_54 OR NOT REPRISE_LUA_ARCHIVE OR NOT CMAKE_OBJCOPY OR NOT CMAKE_NM
         "Install them (liblua5.4-dev and binutils on Debian), "
         "or build the core alone with -DREPRISE_CONTENT=OFF.")
 endif()
+
+# Sets `result` to the symbols whose calls by the member go to rp_diverted_<symbol> instead.
+function(reprise_lua_diversions folder member result)
+    set(lapi luaD_growstack luaH_get luaH_getn luaO_str2num)
+    set(lbaselib luaL_tolstring)
+    set(ldo luaE_extendCI luaE_shrinkCI luaT_gettmbyobj longjmp)
+    set(lgc strchr)
+    set(lobject pow snprintf strtod localeconv)
+    set(lstrlib luaL_tolstring lua_topointer snprintf localeconv)
+    set(ltablib lua_geti luaL_addlstring luaL_addvalue)
+    set(lvm luaD_poscall luaG_traceexec luaH_get luaH_getn luaO_str2num luaS_createlngstrobj
+        luaS_eqlngstr luaT_gettm luaT_getvarargs pow strcoll)
+
+    set(symbols "")
+    if(DEFINED ${member})
+        execute_process(COMMAND ${CMAKE_NM} -uP ${folder}/${member}.o
+            OUTPUT_VARIABLE calls COMMAND_ERROR_IS_FATAL ANY)
+        string(REGEX MATCHALL "[A-Za-z0-9_]+" calls "${calls}")
+        foreach(name IN LISTS ${member})
+            set(forms ${calls})
+            list(FILTER forms INCLUDE REGEX "^_*${name}(_chk)?$")
+            if(NOT forms)
+                message(FATAL_ERROR "${member}.o of ${REPRISE_LUA_ARCHIVE} does not call ${name}, "
+                    "so this build of Lua cannot be made deterministic. Debian's 5.4.4 can.")
+            endif()
+            list(APPEND symbols ${forms})
+        endforeach()
+        list(FILTER calls INCLUDE REGEX "^__ctype_(b|tolower|toupper)_loc$")
+        list(APPEND symbols ${calls})
+    endif()
+    set(${result} ${symbols} PARENT_SCOPE)
+endfunction()
 
 function(reprise_copy_lua folder)
     # The libraries that scripts do not get are left out.
@@ -29,10 +61,12 @@ function(reprise_copy_lua folder)
     list(TRANSFORM defined STRIP)
 
     foreach(member IN LISTS members)
+        reprise_lua_diversions(${scratch} ${member} diverted)
         set(names ${defined})
-        set(renames "")
+        list(REMOVE_ITEM names "" ${diverted})
+        list(TRANSFORM diverted REPLACE "^(_*)(.+)" "\\1\\2 rp_diverted_\\2\n")
         list(TRANSFORM names REPLACE "(.+)" "\\1 rp_\\1\n")
-        string(JOIN "" renames "${renames}" ${names})
+        string(JOIN "" renames ${diverted} ${names})
         file(WRITE ${scratch}/renames "${renames}")
         execute_process(COMMAND ${CMAKE_OBJCOPY} --redefine-syms=renames ${member}.o ${run})
         file(COPY_FILE ${scratch}/${member}.o ${folder}/${member}.o ONLY_IF_DIFFERENT)

@@ -1,5 +1,5 @@
 // A Lua state in which a script gives the same result everywhere, and can neither hang nor exhaust
-// its host. It knows nothing of worlds.
+// its host. It knows nothing of worlds. No table in it is weak, not even one made from C.
 #ifndef REPRISE_SCRIPT_SANDBOX_H
 #define REPRISE_SCRIPT_SANDBOX_H
 
@@ -29,6 +29,19 @@ struct rp_sandbox {
     uint64_t allocations; // How many there have been.
     // After a failure: `file:line: cause`, and then a line of traceback for each caller.
     char error[900];
+
+    // The rest is the sandbox's own. Down to `has_walks`, it describes the outermost call.
+    int64_t budget;
+    int64_t budget_left;    // Negative once the call must stop, for whichever reason.
+    uint64_t churned_bytes; // See rp_sandbox_churn.
+    rp_sandbox_result stop; // What ran out, once that has been noticed.
+    bool in_call;
+    bool has_walks;    // Whether `next` has put keys aside.
+    bool was_refused;  // Whether the latest allocation failed.
+    int catchers;      // The pcalls under way in the innermost call.
+    int frames;        // How many call frames Lua has allocated.
+    char place[280];   // `file:line` of the latest error that no script will catch, or empty.
+    char callers[440]; // Its traceback.
 };
 
 static inline rp_sandbox *rp_sandbox_of(lua_State *lua) {
@@ -57,7 +70,9 @@ void rp_sandbox_undump(lua_State *lua, const rp_buffer *compiled);
 void rp_sandbox_define(lua_State *lua, const char *name);
 
 // Replaces the table on top of the stack with a view that scripts cannot write. Reading a key that
-// it lacks is an error that gives the nearest one. `name` is for messages.
+// it lacks is an error that gives the nearest one, unless the key is an integer. `name` is for
+// messages. The table gets a metatable if it has none, and else the view shares its __index, __call
+// and __tostring.
 void rp_sandbox_freeze(lua_State *lua, const char *name);
 
 // Whether the value is such a view, or the table of globals.
@@ -65,6 +80,9 @@ bool rp_sandbox_is_frozen(lua_State *lua, int index);
 
 // Takes work that a C function does out of the budget, in instructions.
 void rp_sandbox_charge(lua_State *lua, int64_t instructions);
+
+// Stops the call as if Lua's own memory had run out.
+_Noreturn void rp_sandbox_out_of_memory(lua_State *lua);
 
 // Pushes a sequence of the table's keys in the order of `pairs`, and returns their number.
 // A light userdata is an actor, as its rp_actor_key, and sorts by slot and then by generation.
