@@ -17,11 +17,13 @@ endif()
 # Sets `result` to the symbols whose calls by the member go to rp_diverted_<symbol> instead.
 function(reprise_lua_diversions folder member result)
     set(lapi luaD_growstack luaH_get luaH_getn luaO_str2num)
-    set(lbaselib luaL_tolstring)
+    set(lauxlib stderr stdin)
+    set(lbaselib luaL_tolstring stdout)
     set(ldo luaE_extendCI luaE_shrinkCI luaT_gettmbyobj longjmp)
     set(lgc strchr)
     set(lobject pow snprintf strtod localeconv)
     set(lstrlib luaL_tolstring lua_topointer snprintf localeconv)
+    set(ltable frexp)
     set(ltablib lua_geti luaL_addlstring luaL_addvalue)
     set(lvm luaD_poscall luaG_traceexec luaH_get luaH_getn luaO_str2num luaS_createlngstrobj
         luaS_eqlngstr luaT_gettm luaT_getvarargs pow strcoll)
@@ -72,10 +74,12 @@ function(reprise_copy_lua folder)
         file(COPY_FILE ${scratch}/${member}.o ${folder}/${member}.o ONLY_IF_DIFFERENT)
     endforeach()
 
+    # Debian's objects can go into a shared library only if what they define is hidden.
     file(READ ${REPRISE_LUA_INCLUDE_DIR}/luaconf.h configuration)
     list(TRANSFORM defined REPLACE "(.+)" "#define \\1 rp_\\1\n")
     string(JOIN "" defines ${defined})
-    file(WRITE ${scratch}/luaconf.h "${configuration}\n${defines}")
+    file(WRITE ${scratch}/luaconf.h "${configuration}\n${defines}#undef LUA_API\n"
+        "#define LUA_API extern __attribute__((visibility(\"hidden\")))\n")
     foreach(header ${scratch}/luaconf.h ${REPRISE_LUA_INCLUDE_DIR}/lua.h
             ${REPRISE_LUA_INCLUDE_DIR}/lauxlib.h ${REPRISE_LUA_INCLUDE_DIR}/lualib.h)
         cmake_path(GET header FILENAME name)

@@ -5,7 +5,12 @@
 #include "script/sandbox_parts.h"
 
 #include <setjmp.h>
+#include <stdio.h>
 #include <string.h>
+
+// Only functions that nobody calls use these. Debian's Lua refers to the C library's in a way that
+// cannot be linked into a shared library.
+FILE *const rp_diverted_stdin, *const rp_diverted_stdout, *const rp_diverted_stderr;
 
 enum { MAX_FRAMES = 10000, VALUES_PER_INSTRUCTION = 4 };
 
@@ -29,6 +34,8 @@ typedef struct table_head {
     const void *next;
     unsigned char marks[3];
     unsigned char log2_nodes;
+    unsigned array_limit; // No more than the size of `array`.
+    const tagged_value *array;
 } table_head;
 
 typedef struct frame_head {
@@ -193,13 +200,24 @@ char *rp_diverted_strchr(const char *mode, int letter) {
     return NULL;
 }
 
-static bool holds(void *table, lua_Unsigned key) {
-    return (luaH_getint(table, (lua_Integer)key)->tag & TYPE_BITS) != LUA_TNIL;
+// Lua hashes a float key by its exponent and the first 31 bits of what this returns, so floats that
+// lie close together would make one long chain, which no budget counts.
+double rp_diverted_frexp(double key, int *exponent) {
+    uint64_t bits;
+    memcpy(&bits, &key, sizeof bits);
+    *exponent = 0;
+    return (double)((bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 33) * 0x1p-31;
+}
+
+static inline bool holds(table_head *table, lua_Unsigned key) {
+    const tagged_value *value =
+        key <= table->array_limit ? &table->array[key - 1] : luaH_getint(table, (lua_Integer)key);
+    return (value->tag & TYPE_BITS) != LUA_TNIL;
 }
 
 // Lua's own search starts from the size of the array part, which depends on when the table last
 // grew. This one asks only which keys are there, and so always finds the same border.
-lua_Unsigned rp_diverted_luaH_getn(void *table) {
+lua_Unsigned rp_diverted_luaH_getn(table_head *table) {
     const lua_Unsigned last = LUA_MAXINTEGER;
     lua_Unsigned present = 0, absent = 1;
     while (holds(table, absent)) {

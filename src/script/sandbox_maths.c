@@ -161,8 +161,8 @@ static int math_random(lua_State *lua) {
         high = LUA_MAXINTEGER;
     }
     luaL_argcheck(lua, low <= high, arguments, "interval is empty");
-    uint64_t offset = draw_up_to(lua, (uint64_t)high - (uint64_t)low);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + offset));
+    uint64_t chosen = (uint64_t)low + draw_up_to(lua, (uint64_t)high - (uint64_t)low);
+    lua_pushinteger(lua, (lua_Integer)chosen);
     return 1;
 }
 

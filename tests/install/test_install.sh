@@ -48,11 +48,16 @@ rule_the_installed_tool_uses_the_headers_beside_it() {
         fail "other headers were used"
 }
 
+rule_the_tool_needs_no_lua_and_exports_none() {
+    ! objdump -p "$prefix/bin/reprise" | grep 'NEEDED.*lua' || fail "it needs one"
+    ! nm -D "$prefix/bin/reprise" | grep ' lua' || fail "a game's own Lua would be shadowed"
+}
+
 rule_the_cmake_package_builds_games_and_hosts() {
     cmake_project <<'END'
 project(Game C CXX)
 find_package(Reprise 0.1 REQUIRED)
-find_package(Reprise REQUIRED COMPONENTS content)
+find_package(Reprise REQUIRED COMPONENTS content script)
 reprise_add_game(listed SOURCES hosts/main.c src/fall.c)
 reprise_add_game(globbed SOURCES hosts/main.c DIRECTORY src)
 reprise_add_game(rules LIBRARY DIRECTORY src)

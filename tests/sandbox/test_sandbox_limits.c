@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 static void assert_runs_out(rp_sandbox *sandbox, const char *text) {
     assert_stops(sandbox, text, RP_SANDBOX_OUT_OF_BUDGET, "budget of 1000000 instructions");
@@ -184,6 +185,14 @@ static void scanning_or_rebuilding_a_large_table_for_ever_is_stopped(void **stat
                  RP_SANDBOX_OUT_OF_MEMORY, "over and over");
 }
 
+// In one chain, these keys would take many seconds.
+static void float_keys_that_lie_close_together_are_quick(void **state) {
+    clock_t start = clock();
+    assert_returns(
+        *state, "local t = {} for i = 1, 1e5 do t[1 + i * 2^-52] = i end return t[1 + 2^-51]", "2");
+    assert_true(clock() - start < 3 * CLOCKS_PER_SEC);
+}
+
 typedef struct rationing {
     int left, failures;
     size_t held_bytes;
@@ -260,6 +269,7 @@ int main(void) {
         SANDBOX_TEST(runaway_memory_gives_its_line_and_cannot_be_caught),
         SANDBOX_TEST(garbage_does_not_count_against_the_limit),
         SANDBOX_TEST(scanning_or_rebuilding_a_large_table_for_ever_is_stopped),
+        SANDBOX_TEST(float_keys_that_lie_close_together_are_quick),
         SANDBOX_TEST(any_allocation_may_fail),
         SANDBOX_TEST(a_call_allocates_nothing),
     };
