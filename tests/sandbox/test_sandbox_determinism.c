@@ -63,6 +63,16 @@ static void next_sees_keys_added_between_walks(void **state) {
                    "c aa 2 8");
 }
 
+static void a_walk_left_by_one_call_does_not_affect_the_next(void **state) {
+    rp_sandbox *sandbox = *state;
+    lua_State *lua = sandbox->lua;
+    luaL_loadstring(lua, "local t = {a = 1, b = 2, d = 4} next(t, 'a') t.c = 3\n"
+                         "return function() return next(t, 'b') end");
+    assert_int_equal(rp_sandbox_call(sandbox, 0, 1, BUDGET), RP_SANDBOX_OK);
+    assert_int_equal(rp_sandbox_call(sandbox, 0, 1, BUDGET), RP_SANDBOX_OK);
+    assert_string_equal(lua_tostring(lua, -1), "c");
+}
+
 static void a_table_with_unordered_keys_cannot_be_walked(void **state) {
     assert_fails(*state, "for _ in pairs {[{}] = 1, [print] = 2} do end", "has a table as a key");
     assert_fails(*state, "next {1, [print] = 2}", "has a function as a key");
@@ -230,6 +240,7 @@ int main(void) {
         SANDBOX_TEST(a_long_walk_is_ordered_and_not_quadratic),
         SANDBOX_TEST(entries_can_be_cleared_during_a_walk),
         SANDBOX_TEST(next_sees_keys_added_between_walks),
+        SANDBOX_TEST(a_walk_left_by_one_call_does_not_affect_the_next),
         SANDBOX_TEST(a_table_with_unordered_keys_cannot_be_walked),
         SANDBOX_TEST(a_length_depends_only_on_which_keys_are_there),
         SANDBOX_TEST(sorting_keeps_ties_in_order),

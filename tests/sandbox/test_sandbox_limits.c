@@ -139,6 +139,14 @@ static void work_on_large_values_is_charged(void **state) {
     }
 }
 
+static void returning_many_values_through_many_calls_is_charged(void **state) {
+    assert_runs_out(*state, "local function f(n)\n"
+                            "  if n == 0 then return table.unpack({}, 1, 1e4) end\n"
+                            "  return 1, f(n - 1)\n"
+                            "end\n"
+                            "f(1000)");
+}
+
 static void endless_recursion_is_an_error_at_one_depth(void **state) {
     rp_sandbox *sandbox = *state;
     const char *text =
@@ -265,6 +273,7 @@ int main(void) {
         SANDBOX_TEST(the_cost_is_the_same_whatever_ran_before),
         SANDBOX_TEST(a_function_that_would_take_for_ever_is_stopped),
         SANDBOX_TEST(work_on_large_values_is_charged),
+        SANDBOX_TEST(returning_many_values_through_many_calls_is_charged),
         SANDBOX_TEST(endless_recursion_is_an_error_at_one_depth),
         SANDBOX_TEST(runaway_memory_gives_its_line_and_cannot_be_caught),
         SANDBOX_TEST(garbage_does_not_count_against_the_limit),
