@@ -31,7 +31,8 @@ typedef enum rp_finding_kind {
     RP_FINDING_THREADS,         ///< It depends on how jobs are shared among threads.
     RP_FINDING_PROVISIONAL,     ///< A provisional handle has outlived its system.
     RP_FINDING_NAN,
-    RP_FINDING_SAVE ///< The world goes on differently after a save and a load.
+    RP_FINDING_SAVE,        ///< The world goes on differently after a save and a load.
+    RP_FINDING_SCRIPT_STATE ///< An upvalue or a table of a script has changed since it loaded.
 } rp_finding_kind;
 
 typedef struct rp_finding {

@@ -157,6 +157,8 @@ typedef struct rp_system {
     const char *file;
 
     void (*rows_)(rp_job *job, const struct rp__rows *rows); ///< The macros' loop. Leave null.
+
+    bool exclusive; ///< It overlaps no other, and runs on the thread that steps the world.
 } rp_system;
 
 /// Put RP_SYNC_POINT (`rp_sync` in an RP_LIST) between two systems to commit the commands of those
@@ -213,6 +215,7 @@ typedef struct rp_game_options {
     const rp_actor_type *const *actor_types; ///< More actor types. Ends with null.
     const rp_rules *rules;                   ///< Replaces the module's rules and systems.
     rp_allocator allocator;
+    const struct rp_binding *binding; ///< See binding.h.
 } rp_game_options;
 
 /// Checks the declarations and makes a game of them, with every component that they mention.

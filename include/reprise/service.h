@@ -8,6 +8,14 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// A call on a subsystem that is described by data, so that scripts can make it too.
+typedef struct rp_verb {
+    const char *name;
+    const rp_type *arguments, *results; ///< Each is a struct, or null for none.
+    /// `results` is zero beforehand. A failure is explained with rp_world_fail.
+    rp_status (*call)(void *self, rp_world *world, const void *arguments, void *results);
+} rp_verb;
+
 /// What a declaration with RP_STORAGE_SUBSYSTEM has in place of a type.
 /// Subsystems tick in the order that their `init` hooks ended, and are released in the reverse.
 typedef struct rp_subsystem_rules {
@@ -25,9 +33,9 @@ typedef struct rp_subsystem_rules {
     void (*update)(void *self, rp_world *world, const rp_tick *tick);
     void (*on_message)(void *self, rp_world *world, const rp_message *message);
     /// Runs when the world ends, or a restore goes back to before the subsystem existed. It can
-    /// only
-    /// read the world.
+    /// only read the world.
     void (*release)(void *self, rp_world *world);
+    const rp_verb *verbs; ///< Ends with an entry whose name is null.
 } rp_subsystem_rules;
 
 /// The subsystem, which is created if it does not exist. Null, with an error, if it declines the

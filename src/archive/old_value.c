@@ -86,6 +86,19 @@ bool rp_old_has(const rp_old_value *old, const char *path) {
     return find(old, path, &at);
 }
 
+rp_kind rp_old_kind(const rp_old_value *old, const char *path) {
+    part at;
+    return find(old, path, &at) ? at.node->kind : 0;
+}
+
+const rp_component *rp_old_type(const rp_old_value *old) {
+    return old->type->info->descriptor;
+}
+
+rp_world *rp_old_world(const rp_old_value *old) {
+    return old->unpacker->world;
+}
+
 static rp_any_number number_at(const rp_old_value *old, const char *path) {
     part at;
     return open_part(old, path, rp_is_numeric, "a number", &at)

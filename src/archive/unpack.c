@@ -146,10 +146,14 @@ void rp_convert(rp_unpacker *unpacker, rp_stored *node, const char *packed, cons
 
 static bool migrate(rp_unpacker *unpacker, rp_stored_type *type, const char *packed, void *value) {
     const rp_component *component = type->info->descriptor;
+    uint32_t errors = unpacker->world->error_count;
     rp_status status = component->migrate(value, &(rp_old_value){unpacker, type, packed});
     if (status)
         return rp_reader_fail(&unpacker->in, status, "%s.migrate from version %u failed: %s (%d)",
-                              component->name, (unsigned)type->version, rp_status_text(status),
+                              component->name, (unsigned)type->version,
+                              errors != unpacker->world->error_count
+                                  ? rp_world_error(unpacker->world)
+                                  : rp_status_text(status),
                               (int)status);
     if (!rp_shape_valid(&type->info->shape, value))
         return rp_reader_fail(&unpacker->in, RP_OUT_OF_BOUNDS,

@@ -19,7 +19,7 @@ typedef struct rp_session {
     rp_world *world;
     uint64_t faults; // As of the latest message, since a world that is gone cannot be asked.
     uint64_t earlier_faults; // Of those, the ones in worlds that reloads have replaced.
-    char last_fault[1024];
+    char last_fault[2048];
 } rp_session;
 
 // Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.

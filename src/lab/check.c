@@ -117,6 +117,19 @@ static void disturb_host(rp_checker *checker) {
     world->options.logger = logger;
 }
 
+// It can name the variable, where a trial could name only a value that came out differently.
+static bool is_binding_unchanged(rp_checker *checker) {
+    const rp_world *world = checker->host;
+    rp_finding finding = {.count = 1};
+    set_quiet(checker, true);
+    bool changed = world->binding_data && world->game->binding.find_change &&
+                   world->game->binding.find_change(world->binding_data, &finding.difference);
+    set_quiet(checker, false);
+    if (changed)
+        rp_checker_add(checker, RP_FINDING_SCRIPT_STATE, &finding);
+    return !changed;
+}
+
 static rp_status run_tick(rp_checker *checker) {
     rp_world *world = checker->host;
     uint32_t checks = checker->options.checks, threads = world->options.threads;
@@ -126,7 +139,8 @@ static rp_status run_tick(rp_checker *checker) {
         world->options.threads = 1;
     rp_status status = rp_world_step_by(world, checker->duration);
     world->options.threads = threads;
-    if (!status && take_moment(checker, &checker->after) && (checks & RUNS_AGAIN))
+    if (!status && take_moment(checker, &checker->after) && (checks & RUNS_AGAIN) &&
+        is_binding_unchanged(checker))
         run_trials(checker);
     return status;
 }

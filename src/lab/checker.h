@@ -11,7 +11,7 @@
 #include "base/pool.h"
 #include "world/calls.h"
 
-enum { RP_FINDING_KIND_COUNT = RP_FINDING_SAVE + 1 };
+enum { RP_FINDING_KIND_COUNT = RP_FINDING_SCRIPT_STATE + 1 };
 
 // A state that the world has been in.
 typedef struct rp_moment {

@@ -35,7 +35,10 @@ static const struct {
                         "infinity. A NaN spreads, and its bits are not portable."},
     [RP_FINDING_SAVE] = {"save", "the world differs after a save and a load",
                          "Whatever the game keeps outside the world must follow from the world "
-                         "alone, also after a load."}};
+                         "alone, also after a load."},
+    [RP_FINDING_SCRIPT_STATE] = {"script_state", "state in a script's own variables",
+                                 "Locals and tables of a script are not rolled back or saved. Keep "
+                                 "what lasts from call to call in a declared field."}};
 
 bool rp_checker_note(rp_checker *checker, rp_status status) {
     if (status && !checker->status) {
@@ -100,7 +103,10 @@ size_t rp_finding_print(const rp_finding *finding, char *text, size_t capacity) 
     bool known = (size_t)finding->kind < RP_FINDING_KIND_COUNT;
     bool compared = finding->kind != RP_FINDING_NAN && finding->kind != RP_FINDING_PROVISIONAL;
     char place[RP_PLACE_BYTES], more[48] = "";
-    rp_print_place(difference, place, sizeof place);
+    if (finding->kind == RP_FINDING_SCRIPT_STATE)
+        snprintf(place, sizeof place, "%s: %s", difference->component, difference->field);
+    else
+        rp_print_place(difference, place, sizeof place);
     if (finding->count > 1)
         snprintf(more, sizeof more, " (and %" PRIu64 " more)", finding->count - 1);
     return (size_t)snprintf(text, capacity, "tick %" PRIu64 ": %s%s%s: %s is %s%s%s%s",

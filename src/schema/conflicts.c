@@ -38,6 +38,8 @@ static uint32_t contested(const rp_game *game, uint32_t a, uint32_t b) {
 static bool joins(const rp_game *game, const uint16_t *ids, uint32_t first, uint32_t next) {
     for (uint32_t i = first; i < next; i++)
         if (ids[i] == RP_NO_ID || ids[next] == RP_NO_ID || ids[i] == ids[next] ||
+            game->systems[ids[i]].descriptor->exclusive ||
+            game->systems[ids[next]].descriptor->exclusive ||
             contested(game, ids[i], ids[next]) != RP_NO_ID)
             return false;
     return next - first < RP_MAX_STAGE_SYSTEMS;
@@ -75,7 +77,9 @@ static void print_system(printer *out, const rp_game *game, const uint16_t *ids,
     const rp_system_info *system = &game->systems[ids[position]];
     const char *lead = "; after ";
     print(out, "    %s: %s", system->descriptor->name,
-          system->divisible ? "split over threads" : "on one thread");
+          system->divisible               ? "split over threads"
+          : system->descriptor->exclusive ? "alone"
+                                          : "on one thread");
     for (uint32_t i = position; i-- > 0 && ids[i] != RP_NO_ID;) {
         uint32_t id = contested(game, ids[i], ids[position]);
         if (id == RP_NO_ID)

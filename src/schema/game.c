@@ -112,9 +112,12 @@ rp_game *rp_game_create(const rp_game_options *options, rp_error *error) {
     rp_builder builder = {.game = rp_allocate(&options->allocator, sizeof(rp_game)),
                           .error = error};
     if (!builder.game) {
+        if (options->binding && options->binding->release)
+            options->binding->release(options->binding->context);
         rp_builder_out_of_memory(&builder);
         return NULL;
     }
+    builder.game->binding = options->binding ? *options->binding : (rp_binding){0};
     builder.game->allocator = options->allocator;
     atomic_init(&builder.game->references, 1);
     atomic_init(&builder.game->probes_passed, false);
@@ -136,6 +139,8 @@ void rp_game_destroy(rp_game *game) {
     if (!game || atomic_fetch_sub(&game->references, 1) != 1)
         return;
     rp_allocator allocator = game->allocator;
+    if (game->binding.release)
+        game->binding.release(game->binding.context);
     rp_map_release(&allocator, &game->ids);
     rp_map_release(&allocator, &game->types_by_name_hash);
     rp_map_release(&allocator, &game->default_texts);

@@ -6,6 +6,8 @@
 #include "base/bits.h"
 #include "schema/builder.h"
 
+#include <string.h>
+
 static rp_status list_kind(rp_builder *builder, rp_storage storage, rp_id_list *list) {
     const rp_game *game = builder->game;
     if (!(list->ids = rp_builder_allocate(builder, game->component_count * sizeof *list->ids)))
@@ -66,6 +68,34 @@ static rp_status describe_command(rp_builder *builder, rp_component_info *info) 
     return status;
 }
 
+// Building a shape is what checks a type's description.
+static rp_status check_verb_type(rp_builder *builder, const rp_component_info *info,
+                                 const rp_type *type) {
+    rp_component stand_in = *info->descriptor;
+    stand_in.type = type;
+    rp_shape shape;
+    return type ? rp_shape_build(&builder->game->allocator, &builder->game->arena, &stand_in,
+                                 &shape, builder->error)
+                : RP_OK;
+}
+
+static rp_status check_verbs(rp_builder *builder, const rp_component_info *info) {
+    const rp_verb *verbs = info->descriptor->subsystem->verbs;
+    rp_status status = RP_OK;
+    for (const rp_verb *verb = verbs; verb && verb->name && !status; verb++) {
+        const rp_verb *first = verbs;
+        while (strcmp(first->name, verb->name) != 0)
+            first++;
+        if (!verb->call || first != verb)
+            return rp_builder_refuse_type(builder, info, "has a verb \"%s\" %s", verb->name,
+                                          verb->call ? "twice" : "with no `call`");
+        status = check_verb_type(builder, info, verb->arguments);
+        if (!status)
+            status = check_verb_type(builder, info, verb->results);
+    }
+    return status;
+}
+
 static rp_status describe(rp_builder *builder, rp_component_info *info) {
     switch (info->storage) {
     case RP_STORAGE_MESSAGE:
@@ -78,7 +108,7 @@ static rp_status describe(rp_builder *builder, rp_component_info *info) {
         return rp_builder_describe_swarm(builder, info);
     case RP_STORAGE_SUBSYSTEM:
         return info->descriptor->subsystem
-                   ? RP_OK
+                   ? check_verbs(builder, info)
                    : rp_builder_refuse_type(builder, info, "has no `subsystem` rules");
     default:
         return RP_OK;

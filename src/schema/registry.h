@@ -3,6 +3,7 @@
 #ifndef REPRISE_SCHEMA_REGISTRY_H
 #define REPRISE_SCHEMA_REGISTRY_H
 
+#include <reprise/binding.h>
 #include <reprise/detail/access.h>
 #include <reprise/swarm.h>
 
@@ -110,6 +111,7 @@ struct rp_game {
     atomic_size_t references;
     rp_arena arena;
     rp_rules rules;
+    rp_binding binding;
     const struct rp__probe *probes;
     atomic_bool probes_passed; // A cache, so that only a game's first world runs them.
 

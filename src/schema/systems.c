@@ -72,7 +72,8 @@ rp_status rp_describe_job(const rp_game *game, rp_system_info *info, rp_error *e
             info->looks_up_what_it_writes |=
                 filter->ids[j] == id && filter->accesses[j] == RP_ACCESS_LOOKUP;
     }
-    info->divisible = info->per_row && !writes_shared && !info->looks_up_what_it_writes;
+    info->divisible = info->per_row && !writes_shared && !info->looks_up_what_it_writes &&
+                      !(info->descriptor && info->descriptor->exclusive);
     return status;
 }
 

@@ -10,8 +10,9 @@
 
 void rp_leave_slowly(rp_world *world, rp_caller caller) {
     uint8_t *disabled = &world->disabled[rp_code_index(world, world->origin)];
-    if (world->faulted && world->options.fault_policy != RP_FAULT_DISABLES) {
+    if (world->faulted && (world->options.fault_policy != RP_FAULT_DISABLES || world->fatal)) {
         world->state.stopped = true;
+        world->fatal = false;
     } else if (world->faulted && !*disabled) {
         *disabled = true;
         world->state.disabled_count++;
@@ -118,7 +119,7 @@ bool rp_refuse_write(rp_world *world, const char *what) {
 }
 
 void rp_fault(rp_world *world, const char *format, ...) {
-    char reason[320] = ": ";
+    char reason[RP_REASON_BYTES] = ": ";
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason + 2, sizeof reason - 2, format, arguments);

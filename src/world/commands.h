@@ -33,7 +33,7 @@ typedef enum rp_operation {
     RP_ISSUE,
     // These two leave a job's commands at the drain.
     RP_EMIT,
-    RP_FAULTED,       // It has no type. path: the reason.
+    RP_FAULTED,       // It has no type. value: the reason.
     RP_INSTANTIATE,   // The drain expands it. value: the definition's name and the scene.
     RP_SET_SCENE,     // value: a scene, as in the next two, which have no actor.
     RP_PRESENT_SCENE, // argument: presented.

@@ -15,11 +15,9 @@ void rp_task_raise(rp_task *task, rp_actor actor, const char *reason) {
         actor = rp_actor_in(task->world, task->hooked_slot);
     task->faulted_origin = task->origin;
     task->needs_drain = true;
-    rp_task_append(task,
-                   (rp_command){.operation = RP_FAULTED,
-                                .path_bytes = size < UINT8_MAX ? (uint8_t)size : UINT8_MAX,
-                                .actor = actor},
-                   NULL, reason);
+    rp_task_append(
+        task, (rp_command){.operation = RP_FAULTED, .value_bytes = (uint32_t)size, .actor = actor},
+        reason, NULL);
 }
 
 static void raise_on_use(rp_task *task, const char *verb, const rp_component *component,
@@ -165,7 +163,7 @@ const char *rp_job_text(rp_job *job, rp_string string) {
 }
 
 void rp_job_fault(rp_job *job, rp_actor actor, const char *format, ...) {
-    char reason[320] = ": ";
+    char reason[RP_REASON_BYTES] = ": ";
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason + 2, sizeof reason - 2, format, arguments);

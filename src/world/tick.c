@@ -125,6 +125,7 @@ static void run_tick(rp_world *world, int64_t duration) {
     atomic_store_explicit(&world->shortfall, false, memory_order_relaxed);
     world->results.size = 0;
     world->ticking = true;
+    world->step_count++;
     world->stage_epoch++;
     world->profiling = world->profile.profiler != NULL;
     uint64_t start = rp_profile_clock(world);

@@ -300,6 +300,8 @@ void rp_world_destroy(rp_world *world) {
         tear_down(world);
     rp_release_subsystems(world);
     rp_release_services(world);
+    if (world->binding_data && world->game->binding.release_data)
+        world->game->binding.release_data(world->binding_data);
     rp_expire_references(world);
     rp_crew_destroy(world);
     rp_cues_destroy(world);

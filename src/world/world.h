@@ -186,6 +186,9 @@ typedef struct rp_recorder {
     void (*end)(rp_world *world); // Calls rp_set_recorder with null.
 } rp_recorder;
 
+// Room for a fault's reason, which may have a script's traceback, and for its whole report.
+enum { RP_REASON_BYTES = 1024, RP_FAULT_BYTES = RP_REASON_BYTES + 384 };
+
 // What the next boundary must do, even if nothing is queued.
 enum { RP_CHORE_TIMERS = 1, RP_CHORE_SWARMS = 2 };
 
@@ -230,6 +233,7 @@ struct rp_world {
     bool deferring; // Structural changes are queued or refused.
     bool pending;   // Commands are waiting, so an actor may be retiring.
     bool faulted;   // The running callback has raised a fault.
+    bool fatal;     // See rp_make_fault_fatal.
     bool loading;
     bool inert;
     bool sealed;      // Structural changes are refused.
@@ -268,6 +272,8 @@ struct rp_world {
     rp_pace *paces; // Those of the parallel hooks by phase, and then by rp_code_index.
     rp_profile profile;
     rp_recorder *recorder; // Null unless the world is being recorded.
+    void *binding_data;
+    uint64_t step_count; // Of this world itself, so a restore keeps it.
 
     rp_state before_load;
     rp_buffer claims; // The tiles that the running load has taken, with their former owners.
@@ -287,7 +293,7 @@ struct rp_world {
     uint32_t error_count;
     rp_buffer long_error; // In use while its size is not zero.
     char error[256];
-    char fault_report[512];
+    char fault_report[RP_FAULT_BYTES];
 };
 
 static inline const rp_allocator *rp_memory_of(const rp_world *world) {

@@ -62,6 +62,7 @@
         bool lazy;                                                                                 \
         bool always;                                                                               \
         const rp_component *const *subscribes;                                                     \
+        const rp_verb *verbs;                                                                      \
         bool (*accepts)(rp_world *);                                                               \
         void (*start)(T *, rp_world *);                                                            \
         rp_status (*init)(T *, rp_world *);                                                        \
@@ -85,6 +86,7 @@
         static rp_subsystem_rules rules;                                                           \
         rules = (rp_subsystem_rules){.size_bytes = sizeof(T),                                      \
                                      .lazy = rp__options_##T.lazy,                                 \
+                                     .verbs = rp__options_##T.verbs,                               \
                                      .accepts = rp__options_##T.accepts,                           \
                                      RP__HOOK_IF_GIVEN(T, init),                                   \
                                      RP__HOOK_IF_GIVEN(T, start),                                  \
