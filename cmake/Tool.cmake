@@ -3,7 +3,7 @@
 
 reprise_add_library(project project)
 target_link_libraries(reprise_project
-    PUBLIC reprise_content PRIVATE Reprise::jansson Threads::Threads ${CMAKE_DL_LIBS})
+    PUBLIC reprise_script PRIVATE Reprise::jansson Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(reprise_project SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 file(RELATIVE_PATH headers_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 target_compile_definitions(reprise_project PRIVATE

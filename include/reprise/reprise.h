@@ -5,6 +5,7 @@
 #include <reprise/actor.h>
 #include <reprise/asset.h>
 #include <reprise/base.h>
+#include <reprise/binding.h>
 #include <reprise/check.h>
 #include <reprise/codec.h>
 #include <reprise/command.h>
@@ -28,6 +29,7 @@
 #include <reprise/save.h>
 #include <reprise/scene.h>
 #include <reprise/schema.h>
+#include <reprise/script.h>
 #include <reprise/service.h>
 #include <reprise/snapshot.h>
 #include <reprise/spatial.h>

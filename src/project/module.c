@@ -6,6 +6,8 @@
 #include "project/library.h"
 #include "project/symbols.h"
 
+#include <reprise/script.h>
+
 #include <dlfcn.h>
 
 static rp_status open_library(rp_loaded_game *loaded, const rp_module **module, rp_error *error) {
@@ -18,12 +20,12 @@ static rp_status open_library(rp_loaded_game *loaded, const rp_module **module, 
     return RP_OK;
 }
 
-rp_status rp_game_open(rp_loaded_game *loaded, rp_error *error) {
+rp_status rp_game_open(const rp_project *project, rp_loaded_game *loaded, rp_error *error) {
     const rp_module *module = NULL;
     if (loaded->build.module &&
         (rp_library_check(loaded->build.module, error) || open_library(loaded, &module, error)))
         return error->status;
-    loaded->game = rp_game_create(&(rp_game_options){.module = module}, error);
+    loaded->game = rp_script_game_load(&(rp_game_options){.module = module}, project->root, error);
     return loaded->game ? RP_OK : error->status;
 }
 
@@ -32,7 +34,7 @@ rp_status rp_game_load(rp_project *project, const rp_logger *logger, rp_loaded_g
     *loaded = (rp_loaded_game){0};
     rp_status status = rp_project_build(project, logger, &loaded->build, error);
     if (status == RP_OK)
-        status = rp_game_open(loaded, error);
+        status = rp_game_open(project, loaded, error);
     rp_build_release(&loaded->build);
     return status;
 }

@@ -19,6 +19,6 @@ rp_status rp_game_load(rp_project *project, const rp_logger *logger, rp_loaded_g
 void rp_game_unload(rp_loaded_game *loaded);
 
 // The second half of rp_game_load, for a `loaded->build` that has succeeded.
-rp_status rp_game_open(rp_loaded_game *loaded, rp_error *error);
+rp_status rp_game_open(const rp_project *project, rp_loaded_game *loaded, rp_error *error);
 
 #endif

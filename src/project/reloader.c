@@ -6,6 +6,8 @@
 #include "base/os.h"
 #include "project/watcher.h"
 
+#include <reprise/binding.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -37,7 +39,12 @@ static bool load(rp_reloader *reloader, rp_news *news) {
         rp_error_set(&news->error, RP_BAD_INPUT, "the build failed: src/ has no C files");
         return false;
     }
-    return rp_game_open(loaded, &news->error) == RP_OK;
+    if (rp_game_open(&reloader->project, loaded, &news->error) != RP_OK)
+        return false;
+    if (reloader->loaded && rp_game_binding(rp_reloader_game(reloader))->context &&
+        !rp_game_binding(loaded->game)->context)
+        return !rp_error_set(&news->error, RP_BAD_INPUT, "scripts/ has no Lua files");
+    return true;
 }
 
 static bool accept_build(rp_reloader *reloader, rp_news *news) {

@@ -19,7 +19,7 @@ static int64_t nanoseconds_of(struct timespec time) {
 }
 
 void rp_survey_take(rp_survey *survey, const char *root) {
-    static const char *const folders[] = {"assets", "prefabs", "scenes", "src"};
+    static const char *const folders[] = {"assets", "prefabs", "scenes", "scripts", "src"};
     rp_survey_release(survey);
     rp_arena *arena = &survey->arena;
     rp_words paths = {0};

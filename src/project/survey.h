@@ -31,7 +31,7 @@ size_t rp_survey_compare(const rp_survey *before, const rp_survey *after, rp_sur
                          void *context);
 
 static inline bool rp_is_code(const rp_surveyed_file *file) {
-    return strncmp(file->path, "src/", 4) == 0;
+    return strncmp(file->path, "src/", 4) == 0 || strncmp(file->path, "scripts/", 8) == 0;
 }
 
 #endif

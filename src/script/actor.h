@@ -1,0 +1,15 @@
+// What an actor has beside its components, such as `actor.position`.
+#ifndef REPRISE_SCRIPT_ACTOR_H
+#define REPRISE_SCRIPT_ACTOR_H
+
+#include "script/proxy.h"
+
+// Pushes what the key at `index` is on an actor: the proxies of a component, which it returns, or
+// else the number of a property. A component hides a property of its name, so that a property can
+// be added without breaking a game.
+const rp_component *rp_push_member(lua_State *lua, int index);
+
+// The value is at `index`. It works on a queued spawn too.
+void rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int index);
+
+#endif

@@ -1,0 +1,216 @@
+// What each hook gets, what it may answer, and what comes of an error in it.
+#include "script/call.h"
+
+#include <reprise/message.h>
+#include <reprise/save.h>
+
+#include "base/message.h"
+#include "script/declare.h"
+#include "script/proxy.h"
+
+// Pushes the table that the instance's script returned. Returns false if there is none.
+static bool push_attached(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
+    const char *path =
+        rp_string_text(vm->world, ((const rp_script *)(void *)call->self)->source.path);
+    rp_vm_push_reference(lua, vm->modules);
+    int type = lua_getfield(lua, -1, path);
+    lua_remove(lua, -2);
+    if (call->hook != RP_HOOK_AWAKE && call->hook != RP_HOOK_ON_CHANGED)
+        return type == LUA_TTABLE;
+    if (type == LUA_TTABLE) {
+        rp_check_attachable(lua, path);
+    } else if (type != LUA_TNIL) {
+        rp_vm_error(lua, "%s returns no table of hooks", path);
+    } else if (*path) {
+        rp_nearest nearest = {.wanted = path};
+        for (size_t i = 0; i < vm->game->source_count; i++)
+            rp_nearest_offer(&nearest, vm->game->sources[i].path);
+        rp_vm_error(lua, "there is no script \"%s\"%s", path, rp_nearest_hint(&nearest));
+    }
+    return type == LUA_TTABLE;
+}
+
+// Returns false if there is nothing to call.
+static bool push_hook(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
+    if (call->declaration)
+        rp_vm_push_reference(lua, vm->references[call->declaration->index].hooks[call->hook]);
+    else if (push_attached(lua, vm, call))
+        rp_vm_get(lua, -1, rp_hook_names[call->hook]);
+    else
+        return false;
+    if (call->hook == RP_HOOK_ON_MESSAGE && lua_istable(lua, -1))
+        rp_vm_get(lua, -1, ((const rp_message *)call->argument)->type->name);
+    return !lua_isnil(lua, -1);
+}
+
+static int read_old(lua_State *lua) {
+    const rp_vm_call *call = rp_vm_of(lua)->call;
+    if (call->hook != RP_HOOK_MIGRATE)
+        rp_vm_error(lua, "an old value lasts only as long as its `migrate`");
+    const rp_old_value *old = call->argument;
+    const char *path = rp_vm_check_text(lua, 1);
+    rp_kind kind = rp_old_kind(old, path);
+    if (!kind)
+        lua_pushnil(lua);
+    else if (kind == RP_KIND_BOOL)
+        lua_pushboolean(lua, rp_old_integer(old, path) != 0);
+    else if (kind <= RP_KIND_UNSIGNED)
+        lua_pushinteger(lua, rp_old_integer(old, path));
+    else if (kind <= RP_KIND_FIXED)
+        lua_pushnumber(lua, rp_old_number(old, path));
+    else if (kind == RP_KIND_ACTOR)
+        rp_vm_push_actor(lua, rp_old_actor(old, path));
+    else if (kind <= RP_KIND_ASSET)
+        lua_pushstring(lua, rp_old_text(old, path));
+    else
+        rp_vm_error(lua, "\"%s\" has parts; read them one by one", path);
+    return 1;
+}
+
+// The value belongs to no actor yet, so the hook works on a table.
+static void migrate(lua_State *lua, const rp_vm_call *call) {
+    const rp_component *type = &call->declaration->type;
+    rp_vm_push_value(lua, type->type, call->self);
+    lua_insert(lua, -2);
+    lua_pushvalue(lua, -2);
+    lua_pushcfunction(lua, read_old);
+    lua_pushinteger(lua, rp_old_version(call->argument));
+    lua_call(lua, 3, 0);
+    memset(call->self, 0, type->type->size);
+    rp_vm_take_value(lua, -1, type->type, call->self,
+                     &(rp_vm_place){.name = type->name, .where = call->declaration->where});
+}
+
+static void push_arguments(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
+    const rp_message *message = call->argument;
+    if (call->type)
+        rp_push_proxy(lua, call->type, call->actor);
+    if (call->hook == RP_HOOK_ROW ||
+        (call->type && call->hook != RP_HOOK_SUSPEND && call->hook != RP_HOOK_DEINIT))
+        rp_vm_push_actor(lua, call->actor);
+    if (call->job || (call->hook >= RP_HOOK_FIXED_UPDATE && call->hook <= RP_HOOK_LATE_UPDATE)) {
+        lua_pushnumber(lua, rp_world_tick(vm->world)->dt);
+    } else if (call->hook == RP_HOOK_ON_CHANGED) {
+        lua_pushstring(lua, call->argument);
+    } else if (call->hook == RP_HOOK_ON_MESSAGE) {
+        rp_vm_push_value(lua, message->type->type, message->value);
+        lua_pushstring(lua, message->type->name);
+    } else if (call->hook == RP_HOOK_RUN || call->hook == RP_HOOK_BOT) {
+        if (call->hook == RP_HOOK_RUN)
+            rp_vm_push_value(lua, call->declaration->type.type, call->argument);
+        lua_pushinteger(lua, call->player);
+    }
+}
+
+// A hook that can fail does so with `return false, "why"`.
+static rp_status take_answer(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
+    rp_hook_name hook = call->hook;
+    if (hook == RP_HOOK_FINISHED)
+        return lua_toboolean(lua, -2) ? RP_REJECTED : RP_OK;
+    const char *why = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : NULL;
+    if (lua_toboolean(lua, -2) || (lua_isnil(lua, -2) && !why))
+        return RP_OK;
+    if (hook == RP_HOOK_RUN && !call->job)
+        return rp_reject(vm->world, why);
+    if (hook == RP_HOOK_AWAKE || hook == RP_HOOK_SETUP || hook == RP_HOOK_LOAD_DATA)
+        return rp_world_fail(vm->world, RP_USER_ERROR, "%s", why ? why : "it returned false");
+    return RP_OK;
+}
+
+static int dispatch(lua_State *lua) {
+    rp_vm *vm = rp_vm_of(lua);
+    rp_vm_call *call = vm->call;
+    if (!push_hook(lua, vm, call))
+        return 0;
+    if (call->hook == RP_HOOK_MIGRATE) {
+        migrate(lua, call);
+        return 0;
+    }
+    int function = lua_gettop(lua);
+    push_arguments(lua, vm, call);
+    lua_call(lua, lua_gettop(lua) - function, 2);
+    call->status = take_answer(lua, vm, call);
+    return 0;
+}
+
+// Where memory runs out differs from run to run, so no state that follows could be trusted.
+static rp_status fail(rp_world *world, const rp_vm_call *call, bool out_of_memory,
+                      const char *cause) {
+    rp_status status = out_of_memory ? RP_OUT_OF_MEMORY : RP_USER_ERROR;
+    if (call->hook == RP_HOOK_MIGRATE || call->hook == RP_HOOK_LOAD_DATA ||
+        call->hook == RP_HOOK_SETUP)
+        return rp_world_fail(world, status, "%s", cause);
+    if (out_of_memory)
+        rp_make_fault_fatal(world);
+    if (call->job)
+        rp_job_fault(call->job, call->actor, "%s", cause);
+    else
+        rp_fault(world, "%s", cause);
+    return RP_OK;
+}
+
+static RP__ALWAYS_INLINE rp_status enter(rp_vm *vm, rp_vm_call *call, int arguments,
+                                         int64_t budget) {
+    call->outer = vm->call;
+    call->serial = ++vm->calls;
+    vm->call = call;
+    rp_sandbox_result result = rp_sandbox_call(&vm->sandbox, arguments, 0, budget);
+    vm->call = call->outer;
+    return RP__LIKELY(!result)
+               ? call->status
+               : fail(vm->world, call, result == RP_SANDBOX_OUT_OF_MEMORY, vm->sandbox.error);
+}
+
+rp_status rp_vm_run(rp_world *world, rp_vm_call *call) {
+    const rp_script_game *game = rp_script_game_of(rp_world_game(world));
+    void **data = rp_world_binding_data(world);
+    rp_error error;
+    if (!game && call->hook != RP_HOOK_AWAKE)
+        return RP_OK;
+    if (!game)
+        return rp_world_fail(world, RP_NOT_PRESENT, "the game has no scripts");
+    if (!*data && !(*data = rp_vm_create(game, world, NULL, &error)))
+        return fail(world, call, true, error.message);
+    rp_vm *vm = *data;
+    if (!lua_checkstack(vm->sandbox.lua, 4))
+        return fail(world, call, true, "out of memory");
+    // A command that leaves no trace must not shift the numbers that later hooks draw.
+    uint32_t occurrences = vm->step == rp_running_step(world) ? vm->occurrences : 0;
+    bool is_long = call->hook == RP_HOOK_SETUP || call->hook == RP_HOOK_LOAD_DATA;
+    lua_pushcfunction(vm->sandbox.lua, dispatch);
+    rp_status status = enter(vm, call, 0, game->budget * (is_long ? RP_LONG_CALL : 1));
+    if (status == RP_REJECTED)
+        vm->occurrences = occurrences;
+    return status;
+}
+
+// Nothing here allocates, so it needs no protection of its own.
+static RP__ALWAYS_INLINE bool tick_with_kept_proxy(rp_vm *vm, rp_vm_call *call, float dt) {
+    lua_State *lua = vm->sandbox.lua;
+    const rp_vm_references *references = &vm->references[call->declaration->index];
+    rp_vm_push_reference(lua, references->proxies);
+    rp_vm_push_reference(lua, references->hooks[call->hook]);
+    lua_rawgeti(lua, -2, (lua_Integer)call->actor.index + 1);
+    const rp_proxy *proxy = lua_touserdata(lua, -1);
+    bool kept = proxy && proxy->actor.stamp == call->actor.stamp;
+    if (kept) {
+        rp_vm_push_actor(lua, call->actor);
+        lua_pushnumber(lua, dt);
+        enter(vm, call, 3, vm->game->budget);
+    }
+    lua_pop(lua, kept ? 1 : 3);
+    return kept;
+}
+
+void rp_vm_tick(rp_world *world, rp_hook_name hook, void *self, rp_actor actor,
+                const rp_tick *tick) {
+    const rp_component *type = rp_running_type(world);
+    rp_vm *vm = *rp_world_binding_data(world);
+    rp_vm_call call = {.hook = hook,
+                       .declaration = rp_declaration_of(type),
+                       .type = type,
+                       .self = self,
+                       .actor = actor};
+    if (!vm || !call.declaration || !tick_with_kept_proxy(vm, &call, tick->dt))
+        rp_vm_run(world, &call);
+}
