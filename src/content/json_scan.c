@@ -98,9 +98,16 @@ uint32_t rp_json_string_end(const rp_buffer *text, uint32_t offset) {
     return (uint32_t)text->size;
 }
 
-static bool at_prefab_path(const scanner *scan) {
-    return scan->depth == 3 && !scan->wants_key && scan->key_offset &&
-           strncmp(scan->text + scan->key_offset, "\"prefab\"", 8) == 0 &&
+static bool at_value_of(const scanner *scan, const char *quoted_key) {
+    return !scan->wants_key && scan->key_offset &&
+           strncmp(scan->text + scan->key_offset, quoted_key, strlen(quoted_key)) == 0;
+}
+
+// Those of reprise.json, and an actor's prefab.
+static bool at_path(const scanner *scan) {
+    if (scan->depth == 1)
+        return at_value_of(scan, "\"main_scene\"") || at_value_of(scan, "\"sdk\"");
+    return scan->depth == 3 && at_value_of(scan, "\"prefab\"") &&
            value_at(scan, scan->open[1].container)->kind == RP_JSON_ARRAY &&
            value_at(scan, scan->open[2].container)->kind == RP_JSON_OBJECT;
 }
@@ -121,7 +128,7 @@ static void mend_path(scanner *scan, uint32_t end) {
 
 static bool take_string(scanner *scan) {
     uint32_t end = rp_json_string_end(&scan->document->text, scan->at);
-    if (at_prefab_path(scan))
+    if (at_path(scan))
         mend_path(scan, end);
     if (!scan->wants_key)
         return add_value(scan, RP_JSON_STRING, end - scan->at);

@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "content/json.h"
+#include "content/prefab_path.h"
 
 #include <string.h>
 
@@ -15,8 +16,7 @@ static void expected(rp_json_document *document, const rp_json *value, const cha
                      rp_json_describe(value).text);
 }
 
-static const char *read_text(rp_project *project, rp_json_document *document,
-                             const rp_json *value) {
+static char *read_text(rp_project *project, rp_json_document *document, const rp_json *value) {
     if (value->kind == RP_JSON_STRING && value->size && strlen(value->text) == value->size)
         return rp_format(&project->arena, "%s", value->text);
     expected(document, value, "a string with something in it");
@@ -52,9 +52,11 @@ static void read_tick_rate(rp_project *project, rp_json_document *document, cons
 
 static void read_sdk(rp_project *project, rp_json_document *document, const rp_json *value) {
     rp_arena *arena = &project->arena;
-    const char *path = read_text(project, document, value);
+    char *path = read_text(project, document, value);
     if (!path)
         return;
+    for (char *at = path; (at = strchr(at, '\\'));)
+        *at = '/';
     project->sdk = rp_path_resolve(arena, rp_path_under(arena, project->root, path));
     if (!project->sdk || !rp_is_sdk(arena, project->sdk))
         rp_json_complain(document, value->offset,
@@ -64,7 +66,16 @@ static void read_sdk(rp_project *project, rp_json_document *document, const rp_j
 }
 
 static void read_main_scene(rp_project *project, rp_json_document *document, const rp_json *value) {
-    project->main_scene = read_text(project, document, value);
+    const char *text = read_text(project, document, value);
+    if (!text)
+        return;
+    rp_prefab_path path;
+    const char *flaw = rp_prefab_path_tidy(&path, text);
+    if (flaw)
+        rp_json_complain(document, value->offset, "the main scene %s %s", rp_json_quote(text).text,
+                         flaw);
+    else
+        project->main_scene = rp_format(&project->arena, "%s", path.name);
 }
 
 static const struct {
@@ -80,7 +91,8 @@ static void read_member(rp_project *project, rp_json_document *document, const r
     rp_nearest nearest = {.wanted = member->key};
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
         if (strcmp(settings[i].key, member->key) == 0) {
-            settings[i].read(project, document, member);
+            if (member->kind != RP_JSON_NULL)
+                settings[i].read(project, document, member);
             return;
         }
         rp_nearest_offer(&nearest, settings[i].key);

@@ -21,6 +21,27 @@ rule_a_file_from_windows_is_read() {
     same "$(result actors)" 1
 }
 
+rule_paths_may_have_backslashes() {
+    make_printer game
+    write game/scenes/test.json <<<'{"actors": [{}]}'
+    make_sdk game/tools/sdk
+    local text
+    for text in '{"main_scene": "scenes\\test.json", "sdk": "tools\\sdk"}' \
+        '{"main_scene": ".\scenes\test.json", "sdk": ".\tools\sdk"}'; do
+        write game/reprise.json <<<"$text"
+        tool 0 run game --ticks 1 --json
+        same "$(result actors)" 1
+    done
+}
+
+rule_null_is_the_default() {
+    write game/scenes/main.json <<<'{"actors": [{}]}'
+    write game/reprise.json \
+        <<<'{"version": null, "name": null, "tick_rate": null, "main_scene": null, "sdk": null}'
+    tool 0 run game --json
+    same "$(result actors)" 1
+}
+
 refused() {
     write game/reprise.json <<<"$1"
     tool 2 run game
@@ -35,6 +56,8 @@ rule_mistakes_are_refused_with_their_place() {
     refused '{"tick_rate": 4294967356}' '1:15: "tick_rate" must be a whole number'
     refused '{"name": 3}' '1:10: "name" must be a string'
     refused '{"main_scene": ""}' '1:16: "main_scene" must be a string'
+    refused '{"main_scene": "../a.json"}' '1:16: the main scene "../a.json" leads out of the project'
+    refused '{"main_scene": "C:\game\a.json"}' '1:16: the main scene "C:/game/a.json" is an absolute'
     refused '{"sdk": "scenes"}' '1:9: "sdk" must be a folder that holds'
     refused '{"version": 0}' '1:13: "version" must be a whole number'
     refused '{"later": 1, "version": 2}' '1:25: version 2 is newer than this tool'
