@@ -13,7 +13,7 @@ typedef struct rp_scene_options {
     /// whose ids are in use gets "2", then "3", and so on.
     const char *prefix;
     /// The project's folder. Paths of prefabs are relative to it, and cannot lead out of it. By
-    /// default it is the current folder.
+    /// default it is the folder of the world's asset library, or without one the current folder.
     const char *root;
     /// The scene that the actors join. By default it is the main one.
     const char *scene;
@@ -26,7 +26,8 @@ RP_API rp_status rp_scene_load_text(rp_world *world, const char *text, size_t si
                                     const rp_scene_options *options);
 
 /// Loads the scene or prefab at `path`, which is relative to the options' `root`, into a document,
-/// and defines it under the name `path`. A failure keeps any earlier definition. For the host.
+/// and defines it under the name `path`. A failure keeps any earlier definition. For the host, or
+/// the game's `setup`.
 RP_API rp_status rp_define_file(rp_world *world, const char *path, const rp_scene_options *options);
 
 /// Writes the world's authored values as a scene, replacing the file atomically.

@@ -2,6 +2,7 @@
 #include <reprise/scene.h>
 
 #include "content/json.h"
+#include "content/prefab_files.h"
 #include "content/prefab_path.h"
 #include "world/calls.h"
 
@@ -16,7 +17,7 @@ rp_status rp_define_file(rp_world *world, const char *path, const rp_scene_optio
     rp_scene_options chosen = options ? *options : (rp_scene_options){0};
     rp_prefab_path found;
     const char *flaw = rp_prefab_path_tidy(&found, path);
-    if (flaw || (flaw = rp_prefab_path_find(&found, chosen.root)))
+    if (flaw || (flaw = rp_prefab_path_find(&found, rp_prefab_root(world, options))))
         return rp_world_fail(world, RP_BAD_INPUT, "%s %s", rp_json_quote(path).text, flaw);
     rp_world *document = rp_document_create(world);
     if (!document)

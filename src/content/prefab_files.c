@@ -2,8 +2,10 @@
 // to the text and not to what it would expand to.
 #include "content/prefab_files.h"
 
+#include "content/asset_library.h"
 #include "content/prefab_path.h"
 #include "content/scene_ids.h"
+#include "world/world.h"
 
 #include <reprise/world.h>
 
@@ -16,6 +18,12 @@ typedef struct rp_prefab_file {
     size_t size_bytes;
     char name[];
 } rp_prefab_file;
+
+const char *rp_prefab_root(const rp_world *world, const rp_scene_options *options) {
+    if (options && options->root)
+        return options->root;
+    return world->options.assets ? world->options.assets->root : NULL;
+}
 
 static void refuse(rp_scene_plan *plan, const rp_json *path, const char *what, unsigned limit,
                    const char *unit) {

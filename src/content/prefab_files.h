@@ -2,6 +2,8 @@
 #ifndef REPRISE_CONTENT_PREFAB_FILES_H
 #define REPRISE_CONTENT_PREFAB_FILES_H
 
+#include <reprise/scene.h>
+
 #include "content/scene_plan.h"
 
 enum {
@@ -33,5 +35,8 @@ rp_status rp_prefab_files_report(rp_prefab_files *files);
 
 // Leaves the scene's own plan.
 void rp_prefab_files_release(rp_prefab_files *files);
+
+// The project's folder for a load into `world`, or null for the current one. `options` may be null.
+const char *rp_prefab_root(const rp_world *world, const rp_scene_options *options);
 
 #endif

@@ -314,7 +314,7 @@ static rp_status load_document(loader *load, const rp_scene_options *options) {
     load->plan.world = load->world;
     load->plan.files = &load->files;
     load->files.scene = &load->plan;
-    load->files.root = options ? options->root : NULL;
+    load->files.root = rp_prefab_root(load->world, options);
     load->scene = options && options->scene && *options->scene ? options->scene : NULL;
     load->prefix = options && options->prefix && *options->prefix ? options->prefix : NULL;
     if (load->plan.document.root)

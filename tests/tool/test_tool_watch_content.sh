@@ -23,6 +23,26 @@ rule_prefabs_are_defined_and_a_bad_one_is_refused() {
     said 'prefabs/bad.json:1:'
 }
 
+# Its setup opens a second scene, and so does a counter that is set to 7.
+make_levels() {
+    make_talker
+    edit game/src/counter.c 's|rp_instantiate(world, "[^"]*"|rp_scene_open(world, "scenes/two.json"|'
+    write game/scenes/two.json <<<'{"actors": [{"id": "far", "prefab": "prefabs/deep/cart.json"}]}'
+    cat >>game/src/counter.c <<'END'
+static rp_status setup(rp_world *world) {
+    rp_status status = rp_define_file(world, "scenes/two.json", NULL);
+    return status ? status : rp_scene_open(world, "scenes/two.json", NULL);
+}
+RP_DEFINE_GAME(.setup = setup);
+END
+}
+
+rule_setup_defines_a_file_of_the_project_from_any_folder() {
+    make_levels
+    tool 0 run game --ticks 1
+    printed 'far step 3'
+}
+
 rule_saved_scenes_prefabs_and_assets_reach_the_world() {
     make_talker
     write game/assets/art.txt <<<'art'
