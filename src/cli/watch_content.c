@@ -12,6 +12,7 @@
 #include <reprise/scene.h>
 
 #include <inttypes.h>
+#include <string.h>
 
 static void say_error(rp_session *session, rp_world *world) {
     rp_reloader_note(session->reloader, rp_world_error(world));
@@ -37,8 +38,22 @@ static rp_world *read_scene(rp_session *session, const char *name, bool may_be_m
     return document;
 }
 
+static bool lies_in(rp_arena *arena, const char *root, const char *folder, const char *file) {
+    const char *real = rp_path_resolve(arena, rp_path_under(arena, root, folder));
+    return real && strncmp(file, real, strlen(real)) == 0 && file[strlen(real)] == '/';
+}
+
+static void warn_if_unwatched(const char *root, const char *name) {
+    rp_arena arena = {0};
+    const char *file = rp_path_resolve(&arena, rp_path_under(&arena, root, name));
+    if (file && !lies_in(&arena, root, "scenes", file) && !lies_in(&arena, root, "prefabs", file))
+        rp_console_say("%s is not watched; move it under scenes/ to have it reloaded", name);
+    rp_give_back(&arena);
+}
+
 rp_watched_scene rp_watched_scene_open(rp_session *session, const char *name) {
     name = rp_session_scene_name(session, name);
+    warn_if_unwatched(session->project.root, name);
     return (rp_watched_scene){.name = name, .applied = read_scene(session, name, true)};
 }
 
@@ -64,8 +79,25 @@ static bool reapply(rp_session *session, rp_watched_scene *scene) {
     return saved != NULL;
 }
 
+// The prefabs, and the files under scenes/ that the game has defined.
+static bool define_afresh(rp_session *session) {
+    bool sound = rp_session_define_prefabs(session) == RP_EXIT_SUCCESS;
+    rp_arena arena = {0};
+    rp_words files = {0};
+    rp_files_list(&arena, session->project.root, "scenes", &files, NULL);
+    for (size_t i = 0; i < files.count; i++) {
+        if (rp_is_defined(session->world, files.items[i]) &&
+            rp_define_file(session->world, files.items[i], NULL) != RP_OK) {
+            say_error(session, session->world);
+            sound = false;
+        }
+    }
+    rp_give_back(&arena);
+    return sound;
+}
+
 void rp_take_saved_content(rp_session *session, rp_watched_scene *scene) {
-    bool defined = rp_session_define_prefabs(session) == RP_EXIT_SUCCESS;
+    bool defined = define_afresh(session);
     scene->behind = !reapply(session, scene);
     rp_console_say("tick %" PRIu64 ": %s", rp_world_tick(session->world)->number,
                    defined && !scene->behind ? "reloaded the scene and the prefabs"
@@ -101,5 +133,5 @@ void rp_move_content(rp_session *session, rp_watched_scene *scene) {
     if (scene->behind)
         rp_take_saved_content(session, scene);
     else
-        rp_session_define_prefabs(session);
+        define_afresh(session);
 }

@@ -43,6 +43,24 @@ rule_setup_defines_a_file_of_the_project_from_any_folder() {
     printed 'far step 3'
 }
 
+rule_a_scene_that_setup_defined_is_defined_afresh() {
+    make_levels
+    start_watching game
+    edit game/scenes/two.json 's/far/near/'
+    await '*reloaded the scene*'
+    edit game/scenes/main.json 's/"step": 2/"step": 7/'
+    await 'near step 3'
+    stop_watching
+    never_said 'not watched'
+}
+
+rule_a_scene_that_is_not_watched_says_so() {
+    write game/levels/one.json <<<'{}'
+    make_counter game
+    tool 0 run game --watch --ticks 1 --scene levels/one.json
+    said 'levels/one.json is not watched'
+}
+
 rule_saved_scenes_prefabs_and_assets_reach_the_world() {
     make_talker
     write game/assets/art.txt <<<'art'
