@@ -141,6 +141,9 @@ static void bad_overrides_are_named(void **state) {
     assert_refused(*state, CART("'parent': 'cart/axle'"), "its own ancestor");
     assert_refused(*state, CART("'parent': 'cart/axel'"), "did you mean 'cart/axle'?");
     assert_refused(*state, CART("}, {'id': 'cart/axle'"), "duplicate id 'cart/axle'");
+    assert_refused(*state,
+                   "{'actors': [{'id': 'w', 'prefab': 'prefabs/wheel.json'}, {'id': 'w/hub'}]}",
+                   "duplicate id 'w/hub'");
     assert_refused(*state, "{'actors': [{'overrides': {}}]}", "needs a 'prefab'");
 }
 
@@ -204,6 +207,15 @@ static void a_vast_expansion_is_refused_before_it_is_made(void **state) {
                     "'6.json', this file would expand to more than 1000000");
     load(*state, USING("7.json"));
     assert_int_equal(rp_world_get_stats(*state).actors, 11111);
+}
+
+static void vast_ids_are_refused_before_they_are_made(void **state) {
+    put_tower(6, 10);
+    put_file("long.json",
+             "{'actors': [{'id': 'r'}, {'id': '%03000d', 'parent': 'r', 'prefab': '1.json'}]}", 0);
+    put_file("vast.json", "{'actors': [{'id': '%03000d', 'prefab': 'long.json'}]}", 0);
+    assert_int_equal(rp_scene_load(*state, "vast.json", NULL), RP_OVER_LIMIT);
+    assert_contains(rp_world_error(*state), "ids would take more than 512");
 }
 
 static void a_path_cannot_leave_the_project(void **state) {
@@ -276,6 +288,7 @@ int main(void) {
         WORLD_TEST(a_prefab_that_contains_itself_shows_the_chain),
         WORLD_TEST(prefabs_nest_64_deep_and_no_more),
         WORLD_TEST(a_vast_expansion_is_refused_before_it_is_made),
+        WORLD_TEST(vast_ids_are_refused_before_they_are_made),
         WORLD_TEST(a_path_cannot_leave_the_project),
         WORLD_TEST(a_single_backslash_separates_only_in_the_path_of_a_prefab),
         WORLD_TEST(a_load_can_join_a_named_scene),

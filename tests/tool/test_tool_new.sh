@@ -58,6 +58,18 @@ rule_nothing_is_overwritten() {
     said 'cannot make "no/such"'
 }
 
+rule_a_failure_halfway_takes_back_what_was_made() {
+    # No file may have a byte, so the messages go through a pipe.
+    { (trap '' XFSZ && ulimit -f 0 && exec "$REPRISE" new game 2>&1) || true; } | cat >err
+    said 'cannot make "game/.gitignore"'
+    [[ ! -e game ]] || fail "the folder stays"
+}
+
+rule_a_name_is_not_advised_as_an_option() {
+    CC=no-such-compiler tool 0 new -- -game
+    said 'reprise run ./-game'
+}
+
 rule_an_empty_repository_will_do_and_so_will_no_compiler() {
     mkdir -p game/.git
     CC=no-such-compiler tool 0 new game

@@ -83,6 +83,7 @@ write_cases() {
     actor fail "$text"': {"post": {"type": "post"}}'
     scene pass '{"version": 1, "resources": {"round": {"score": 1}}}'
     scene fail '{"version": 2}'
+    scene fail '{"resources": {"round": null}}'
     scene fail '{"resources": {"lamp": {}}}'
 }
 
