@@ -34,7 +34,10 @@ static rp_status queue_spawns(rp_world *world, const rp_actor_info *type, size_t
                                           : i        ? RP_FOLLOWS
                                                      : RP_LEADS,
                               .value_bytes = scene.hash ? sizeof scene : 0};
-        rp_command_append(world, &world->queue, &command, scene.hash ? &scene : NULL, NULL);
+        size_t offset = world->queue.size;
+        rp_command_append(world, &world->queue, &command, NULL, NULL);
+        if (scene.hash)
+            memcpy(rp_command_value(rp_command_at(&world->queue, offset)), &scene, sizeof scene);
         if (actors)
             actors[i] = command.actor;
     }
