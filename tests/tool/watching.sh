@@ -3,6 +3,9 @@
 # shellcheck source=tests/tool/helpers.sh
 source "$REPRISE_SOURCE_DIR/tests/tool/helpers.sh"
 
+# A sanitizer sees the game's own use of freed state only if the game is compiled with it too.
+[[ $REPRISE_SANITIZE != *address* ]] || export CC="$REPRISE_C_COMPILER -fsanitize=address"
+
 # start_watching PROJECT OPTIONS...
 start_watching() {
     rm -f pipe
