@@ -9,6 +9,9 @@ RP_BEGIN_DECLARATIONS
 typedef struct rp_reapply_options {
     const char *prefix; ///< What the scene's ids have before them in the world, without the slash.
     const char *scene;  ///< The scene that new roots join. Null means RP_MAIN_SCENE.
+    /// The actors came from rp_scene_open: match only those that are in `scene`, also where their
+    /// ids have been given a number.
+    bool opened;
 } rp_reapply_options;
 
 /// Changes in `world` what differs between two documents of its game (see prefab.h): a scene as it

@@ -70,9 +70,14 @@ void rp_session_explain(rp_session *session) {
         rp_console_say("%s", message);
 }
 
-const char *rp_session_scene_name(const rp_session *session, const char *scene) {
-    const rp_project *project = &session->project;
-    return scene ? scene : project->main_scene ? project->main_scene : RP_DEFAULT_SCENE;
+const char *rp_session_scene_name(rp_session *session, const char *scene) {
+    rp_project *project = &session->project;
+    if (!scene)
+        return project->main_scene ? project->main_scene : RP_DEFAULT_SCENE;
+    char *name = rp_format(&project->arena, "%s", scene);
+    for (char *slash = name; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    return name;
 }
 
 const char *rp_session_scene_path(rp_session *session, const char *scene) {

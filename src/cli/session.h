@@ -42,7 +42,7 @@ int rp_session_load(rp_session *session, const char *save, const rp_load_options
                     rp_world_options options);
 
 // The name of `scene`, or of the main one if that is null, and where it lies.
-const char *rp_session_scene_name(const rp_session *session, const char *scene);
+const char *rp_session_scene_name(rp_session *session, const char *scene);
 const char *rp_session_scene_path(rp_session *session, const char *scene);
 
 // Defines each JSON file under prefabs/ by its path, going on past those that are refused.

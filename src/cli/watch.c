@@ -130,7 +130,8 @@ static void take_file(watch *self, const rp_reload_event *event) {
     } else if (is_under(path, "scenes/") || is_under(path, "prefabs/")) {
         end_recording(self);
         self->content_saved = true;
-        if (event->kind == RP_RELOAD_DELETED && rp_is_defined(world, path))
+        if (event->kind == RP_RELOAD_DELETED && is_under(path, "prefabs/") &&
+            rp_is_defined(world, path))
             rp_define(world, path, NULL);
     } else {
         self->next_refresh = 0;

@@ -79,19 +79,40 @@ static bool reapply(rp_session *session, rp_watched_scene *scene) {
     return saved != NULL;
 }
 
+static bool is_open(const rp_world *world, const char *scene) {
+    rp_actor actor = rp_find_next(world, RP_NULL_ACTOR);
+    while (!rp_actor_is_null(actor) && strcmp(rp_scene_of(world, actor), scene) != 0)
+        actor = rp_find_next(world, actor);
+    return !rp_actor_is_null(actor);
+}
+
+// A definition says what its open scene was made from, so it stays unless the edit has gone in.
+static bool redefine_scene(rp_session *session, const char *name) {
+    rp_world *world = session->world;
+    rp_world *before = is_open(world, name) ? rp_document_of(world, name) : NULL;
+    rp_status status = rp_define_file(world, name, NULL);
+    rp_world *after = before && !status ? rp_document_of(world, name) : NULL;
+    if (after)
+        status = rp_scene_reapply(world, before, after,
+                                  &(rp_reapply_options){.scene = name, .opened = true});
+    if (status)
+        say_error(session, world);
+    if (status && after)
+        rp_define(world, name, before);
+    rp_world_destroy(before);
+    rp_world_destroy(after);
+    return !status;
+}
+
 // The prefabs, and the files under scenes/ that the game has defined.
 static bool define_afresh(rp_session *session) {
     bool sound = rp_session_define_prefabs(session) == RP_EXIT_SUCCESS;
     rp_arena arena = {0};
     rp_words files = {0};
     rp_files_list(&arena, session->project.root, "scenes", &files, NULL);
-    for (size_t i = 0; i < files.count; i++) {
-        if (rp_is_defined(session->world, files.items[i]) &&
-            rp_define_file(session->world, files.items[i], NULL) != RP_OK) {
-            say_error(session, session->world);
-            sound = false;
-        }
-    }
+    for (size_t i = 0; i < files.count; i++)
+        if (rp_is_defined(session->world, files.items[i]))
+            sound &= redefine_scene(session, files.items[i]);
     rp_give_back(&arena);
     return sound;
 }

@@ -83,6 +83,23 @@ static rp_actor namesake(const rp_world *document, rp_actor actor, rp_world *oth
     return !rp_actor_is_null(found) && has_id(other, found) ? found : RP_NULL_ACTOR;
 }
 
+// rp_scene_open puts a number before an id that another scene is using.
+static rp_actor find_live(const editor *self, const char *id) {
+    enum { NUMBERS_TRIED = 64 };
+    rp_world *world = self->edit.world;
+    const char *scene = self->options.scene ? self->options.scene : RP_MAIN_SCENE;
+    rp_actor live = rp_find(world, id);
+    for (int number = 2; self->options.opened && strcmp(rp_scene_of(world, live), scene) != 0;
+         number++) {
+        char numbered[1024];
+        if (number == NUMBERS_TRIED)
+            return RP_NULL_ACTOR;
+        snprintf(numbered, sizeof numbered, "%d/%s", number, id);
+        live = rp_find(world, numbered);
+    }
+    return live;
+}
+
 static rp_status match_before(editor *self) {
     rp_edit *edit = &self->edit;
     rp_world *before = edit->before.document, *after = edit->after.document;
@@ -92,7 +109,7 @@ static rp_status match_before(editor *self) {
         const char *id = full_id(self, before, actor);
         if (!id)
             return out_of_memory(self);
-        rp_actor live = rp_find(edit->world, id), next = namesake(before, actor, after);
+        rp_actor live = find_live(self, id), next = namesake(before, actor, after);
         const rp_actor_type *type = rp_type_of(before, actor);
         if (rp_actor_is_null(live) || rp_type_of(edit->world, live) != type)
             continue;

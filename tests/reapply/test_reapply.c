@@ -235,7 +235,9 @@ static void an_edit_reaches_the_copy_and_the_scene_that_it_names(void **state) {
     load(world, before, "east");
     rp_set_scene(world, rp_find(world, "east/a"), "attic");
     const char *after = "[" LAMP("a", "'watts': 2") ", {'id': 'b'}, {'id': 'c', 'parent': 'a'}]";
-    assert_int_equal(reapply(world, before, after, &(rp_reapply_options){"east", "wing"}), RP_OK);
+    assert_int_equal(
+        reapply(world, before, after, &(rp_reapply_options){.prefix = "east", .scene = "wing"}),
+        RP_OK);
     assert_string_equal(take_notes(), "east/a.watts");
     assert_string_equal(rp_scene_of(world, rp_find(world, "east/b")), "wing");
     assert_string_equal(rp_scene_of(world, rp_find(world, "east/c")), "attic");

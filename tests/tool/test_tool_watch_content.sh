@@ -50,6 +50,21 @@ rule_a_scene_that_setup_defined_is_defined_afresh() {
     await '*reloaded the scene*'
     edit game/scenes/main.json 's/"step": 2/"step": 7/'
     await 'near step 3'
+    # Once it is open its actors follow, also when the main scene has one of their ids.
+    edit game/prefabs/deep/cart.json 's/"step": 3/"step": 4/'
+    await 'near step 4'
+    rm game/scenes/two.json
+    await '*reloaded the scene*'
+    save game/scenes/two.json <<<'{"actors": [{"id": "near", "components": {"counter": {"step": 5}}}]}'
+    await 'near step 5'
+    stop_watching
+
+    save game/scenes/two.json <<<'{"actors": [{"id": "one", "components": {"counter": {"step": 3}}}]}'
+    start_watching game --scene 'scenes\main.json'
+    await '2/one step 3'
+    edit game/scenes/two.json 's/"step": 3/"step": 6/'
+    await '2/one step 6'
+    await 'one step 8'
     stop_watching
     never_said 'not watched'
 }
