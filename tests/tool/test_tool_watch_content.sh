@@ -23,6 +23,59 @@ rule_prefabs_are_defined_and_a_bad_one_is_refused() {
     said 'prefabs/bad.json:1:'
 }
 
+# Its setup opens a second scene, and so does a counter that is set to 7.
+make_levels() {
+    make_talker
+    edit game/src/counter.c 's|rp_instantiate(world, "[^"]*"|rp_scene_open(world, "scenes/two.json"|'
+    write game/scenes/two.json <<<'{"actors": [{"id": "far", "prefab": "prefabs/deep/cart.json"}]}'
+    cat >>game/src/counter.c <<'END'
+static rp_status setup(rp_world *world) {
+    rp_status status = rp_define_file(world, "scenes/two.json", NULL);
+    return status ? status : rp_scene_open(world, "scenes/two.json", NULL);
+}
+RP_DEFINE_GAME(.setup = setup);
+END
+}
+
+rule_setup_defines_a_file_of_the_project_from_any_folder() {
+    make_levels
+    tool 0 run game --ticks 1
+    printed 'far step 3'
+}
+
+rule_a_scene_that_setup_defined_is_defined_afresh() {
+    make_levels
+    start_watching game
+    edit game/scenes/two.json 's/far/near/'
+    await '*reloaded the scene*'
+    edit game/scenes/main.json 's/"step": 2/"step": 7/'
+    await 'near step 3'
+    # Once it is open its actors follow, also when the main scene has one of their ids.
+    edit game/prefabs/deep/cart.json 's/"step": 3/"step": 4/'
+    await 'near step 4'
+    rm game/scenes/two.json
+    await '*reloaded the scene*'
+    save game/scenes/two.json <<<'{"actors": [{"id": "near", "components": {"counter": {"step": 5}}}]}'
+    await 'near step 5'
+    stop_watching
+
+    save game/scenes/two.json <<<'{"actors": [{"id": "one", "components": {"counter": {"step": 3}}}]}'
+    start_watching game --scene 'scenes\main.json'
+    await '2/one step 3'
+    edit game/scenes/two.json 's/"step": 3/"step": 6/'
+    await '2/one step 6'
+    await 'one step 8'
+    stop_watching
+    never_said 'not watched'
+}
+
+rule_a_scene_that_is_not_watched_says_so() {
+    write game/levels/one.json <<<'{}'
+    make_counter game
+    tool 0 run game --watch --ticks 1 --scene levels/one.json
+    said 'levels/one.json is not watched'
+}
+
 rule_saved_scenes_prefabs_and_assets_reach_the_world() {
     make_talker
     write game/assets/art.txt <<<'art'
