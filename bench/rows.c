@@ -3,6 +3,7 @@
 #include "rows.h"
 
 #include "files.h"
+#include "lua_hook.h"
 
 // Rows that fill a ring are timed only once it has been all the way round.
 enum { FULL_RING = BENCH_RING_DEPTH + 1 };
@@ -43,6 +44,7 @@ const bench_row bench_rows[] = {
     {"load",      {{100000, 3}, {1000000, 2}},   0,         PER_ACTOR,         {UNDER, 1000, 0},              1},
     {"record",              {{8700, 1}},         0,         PER_PASS,          {WITHIN, 1.1, AGAINST_FLOOR},  1},
     {"scene_load",          {{100000, 1}},       0,         PER_ACTOR,         {WITHIN, 2, AGAINST_FLOOR},    1},
+    {"lua_hook",            BOTH_SIZES(20, 1),   2,         PER_ACTOR,         {WITHIN, 1.5, AGAINST_FLOOR},  1},
     {0}};
 // clang-format on
 
@@ -59,6 +61,8 @@ const bench_suite bench_suites[] = {
     {SIDE_REPRISE, bench_saves},
     {SIDE_REPRISE, bench_record},
     {SIDE_REPRISE, bench_scenes},
+    {SIDE_REPRISE, bench_lua_hook},
+    {SIDE_FLOOR, bench_lua_hook_floor},
     {SIDE_FLOOR, bench_saves_floors},
     {SIDE_FLOOR, bench_scenes_floors},
     {SIDE_FLOOR, bench_record_floors},
