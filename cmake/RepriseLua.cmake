@@ -26,7 +26,7 @@ function(reprise_lua_diversions folder member result)
     set(ltable frexp)
     set(ltablib lua_geti luaL_addlstring luaL_addvalue)
     set(lvm luaD_poscall luaG_traceexec luaH_get luaH_getn luaO_str2num luaS_createlngstrobj
-        luaS_eqlngstr luaT_gettm luaT_getvarargs pow strcoll)
+        luaS_eqlngstr luaT_callTM luaT_callTMres luaT_gettm luaT_getvarargs pow strcoll)
 
     set(symbols "")
     if(DEFINED ${member})

@@ -98,16 +98,8 @@ static rp_vm_place place_of(const rp_proxy *proxy, rp_accessor *room, rp_vm_plac
     return (rp_vm_place){.outer = whole, .name = room->path};
 }
 
-static RP__ALWAYS_INLINE const rp_field *known_field(lua_State *lua, const rp_proxy *proxy) {
-    const void *key = lua_topointer(lua, 2);
-    for (size_t i = 0; i < proxy->type->field_count; i++)
-        if (proxy->keys[i] == key)
-            return &proxy->type->fields[i];
-    return NULL;
-}
-
 static const rp_field *check_field(lua_State *lua, const rp_proxy *proxy) {
-    const rp_field *field = known_field(lua, proxy);
+    const rp_field *field = rp_known_field(proxy, lua_topointer(lua, 2));
     if (field && field->type->kind != RP_KIND_NATIVE)
         return field;
     rp_accessor room;
@@ -119,16 +111,8 @@ static const rp_field *check_field(lua_State *lua, const rp_proxy *proxy) {
     return field;
 }
 
-// The proxy's bytes if they are the running hook's own, which need no checks.
-static RP__ALWAYS_INLINE char *own_value(lua_State *lua, const rp_proxy *proxy) {
-    const rp_vm_call *call = rp_vm_of(lua)->call;
-    return call->type == proxy->owner && rp_actor_equal(call->actor, proxy->actor) &&
-                   !proxy->removable
-               ? call->self + proxy->offset
-               : NULL;
-}
-
-static int get_slowly(lua_State *lua, const rp_proxy *proxy) {
+static int get(lua_State *lua) {
+    const rp_proxy *proxy = lua_touserdata(lua, 1);
     const rp_type *type = proxy->type;
     if (!type->element) {
         const rp_field *field = check_field(lua, proxy);
@@ -142,19 +126,6 @@ static int get_slowly(lua_State *lua, const rp_proxy *proxy) {
     else
         push_part(lua, proxy, type->element,
                   type->element_offset + (size_t)(index - 1) * type->element->size, value);
-    return 1;
-}
-
-static int get(lua_State *lua) {
-    const rp_proxy *proxy = lua_touserdata(lua, 1);
-    const rp_field *field = known_field(lua, proxy);
-    const char *value = own_value(lua, proxy);
-    if (!field || !value || field->type->kind > RP_KIND_VECTOR)
-        return get_slowly(lua, proxy);
-    if (field->type->kind == RP_KIND_FLOAT)
-        lua_pushnumber(lua, *(const float *)(const void *)(value + field->offset));
-    else
-        rp_vm_push_value(lua, field->type, value + field->offset);
     return 1;
 }
 
@@ -206,7 +177,8 @@ static void set_element(lua_State *lua, const rp_proxy *proxy) {
     rp_proxy_write(lua, proxy, offset, type->element, value);
 }
 
-static int set_slowly(lua_State *lua, const rp_proxy *proxy) {
+static int set(lua_State *lua) {
+    const rp_proxy *proxy = lua_touserdata(lua, 1);
     if (proxy->type->element) {
         set_element(lua, proxy);
         return 0;
@@ -218,38 +190,6 @@ static int set_slowly(lua_State *lua, const rp_proxy *proxy) {
         lua, proxy, offset, field->type,
         check_part(lua, proxy, &room, (rp_vm_place){.name = field->name}, field->type, offset));
     return 0;
-}
-
-// Returns false for whatever needs more than a store.
-static RP__ALWAYS_INLINE bool store_number(lua_State *lua, const rp_type *type, void *at) {
-    if (type->kind == RP_KIND_FLOAT || type->kind == RP_KIND_DOUBLE) {
-        if (lua_type(lua, 3) != LUA_TNUMBER)
-            return false;
-        if (type->kind == RP_KIND_FLOAT)
-            *(float *)at = (float)lua_tonumber(lua, 3);
-        else
-            *(double *)at = lua_tonumber(lua, 3);
-        return true;
-    }
-    if (type->kind != RP_KIND_SIGNED || !lua_isinteger(lua, 3))
-        return false;
-    lua_Integer number = lua_tointeger(lua, 3);
-    if (type->size == 8)
-        *(int64_t *)at = number;
-    else if (type->size == 4 && number == (int32_t)number)
-        *(int32_t *)at = (int32_t)number;
-    else
-        return false;
-    return true;
-}
-
-static int set(lua_State *lua) {
-    const rp_proxy *proxy = lua_touserdata(lua, 1);
-    const rp_field *field = known_field(lua, proxy);
-    char *value = own_value(lua, proxy);
-    return field && value && store_number(lua, field->type, value + field->offset)
-               ? 0
-               : set_slowly(lua, proxy);
 }
 
 static int length(lua_State *lua) {
@@ -350,6 +290,10 @@ void rp_vm_open_proxies(lua_State *lua) {
     rp_vm *vm = rp_vm_of(lua);
     rp_vm_push_metatable(lua, "component", functions);
     vm->proxy_metatable = luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_newuserdatauv(lua, sizeof(rp_proxy), 1);
+    rp_sandbox_set_shortcut(lua, (rp_sandbox_shortcut){get, set, .read = rp_read_own_number,
+                                                       .write = rp_write_own_number});
+    lua_pop(lua, 1);
     lua_newtable(lua);
     vm->field_keys = luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_pushcfunction(lua, copy);

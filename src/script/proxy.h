@@ -20,6 +20,14 @@ static inline rp_proxy *rp_test_proxy(lua_State *lua, int index) {
     return rp_vm_test_userdata(lua, index, rp_vm_of(lua)->proxy_metatable);
 }
 
+// The field whose name is the string at this address, or null. A long name is never found.
+static RP__ALWAYS_INLINE const rp_field *rp_known_field(const rp_proxy *proxy, const void *key) {
+    for (size_t i = 0; i < proxy->type->field_count; i++)
+        if (proxy->keys[i] == key)
+            return &proxy->type->fields[i];
+    return NULL;
+}
+
 // Pushes the table in which a type's proxies are kept, by slot plus one, so that steady use makes
 // no garbage. It has the type's descriptor at index zero.
 void rp_push_proxies(lua_State *lua, const rp_component *type);
@@ -31,6 +39,14 @@ static inline void rp_push_proxy(lua_State *lua, const rp_component *type, rp_ac
     rp_push_proxies(lua, type);
     rp_choose_proxy(lua, type, actor);
 }
+
+// proxy_shortcut.c
+
+// An rp_sandbox_shortcut's functions, for the numbers of the running hook's own value.
+bool rp_read_own_number(rp_sandbox *sandbox, const void *proxy, const void *key,
+                        rp_sandbox_number *value);
+bool rp_write_own_number(rp_sandbox *sandbox, const void *proxy, const void *key,
+                         const rp_sandbox_number *value);
 
 // proxy_access.c
 

@@ -17,6 +17,26 @@ typedef enum rp_sandbox_result {
 
 typedef struct rp_sandbox rp_sandbox;
 
+typedef struct rp_sandbox_number {
+    bool is_integer;
+    union {
+        lua_Integer integer;
+        lua_Number real;
+    };
+} rp_sandbox_number;
+
+// Reads and writes numbers in one kind of userdata, in place of its two metamethods, since calling
+// those is most of the cost of a small hook. `key` is what lua_topointer gives for a string. Each
+// function returns false to leave the access to the metamethod, and must not touch the state.
+typedef struct rp_sandbox_shortcut {
+    lua_CFunction index, newindex;
+    ptrdiff_t memory_offset; // From the object to its memory.
+    bool (*read)(rp_sandbox *sandbox, const void *memory, const void *key,
+                 rp_sandbox_number *value);
+    bool (*write)(rp_sandbox *sandbox, const void *memory, const void *key,
+                  const rp_sandbox_number *value);
+} rp_sandbox_shortcut;
+
 // Its owner sets the first three members and zeroes the rest. It must not move while it is open.
 struct rp_sandbox {
     rp_allocator allocator;
@@ -29,6 +49,7 @@ struct rp_sandbox {
     uint64_t allocations; // How many there have been.
     // After a failure: `file:line: cause`, and then a line of traceback for each caller.
     char error[900];
+    rp_sandbox_shortcut shortcut;
 
     // The rest is the sandbox's own. Down to `has_walks`, it describes the outermost call.
     int64_t budget;
@@ -87,6 +108,9 @@ _Noreturn void rp_sandbox_out_of_memory(lua_State *lua);
 // Pushes a sequence of the table's keys in the order of `pairs`, and returns their number.
 // A light userdata is an actor, as its rp_actor_key, and sorts by slot and then by generation.
 lua_Integer rp_sandbox_push_keys(lua_State *lua, int index);
+
+// Sets the shortcut, for userdata with as many user values as the one on top of the stack.
+void rp_sandbox_set_shortcut(lua_State *lua, rp_sandbox_shortcut shortcut);
 
 // As luaL_tolstring, but with no address in the text.
 const char *rp_sandbox_push_text(lua_State *lua, int index, size_t *size_bytes);

@@ -18,6 +18,7 @@ enum { MAX_FRAMES = 10000, VALUES_PER_INSTRUCTION = 4 };
 typedef struct tagged_value {
     union {
         const void *object;
+        lua_CFunction function;
         lua_Integer integer;
     };
     unsigned char tag;
@@ -53,6 +54,13 @@ typedef struct state_head {
 } state_head;
 
 enum { TYPE_BITS = 0x0f, LONG_STRING_TAG = 0x50 | LUA_TSTRING, NODE_BYTES = 24 };
+enum {
+    INTEGER_TAG = LUA_TNUMBER,
+    REAL_TAG = 0x10 | LUA_TNUMBER,
+    C_FUNCTION_TAG = 0x10 | LUA_TFUNCTION,
+    SHORT_STRING_TAG = 0x40 | LUA_TSTRING,
+    USERDATA_TAG = 0x40 | LUA_TUSERDATA
+};
 
 int luaD_growstack(lua_State *lua, int slots, int raise);
 void luaD_poscall(lua_State *lua, void *frame, int results);
@@ -65,6 +73,10 @@ unsigned luaH_realasize(const void *table);
 size_t luaO_str2num(const char *text, tagged_value *number);
 void *luaS_createlngstrobj(lua_State *lua, size_t size_bytes);
 int luaS_eqlngstr(const long_string *first, const long_string *second);
+void luaT_callTM(lua_State *lua, const tagged_value *method, const tagged_value *object,
+                 const tagged_value *key, const tagged_value *value);
+void luaT_callTMres(lua_State *lua, const tagged_value *method, const tagged_value *object,
+                    const tagged_value *key, tagged_value *result);
 const tagged_value *luaT_gettm(void *metatable, int event, void *name);
 const tagged_value *luaT_gettmbyobj(lua_State *lua, const tagged_value *value, int event);
 void luaT_getvarargs(lua_State *lua, void *frame, void *destination, int wanted);
@@ -158,6 +170,46 @@ const tagged_value *rp_diverted_luaT_gettmbyobj(lua_State *lua, const tagged_val
                                                 int event) {
     rp_sandbox_spend(lua, 1 + lua_gettop(lua) / VALUES_PER_INSTRUCTION);
     return luaT_gettmbyobj(lua, value, event);
+}
+
+void rp_sandbox_set_shortcut(lua_State *lua, rp_sandbox_shortcut shortcut) {
+    const char *object = ((state_head *)lua)->top[-1].object;
+    shortcut.memory_offset = (const char *)lua_touserdata(lua, -1) - object;
+    rp_sandbox_of(lua)->shortcut = shortcut;
+}
+
+static inline bool is_shortcut(lua_CFunction function, const tagged_value *method,
+                               const tagged_value *object, const tagged_value *key) {
+    return method->tag == C_FUNCTION_TAG && method->function == function &&
+           object->tag == USERDATA_TAG && key->tag == SHORT_STRING_TAG;
+}
+
+void rp_diverted_luaT_callTMres(lua_State *lua, const tagged_value *method,
+                                const tagged_value *object, const tagged_value *key,
+                                tagged_value *result) {
+    rp_sandbox *sandbox = rp_sandbox_of(lua);
+    const rp_sandbox_shortcut *shortcut = &sandbox->shortcut;
+    rp_sandbox_number number;
+    if (is_shortcut(shortcut->index, method, object, key) &&
+        shortcut->read(sandbox, (const char *)object->object + shortcut->memory_offset, key->object,
+                       &number)) {
+        result->integer = number.integer;
+        result->tag = number.is_integer ? INTEGER_TAG : REAL_TAG;
+    } else {
+        luaT_callTMres(lua, method, object, key, result);
+    }
+}
+
+void rp_diverted_luaT_callTM(lua_State *lua, const tagged_value *method, const tagged_value *object,
+                             const tagged_value *key, const tagged_value *value) {
+    rp_sandbox *sandbox = rp_sandbox_of(lua);
+    const rp_sandbox_shortcut *shortcut = &sandbox->shortcut;
+    if (!is_shortcut(shortcut->newindex, method, object, key) ||
+        (value->tag & TYPE_BITS) != LUA_TNUMBER ||
+        !shortcut->write(sandbox, (const char *)object->object + shortcut->memory_offset,
+                         key->object,
+                         &(rp_sandbox_number){value->tag == INTEGER_TAG, {value->integer}}))
+        luaT_callTM(lua, method, object, key, value);
 }
 
 void *rp_diverted_luaS_createlngstrobj(lua_State *lua, size_t size_bytes) {
