@@ -8,8 +8,9 @@ set -euo pipefail
 pinned_hashes='
 crowd de9c5e8faacee73f --ticks 11
 dungeon fe10090b1ffe340e --seed 4
-pickups 3123777ca4d39b60 --ticks 1000
+pickups 992aafd4c97ff92d --ticks 1000
 roguelike 5750e6471dfd9094 --seed 4 --ticks 36
+roguelike_lua 125721472ef646a4 --seed 4 --ticks 36
 runtime_components c1d0429bf5af978a
 skirmish ceda73a5698ed729
 '

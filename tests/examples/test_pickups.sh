@@ -3,7 +3,7 @@
 set -euo pipefail
 
 mkdir pickups
-cp -r "$REPRISE_SOURCE_DIR"/examples/pickups/{src,scenes} pickups
+cp -r "$REPRISE_SOURCE_DIR"/examples/pickups/{src,scripts,scenes} pickups
 
 fail() {
     printf '%s\n' "$1" '--- standard output' "$(<out)" '--- standard error' "$(<err)"
@@ -26,12 +26,15 @@ the_bot_is_refused_twice_and_then_collects_everything() {
 tick   1: collect: not_a_pickup
 tick   1: collect: too_far
 tick  60: drop_crate: done
+tick  77: dog cheers hero
 tick  77: a chime at (6.0, 0.0), +1
 tick  77: collect: done
-tick 184: a chime at (6.0, 8.0), +5
-tick 184: collect: done
-tick 299: a chime at (0.9, 0.0), +20
-tick 299: collect: done
+tick 170: dog cheers hero
+tick 170: a chime at (6.0, 8.0), +5
+tick 170: collect: done
+tick 271: dog cheers hero
+tick 271: a chime at (0.9, 0.0), +20
+tick 271: collect: done
 The score is 26.
 END
     dumped '[.actors[].id] == ["player", "hero", "dog"] and .resources.score.points == 26'
@@ -44,6 +47,15 @@ the_crate_appears_above_the_dog_with_a_commands_id() {
     dumped 'at("hero")[0] > 3.9 and (at("hero")[0] - at("dog")[0] | . > 1.9 and . < 3.1)'
 }
 
+the_script_changes_c_components_and_takes_it_back() {
+    run --ticks 80
+    dumped 'actor("hero").components | .legs.speed == 6 and .haste.boost == 2'
+    dumped 'actor("dog").components | .follower == null and .fan.state.leader == "hero"'
+    run --ticks 120
+    dumped 'actor("hero").components | .legs.speed == 4 and .haste == null'
+    dumped 'actor("dog").components.follower.leader == "hero"'
+}
+
 threads_change_nothing() {
     run --ticks 1000 --json --threads 1
     mv out alone
@@ -53,4 +65,5 @@ threads_change_nothing() {
 
 the_bot_is_refused_twice_and_then_collects_everything
 the_crate_appears_above_the_dog_with_a_commands_id
+the_script_changes_c_components_and_takes_it_back
 threads_change_nothing

@@ -1,5 +1,6 @@
-// The roguelike example against results that were not made with Reprise: those that gkz publishes
-// for its own arena, and the whole course as an independent model of the rules gives it.
+// The roguelike examples, in C and in Lua, against results that were not made with Reprise: those
+// that gkz publishes for its own arena, and the whole course as an independent model of the rules
+// gives it.
 #include "arena.h"
 #include "xxh64.h"
 
@@ -23,6 +24,27 @@ enum { RUN_TICKS = 80 };
 static int create_game(void **state) {
     *state = rp_game_create(&(rp_game_options){.module = RP_THIS_MODULE}, NULL);
     return *state == NULL;
+}
+
+static int create_lua_game(void **state) {
+    *state = rp_script_game_load(NULL, REPRISE_SOURCE_DIR "/examples/roguelike_lua", NULL);
+    return *state == NULL;
+}
+
+// By name, since the two languages lay the fields out differently.
+static int32_t number_of(rp_world *world, rp_actor unit, const char *component, const char *field) {
+    int32_t value = 0;
+    assert_int_equal(
+        rp_get_field_by_name(world, unit, component, field, RP_TYPE(int32_t), &value, sizeof value),
+        RP_OK);
+    return value;
+}
+
+static const char *recorded(rp_world *world, const char *name) {
+    const rp_component *record = rp_game_find_component(rp_world_game(world), "record");
+    const rp_field *state = rp_type_field(record->type, "state");
+    return (const char *)rp_resource_read(world, record) + state->offset +
+           rp_type_field(state->type, name)->offset;
 }
 
 static int destroy_game(void **state) {
@@ -77,14 +99,13 @@ static void survival_and_events_match_the_published_sweep(void **state) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         rp_world *world = start(*state, MAIN_SCENE, seed);
         run(world, RUN_TICKS);
-        const Record *record = rp_read_resource(world, Record);
-        bool fell = record->state.turns_survived.has_value;
-        uint64_t turns = fell ? record->state.turns_survived.value : RUN_TICKS + 1;
+        const char *fall = recorded(world, "turns_survived");
+        uint64_t turns = *fall ? ((const uint64_t *)(const void *)fall)[1] : RUN_TICKS + 1;
         least = turns < least ? turns : least;
         most = turns > most ? turns : most;
         sum += turns;
-        damaged += record->state.damaged_events;
-        slain += record->state.slain_events;
+        damaged += *(const uint32_t *)(const void *)recorded(world, "damaged_events");
+        slain += *(const uint32_t *)(const void *)recorded(world, "slain_events");
         survivals += rp_alive(world, rp_find(world, "hero"));
         rp_world_destroy(world);
     }
@@ -116,12 +137,13 @@ static void a_stronger_hero_in_a_fork_ends_with_more_hp(void **state) {
     run(world, 6);
     rp_world *fork = rp_world_fork(world);
     assert_non_null(fork);
-    rp_require(fork, hero, Fighter)->attack += 6;
+    int32_t attack = number_of(fork, hero, "fighter", "attack") + 6;
+    rp_set_field_by_name(fork, hero, "fighter", "attack", RP_TYPE(int32_t), &attack, sizeof attack);
     run(world, 30);
     run(fork, 30);
 
-    assert_int_equal(rp_require(world, hero, Fighter)->hp, 6);
-    assert_int_equal(rp_require(fork, hero, Fighter)->hp, 12);
+    assert_int_equal(number_of(world, hero, "fighter", "hp"), 6);
+    assert_int_equal(number_of(fork, hero, "fighter", "hp"), 12);
     assert_int_equal(rp_world_get_stats(world).actors, 1);
     assert_int_equal(rp_world_get_stats(fork).actors, 1);
     rp_world_destroy(fork);
@@ -132,9 +154,13 @@ static int print_course(FILE *file, rp_game *game, unsigned seed) {
     int lines = 0;
     rp_world *world = start(game, MAIN_SCENE, seed);
     for (int tick = 0; tick <= 24; tick++) {
-        RP_FOR_EACH (world, unit, RP_READ(Square, square), RP_READ(Fighter, fighter))
-            lines += fprintf(file, "%u %d %d %d %d %d\n", seed, tick, fighter->number, square->x,
-                             square->y, fighter->hp) > 0;
+        for (rp_actor unit = rp_find_next(world, RP_NULL_ACTOR); !rp_actor_is_null(unit);
+             unit = rp_find_next(world, unit))
+            lines += fprintf(file, "%u %d %d %d %d %d\n", seed, tick,
+                             number_of(world, unit, "fighter", "number"),
+                             number_of(world, unit, "square", "x"),
+                             number_of(world, unit, "square", "y"),
+                             number_of(world, unit, "fighter", "hp")) > 0;
         run(world, 1);
     }
     rp_world_destroy(world);
@@ -169,5 +195,6 @@ int main(void) {
         cmocka_unit_test(a_stronger_hero_in_a_fork_ends_with_more_hp),
         cmocka_unit_test(the_whole_course_matches_the_independent_model),
     };
-    return cmocka_run_group_tests(tests, create_game, destroy_game);
+    return cmocka_run_group_tests_name("C", tests, create_game, destroy_game) +
+           cmocka_run_group_tests_name("Lua", tests, create_lua_game, destroy_game);
 }
