@@ -74,6 +74,7 @@ enum {
     RP_INEXACT_ARITHMETIC = 32, ///< Floats would not give the same bits as on other machines.
     RP_CHECK_FAILED = 33,       ///< A checked step has found something.
     RP_UNKNOWN_DEFINITION = 34, ///< The world has no prefab or scene of that name.
+    RP_BROKEN_INVARIANT = 35,
     RP_USER_ERROR = 1000
 };
 

@@ -52,9 +52,11 @@
     RP__STRUCT(T, __VA_ARGS__);                                                                    \
     RP__DECLARE(T, RP_STORAGE_RESOURCE, 0)
 
-/// RP_MESSAGE(T, fields...) is a message's type. Like a cue and a command, it may have no fields.
+/// RP_MESSAGE(T, fields...) is a message's type. Like a cue, an event and a command, it may have no
+/// fields.
 #define RP_MESSAGE(...) RP__PAYLOAD(RP_STORAGE_MESSAGE, __VA_ARGS__, (NONE, ), (NONE, ))
 #define RP_CUE(...) RP__PAYLOAD(RP_STORAGE_CUE, __VA_ARGS__, (NONE, ), (NONE, ))
+#define RP_EVENT(...) RP__PAYLOAD(RP_STORAGE_EVENT, __VA_ARGS__, (NONE, ), (NONE, ))
 
 /// A game command, whose fields are its arguments.
 #define RP_COMMAND(...) RP__PAYLOAD(RP_STORAGE_COMMAND, __VA_ARGS__, (NONE, ), (NONE, ))
@@ -87,6 +89,9 @@
                      .self_ = &rp__declared_##__VA_ARGS__)
 #define RP_DEFINE_CUE(...)                                                                         \
     RP__DEFINE_PLAIN(CUE, "a cue", RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
+#define RP_DEFINE_EVENT(...)                                                                       \
+    RP__DEFINE_PLAIN(EVENT, "an event", RP__FIRST(__VA_ARGS__, ~),                                 \
+                     .self_ = &rp__declared_##__VA_ARGS__)
 #define RP_DEFINE_INPUT(...)                                                                       \
     RP__DEFINE_PLAIN(INPUT, "input", RP__FIRST(__VA_ARGS__, ~),                                    \
                      .self_ = &rp__declared_##__VA_ARGS__)
@@ -110,6 +115,12 @@
 
 /// Options: those of rp_rules. A game with no systems needs none.
 #define RP_DEFINE_GAME(...) RP__DEFINE_GAME(__VA_ARGS__)
+
+/// Each begins the body of a predicate, which sees `world` and `witness` and returns whether it
+/// holds. See spec.h. A metric's body sets `witness->value`, or returns false for "never".
+#define RP_INVARIANT(name) RP__SPEC(INVARIANT, name)
+#define RP_FIRST_TICK(name) RP__SPEC(FIRST_TICK, name)
+#define RP_METRIC(name) RP__SPEC(METRIC, name)
 
 /// Up to 128 components, messages or systems, in order.
 #define RP_LIST(...) RP__LIST(__VA_ARGS__)

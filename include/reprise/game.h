@@ -38,7 +38,8 @@ typedef enum rp_storage {
     RP_STORAGE_CUE,
     RP_STORAGE_INPUT,
     RP_STORAGE_COMMAND,
-    RP_STORAGE_SUBSYSTEM
+    RP_STORAGE_SUBSYSTEM,
+    RP_STORAGE_EVENT
 } rp_storage;
 
 typedef void rp_hook(void *self, rp_world *world, rp_actor actor);
@@ -215,7 +216,8 @@ typedef struct rp_game_options {
     const rp_actor_type *const *actor_types; ///< More actor types. Ends with null.
     const rp_rules *rules;                   ///< Replaces the module's rules and systems.
     rp_allocator allocator;
-    const struct rp_binding *binding; ///< See binding.h.
+    const struct rp_binding *binding;   ///< See binding.h.
+    const struct rp_spec *const *specs; ///< More specs. Ends with null.
 } rp_game_options;
 
 /// Checks the declarations and makes a game of them, with every component that they mention.

@@ -16,6 +16,7 @@ struct rp_job {
     uint32_t row_;
     const rp_tick *tick; ///< Also the source of random numbers.
     struct rp__task *task_;
+    bool chronicled_;
 };
 
 /// Any actor's component, or null. A per-row system that writes `T` must also list RP_LOOKUP(T).

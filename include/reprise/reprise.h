@@ -7,12 +7,14 @@
 #include <reprise/base.h>
 #include <reprise/binding.h>
 #include <reprise/check.h>
+#include <reprise/chronicle.h>
 #include <reprise/codec.h>
 #include <reprise/command.h>
 #include <reprise/component.h>
 #include <reprise/cue.h>
 #include <reprise/detail/arithmetic.h>
 #include <reprise/diff.h>
+#include <reprise/event.h>
 #include <reprise/field.h>
 #include <reprise/fixed.h>
 #include <reprise/game.h>
@@ -33,6 +35,7 @@
 #include <reprise/service.h>
 #include <reprise/snapshot.h>
 #include <reprise/spatial.h>
+#include <reprise/spec.h>
 #include <reprise/swarm.h>
 #include <reprise/tick.h>
 #include <reprise/transform.h>

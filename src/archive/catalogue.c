@@ -157,7 +157,7 @@ static bool read_node(reading *from, rp_stored *node, int depth) {
 static bool read_type(reading *from, rp_stored_type *type) {
     rp_reader *reader = from->reader;
     type->name = rp_read_text(reader);
-    type->storage = (rp_storage)rp_read_number(reader, RP_STORAGE_SUBSYSTEM);
+    type->storage = (rp_storage)rp_read_number(reader, RP_STORAGE_EVENT);
     type->version = (uint32_t)rp_read_number(reader, UINT32_MAX);
     type->traits = (uint32_t)rp_read_number(reader, RP_STORED_TRAITS);
     return read_node(from, &type->root, 0) &&

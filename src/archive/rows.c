@@ -161,7 +161,8 @@ static bool read_lanes(rp_unpacker *unpacker, rp_stored_type *type, uint64_t lan
 bool rp_read_rows(rp_unpacker *unpacker, rp_stored_type *type) {
     rp_reader *in = &unpacker->in;
     bool timers = type->storage == RP_STORAGE_MESSAGE, swarm = type->storage == RP_STORAGE_SWARM;
-    bool stateless = type->storage == RP_STORAGE_CUE || type->storage == RP_STORAGE_COMMAND;
+    bool stateless = type->storage == RP_STORAGE_CUE || type->storage == RP_STORAGE_EVENT ||
+                     type->storage == RP_STORAGE_COMMAND;
     uint32_t next = 0, tile_count = timers || swarm ? RP_MAX_ACTORS / 64 : !stateless;
     uint64_t lanes;
     for (uint32_t tile = 0; rp_read_block_head(in, &next, tile_count, &lanes); tile++) {

@@ -42,6 +42,7 @@ const char *rp_status_text(rp_status status) {
         [RP_DIVERGED] = "diverged",
         [RP_CHECK_FAILED] = "check failed",
         [RP_UNKNOWN_DEFINITION] = "unknown definition",
+        [RP_BROKEN_INVARIANT] = "broken invariant",
     };
     if (status >= RP_USER_ERROR)
         return "the game's own error";

@@ -49,11 +49,6 @@ bool rp_differ_actors(rp_differ *differ, const char *field, rp_actor first, rp_a
 void rp_differ_values(rp_differ *differ, const char *prefix, const rp_shape *shape,
                       const char *first, const char *second);
 
-// Writes the path from `root` to the leaf or the counter at `offset`, after any text that is there.
-// It ends early at `last`, which may be null.
-void rp_append_path(const rp_shape *root, size_t offset, const rp_shape *last, char *path,
-                    size_t capacity);
-
 void rp_differ_queues(rp_differ *differ, rp_subject subject, const rp_buffer *first,
                       const rp_buffer *second);
 

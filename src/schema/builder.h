@@ -4,7 +4,7 @@
 
 #include "schema/registry.h"
 
-// What the three kinds of named declaration have in common.
+// What the kinds of named declaration have in common.
 typedef struct rp_named {
     const void *descriptor;
     const char *name;
@@ -19,6 +19,7 @@ typedef struct rp_builder {
     rp_buffer components;
     rp_buffer actor_types;
     rp_buffer systems;
+    rp_buffer specs;
 } rp_builder;
 
 static inline uint32_t rp_named_count(const rp_buffer *list) {

@@ -29,7 +29,7 @@ static bool has_parallel_hook(const rp_component *component) {
 static const char *flaw_of(const rp_component_info *info) {
     const rp_component *type = info->descriptor;
     rp_storage storage = info->storage;
-    if ((unsigned)storage > RP_STORAGE_SUBSYSTEM ||
+    if ((unsigned)storage > RP_STORAGE_EVENT ||
         (storage == RP_STORAGE_MANDATORY && type != RP_COMPONENT_OF(rp_transform)) ||
         (type->swarm && storage != RP_STORAGE_SWARM))
         return "has a storage kind that a game cannot use";
@@ -68,9 +68,10 @@ static rp_status check(rp_builder *builder, const rp_component_info *info) {
                 builder, info,
                 "was called \"%s\", which is another type's name now, so a save could mean either",
                 game->components[id].descriptor->name);
-    // A cue is no part of the simulation.
+    // Cues and events are no part of the simulation.
     if (field && game->rules.integer_only && info->id != game->transform_id &&
-        info->id != game->spatial_id && info->storage != RP_STORAGE_CUE)
+        info->id != game->spatial_id && info->storage != RP_STORAGE_CUE &&
+        info->storage != RP_STORAGE_EVENT)
         return rp_builder_refuse(builder, info->descriptor->file,
                                  "%s \"%s\": field \"%s\" holds a float, and the game is "
                                  "integer_only; use rp_fixed",

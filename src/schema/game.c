@@ -90,12 +90,28 @@ static rp_status assign_ids(rp_builder *builder) {
     return index_descriptors(builder);
 }
 
+static rp_status list_specs(rp_builder *builder) {
+    rp_game *game = builder->game;
+    game->spec_count = rp_named_count(&builder->specs);
+    game->specs =
+        (const rp_spec **)rp_builder_allocate(builder, game->spec_count * sizeof(rp_spec *));
+    for (uint32_t i = 0; game->specs && i < game->spec_count; i++) {
+        const rp_spec *spec = game->specs[i] = rp_named_at(&builder->specs, i)->descriptor;
+        if (!spec->holds || spec->kind < RP_SPEC_INVARIANT || spec->kind > RP_SPEC_METRIC)
+            return rp_builder_refuse(builder, spec->file, "spec \"%s\" needs a `kind` and `holds`",
+                                     spec->name);
+    }
+    return game->specs ? RP_OK : RP_OUT_OF_MEMORY;
+}
+
 static rp_status build(rp_builder *builder, const rp_game_options *options) {
     rp_status status = rp_builder_gather(builder, options);
     if (!status && builder->game->rules.tick_rate > RP_TIME_PER_SECOND)
         status = rp_builder_refuse(builder, builder->game->rules.file, "the tick rate is too high");
     if (!status)
         status = assign_ids(builder);
+    if (!status)
+        status = list_specs(builder);
     if (!status)
         status = rp_builder_describe_components(builder);
     if (!status)
@@ -126,6 +142,7 @@ rp_game *rp_game_create(const rp_game_options *options, rp_error *error) {
     rp_buffer_release(&options->allocator, &builder.components);
     rp_buffer_release(&options->allocator, &builder.actor_types);
     rp_buffer_release(&options->allocator, &builder.systems);
+    rp_buffer_release(&options->allocator, &builder.specs);
     if (status)
         rp_game_destroy(builder.game);
     return status ? NULL : builder.game;

@@ -68,6 +68,10 @@ static rp_status add_system(rp_builder *builder, const rp_system *system) {
     return status ? status : add_terms(builder, system->terms);
 }
 
+static rp_status add_spec(rp_builder *builder, const rp_spec *spec) {
+    return add(builder, &builder->specs, "a spec", (rp_named){spec, spec->name, spec->file});
+}
+
 static const char *file_or_unknown(const char *file) {
     return file ? file : "an unknown file";
 }
@@ -85,6 +89,8 @@ static rp_status add_module(rp_builder *builder, const rp_module *module, bool w
             status = add_component(builder, entry->descriptor);
         } else if (entry->kind == RP__ACTOR_TYPE_DECLARATION) {
             status = add_actor_type(builder, entry->descriptor);
+        } else if (entry->kind == RP__SPEC_DECLARATION) {
+            status = add_spec(builder, entry->descriptor);
         } else if (with_rules && entry->kind == RP__SYSTEM_DECLARATION) {
             status = add_system(builder, entry->descriptor);
         } else if (with_rules) {
@@ -142,6 +148,8 @@ rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options)
         status = add_components(builder, options->components);
     for (const rp_actor_type *const *type = options->actor_types; type && *type && !status; type++)
         status = add_actor_type(builder, *type);
+    for (const rp_spec *const *spec = options->specs; spec && *spec && !status; spec++)
+        status = add_spec(builder, *spec);
     for (rp_phase phase = 0; phase < RP_PHASE_COUNT; phase++)
         for (const rp_system *const *system = rp_rules_systems(&builder->game->rules, phase);
              system && *system && !status; system++)
@@ -153,5 +161,7 @@ rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options)
         status = sort(builder, &builder->components, "components", RP_MAX_COMPONENTS);
     if (!status)
         status = sort(builder, &builder->actor_types, "actor types", RP_MAX_ACTOR_TYPES);
+    if (!status)
+        status = sort(builder, &builder->specs, "specs", RP_MAX_SPECS);
     return status ? status : sort(builder, &builder->systems, "systems", RP_MAX_SYSTEMS);
 }

@@ -197,3 +197,32 @@ rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const
     memcpy(accessor->path, path, strlen(path) + 1);
     return RP_OK;
 }
+
+static void append_name(char *path, size_t capacity, const char *name) {
+    size_t length = strlen(path);
+    snprintf(path + length, capacity - length, "%s%s", length ? "." : "", name);
+}
+
+void rp_append_path(const rp_shape *root, size_t offset, const rp_shape *last, char *path,
+                    size_t capacity) {
+    for (const rp_shape *shape = root, *child; shape->child_count && shape != last; shape = child) {
+        rp_kind kind = shape->type->kind;
+        child = shape->children;
+        if (!shape->type->element) {
+            while (offset - child->offset >= child->size)
+                child++;
+            append_name(path, capacity, child->field->name);
+        } else if (offset < child->offset) {
+            append_name(path, capacity, kind == RP_KIND_LIST ? "count" : "has_value");
+            return;
+        } else if (kind != RP_KIND_ARRAY) {
+            append_name(path, capacity, kind == RP_KIND_LIST ? "items" : "value");
+        }
+        offset -= child->offset;
+        if (kind == RP_KIND_ARRAY || kind == RP_KIND_LIST) {
+            size_t length = strlen(path);
+            snprintf(path + length, capacity - length, "[%u]", (unsigned)(offset / child->size));
+            offset %= child->size;
+        }
+    }
+}

@@ -5,6 +5,7 @@
 
 #include <reprise/binding.h>
 #include <reprise/detail/access.h>
+#include <reprise/spec.h>
 #include <reprise/swarm.h>
 
 #include "base/map.h"
@@ -15,7 +16,7 @@
 typedef enum rp_phase { RP_PHASE_FIXED, RP_PHASE_UPDATE, RP_PHASE_LATE, RP_PHASE_COUNT } rp_phase;
 
 enum { RP_NO_ID = 0xFFFF, RP_MAX_ACTOR_TYPES = 0xFFFE, RP_MAX_SYSTEMS = 4096 };
-enum { RP_MAX_STAGE_SYSTEMS = 32 };
+enum { RP_MAX_STAGE_SYSTEMS = 32, RP_MAX_SPECS = 1024 };
 
 enum {
     RP_PLAIN_WRITE = 1,     // An overwrite is a copy: no hook, no native field, nothing to check.
@@ -126,6 +127,8 @@ struct rp_game {
     uint32_t actor_type_count;
     rp_system_info *systems;
     uint32_t system_count;
+    const rp_spec **specs;
+    uint32_t spec_count;
 
     rp_id_list schedule[RP_PHASE_COUNT];  // Systems; RP_NO_ID is a sync point.
     uint8_t *stage_sizes[RP_PHASE_COUNT]; // By place in the schedule. Zero inside a stage.

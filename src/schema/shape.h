@@ -70,6 +70,7 @@ bool rp_shape_valid(const rp_shape *shape, const char *value);
 
 // Whether every number that has a `range` lies in it.
 bool rp_shape_in_range(const rp_shape *shape, const char *value);
+bool rp_leaf_is_within(const rp_shape *leaf, const char *value, const double range[2]);
 
 // Writes values in their canonical, packed form, a bufferful at a time.
 typedef struct rp_encoder {
@@ -114,6 +115,11 @@ uint32_t rp_shape_count(const rp_shape *shape, const char *value);
 // For a path as C source, whose subscripts may be any expressions: checks that `offset` lies in
 // each array that it names, and writes the path with numbers for subscripts.
 bool rp_shape_spell(const rp_shape *shape, const char *path, size_t offset, char *spelt,
+                    size_t capacity);
+
+// Writes the path from `root` to the leaf or the counter at `offset`, after any text that is there.
+// It ends early at `last`, which may be null.
+void rp_append_path(const rp_shape *root, size_t offset, const rp_shape *last, char *path,
                     size_t capacity);
 
 // Resolves a path such as `bag.items[2].name`. Fills all of `accessor` but its component.

@@ -92,9 +92,9 @@ const rp_type rp_subsystem_record_type = {.kind = RP_KIND_STRUCT,
                                           .field_count = 2};
 
 const char *rp_storage_noun(rp_storage storage) {
-    static const char *const nouns[] = {"resource", "swarm",   "message",  "cue",
-                                        "input",    "command", "subsystem"};
-    return storage >= RP_STORAGE_RESOURCE && storage <= RP_STORAGE_SUBSYSTEM
+    static const char *const nouns[] = {"resource", "swarm",   "message",   "cue",
+                                        "input",    "command", "subsystem", "event"};
+    return storage >= RP_STORAGE_RESOURCE && storage <= RP_STORAGE_EVENT
                ? nouns[storage - RP_STORAGE_RESOURCE]
                : "component";
 }

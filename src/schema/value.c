@@ -106,7 +106,7 @@ bool rp_shape_valid(const rp_shape *shape, const char *value) {
 }
 
 // A bound is rounded as the value is, so that 0.1 lies in a range that ends at 0.1.
-static bool is_within(const rp_shape *leaf, const char *value, const double range[2]) {
+bool rp_leaf_is_within(const rp_shape *leaf, const char *value, const double range[2]) {
     union {
         float single;
         double wide;
@@ -138,7 +138,7 @@ static bool in_range(const rp_shape *shape, const char *value, const double *ran
     const double *own = shape->field ? shape->field->meta.range : NULL;
     range = own && (own[0] != 0 || own[1] != 0) ? own : range;
     if (!shape->child_count)
-        return !range || is_within(shape, value, range);
+        return !range || rp_leaf_is_within(shape, value, range);
     for (uint32_t i = 0, count = part_count(shape, value); i < count; i++) {
         size_t offset;
         const rp_shape *child = part(shape, i, &offset);

@@ -17,11 +17,12 @@ typedef struct rp_page {
     rp__page open; // What inline code sees.
     uint32_t column;
     uint32_t index;
-    // These hold the tiles that were touched since the last snapshot, since the last hash, and
-    // since the spatial index last looked.
+    // These hold the tiles that were touched since the last snapshot, since the last hash, since
+    // the spatial index last looked, and since a chronicle did.
     uint64_t unsaved;
     uint64_t unhashed;
     uint64_t unindexed;
+    uint64_t unchronicled;
     uint64_t lent, loan_epoch; // See rp_spatial_lend.
     rp_frozen_page *frozen;    // Equal to this page in every tile that is not unsaved or touched.
     const rp_frozen_page *target; // What the latest restore made of this page, or null for nothing.
@@ -224,6 +225,7 @@ static inline void rp_page_absorb(rp_page *page) {
     page->unsaved |= tiles;
     page->unhashed |= tiles;
     page->unindexed |= tiles;
+    page->unchronicled |= tiles;
     memset(page->open.touched, 0, sizeof page->open.touched);
 }
 

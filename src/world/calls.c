@@ -79,6 +79,15 @@ void rp_raise(rp_world *world, rp_actor actor, const char *reason) {
             rp_task_raise(rp_running_task(world), actor, reason);
         return;
     }
+    // A spec is no part of the game, so its fault stops nothing.
+    if (world->asked) {
+        if (!world->faulted)
+            snprintf(world->spec_fault, sizeof world->spec_fault,
+                     "tick %" PRIu64 ": spec \"%.128s\"%s", world->state.tick.number,
+                     world->asked->name, reason);
+        world->faulted = true;
+        return;
+    }
     if (world->guarded) {
         char what[400];
         snprintf(what, sizeof what, "raise a fault (the host%.320s)", reason);
@@ -266,6 +275,7 @@ rp_status rp_check_changeable(rp_world *world, const char *what) {
         return RP_NOT_ALLOWED;
     return rp_world_fail(world, RP_NOT_ALLOWED, "cannot %s from inside %s", what,
                          world->origin   ? rp_describe_origin(world, world->origin).text
+                         : world->asked  ? "a spec"
                          : world->sealed ? "a listener"
                                          : "a batch");
 }

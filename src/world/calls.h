@@ -68,11 +68,22 @@ static inline bool rp_may_tick(const rp_world *world, uint32_t id) {
            (!world->state.tick.paused || world->game->components[id].descriptor->always);
 }
 
+void rp_change_writer(rp_world *world, uint32_t origin);
+
+// Says whose writes follow. Call it before they mark any block, and never inside a callback. All
+// that happens between ticks is the host's.
+static inline void rp_attribute(rp_world *world, uint32_t origin) {
+    if (RP__UNLIKELY(world->observer) && origin != world->writer && world->ticking)
+        rp_change_writer(world, origin);
+}
+
 static inline rp_caller rp_enter(rp_world *world, rp_callback callback, uint32_t id,
                                  uint32_t slot) {
     rp__head *head = &world->store.head;
     rp_caller caller = {rp_calling_world, head->hooked_slot, world->origin, world->deferring,
                         world->faulted};
+    if (RP__UNLIKELY(world->observer) && !world->origin && !world->sealed && !world->journal.open)
+        rp_attribute(world, rp_origin(callback, id));
     if (RP__UNLIKELY(world->profiling) && !world->origin)
         world->profile.entered = rp_os_clock_nanoseconds();
     rp_calling_world = world;

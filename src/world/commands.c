@@ -33,6 +33,8 @@ const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command)
     case RP_EMIT:
     case RP_PUT_RESOURCE:
         return &game->components[command->id].shape;
+    case RP_NOTE:
+        return command->value_bytes ? &game->components[command->id].shape : NULL;
     case RP_SET:
         rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
                         command->value_bytes, &spot);
@@ -206,10 +208,14 @@ static void swap_queues(rp_world *world) {
 rp_status rp_commit(rp_world *world) {
     uint64_t start = rp_profile_clock(world);
     world->first_failure = RP_OK;
+    // Events name actors that this commit may despawn.
+    if (RP__UNLIKELY(world->notes.size))
+        rp_change_writer(world, world->writer);
     if (world->queue.size) {
         swap_queues(world);
         rp_plan_invalidate(world);
         RP_EACH_COMMAND (command, &world->committing, 0) {
+            rp_attribute(world, command->origin);
             if (run_plainly(world, command))
                 continue;
             world->commit_cursor =

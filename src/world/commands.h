@@ -38,8 +38,9 @@ typedef enum rp_operation {
     RP_SET_SCENE,     // value: a scene, as in the next two, which have no actor.
     RP_PRESENT_SCENE, // argument: presented.
     RP_CLOSE_SCENE,
-    RP_SET_ID,      // value: a string.
-    RP_PUT_RESOURCE // id: the resource. actor: the first of its scene, if any. See scenes.h.
+    RP_SET_ID,       // value: a string.
+    RP_PUT_RESOURCE, // id: the resource. actor: the first of its scene, if any. See scenes.h.
+    RP_NOTE          // It leaves a job's commands at the drain. See observer.h.
 } rp_operation;
 
 // The actors of one call stand or fall together. One that heads a copy of a definition leads it,

@@ -4,6 +4,7 @@
 #include "world/calls.h"
 #include "world/cues.h"
 #include "world/job.h"
+#include "world/observer.h"
 #include "world/slots.h"
 #include "world/templates.h"
 
@@ -75,6 +76,8 @@ static bool settle(rp_world *world, rp_command *command) {
         raise_fault(world, command);
     else if (command->operation == RP_EMIT)
         rp_keep_cue(world, command);
+    else if (command->operation == RP_NOTE)
+        rp_keep_note(world, command);
     else
         return true;
     return false;

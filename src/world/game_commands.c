@@ -4,6 +4,7 @@
 #include "world/calls.h"
 #include "world/intake.h"
 #include "world/journal.h"
+#include "world/observer.h"
 #include "world/profile.h"
 #include "world/slots.h"
 #include "world/subsystems.h"
@@ -80,7 +81,11 @@ static rp_status attempt(rp_world *world, const rp_component_info *info, const r
                          uint32_t *spawn_serial) {
     uint64_t faults = world->stats.faults, start = rp_profile_clock(world);
     swap_serials(world, spawn_serial);
+    if (RP__UNLIKELY(world->observer))
+        rp_change_writer(world, rp_origin(RP_CALL_RUN, info->id));
     rp_journal_begin(world);
+    if (RP__UNLIKELY(world->observer))
+        rp_keep_note(world, command);
     rp_caller caller = rp_enter(world, RP_CALL_RUN, info->id, RP_NO_SLOT);
     rp_status status =
         info->descriptor->command->run(rp_command_value(command), world, command->argument);

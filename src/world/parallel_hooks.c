@@ -30,10 +30,10 @@ static void run_block(rp_job *job, rp_phase phase, uint32_t id, uint32_t tile, u
         rp_fall_short(world);
         return;
     }
+    rp_task_switch(task, rp_origin(RP_CALL_PARALLEL_FIXED_UPDATE + phase, id));
     char *block = rp_store_write(&world->store, id, tile * 64);
     rp_transform *transforms = (void *)rp_store_write(&world->store, transform, tile * 64);
     uint64_t start = rp_profile_clock(world);
-    rp_task_switch(task, rp_origin(RP_CALL_PARALLEL_FIXED_UPDATE + phase, id));
     RP_EACH_BIT (lane, lanes) {
         job->row_ = task->hooked_slot = tile * 64 + lane;
         hook(block + (size_t)lane * info->size, job, rp_actor_in(world, tile * 64 + lane),

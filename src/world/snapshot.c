@@ -189,6 +189,8 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
     if (!snapshot || snapshot->game != world->game)
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "cannot restore: %s",
                              snapshot ? "the snapshot is of another game" : "there is no snapshot");
+    if (world->observer)
+        world->observer->catch_up(world);
     rp_expire_access(world);
     if (!rp_reserve_tiles(world, snapshot->image->tile_limit) ||
         !make_room(world, &world->queue, snapshot->queue_bytes) ||
@@ -204,6 +206,8 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
         status = rp_reconcile_subsystems(world);
     if (hooked)
         call_native_hooks(world, RP_CALL_RESUME);
+    if (world->observer)
+        world->observer->restored(world);
     return status;
 }
 

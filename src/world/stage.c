@@ -32,6 +32,7 @@ void rp_task_switch(rp_task *task, uint32_t origin) {
                                                    : game->components[origin & 0xFFFF].name_hash;
     // The stamp tells this run's provisional handles from any that escaped from another.
     uint64_t run = name + (tick->number << 20) + (tick->fixed_step << 5) + (origin >> 16);
+    rp_attribute(task->world, origin);
     task->origin = origin;
     task->stamp = (uint32_t)(run * UINT64_C(0x9E3779B97F4A7C15) >> 40);
     task->spawn_row = RP_NO_ROW;
@@ -42,7 +43,7 @@ void rp_task_run(rp_task *task, const rp_work *work, uint32_t first_tile, uint32
     const rp_tick *tick = &task->world->state.tick;
     rp_task *outer_task = running_task;
     rp_world *outer_world = rp_calling_world;
-    rp_job job = {tick->dt, RP_NO_ROW, tick, task};
+    rp_job job = {tick->dt, RP_NO_ROW, tick, task, task->world->observer != NULL};
     running_task = task;
     rp_calling_world = task->world;
     task->system = work->system;
@@ -114,8 +115,9 @@ void rp_run_stage(rp_world *world, const rp_work *works, uint32_t count) {
     head->open_slots = 0;
     rp_defer(world);
     bool shareable = count > 1 || (works->tiles_in && works->tile_count > 1);
-    bool needs_drain = shareable && world->options.threads > 1 ? run_at_pace(world, works, count)
-                                                               : run_here(world, works, count);
+    bool needs_drain = shareable && world->options.threads > 1 && !world->observer
+                           ? run_at_pace(world, works, count)
+                           : run_here(world, works, count);
     world->origin = 0;
     world->in_jobs = world->sealed = world->deferring = false;
     head->open_slots = head->slot_count;

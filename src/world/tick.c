@@ -17,9 +17,9 @@ static void run_block(rp_world *world, rp_phase phase, uint32_t id, uint32_t til
     const rp_component_info *info = &world->game->components[id];
     const rp_component *component = info->descriptor;
     rp__head *head = &world->store.head;
+    rp_caller caller = rp_enter(world, RP_CALL_FIXED_UPDATE + phase, id, tile * 64);
     char *block = rp_store_write(&world->store, id, tile * 64);
     rp_prefetch_later_block(&world->store, block, (size_t)info->size * 64);
-    rp_caller caller = rp_enter(world, RP_CALL_FIXED_UPDATE + phase, id, tile * 64);
     if (component->tile_hooks_[phase]) {
         component->tile_hooks_[phase](block, lanes, tile * 64, world, &world->state.tick);
     } else {
@@ -117,6 +117,8 @@ static void run_fixed_steps(rp_world *world, int64_t duration) {
 
 static void run_tick(rp_world *world, int64_t duration) {
     rp_state *state = &world->state;
+    if (RP__UNLIKELY(world->observer))
+        rp_change_writer(world, 0);
     state->tick.number++;
     state->tick.time += duration;
     state->paused_ticks += state->tick.paused;
@@ -138,6 +140,8 @@ static void run_tick(rp_world *world, int64_t duration) {
     run_fixed_steps(world, duration);
     run_phase(world, RP_PHASE_UPDATE);
     run_phase(world, RP_PHASE_LATE);
+    if (RP__UNLIKELY(world->observer))
+        rp_change_writer(world, 0);
     if (world->audience)
         rp_hand_over_cues(world);
     if (world->strings.size_bytes > world->collect_at_bytes)

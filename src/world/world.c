@@ -296,6 +296,8 @@ void rp_world_destroy(rp_world *world) {
         rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
         return;
     }
+    if (world->observer)
+        world->observer->end(world);
     if (world->game->has_lifecycle && !world->inert)
         tear_down(world);
     rp_release_subsystems(world);
@@ -309,11 +311,21 @@ void rp_world_destroy(rp_world *world) {
     rp_swarms_destroy(world);
     rp_templates_destroy(world);
     rp_allocator memory = world->options.allocator;
-    rp_buffer *buffers[] = {
-        &world->queue,           &world->committing,     &world->plan_entries, &world->job_spawns,
-        &world->text_scratch,    &world->long_error,     &world->claims,       &world->intake,
-        &world->results,         &world->mail,           &world->timers.links, &world->timers.due,
-        &world->journal.entries, &world->profile.tallies};
+    rp_buffer *buffers[] = {&world->queue,
+                            &world->committing,
+                            &world->plan_entries,
+                            &world->job_spawns,
+                            &world->text_scratch,
+                            &world->long_error,
+                            &world->claims,
+                            &world->intake,
+                            &world->results,
+                            &world->mail,
+                            &world->timers.links,
+                            &world->timers.due,
+                            &world->journal.entries,
+                            &world->profile.tallies,
+                            &world->notes};
     for (size_t i = 0; i < sizeof buffers / sizeof(rp_buffer *); i++)
         rp_buffer_release(&memory, buffers[i]);
     rp_map_release(&memory, &world->scene_ids.slots);

@@ -138,7 +138,7 @@ typedef struct rp_journal {
     bool failed; // Memory ran out, and a write was refused for that.
     rp_map seen;
     rp_buffer entries;
-    size_t queue_bytes, cue_bytes;
+    size_t queue_bytes, cue_bytes, note_bytes;
     uint32_t tile_count, spawn_serial;
 } rp_journal;
 
@@ -185,6 +185,15 @@ typedef struct rp_recorder {
     void (*after_tick)(rp_world *world);
     void (*end)(rp_world *world); // Calls rp_set_recorder with null.
 } rp_recorder;
+
+// The start of a chronicle. See observer.h.
+typedef struct rp_observer {
+    // Takes the notes, and puts all that has been written since its last call down to `writer`.
+    void (*catch_up)(rp_world *world);
+    void (*restored)(rp_world *world);
+    void (*end)(rp_world *world); // Calls rp_set_observer with null.
+    bool incomplete;              // Memory ran out.
+} rp_observer;
 
 // Room for a fault's reason, which may have a script's traceback, and for its whole report.
 enum { RP_REASON_BYTES = 1024, RP_FAULT_BYTES = RP_REASON_BYTES + 384 };
@@ -273,7 +282,11 @@ struct rp_world {
     rp_profile profile;
     rp_recorder *recorder; // Null unless the world is being recorded.
     void *binding_data;
-    uint64_t step_count; // Of this world itself, so a restore keeps it.
+    rp_observer *observer; // Null unless the world has a chronicle, like the next two.
+    uint32_t writer;       // The origin of the code that has been writing.
+    rp_buffer notes;
+    const rp_spec *asked; // The spec that is running, or null.
+    uint64_t step_count;  // Of this world itself, so a restore keeps it.
 
     rp_state before_load;
     rp_buffer claims; // The tiles that the running load has taken, with their former owners.
@@ -294,6 +307,7 @@ struct rp_world {
     rp_buffer long_error; // In use while its size is not zero.
     char error[256];
     char fault_report[RP_FAULT_BYTES];
+    char spec_fault[RP_FAULT_BYTES];
 };
 
 static inline const rp_allocator *rp_memory_of(const rp_world *world) {

@@ -55,6 +55,7 @@ typedef struct rp__head {
     // game command, which may be taken back, and while jobs run.
     uint32_t open_slots;
     bool interrupted; // The running hook has raised a fault.
+    bool chronicled;
     // A query remembers this, and looks at its tile again when it differs. A change sets it to
     // zero, and the next query that looks gives it a new value.
     uint64_t version;

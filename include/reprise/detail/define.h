@@ -8,12 +8,14 @@
 #include <reprise/codec.h>
 #include <reprise/detail/arithmetic.h>
 #include <reprise/detail/struct.h>
+#include <reprise/spec.h>
 
 typedef enum rp__declaration_kind {
     RP__COMPONENT_DECLARATION,
     RP__ACTOR_TYPE_DECLARATION,
     RP__SYSTEM_DECLARATION,
-    RP__RULES_DECLARATION
+    RP__RULES_DECLARATION,
+    RP__SPEC_DECLARATION
 } rp__declaration_kind;
 
 typedef struct rp__registration {
@@ -261,6 +263,14 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         RP__REGISTER(ACTOR_TYPE, &rp__actor_type_##A);                                             \
     }                                                                                              \
     RP__END_OF(actor_##A)
+
+#define RP__SPEC(kind, name)                                                                       \
+    static bool rp__holds_##name(rp_world *, rp_witness *);                                        \
+    RP__ON_LOAD(spec_##name) {                                                                     \
+        static const rp_spec spec = {#name, RP_SPEC_##kind, rp__holds_##name, __FILE__};           \
+        RP__REGISTER(SPEC, &spec);                                                                 \
+    }                                                                                              \
+    static bool rp__holds_##name(RP__UNUSED rp_world *world, RP__UNUSED rp_witness *witness)
 
 #define RP__DEFINE_GAME(...)                                                                       \
     RP__STRICT_BEGIN                                                                               \
