@@ -1,0 +1,70 @@
+// An event and its causes as text. The nearest causes are chosen first, so that a long chain cannot
+// crowd them out, and each is shown under the first effect that chose it.
+#include <reprise/chronicle.h>
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DEFAULT_EVENTS = 40, MAX_EVENTS = 1024 };
+
+typedef struct story {
+    const rp_event *events[MAX_EVENTS];
+    uint16_t effects[MAX_EVENTS];
+    size_t count;
+    char *text;
+    size_t capacity, length;
+} story;
+
+RP_PRINTF(2) static void print(story *self, const char *format, ...) {
+    size_t room = self->length < self->capacity ? self->capacity - self->length : 0;
+    va_list arguments;
+    va_start(arguments, format);
+    self->length +=
+        (size_t)vsnprintf(room ? self->text + self->length : NULL, room, format, arguments);
+    va_end(arguments);
+}
+
+static size_t place_of(const story *self, const rp_event *event) {
+    size_t place = 0;
+    while (place < self->count && self->events[place] != event)
+        place++;
+    return place;
+}
+
+static void tell(story *self, size_t place, int depth) {
+    const rp_event *event = self->events[place];
+    bool named = *event->subject_id, valued = strcmp(event->value, "{}") != 0;
+    print(self, "%*stick %" PRIu64 ": %s%s%s%s%s%s, by %s\n", 2 * depth, "", event->tick,
+          event->name, named ? " \"" : "", event->subject_id, named ? "\"" : "", valued ? " " : "",
+          valued ? event->value : "", event->source);
+    size_t untold = 0;
+    for (size_t i = event->cause_count; i--;) {
+        size_t cause = place_of(self, event->causes[i]);
+        untold += cause == self->count;
+        if (cause < self->count && self->effects[cause] == place)
+            tell(self, cause, depth + 1);
+    }
+    if (untold)
+        print(self, "%*s(%zu more cause%s)\n", 2 * depth + 2, "", untold, untold == 1 ? "" : "s");
+}
+
+size_t rp_event_explain(const rp_event *event, size_t max_events, char *text, size_t capacity) {
+    story self = {.events = {event}, .count = 1, .capacity = capacity};
+    self.text = text;
+    size_t most = !max_events ? DEFAULT_EVENTS : max_events < MAX_EVENTS ? max_events : MAX_EVENTS;
+    print(&self, "%s", "");
+    for (size_t next = 0; event && next < self.count; next++) {
+        for (size_t i = self.events[next]->cause_count; i-- && self.count < most;) {
+            const rp_event *cause = self.events[next]->causes[i];
+            if (place_of(&self, cause) == self.count) {
+                self.effects[self.count] = (uint16_t)next;
+                self.events[self.count++] = cause;
+            }
+        }
+    }
+    if (event)
+        tell(&self, 0, 0);
+    return self.length;
+}
