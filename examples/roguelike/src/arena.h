@@ -15,9 +15,10 @@ RP_EMBEDDED(Fighter, RP_FIELD(int32_t, number, .tooltip = "The place in the orde
 RP_RESOURCE(Arena, RP_FIELD(rp_actor, hero),
             RP_FIELD(bool, ignore_held_squares, .tooltip = "A planted bug, for tools to find"));
 
-// What has happened so far. The rules never read it.
-RP_RESOURCE(Record, RP_STATE(RP_FIELD(uint32_t, damaged_events), RP_FIELD(uint32_t, slain_events),
-                             RP_OPTIONAL(uint64_t, turns_survived)));
+RP_EVENT(Moved, RP_FIELD(int32_t, x), RP_FIELD(int32_t, y));
+RP_EVENT(Struck, RP_FIELD(rp_actor, by), RP_FIELD(int32_t, attack));
+RP_EVENT(Damaged, RP_FIELD(int32_t, loss), RP_FIELD(int32_t, hp));
+RP_EVENT(Slain);
 
 static inline bool same_square(Square a, Square b) {
     return a.x == b.x && a.y == b.y;

@@ -1,16 +1,18 @@
-// The arena's types, its start, and the referee who watches each turn without taking part.
+// The arena's types, its start, and its specs.
 // This is the roguelike example of the gkz engine, rebuilt from its rules so that the results
 // can be compared with the ones that gkz publishes.
 #include "arena.h"
 #include "xxh64.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 RP_DEFINE_COMPONENT(Square, .name = "square");
 RP_DEFINE_COMPONENT(Fighter, .name = "fighter", .defaults = {.team = 1, .hp = 10, .attack = 3});
 RP_DEFINE_RESOURCE(Arena, .name = "arena");
-RP_DEFINE_RESOURCE(Record, .name = "record");
+RP_DEFINE_EVENT(Moved, .name = "moved");
+RP_DEFINE_EVENT(Struck, .name = "struck");
+RP_DEFINE_EVENT(Damaged, .name = "damaged");
+RP_DEFINE_EVENT(Slain, .name = "slain");
 RP_DEFINE_ACTOR(Unit, .name = "unit", .components = RP_LIST(Square, Fighter));
 
 // The scene has placed the hero. The monsters start on the top and bottom rows.
@@ -32,37 +34,39 @@ static rp_status place_monsters(rp_world *world) {
     return RP_OK;
 }
 
-// Runs in the late phase, when the turn's commands have committed.
-RP_TICK_SYSTEM(referee, RP_READ(Arena), RP_READ(Square), RP_READ(Fighter), RP_WRITE(Record)) {
-    SquareSet occupied = {0};
-    RP_FOR_EACH (job, unit, RP_READ(Square, square))
-        if (!claim_square(&occupied, *square))
-            rp_job_fault(job, unit, "no_stacking: two units stand on (%d, %d)", square->x,
-                         square->y);
-
-    // A fallen hero is removed in the next turn, so this holds at most once.
-    const Fighter *hero = rp_job_read(job, rp_job_read_resource(job, Arena)->hero, Fighter);
-    if (hero && hero->hp <= 0) {
-        Record *record = rp_job_get_resource(job, Record);
-        record->state.turns_survived.has_value = true;
-        record->state.turns_survived.value = job->tick->number;
+RP_INVARIANT(no_stacking) {
+    RP_FOR_EACH (world, unit, RP_READ(Square, square)) {
+        RP_FOR_EACH (world, other, RP_READ(Square, place)) {
+            if (other.index > unit.index && same_square(*square, *place)) {
+                rp_witness_add(witness, unit);
+                return rp_refute(witness, other, "both stand on (%d, %d)", square->x, square->y);
+            }
+        }
     }
+    return true;
+}
+
+static const Fighter *hero_of(rp_world *world) {
+    return rp_read(world, rp_read_resource(world, Arena)->hero, Fighter);
+}
+
+// A fallen hero is removed only in the next turn.
+RP_FIRST_TICK(turns_survived) {
+    return hero_of(world) && hero_of(world)->hp <= 0;
 }
 
 static void report(rp_world *world) {
-    const Record *record = rp_read_resource(world, Record);
-    const Fighter *hero = rp_read(world, rp_read_resource(world, Arena)->hero, Fighter);
-    if (record->state.turns_survived.has_value)
-        printf("The hero fell in turn %" PRIu64 ".\n", record->state.turns_survived.value);
-    else if (hero)
+    const Fighter *hero = hero_of(world);
+    if (hero && hero->hp > 0)
         printf("The hero stands with %d hp.\n", hero->hp);
+    else
+        printf("The hero has fallen.\n");
 
     int monsters = 0;
     RP_FOR_EACH (world, unit, RP_READ(Fighter, fighter))
         monsters += fighter != hero;
-    printf("Monsters left: %d. Damaged events: %u. Slain events: %u.\n", monsters,
-           record->state.damaged_events, record->state.slain_events);
+    printf("Monsters left: %d.\n", monsters);
 }
 
-RP_DEFINE_GAME(.update = RP_LIST(seek, melee, death), .late_update = RP_LIST(referee),
-               .integer_only = true, .setup = place_monsters, .report = report);
+RP_DEFINE_GAME(.update = RP_LIST(seek, melee, death), .integer_only = true, .setup = place_monsters,
+               .report = report);

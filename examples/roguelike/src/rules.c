@@ -40,29 +40,38 @@ RP_TICK_SYSTEM(seek, RP_READ(Arena), RP_READ(Square), RP_READ(Fighter)) {
             continue;
         Square wanted = {square->x + sign(goal->x - square->x),
                          square->y + sign(goal->y - square->y)};
-        if (arena->ignore_held_squares || claim_square(&held, wanted))
+        if (arena->ignore_held_squares || claim_square(&held, wanted)) {
             rp_queue_put(job, unit, Square, wanted);
+            rp_queue_note(job, unit, Moved, (Moved){wanted.x, wanted.y});
+        }
     }
 }
 
-RP_TICK_SYSTEM(melee, RP_READ(Square), RP_READ(Fighter), RP_WRITE(Record)) {
+RP_TICK_SYSTEM(melee, RP_READ(Square), RP_READ(Fighter)) {
     RP_FOR_EACH (job, unit, RP_READ(Square, square), RP_READ(Fighter, fighter)) {
         if (fighter->hp <= 0)
             continue;
         int32_t loss = 0;
-        RP_FOR_EACH (job, other, RP_READ(Square, place), RP_READ(Fighter, rival))
-            if (rival->team != fighter->team && rival->hp > 0 && distance(*square, *place) == 1)
-                loss += rival->attack;
+        RP_FOR_EACH (job, other, RP_READ(Square, place), RP_READ(Fighter, rival)) {
+            if (rival->team == fighter->team || rival->hp <= 0 || distance(*square, *place) != 1)
+                continue;
+            loss += rival->attack;
+            rp_queue_note(job, unit, Struck, (Struck){other, rival->attack});
+            rp_queue_because(job, other, Moved);
+        }
         if (loss == 0)
             continue;
         rp_queue_set_field(job, unit, Fighter, hp, fighter->hp - loss);
-        rp_job_get_resource(job, Record)->state.damaged_events++;
+        rp_queue_note(job, unit, Damaged, (Damaged){loss, fighter->hp - loss});
+        rp_queue_because(job, unit, Struck);
+        rp_queue_because(job, unit, Damaged);
     }
 }
 
-RP_SYSTEM(death, RP_READ(Fighter, fighter), RP_WRITE(Record, record)) {
+RP_SYSTEM(death, RP_READ(Fighter, fighter)) {
     if (fighter->hp > 0)
         return;
     rp_queue_despawn(job, actor);
-    record->state.slain_events++;
+    rp_queue_note(job, actor, Slain, (Slain){0});
+    rp_queue_because(job, actor, Damaged);
 }
