@@ -21,8 +21,20 @@ list(JOIN whole_api "," whole_api)
 target_link_options(reprise_reload INTERFACE
     "-Wl,--export-dynamic,--whole-archive,${whole_api},--no-whole-archive")
 
+# The tool holds the bytes of the Lua annotations, so that it needs no file beside it.
+set(annotations_source ${PROJECT_BINARY_DIR}/generated/annotation_texts.c)
+set(definitions "#include \"cli/annotations.h\"\n")
+foreach(name reprise game)
+    set(file ${PROJECT_SOURCE_DIR}/src/cli/annotations/${name}.lua)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(APPEND definitions "const unsigned char rp_annotations_${name}_lua[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT ${annotations_source} CONTENT "${definitions}")
+
 reprise_glob_layers(tool_sources cli)
-add_executable(reprise ${tool_sources})
+add_executable(reprise ${tool_sources} ${annotations_source})
 add_executable(Reprise::tool ALIAS reprise)
 set_target_properties(reprise PROPERTIES
     EXPORT_NAME tool

@@ -1,4 +1,4 @@
-// reprise build: brings a project's module up to date, and checks that it loads.
+// reprise build: brings a project's module up to date, and checks that it and the scripts load.
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/session.h"
@@ -8,22 +8,19 @@ typedef struct build_arguments {
     bool schedule;
 } build_arguments;
 
-static int say_outcome(rp_project *project, const rp_build *build) {
+static void say_outcome(rp_project *project, const rp_build *build) {
     const char *name = project->name;
-    if (!build->source_count && !project->main_scene &&
-        !rp_path_is_folder(rp_path_under(&project->arena, project->root, "scenes"))) {
-        rp_console_say("\"%s\" is not a project: it has no C files under src/ and no scenes/",
-                       project->path);
-        return RP_EXIT_BAD_INPUT;
-    }
+    size_t scripts = rp_project_count_scripts(project);
+    const char *also = scripts ? rp_format(&project->arena, "; loaded %zu script%s", scripts,
+                                           scripts == 1 ? "" : "s")
+                               : "";
     if (!build->source_count)
-        rp_console_say("%s has no C files to build", name);
+        rp_console_say("%s has no C files to build%s", name, also);
     else if (!build->linked)
-        rp_console_say("%s is up to date", name);
+        rp_console_say("%s is up to date%s", name, also);
     else
-        rp_console_say("built %s: compiled %zu of %zu file%s", name, build->compiled_count,
-                       build->source_count, build->source_count == 1 ? "" : "s");
-    return RP_EXIT_SUCCESS;
+        rp_console_say("built %s: compiled %zu of %zu file%s%s", name, build->compiled_count,
+                       build->source_count, build->source_count == 1 ? "" : "s", also);
 }
 
 static void print_schedule(rp_session *session) {
@@ -38,7 +35,9 @@ static int build(const void *parsed) {
     rp_session session;
     int status = rp_session_open(&session, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        status = say_outcome(&session.project, &session.loaded.build);
+        status = rp_session_require_project(&session);
+    if (status == RP_EXIT_SUCCESS)
+        say_outcome(&session.project, &session.loaded.build);
     if (status == RP_EXIT_SUCCESS && arguments->schedule)
         print_schedule(&session);
     rp_session_close(&session);
@@ -59,9 +58,11 @@ static const rp_option options[] = {
 
 const rp_subcommand rp_build_command = {
     .name = "build",
-    .summary = "Compile a project's C files and check its declarations",
+    .summary = "Compile a project's C, load its Lua, and check the declarations",
     .details = "Every .c file under PROJECT/src is compiled with $CC, or else cc, if it or one of\n"
-               "its headers has changed. All that is generated goes under PROJECT/.reprise.\n",
+               "its headers has changed. Then every .lua file under PROJECT/scripts is loaded. A\n"
+               "game in Lua alone needs no compiler. All that is generated goes under\n"
+               "PROJECT/.reprise.\n",
     .options = options,
     .arguments_size = sizeof(build_arguments),
     .run = build,

@@ -12,7 +12,7 @@ static const rp_subcommand *const commands[] = {
 
 static void print_help(FILE *stream) {
     fputs("Usage: reprise COMMAND [ARGUMENTS]\n\n"
-          "Builds and runs games that are written on Reprise.\n\n",
+          "Builds and runs games that are written on Reprise, in C, in Lua or in both.\n\n",
           stream);
     for (const rp_subcommand *const *command = commands; *command; command++)
         fprintf(stream, "  %-12s %s\n", (*command)->name, (*command)->summary);

@@ -15,6 +15,7 @@
 
 typedef struct new_arguments {
     const char *folder;
+    bool lua;
 } new_arguments;
 
 typedef struct maker {
@@ -81,10 +82,12 @@ static rp_status make_settings(maker *self) {
     return status;
 }
 
-static rp_status make_project(maker *self) {
+static rp_status make_project(maker *self, bool lua) {
     rp_status status = claim_folder(self);
-    for (const rp_new_file *file = rp_new_files; status == RP_OK && file->path; file++)
-        status = make(self, rp_path_under(&self->arena, self->folder, file->path), file->text);
+    const rp_new_file *lists[] = {rp_new_files, lua ? rp_new_lua_files : rp_new_c_files};
+    for (size_t i = 0; i < sizeof lists / sizeof(rp_new_file *); i++)
+        for (const rp_new_file *file = lists[i]; status == RP_OK && file->path; file++)
+            status = make(self, rp_path_under(&self->arena, self->folder, file->path), file->text);
     if (status == RP_OK)
         status = make_settings(self);
     for (size_t i = self->made.count; status != RP_OK && i > 0; i--)
@@ -122,17 +125,17 @@ static void prepare_for_editors(const char *folder, const char *word) {
 }
 
 static int create(const void *parsed) {
-    maker self = {.folder = ((const new_arguments *)parsed)->folder};
-    rp_status status = make_project(&self);
+    const new_arguments *arguments = parsed;
+    maker self = {.folder = arguments->folder};
+    rp_status status = make_project(&self, arguments->lua);
     if (status == RP_OK) {
         const char *word = as_word(&self.arena, self.folder);
         prepare_for_editors(self.folder, word);
-        rp_console_say("Made %s. Its code is in src/game.c and its actors in " RP_DEFAULT_SCENE
-                       ".\n"
+        rp_console_say("Made %s. Its code is in %s and its actors in " RP_DEFAULT_SCENE ".\n"
                        "To run it, and to check that every run is the same:\n"
                        "  reprise run %s\n"
                        "  reprise check %s",
-                       word, word, word);
+                       word, arguments->lua ? "scripts/game.lua" : "src/game.c", word, word);
     } else {
         rp_console_say("%s", self.error.message);
     }
@@ -145,14 +148,19 @@ static const rp_option options[] = {
      .kind = RP_OPTION_TEXT,
      .offset = offsetof(new_arguments, folder),
      .help = "The project's folder, which must be new or empty"},
+    {.name = "--lua",
+     .kind = RP_OPTION_FLAG,
+     .offset = offsetof(new_arguments, lua),
+     .help = "Write the game in Lua, which needs no C compiler"},
     {0},
 };
 
 const rp_subcommand rp_new_command = {
     .name = "new",
     .summary = "Make a small working project",
-    .details = "The project is built once, to write the schema of its scenes and the compile\n"
-               "commands for clangd under NAME/.reprise. Nothing is overwritten.\n",
+    .details = "The game is loaded once, to write files for text editors under NAME/.reprise:\n"
+               "the schema of its scenes, and the compile commands for clangd or the annotations\n"
+               "for the Lua language server. Nothing is overwritten.\n",
     .options = options,
     .arguments_size = sizeof(new_arguments),
     .run = create,

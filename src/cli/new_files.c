@@ -33,6 +33,74 @@ static const char game[] =
     "RP_DEFINE_ACTOR(Animal, .name = \"animal\", .components = RP_LIST(Walker));\n"
     "RP_DEFINE_GAME(.report = report);\n";
 
+static const char script[] =
+    "-- Every .lua file under scripts/ is part of the game.\n"
+    "\n"
+    "-- Scenes give the `fields`. Those in `state` belong to the simulation.\n"
+    "---@type declared.walker\n"
+    "local Walker = Component {\n"
+    "    name = \"walker\",\n"
+    "    fields = {\n"
+    "        speed = Field.float {\n"
+    "            default = 1,\n"
+    "            range = { 0, 100 },\n"
+    "            unit = \"m/s\",\n"
+    "            tooltip = \"How fast it walks along X.\",\n"
+    "        },\n"
+    "    },\n"
+    "    state = { distance = 0.0 },\n"
+    "}\n"
+    "\n"
+    "function Walker:update(actor, dt)\n"
+    "    local stride = self.speed * dt\n"
+    "    actor.position = actor.position + vec3(stride, 0, 0)\n"
+    "    self.state.distance = self.state.distance + stride\n"
+    "end\n"
+    "\n"
+    "ActorType { name = \"animal\", components = { \"walker\" } }\n"
+    "\n"
+    "Game {\n"
+    "    report = function()\n"
+    "        for actor, walker in Actors.each(\"walker\") do\n"
+    "            print((\"%s walked %.1f m\"):format(actor.id, walker.state.distance))\n"
+    "        end\n"
+    "    end,\n"
+    "}\n";
+
+static const char language_server_settings[] =
+    "{\n"
+    "  \"runtime.version\": \"Lua 5.4\",\n"
+    "  \"runtime.path\": [\"scripts/?.lua\"],\n"
+    "  \"runtime.pathStrict\": true,\n"
+    "  \"runtime.builtin\": {\"coroutine\": \"disable\", \"debug\": \"disable\", \"io\": "
+    "\"disable\", \"os\": \"disable\"},\n"
+    "  \"workspace.library\": [\".reprise/lua\"],\n"
+    "  \"workspace.checkThirdParty\": false,\n"
+    "  \"diagnostics.disable\": [\"missing-fields\"],\n"
+    "  \"type.weakNilCheck\": true\n"
+    "}\n";
+
+static const char luacheck_settings[] =
+    "std = \"lua54\"\n"
+    "not_globals = {\n"
+    "    \"arg\", \"collectgarbage\", \"coroutine\", \"debug\", \"dofile\", \"io\", \"load\", "
+    "\"loadfile\", \"os\",\n"
+    "    \"package\", \"warn\", \"math.randomseed\", \"string.dump\",\n"
+    "}\n"
+    "read_globals = {\n"
+    "    \"ActorType\", \"Command\", \"Component\", \"Cue\", \"Field\", \"Game\", \"Input\", "
+    "\"Message\",\n"
+    "    \"Resource\", \"Subsystem\", \"Swarm\", \"System\",\n"
+    "    \"Actors\", \"Assets\", \"Cues\", \"Messages\", \"Players\", \"Random\", \"Scenes\", "
+    "\"Spatial\",\n"
+    "    \"Subsystems\", \"Swarms\", \"Tick\", \"World\",\n"
+    "    \"color\", \"copy\", \"quat\", \"quat_from_axis_angle\", \"quat_from_euler\", \"vec2\", "
+    "\"vec3\", \"vec4\",\n"
+    "    Resources = { other_fields = true, read_only = false },\n"
+    "}\n"
+    "self = false -- A hook need not use its `self`.\n"
+    "exclude_files = { \".reprise\" }\n";
+
 static const char scene[] = "{\n"
                             "  \"$schema\": \"../.reprise/scene.schema.json\",\n"
                             "  \"version\": 1,\n"
@@ -54,13 +122,22 @@ static const char prefab[] =
     "}\n";
 
 const rp_new_file rp_new_files[] = {
-    {".gitignore", "/.reprise/\n"},
+    {".gitignore", "/.reprise/\n"}, {"scenes", NULL},
+    {"scenes/main.json", scene},    {"prefabs", NULL},
+    {"prefabs/racer.json", prefab}, {NULL, NULL},
+};
+
+const rp_new_file rp_new_c_files[] = {
     {".clangd", "CompileFlags:\n  CompilationDatabase: .reprise\n"},
     {"src", NULL},
     {"src/game.c", game},
-    {"scenes", NULL},
-    {"scenes/main.json", scene},
-    {"prefabs", NULL},
-    {"prefabs/racer.json", prefab},
+    {NULL, NULL},
+};
+
+const rp_new_file rp_new_lua_files[] = {
+    {".luarc.json", language_server_settings},
+    {".luacheckrc", luacheck_settings},
+    {"scripts", NULL},
+    {"scripts/game.lua", script},
     {NULL, NULL},
 };

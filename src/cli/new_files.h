@@ -7,7 +7,7 @@ typedef struct rp_new_file {
     const char *text; // Null for a folder, which comes before its files.
 } rp_new_file;
 
-// Ends with one that has no path.
-extern const rp_new_file rp_new_files[];
+// Those of every project, and those of each language. Each list ends with one that has no path.
+extern const rp_new_file rp_new_files[], rp_new_c_files[], rp_new_lua_files[];
 
 #endif

@@ -1,4 +1,5 @@
-// reprise schema: writes a JSON Schema for a game's scenes and prefabs.
+// reprise schema: writes a JSON Schema for a game's scenes and prefabs, and annotations for its
+// Lua.
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/schema_files.h"
@@ -11,19 +12,19 @@ typedef struct schema_arguments {
 
 static int write_schema(rp_session *session, const char *output) {
     rp_project *project = &session->project;
-    if (!session->loaded.build.source_count && !project->main_scene &&
-        !rp_path_is_folder(rp_path_under(&project->arena, project->root, "scenes"))) {
-        rp_console_say("\"%s\" is not a project: it has no C files under src/ and no scenes/",
-                       project->path);
-        return RP_EXIT_BAD_INPUT;
-    }
+    rp_game *game = session->loaded.game;
     rp_error error;
-    if (rp_schema_file_write(project, session->loaded.game, output, &error) != RP_OK) {
+    if (rp_schema_file_write(project, game, output, &error) != RP_OK ||
+        (!output && rp_annotation_files_write(project, game, &error) != RP_OK)) {
         rp_console_say("%s", error.message);
         return RP_EXIT_BAD_INPUT;
     }
-    rp_console_say("wrote %s",
-                   output ? output : rp_path_under(&project->arena, project->path, RP_SCHEMA_FILE));
+    if (output)
+        rp_console_say("wrote %s", output);
+    else
+        rp_console_say("wrote %s, and the Lua annotations in %s",
+                       rp_path_under(&project->arena, project->path, RP_SCHEMA_FILE),
+                       rp_path_under(&project->arena, project->path, RP_ANNOTATIONS_FOLDER));
     return RP_EXIT_SUCCESS;
 }
 
@@ -31,6 +32,8 @@ static int schema(const void *parsed) {
     const schema_arguments *arguments = parsed;
     rp_session session;
     int status = rp_session_open(&session, arguments->project);
+    if (status == RP_EXIT_SUCCESS)
+        status = rp_session_require_project(&session);
     if (status == RP_EXIT_SUCCESS)
         status = write_schema(&session, arguments->output);
     rp_session_close(&session);
@@ -46,15 +49,17 @@ static const rp_option options[] = {
      .value_name = "FILE",
      .kind = RP_OPTION_TEXT,
      .offset = offsetof(schema_arguments, output),
-     .help = "Where to write; by default\nPROJECT/" RP_SCHEMA_FILE},
+     .help = "Write only the JSON Schema, to FILE and not to\nPROJECT/" RP_SCHEMA_FILE},
     {0},
 };
 
 const rp_subcommand rp_schema_command = {
     .name = "schema",
-    .summary = "Write a JSON Schema for a game's scenes and prefabs",
+    .summary = "Write a game's JSON Schema and Lua annotations, for text editors",
     .details = "A text editor completes and checks a file in scenes/ or prefabs/ that has the key\n"
-               "\"$schema\": \"../" RP_SCHEMA_FILE "\"\n",
+               "\"$schema\": \"../" RP_SCHEMA_FILE "\"\n\n"
+               "The Lua language server does the same for scripts, if .luarc.json has\n"
+               "\"workspace.library\": [\"" RP_ANNOTATIONS_FOLDER "\"]\n",
     .options = options,
     .arguments_size = sizeof(schema_arguments),
     .run = schema,

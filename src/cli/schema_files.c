@@ -3,6 +3,7 @@
 #include "cli/schema_files.h"
 
 #include "base/message.h"
+#include "cli/annotations.h"
 #include "content/schema_write.h"
 
 #include <reprise/world.h>
@@ -40,18 +41,9 @@ static rp_status write_out(rp_project *project, rp_json_writer *json, const char
     return status;
 }
 
-// A project with no C is never built, and so may not have the folder yet.
-static rp_status make_generated_folder(rp_project *project, rp_error *error) {
-    const char *folder = rp_path_under(&project->arena, project->root, ".reprise");
-    const char *ignore = rp_path_under(&project->arena, folder, ".gitignore");
-    if (mkdir(folder, 0777) == 0 ? rp_file_write(ignore, "*\n") : errno == EEXIST)
-        return RP_OK;
-    return rp_error_set(error, RP_IO_ERROR, "cannot write %s: %s", folder, strerror(errno));
-}
-
 rp_status rp_schema_file_write(rp_project *project, rp_game *game, const char *path,
                                rp_error *error) {
-    if (!path && make_generated_folder(project, error) != RP_OK)
+    if (!path && rp_project_make_generated_folder(project, error) != RP_OK)
         return error->status;
     rp_world *world = rp_world_create(game, NULL, error);
     if (!world)
@@ -63,6 +55,30 @@ rp_status rp_schema_file_write(rp_project *project, rp_game *game, const char *p
         error);
     rp_world_destroy(world);
     return status;
+}
+
+static rp_status write_annotations(rp_project *project, const char *name, const void *text,
+                                   rp_error *error) {
+    const char *path =
+        rp_format(&project->arena, "%s/" RP_ANNOTATIONS_FOLDER "/%s", project->root, name);
+    const rp_buffer whole = {.bytes = (char *)text, .size = strlen(text)};
+    return holds(&project->arena, path, &whole) ? RP_OK : replace(path, &whole, error);
+}
+
+rp_status rp_annotation_files_write(rp_project *project, const rp_game *game, rp_error *error) {
+    rp_arena *arena = &project->arena;
+    const char *folder = rp_path_under(arena, project->root, RP_ANNOTATIONS_FOLDER);
+    if (rp_project_make_generated_folder(project, error) != RP_OK)
+        return error->status;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return rp_error_set(error, RP_IO_ERROR, "cannot write %s: %s", folder, strerror(errno));
+    if (write_annotations(project, "reprise.lua", rp_annotations_reprise_lua, error) != RP_OK)
+        return error->status;
+    if (game)
+        return write_annotations(project, "game.lua", rp_annotate_game(arena, game), error);
+    return rp_path_exists(rp_path_under(arena, folder, "game.lua"))
+               ? RP_OK
+               : write_annotations(project, "game.lua", rp_annotations_game_lua, error);
 }
 
 // Only the flags that bear on how a file is read: clangd would refuse some of gcc's others.
@@ -87,13 +103,12 @@ rp_status rp_compile_commands_write(rp_project *project, rp_error *error) {
     rp_words files = {0};
     const char *headers = rp_project_headers(project, error);
     if (!headers || rp_files_list(arena, project->root, "src", &files, error) != RP_OK ||
-        make_generated_folder(project, error) != RP_OK)
+        rp_project_make_generated_folder(project, error) != RP_OK)
         return error->status;
     rp_json_writer json = {.allocator = &(const rp_allocator){0}};
     rp_json_open(&json, '[', false);
     for (size_t i = 0; i < files.count; i++) {
-        const char *suffix = strrchr(files.items[i], '.');
-        if (suffix && strcmp(suffix, ".c") == 0)
+        if (rp_path_has_suffix(files.items[i], ".c"))
             put_command(&json, project->root, headers, files.items[i]);
     }
     rp_json_close(&json, ']');
@@ -101,9 +116,15 @@ rp_status rp_compile_commands_write(rp_project *project, rp_error *error) {
                      rp_path_under(arena, project->root, ".reprise/compile_commands.json"), error);
 }
 
+static bool has(rp_project *project, const char *path) {
+    return rp_path_exists(rp_path_under(&project->arena, project->root, path));
+}
+
 void rp_editor_files_refresh(rp_project *project, rp_game *game) {
     rp_error ignored;
     rp_compile_commands_write(project, &ignored);
-    if (game && rp_path_exists(rp_path_under(&project->arena, project->root, RP_SCHEMA_FILE)))
+    if (game && has(project, RP_SCHEMA_FILE))
         rp_schema_file_write(project, game, NULL, &ignored);
+    if (has(project, RP_ANNOTATIONS_FOLDER) || has(project, ".luarc.json"))
+        rp_annotation_files_write(project, game, &ignored);
 }

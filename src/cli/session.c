@@ -53,6 +53,18 @@ int rp_session_watch(rp_session *session, const char *path) {
     return RP_EXIT_SUCCESS;
 }
 
+int rp_session_require_project(rp_session *session) {
+    rp_project *project = &session->project;
+    if (session->loaded.build.source_count || project->main_scene ||
+        rp_path_is_folder(rp_path_under(&project->arena, project->root, "scenes")) ||
+        rp_project_count_scripts(project))
+        return RP_EXIT_SUCCESS;
+    rp_console_say("\"%s\" is not a project: it has no C files under src/, no Lua files under "
+                   "scripts/ and no scenes/",
+                   project->path);
+    return RP_EXIT_BAD_INPUT;
+}
+
 static void say_log(void *context, rp_log_level level, const char *message) {
     rp_session *session = context;
     if (level == RP_LOG_ERROR && session->world) {
@@ -116,8 +128,7 @@ int rp_session_define_prefabs(rp_session *session) {
     if (!sound)
         rp_console_say("%s", error.message);
     for (size_t i = 0; i < files.count; i++) {
-        const char *suffix = strrchr(files.items[i], '.');
-        if (suffix && strcmp(suffix, ".json") == 0 &&
+        if (rp_path_has_suffix(files.items[i], ".json") &&
             rp_define_file(session->world, files.items[i], &(rp_scene_options){.root = root})) {
             rp_session_explain(session);
             sound = false;

@@ -28,7 +28,10 @@ int rp_session_open(rp_session *session, const char *path);
 // The same, with a reloader that watches the project.
 int rp_session_watch(rp_session *session, const char *path);
 
-// Brings the compile commands and the schema up to date, in a project that has them.
+// Refuses a folder that has neither code nor scenes.
+int rp_session_require_project(rp_session *session);
+
+// Brings the files for text editors up to date, in a project that has them.
 void rp_session_refresh_editor_files(rp_session *session);
 
 // The value of --threads, or else one for each processor.

@@ -98,10 +98,13 @@ static void take_code(watch *self, const rp_reload_event *event) {
     rp_session_load_data(session);
     rp_move_content(session, &self->scene);
     double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
+    char compiler[48] = "";
+    if (event->compiler_seconds > 0)
+        snprintf(compiler, sizeof compiler, "compiler %.3f s, ", event->compiler_seconds);
     rp_console_say("tick %" PRIu64 ": reloaded as generation %" PRIu32
-                   ", %.3f s after the save (compiler %.3f s, swap %.3f s)",
+                   ", %.3f s after the save (%sswap %.3f s)",
                    rp_world_tick(session->world)->number, self->generation,
-                   event->elapsed_seconds + swap_seconds, event->compiler_seconds, swap_seconds);
+                   event->elapsed_seconds + swap_seconds, compiler, swap_seconds);
     rp_session_refresh_editor_files(session);
 }
 

@@ -57,8 +57,7 @@ static rp_status find_sources(builder *self) {
     rp_words *files = &self->ledger.source_files;
     rp_status status = rp_files_list(self->arena, self->root, "src", files, self->error);
     for (size_t i = 0; i < files->count; i++) {
-        const char *suffix = strrchr(files->items[i], '.');
-        if (suffix && strcmp(suffix, ".c") == 0)
+        if (rp_path_has_suffix(files->items[i], ".c"))
             rp_words_add(self->arena, &self->sources, files->items[i]);
     }
     return status;

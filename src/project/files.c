@@ -67,6 +67,11 @@ const char *rp_path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+bool rp_path_has_suffix(const char *path, const char *suffix) {
+    const char *own = strrchr(path, '.');
+    return own && strcmp(own, suffix) == 0;
+}
+
 const char *rp_path_folder(rp_arena *arena, const char *path) {
     int length = (int)(rp_path_name(path) - path);
     return length ? rp_format(arena, "%.*s", length > 1 ? length - 1 : 1, path) : ".";

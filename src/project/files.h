@@ -24,6 +24,7 @@ void rp_words_add_all(rp_arena *arena, rp_words *words, const char *const *more)
 // `path` if it is absolute, and otherwise the same under `folder`.
 const char *rp_path_under(rp_arena *arena, const char *folder, const char *path);
 const char *rp_path_name(const char *path);
+bool rp_path_has_suffix(const char *path, const char *suffix);
 const char *rp_path_folder(rp_arena *arena, const char *path);
 
 // The absolute path with no links in it, or null with errno set.

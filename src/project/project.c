@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 rp_status rp_project_open(rp_project *project, const char *path, rp_error *error) {
     *project = (rp_project){.path = path};
@@ -14,15 +15,34 @@ rp_status rp_project_open(rp_project *project, const char *path, rp_error *error
         return rp_error_set(error, RP_IO_ERROR, "cannot open the project \"%s\": %s", path,
                             strerror(errno));
     if (!rp_path_is_folder(project->root))
-        return rp_error_set(error, RP_BAD_INPUT,
-                            "\"%s\" is a file; a project is the folder that holds src/ and scenes/",
-                            path);
+        return rp_error_set(
+            error, RP_BAD_INPUT,
+            "\"%s\" is a file; a project is the folder that holds scenes/, and src/ "
+            "or scripts/",
+            path);
     project->name = rp_path_name(project->root);
     return rp_settings_read(project, error);
 }
 
 void rp_project_close(rp_project *project) {
     rp_give_back(&project->arena);
+}
+
+size_t rp_project_count_scripts(rp_project *project) {
+    rp_words files = {0};
+    rp_files_list(&project->arena, project->root, "scripts", &files, NULL);
+    size_t count = 0;
+    for (size_t i = 0; i < files.count; i++)
+        count += rp_path_has_suffix(files.items[i], ".lua");
+    return count;
+}
+
+rp_status rp_project_make_generated_folder(rp_project *project, rp_error *error) {
+    const char *folder = rp_path_under(&project->arena, project->root, ".reprise");
+    const char *ignore = rp_path_under(&project->arena, folder, ".gitignore");
+    if (mkdir(folder, 0777) == 0 ? rp_file_write(ignore, "*\n") : errno == EEXIST)
+        return RP_OK;
+    return rp_error_set(error, RP_IO_ERROR, "cannot write %s: %s", folder, strerror(errno));
 }
 
 static bool holds_headers(rp_arena *arena, const char *folder) {

@@ -21,6 +21,11 @@ typedef struct rp_project {
 rp_status rp_project_open(rp_project *project, const char *path, rp_error *error);
 void rp_project_close(rp_project *project);
 
+size_t rp_project_count_scripts(rp_project *project);
+
+// Makes .reprise/, which a project that has no C to build may lack.
+rp_status rp_project_make_generated_folder(rp_project *project, rp_error *error);
+
 // Whether the folder `sdk` holds Reprise's headers.
 bool rp_is_sdk(rp_arena *arena, const char *sdk);
 

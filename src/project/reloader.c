@@ -76,8 +76,9 @@ static rp_status choose_sdk(rp_project *project, const char *sdk, rp_error *erro
             return rp_error_set(error, RP_BAD_INPUT,
                                 "the SDK \"%s\" does not hold include/reprise/reprise.h", sdk);
     }
-    project->headers = rp_project_headers(project, error);
-    return project->headers ? RP_OK : error->status;
+    // A game in Lua alone needs none, so their absence is left for a build of C to report.
+    project->headers = rp_project_headers(project, &(rp_error){0});
+    return RP_OK;
 }
 
 static rp_status begin(rp_reloader *reloader, const char *path, rp_reloader_options options,
@@ -89,6 +90,7 @@ static rp_status begin(rp_reloader *reloader, const char *path, rp_reloader_opti
     reloader->logger = options.logger;
     reloader->log_path = rp_path_under(&project->arena, project->root, RP_RELOAD_LOG);
     remove(reloader->log_path);
+    rp_project_make_generated_folder(project, &(rp_error){0}); // A run can do without its log.
     rp_watcher_open(&reloader->watcher, project, options.manual);
     rp_news *news = rp_watcher_build(&reloader->watcher);
     if (!accept_build(reloader, news)) {

@@ -4,7 +4,9 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 
-static bool is_scrap(const char *path) {
+static bool is_passed_over(const char *path) {
+    if (strncmp(path, "scripts/", 8) == 0)
+        return !rp_path_has_suffix(path, ".lua");
     // The number is the file with which Vim tries a folder.
     static const char *const patterns[] = {"*~",    "#*#",  "*.tmp",  "*.tmp.*",    "*.swp",
                                            "*.bak", "4913", "*.orig", "*___jb_*___"};
@@ -29,7 +31,8 @@ void rp_survey_take(rp_survey *survey, const char *root) {
     survey->files = rp_take(arena, paths.count * sizeof *survey->files);
     for (size_t i = 0; i < paths.count; i++) {
         struct stat file;
-        if (is_scrap(paths.items[i]) || stat(rp_path_under(arena, root, paths.items[i]), &file))
+        if (is_passed_over(paths.items[i]) ||
+            stat(rp_path_under(arena, root, paths.items[i]), &file))
             continue;
         int64_t changed = nanoseconds_of(file.st_ctim);
         survey->files[survey->count++] =

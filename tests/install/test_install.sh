@@ -48,6 +48,10 @@ rule_the_installed_tool_uses_the_headers_beside_it() {
         fail "other headers were used"
 }
 
+rule_the_lua_annotations_are_installed() {
+    diff -r "$REPRISE_SOURCE_DIR/src/cli/annotations" "$prefix/share/reprise/lua"
+}
+
 rule_the_tool_needs_no_lua_and_exports_none() {
     ! objdump -p "$prefix/bin/reprise" | grep 'NEEDED.*lua' || fail "it needs one"
     ! nm -D "$prefix/bin/reprise" | grep ' lua' || fail "a game's own Lua would be shadowed"
