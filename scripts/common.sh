@@ -14,7 +14,7 @@ test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang pkg-config:pkg-confi
     libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema)
 
 # shellcheck disable=SC2034
-lint_needs=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
+lint_needs=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck lua-check:luacheck)
 
 qemu_needs=(qemu-user:qemu-x86_64)
 aarch64_needs=("${qemu_needs[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross clang:clang)

@@ -3,7 +3,9 @@
 # The arguments are pages, relative to the source tree; by default the README and all of docs/.
 #
 # Each ```c block is whole. One with a `main` is a program; any other is a game's src/game.c, run
-# by the tool for 60 ticks. The blocks that follow it, up to the next ```c block, belong to it:
+# by the tool for 60 ticks. A ```lua block begins an example too, unless it follows a ```c block
+# that has had no ```output yet. The blocks up to the next example belong to it:
+#   ```lua [PATH]    a script, by default scripts/game.lua
 #   ```json [PATH]   a file of the project, by default scenes/main.json
 #   ```output        what the run prints on standard output
 #   ```console       `$ command` lines, each with what it prints; they replace a game's run
@@ -23,7 +25,7 @@ fi
 
 # extract PAGE FOLDER: makes a project for each example, named for the line where it starts.
 extract() {
-    local page=$1 folder=$2 project='' file='' line number=0 info commands=0
+    local page=$1 folder=$2 project='' file='' line number=0 info commands=0 c_is_open=false
     while IFS= read -r line; do
         number=$((number + 1))
         if [[ -n $file && $line == '```' ]]; then
@@ -37,23 +39,24 @@ extract() {
             printf '%s\n' "$line" >>"$file"
         elif [[ $line == '```'* ]]; then
             info=${line#'```'}
-            if [[ $info == c || (-z $project && $info =~ ^(json|json\ .*|console|output)$) ]]; then
+            if [[ $info == c || ($c_is_open == false && $info =~ ^lua($|\ )) ||
+                (-z $project && $info =~ ^(json|json\ .*|console|output)$) ]]; then
                 project=$folder/$number
                 mkdir -p "$project/src" "$project/scenes"
-                echo '#include <reprise/reprise.h>' >"$project/src/game.c"
                 echo '{}' >"$project/scenes/main.json"
             fi
             case $info in
-            c) file=$project/src/game.c ;;
+            c) file=$project/src/game.c c_is_open=true ;;
+            lua) file=$project/scripts/game.lua ;;
             json) file=$project/scenes/main.json ;;
-            'json '*) file=$project/${info#json } ;;
-            output) file=$project/output ;;
+            'json '* | 'lua '*) file=$project/${info#* } ;;
+            output) file=$project/output c_is_open=false ;;
             console) file=$project/.console ;;
             *) file=/dev/null ;;
             esac
             mkdir -p "$(dirname "$file")"
             : >"$file"
-        elif [[ $line =~ ^[[:space:]]+'```c'$ ]]; then
+        elif [[ $line =~ ^[[:space:]]+'```'(c|lua|lua\ .*)$ ]]; then
             echo "$page:$number: an indented example would not be tested"
             return 1
         fi
@@ -81,10 +84,10 @@ shows() {
 check() {
     local sessions=(./*.console) session
     ln -s . my_game
-    if grep -q 'int main(' src/game.c; then
+    if grep -qs 'int main(' src/game.c; then
         "${compile[@]}" src/game.c "${libraries[@]}" -o program && ./program >printed || return 1
     else
-        "${compile[@]}" -fsyntax-only src/game.c || return 1
+        [[ ! -f src/game.c ]] || "${compile[@]}" -fsyntax-only src/game.c || return 1
         if ((${#sessions[@]} == 0)) || [[ -f output ]]; then
             reprise run . --ticks 60 >printed || return 1
         fi

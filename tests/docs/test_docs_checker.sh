@@ -41,3 +41,26 @@ page '' json '{"actors": [{}]}'
 expect passes 'a good scene'
 page '' json '{"actors": [{"type": "unheard_of"}]}'
 expect fails 'a bad scene'
+
+# blocks KIND TEXT...
+blocks() {
+    # shellcheck disable=SC2016
+    printf '```%s\n%s\n```\n\n' "$@" >page.md
+}
+
+blocks lua 'print("one")' output one lua 'print("two")' output two
+expect passes 'two scripts'
+blocks lua 'print("one")' output two
+expect fails 'the wrong output of a script'
+blocks lua 'not Lua' lua 'print("one")'
+expect fails 'a bad script before a good one'
+blocks 'lua scripts/deep/named.lua' 'print(select(2, pcall(function() error("here") end)))' \
+    output 'scripts/deep/named.lua:1: here'
+expect passes 'a script with a path'
+marker=$'#include <reprise/reprise.h>\nRP_COMPONENT(Mark, RP_FIELD(bool, on));
+RP_DEFINE_COMPONENT(Mark, .name = "mark");'
+user='ActorType { name = "marked", components = { "mark" } }'
+blocks c "$marker" lua "$user"
+expect passes 'a script that belongs to the C before it'
+blocks c "$marker" output '' lua "$user"
+expect fails 'a script that needs the C of the example before'
