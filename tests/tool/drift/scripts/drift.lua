@@ -86,7 +86,8 @@ local function compare_globals(api, words)
     end
     for name in pairs(globals) do
         if type(_G[name]) ~= "function" and name ~= "Resources" and name ~= "Subsystems" then
-            compare(name, fields_of(api, "rp." .. name), name == "Tick" and readable(Tick, words) or _G[name])
+            local library = _G[name]
+            compare(name, fields_of(api, "rp." .. name), readable(library, name == "Tick" and words or library))
         end
     end
 end
