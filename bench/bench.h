@@ -48,9 +48,9 @@ typedef struct bench_case {
 
 // Each list ends with a case whose workload is null.
 extern const bench_case bench_reprise_actors[], bench_reprise_frames[], bench_reprise_gameplay[],
-    bench_reprise_floors[], bench_reprise_prefabs[], bench_reprise_prefabs_floors[], bench_floor[],
-    bench_floor_swarm[], bench_flecs_actors[], bench_flecs_frames[], bench_entt_actors[],
-    bench_entt_frames[];
+    bench_reprise_floors[], bench_reprise_events[], bench_reprise_events_floors[],
+    bench_reprise_prefabs[], bench_reprise_prefabs_floors[], bench_floor[], bench_floor_swarm[],
+    bench_flecs_actors[], bench_flecs_frames[], bench_entt_actors[], bench_entt_frames[];
 
 // Ends the run with a message.
 __attribute__((noreturn)) void bench_fail(const char *format, ...) RP_PRINTF(1);

@@ -51,13 +51,13 @@ final() {
 the_roguelike_ends_as_published() {
     run 0 roguelike --seed 4 --ticks 36
     has out '^The hero stands with 6 hp\.$'
-    has out '^Monsters left: 0\. .* Slain events: 4\.$'
+    has out '^Monsters left: 0\.$'
     dumped '(.actors | length) == 1 and actor("hero").components.fighter.hp == 6'
 }
 
 the_roguelike_runs_on_after_its_hero_falls() {
     run 0 roguelike --seed 2 --ticks 80
-    has out '^The hero fell in turn [0-9]+\.$'
+    has out '^The hero has fallen\.$'
     [[ $(final tick) == 80 ]] || fail 'the run was cut short'
 }
 

@@ -40,13 +40,6 @@ static int32_t number_of(rp_world *world, rp_actor unit, const char *component, 
     return value;
 }
 
-static const char *recorded(rp_world *world, const char *name) {
-    const rp_component *record = rp_game_find_component(rp_world_game(world), "record");
-    const rp_field *state = rp_type_field(record->type, "state");
-    return (const char *)rp_resource_read(world, record) + state->offset +
-           rp_type_field(state->type, name)->offset;
-}
-
 static int destroy_game(void **state) {
     rp_game_destroy(*state);
     return 0;
@@ -70,10 +63,11 @@ static uint64_t first_stacking(rp_game *game, const char *scene, uint64_t seed) 
     rp_world *world = start(game, scene, seed);
     uint64_t broken_at = 0;
     for (uint64_t tick = 1; tick <= RUN_TICKS && broken_at == 0; tick++) {
-        rp_status status = rp_world_step(world);
+        run(world, 1);
+        rp_status status = rp_world_check_invariants(world, NULL);
         if (status == RP_OK)
             continue;
-        assert_int_equal(status, RP_FAULT);
+        assert_int_equal(status, RP_BROKEN_INVARIANT);
         assert_non_null(strstr(rp_world_error(world), "no_stacking"));
         broken_at = tick;
     }
@@ -94,18 +88,33 @@ static void the_example_hashes_as_libxxhash_does(void **state) {
     }
 }
 
+// Runs the world to its end. "Never" is one more than its ticks.
+static uint64_t turns_survived(rp_world *world) {
+    const rp_spec *metric = rp_game_spec(rp_world_game(world), 1);
+    assert_string_equal(metric->name, "turns_survived");
+    uint64_t turns = RUN_TICKS + 1;
+    for (uint64_t tick = 1; tick <= RUN_TICKS; tick++) {
+        bool fell;
+        run(world, 1);
+        assert_int_equal(rp_spec_evaluate(world, metric, &fell, NULL), RP_OK);
+        turns = fell && tick < turns ? tick : turns;
+    }
+    return turns;
+}
+
 static void survival_and_events_match_the_published_sweep(void **state) {
     uint64_t least = UINT64_MAX, most = 0, sum = 0, damaged = 0, slain = 0, survivals = 0;
     for (uint64_t seed = 0; seed < 200; seed++) {
         rp_world *world = start(*state, MAIN_SCENE, seed);
-        run(world, RUN_TICKS);
-        const char *fall = recorded(world, "turns_survived");
-        uint64_t turns = *fall ? ((const uint64_t *)(const void *)fall)[1] : RUN_TICKS + 1;
+        assert_int_equal(rp_chronicle_begin(world), RP_OK);
+        uint64_t turns = turns_survived(world);
         least = turns < least ? turns : least;
         most = turns > most ? turns : most;
         sum += turns;
-        damaged += *(const uint32_t *)(const void *)recorded(world, "damaged_events");
-        slain += *(const uint32_t *)(const void *)recorded(world, "slain_events");
+        for (size_t i = 0; rp_event_at(world, i); i++) {
+            damaged += !strcmp(rp_event_at(world, i)->name, "damaged");
+            slain += !strcmp(rp_event_at(world, i)->name, "slain");
+        }
         survivals += rp_alive(world, rp_find(world, "hero"));
         rp_world_destroy(world);
     }

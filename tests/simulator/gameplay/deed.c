@@ -66,6 +66,7 @@ static rp_status call_world(rp_world *world, const deed *what, outcome *result) 
     case DEED_PAUSE:
         return rp_set_paused(world, what->number);
     case DEED_EMIT:
+        rp_note(world, what->target, Echo, (Echo){what->number});
         return rp_emit(world, what->key, Flash, (Flash){what->number});
     case DEED_POSSESS:
         return rp_possess(world, what->target, what->other);
@@ -124,6 +125,7 @@ outcome deed_on_job(void *context, const deed *what) {
         rp_queue_set_paused(job, what->number);
         break;
     case DEED_EMIT:
+        rp_queue_note(job, what->target, Echo, (Echo){what->number});
         rp_queue_emit(job, what->key, Flash, (Flash){what->number});
         break;
     case DEED_POSSESS:

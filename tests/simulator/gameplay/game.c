@@ -97,6 +97,7 @@ RP_DEFINE_INPUT(Stick, .name = "stick", .defaults = {.tilt = DEFAULT_TILT});
 RP_DEFINE_MESSAGE(Note, .name = "note");
 RP_DEFINE_MESSAGE(Whisper, .name = "whisper");
 RP_DEFINE_CUE(Flash, .name = "flash");
+RP_DEFINE_EVENT(Echo, .name = "echo");
 RP_DEFINE_COMMAND(Order, .name = "order", .run = order_run,
                   .required = {RP_REQUIRE(Order, unit, Mind, "no_unit")});
 RP_DEFINE_SUBSYSTEM(Umpire, .name = "umpire", .lazy = true, .subscribes = RP_LIST(Note),

@@ -20,6 +20,7 @@ RP_INPUT(Stick, RP_FIELD(uint32_t, tilt));
 RP_MESSAGE(Note, RP_FIELD(uint32_t, number), RP_FIELD(rp_actor, about));
 RP_MESSAGE(Whisper, RP_FIELD(uint32_t, number));
 RP_CUE(Flash, RP_FIELD(uint32_t, number));
+RP_EVENT(Echo, RP_FIELD(uint32_t, number)); // One is noted with each cue.
 
 RP_ENUM(Ending, RP_CASE(SUCCEEDS, "succeeds"), RP_CASE(REJECTS, "rejects"),
         RP_CASE(FAULTS, "faults"));

@@ -25,6 +25,7 @@ typedef struct save {
 } save;
 
 static struct {
+    bool chronicled; // The first world, which has one thread anyway.
     uint64_t dice;
     uint64_t shares; // That the host's job system has run.
     char context[96];
@@ -170,10 +171,37 @@ static void issue_an_order(void) {
     }
 }
 
+static size_t count_events(rp_world *world) {
+    size_t count = 0;
+    while (rp_event_at(world, count))
+        count++;
+    return count;
+}
+
+// The echoes from event number `next` on must be those of the cues that the model has in its tick.
+static void compare_echoes(rp_world *world, size_t next, const model_cue *cues, uint32_t count) {
+    for (uint32_t i = 0; i <= count; i++) {
+        if (i < count && !cues[i].in_tick)
+            continue;
+        const rp_event *event;
+        while ((event = rp_event_at(world, next++)) && event->type != RP_COMPONENT_OF(Echo))
+            continue;
+        char value[32] = "";
+        if (i < count)
+            (void)snprintf(value, sizeof value, "{\"number\": %" PRIu32 "}", cues[i].number);
+        REQUIRE(!strcmp(event ? event->value : "", value), "the chronicle has \"%s\", not \"%s\"",
+                event ? event->value : "", value);
+    }
+}
+
 static void step(void) {
     static hearing expected;
     uint64_t shares = run.shares;
+    static model_cue cues[MOST_CUES];
+    size_t events = count_events(run.worlds[0]);
     model_step(&run.expected);
+    uint32_t cue_count = run.expected.cue_count;
+    memcpy(cues, run.expected.cues, sizeof cues);
     audience_expect(&run.past, &run.expected, &expected);
     for (size_t i = 0; i < WORLD_COUNT; i++) {
         rp_world *world = turn_to(i);
@@ -183,6 +211,8 @@ static void step(void) {
         compare_with_model(world, &run.expected);
         compare_hearings(&run.ears[i], &expected);
     }
+    if (run.chronicled)
+        compare_echoes(turn_to(0), events, cues, cue_count);
     milestones[STEP_SPLIT_MANY_WAYS] += run.shares - shares > 2 * SLOT_COUNT / 64;
 }
 
@@ -266,6 +296,8 @@ static void listen_afresh(void) {
     run.expected.cue_count = 0;
     for (size_t i = 0; i < WORLD_COUNT; i++)
         require_ok(run.worlds[i], listen_with(turn_to(i), &run.ears[i]));
+    if (run.chronicled)
+        require_ok(run.worlds[0], rp_chronicle_begin(run.worlds[0]));
 }
 
 static void restore_into_fresh_worlds(void) {
@@ -386,6 +418,7 @@ static void compare_all(void) {
 static void begin(uint64_t seed) {
     memset(&run, 0, sizeof run);
     run.dice = (seed + 1) * UINT64_C(0x9E3779B97F4A7C15);
+    run.chronicled = seed % 4 == 1;
     (void)snprintf(run.context, sizeof run.context, "seed %" PRIu64 ", at the start", seed);
     rp_error error;
     run.game = create_game(ledger_allocator(&run.book), &error);
