@@ -6,6 +6,7 @@
 #include <reprise/asset.h>
 #include <reprise/base.h>
 #include <reprise/binding.h>
+#include <reprise/bot.h>
 #include <reprise/check.h>
 #include <reprise/chronicle.h>
 #include <reprise/codec.h>
