@@ -47,8 +47,15 @@ RP_API rp_actor rp_actor_from_key(const rp_world *world, uint64_t key);
 /// Whether the handle is one that a job's spawn has given, and not yet a real one.
 RP_API bool rp_actor_is_provisional(rp_actor actor);
 
-/// Makes the fault that the running callback raises stop the world, whatever its fault policy.
-/// An exclusive system may call this too.
+/// Whether the job's system has raised a fault in this run of it.
+RP_API bool rp_job_has_faulted(const rp_job *job);
+
+/// A number that changes whenever rp_world_error does, so that a caller can tell whether a failure
+/// was explained. It is not state.
+RP_API uint32_t rp_world_error_serial(const rp_world *world);
+
+/// Makes the fault that the running callback has raised stop the world, whatever its fault policy.
+/// Does nothing if it has raised none. An exclusive system may call this too.
 RP_API void rp_make_fault_fatal(rp_world *world);
 
 /// For a `migrate` hook: its type, and the world that the value is being read into. Only that

@@ -39,6 +39,16 @@ bool rp_actor_is_provisional(rp_actor actor) {
     return actor.index & RP_PROVISIONAL_BIT;
 }
 
+bool rp_job_has_faulted(const rp_job *job) {
+    return job->task_->faulted_origin == job->task_->origin;
+}
+
+uint32_t rp_world_error_serial(const rp_world *world) {
+    return world->error_count;
+}
+
 void rp_make_fault_fatal(rp_world *world) {
-    world->fatal = world->origin != 0;
+    const rp_task *task = world->in_jobs ? rp_running_task(world) : NULL;
+    if (task ? task->faulted_origin == task->origin : world->faulted)
+        world->fatal = true;
 }

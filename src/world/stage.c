@@ -124,6 +124,11 @@ void rp_run_stage(rp_world *world, const rp_work *works, uint32_t count) {
     rp_spatial_note(world);
     if (needs_drain)
         rp_drain(world, from);
+    // There was no memory to queue the fault, which would have stopped the world in the drain.
+    if (RP__UNLIKELY(world->fatal)) {
+        world->state.stopped = true;
+        world->fatal = false;
+    }
     if (world->queue.size != from)
         rp_plan_invalidate(world);
 }
