@@ -58,10 +58,8 @@ const rp_component *rp_push_member(lua_State *lua, int index) {
     lua_pushvalue(lua, index);
     if (lua_rawget(lua, -2) == LUA_TNIL) {
         lua_pop(lua, 1);
-        // Not rp_vm_check_text, whose charge would depend on what this machine has been asked
-        // before.
-        find_member(lua, lua_type(lua, index) == LUA_TSTRING ? lua_tostring(lua, index)
-                                                             : rp_vm_check_text(lua, index));
+        // A charge here would depend on what this machine has been asked before.
+        find_member(lua, rp_vm_check_name(lua, index));
         lua_pushvalue(lua, index);
         lua_pushvalue(lua, -2);
         lua_rawset(lua, -4);
@@ -156,12 +154,38 @@ static int get(lua_State *lua) {
     return 1;
 }
 
-static void set_pose(lua_State *lua, const rp_vm *vm, rp_actor actor, lua_Integer property,
-                     int index) {
-    const rp_field *field = &TRANSFORM->type->fields[property == SCALE ? 2 : property != POSITION];
+static void check_writable(lua_State *lua, lua_Integer property) {
+    if (property >= ALIVE)
+        rp_vm_error(lua, "an actor's `%s` can only be read", names[property]);
+    if (property > PARENT)
+        rp_vm_direct_writer(lua, "set an actor's name, layer or scene");
+}
+
+static rp_vm_vector check_pose(lua_State *lua, lua_Integer property, int index) {
     rp_vm_vector value = {.type = property == ROTATION ? RP_TYPE(rp_quat) : RP_TYPE(rp_vec3)};
     rp_vm_take_value(lua, index, value.type, (char *)value.parts,
                      &(rp_vm_place){.name = names[property]});
+    return value;
+}
+
+void rp_check_property(lua_State *lua, lua_Integer property, int index) {
+    check_writable(lua, property);
+    if (property <= SCALE)
+        check_pose(lua, property, index);
+    else if (property == ACTIVE)
+        rp_vm_check_boolean(lua, index);
+    else if (property == PARENT)
+        rp_vm_optional_actor(lua, index);
+    else if (property == LAYER)
+        rp_vm_check_integer(lua, index, 0, RP_LAYER_COUNT - 1);
+    else
+        rp_vm_check_text(lua, index);
+}
+
+static void set_pose(lua_State *lua, const rp_vm *vm, rp_actor actor, lua_Integer property,
+                     int index) {
+    const rp_field *field = &TRANSFORM->type->fields[property == SCALE ? 2 : property != POSITION];
+    rp_vm_vector value = check_pose(lua, property, index);
     if (field->type == RP_TYPE(rp_quat))
         value.quat =
             rp_quat_normalize(property == EULER ? rp_quat_from_euler(value.vec3) : value.quat);
@@ -185,10 +209,7 @@ void rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int i
     rp_world *world = vm->world;
     rp_job *job = vm->call->job;
     rp_status status = RP_OK;
-    if (property >= ALIVE)
-        rp_vm_error(lua, "an actor's `%s` can only be read", names[property]);
-    if (property > PARENT)
-        rp_vm_direct_writer(lua, "set an actor's name, layer or scene");
+    check_writable(lua, property);
     if (property <= SCALE)
         set_pose(lua, vm, actor, property, index);
     else if (property == ACTIVE && job)

@@ -9,6 +9,9 @@
 // be added without breaking a game.
 const rp_component *rp_push_member(lua_State *lua, int index);
 
+// Raises the errors of rp_set_property that do not depend on the actor.
+void rp_check_property(lua_State *lua, lua_Integer property, int index);
+
 // The value is at `index`. It works on a queued spawn too.
 void rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int index);
 

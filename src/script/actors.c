@@ -35,9 +35,31 @@ static int requirement_depth(const rp_component *type, int most) {
     return depth;
 }
 
-// Gives a new actor the components and properties of the table at index 2, requirements first.
-static void furnish(lua_State *lua, rp_actor actor, const rp_actor_type *type, bool is_copy) {
+// A spawn cannot be taken back, so the table at index 2 is checked before it. Pushes the table's
+// keys, and returns their number.
+static lua_Integer check_furnishings(lua_State *lua, bool is_copy) {
     lua_Integer count = rp_sandbox_push_keys(lua, 2);
+    int keys = lua_gettop(lua);
+    for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
+        rp_vm_room room;
+        lua_rawgeti(lua, keys, i);
+        const rp_component *component = rp_push_member(lua, keys + 1);
+        lua_pushvalue(lua, keys + 1);
+        lua_rawget(lua, 2);
+        if (component && is_copy)
+            rp_vm_error(lua, "a prefab's copy takes properties, but not \"%s\"; use Actors.put",
+                        component->name);
+        if (component)
+            rp_vm_check_value(lua, keys + 3, &room, component, NULL);
+        else
+            rp_check_property(lua, lua_tointeger(lua, keys + 2), keys + 3);
+    }
+    return count;
+}
+
+// Gives a new actor the components and properties of the table at index 2, requirements first.
+// Its keys are on top of the stack.
+static void furnish(lua_State *lua, rp_actor actor, const rp_actor_type *type, lua_Integer count) {
     int keys = lua_gettop(lua), deepest = 0;
     for (int round = 0; round <= deepest + 1; round++) {
         for (lua_Integer i = 1; i <= count; i++, lua_settop(lua, keys)) {
@@ -47,9 +69,6 @@ static void furnish(lua_State *lua, rp_actor actor, const rp_actor_type *type, b
             lua_rawget(lua, 2);
             int depth = component ? requirement_depth(component, DEEPEST_REQUIREMENT) : 0;
             deepest = depth > deepest ? depth : deepest;
-            if (component && is_copy)
-                rp_vm_error(lua, "a prefab's copy takes properties, but not \"%s\"; use Actors.put",
-                            component->name);
             if (component && depth == round)
                 rp_vm_insist(lua, put(lua, actor, component, keys + 3, type));
             else if (!component && round == deepest + 1)
@@ -69,6 +88,7 @@ static int make(lua_State *lua) {
     if (!lua_isnil(lua, 2) && !lua_istable(lua, 2))
         rp_vm_error(lua, "expected a table of components and properties, not %s",
                     rp_vm_describe(lua, 2));
+    lua_Integer count = lua_istable(lua, 2) ? check_furnishings(lua, is_copy) : 0;
     rp_sandbox_charge(lua, is_copy ? 100 : 10);
     if (job)
         actor = is_copy ? rp_queue_instantiate(job, name) : rp_queue_actor_spawn(job, type);
@@ -77,8 +97,7 @@ static int make(lua_State *lua) {
                                   : rp_actor_spawn(vm->world, type, &actor));
     if (rp_actor_is_null(actor))
         rp_sandbox_out_of_memory(lua);
-    if (lua_istable(lua, 2))
-        furnish(lua, actor, type, is_copy);
+    furnish(lua, actor, type, count);
     rp_vm_push_actor(lua, actor);
     return 1;
 }
@@ -145,6 +164,7 @@ static int put_component(lua_State *lua) {
 typedef struct patch {
     rp_actor actor;
     const rp_component *component;
+    bool checked; // A first pass sets nothing, so that a bad value changes nothing.
     rp_status status;
 } patch;
 
@@ -158,6 +178,8 @@ static void set_given(lua_State *lua, const rp_vm_given *given, void *context) {
     const char *defaults = rp_game_defaults(rp_world_game(vm->world), NULL, self->component);
     char *value = rp_vm_make_value(lua, &room, type, defaults + given->offset);
     rp_vm_take_value(lua, index, type, value, given->place);
+    if (!self->checked)
+        return;
     rp_make_accessor(&accessor, self->component, given->offset, type);
     if (vm->call->job)
         rp_queue_accessor_set(vm->call->job, self->actor, &accessor, type, value, type->size);
@@ -171,7 +193,10 @@ static int set_fields(lua_State *lua) {
     self.component = check_component(lua, 2);
     rp_vm_place place = {.name = self.component->name};
     lua_settop(lua, 3);
-    rp_vm_each_given(lua, 3, &(rp_vm_given){"", self.component->type, 0, &place}, set_given, &self);
+    const rp_vm_given whole = {"", self.component->type, 0, &place};
+    rp_vm_each_given(lua, 3, &whole, set_given, &self);
+    self.checked = true;
+    rp_vm_each_given(lua, 3, &whole, set_given, &self);
     return rp_vm_answer(lua, self.status);
 }
 

@@ -58,10 +58,18 @@ rp_vm *rp_vm_reader(lua_State *lua) {
     return vm;
 }
 
+bool rp_vm_may_write(const rp_vm *vm) {
+    const uint32_t readers = RP_HOOK_BIT(BOT) | RP_HOOK_BIT(FINISHED) | RP_HOOK_BIT(REPORT) |
+                             RP_HOOK_BIT(SUSPEND) | RP_HOOK_BIT(DEINIT);
+    return !(readers >> vm->call->hook & 1);
+}
+
 rp_vm *rp_vm_writer(lua_State *lua) {
     rp_vm *vm = rp_vm_reader(lua);
     rp_hook_name hook = vm->call->hook;
-    if (hook == RP_HOOK_BOT || hook == RP_HOOK_FINISHED || hook == RP_HOOK_REPORT)
+    if (hook == RP_HOOK_SUSPEND || hook == RP_HOOK_DEINIT)
+        rp_vm_error(lua, "`%s` can change only its own `self`", rp_hook_names[hook]);
+    if (!rp_vm_may_write(vm))
         rp_vm_error(lua, "`%s` can only read the world%s", rp_hook_names[hook],
                     hook == RP_HOOK_BOT ? ", give input and issue commands" : "");
     return vm;
@@ -88,15 +96,20 @@ rp_actor rp_vm_optional_actor(lua_State *lua, int index) {
     return lua_isnoneornil(lua, index) ? RP_NULL_ACTOR : rp_vm_check_actor(lua, index);
 }
 
-const char *rp_vm_check_text(lua_State *lua, int index) {
+const char *rp_vm_check_name(lua_State *lua, int index) {
     size_t size;
     if (lua_type(lua, index) != LUA_TSTRING)
         expected(lua, index, "a string");
     const char *text = lua_tolstring(lua, index, &size);
-    rp_sandbox_charge(lua, (int64_t)(size / 16));
     if (strlen(text) != size)
         rp_vm_error(lua, "a string that the world keeps cannot have a zero byte in it");
     return text;
+}
+
+const char *rp_vm_check_text(lua_State *lua, int index) {
+    if (lua_type(lua, index) == LUA_TSTRING)
+        rp_sandbox_charge(lua, (int64_t)(lua_rawlen(lua, index) / 16));
+    return rp_vm_check_name(lua, index);
 }
 
 bool rp_vm_check_boolean(lua_State *lua, int index) {

@@ -24,6 +24,9 @@ rp_vm *rp_vm_reader(lua_State *lua);
 rp_vm *rp_vm_writer(lua_State *lua);
 rp_vm *rp_vm_direct_writer(lua_State *lua, const char *what);
 
+// Whether rp_vm_writer would give the machine, which rp_vm_reader has given.
+bool rp_vm_may_write(const rp_vm *vm);
+
 // Each checks one argument. Nothing is converted, so a number is no text.
 rp_actor rp_vm_check_actor(lua_State *lua, int index);
 rp_actor rp_vm_optional_actor(lua_State *lua, int index);
@@ -31,6 +34,9 @@ const char *rp_vm_check_text(lua_State *lua, int index);
 bool rp_vm_check_boolean(lua_State *lua, int index);
 lua_Integer rp_vm_check_integer(lua_State *lua, int index, lua_Integer least, lua_Integer most);
 lua_Number rp_vm_check_number(lua_State *lua, int index);
+
+// As rp_vm_check_text, but it costs no budget.
+const char *rp_vm_check_name(lua_State *lua, int index);
 
 // A key for a cue, a timer or a random number: an integer, an actor, or nil for zero.
 uint64_t rp_vm_check_key(lua_State *lua, int index);

@@ -2,83 +2,20 @@
 #include "script/call.h"
 
 #include <reprise/message.h>
-#include <reprise/save.h>
 
-#include "base/message.h"
-#include "script/declare.h"
 #include "script/proxy.h"
-
-// Pushes the table that the instance's script returned. Returns false if there is none.
-static bool push_attached(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
-    const char *path =
-        rp_string_text(vm->world, ((const rp_script *)(void *)call->self)->source.path);
-    rp_vm_push_reference(lua, vm->modules);
-    int type = lua_getfield(lua, -1, path);
-    lua_remove(lua, -2);
-    if (call->hook != RP_HOOK_AWAKE && call->hook != RP_HOOK_ON_CHANGED)
-        return type == LUA_TTABLE;
-    if (type == LUA_TTABLE) {
-        rp_check_attachable(lua, path);
-    } else if (type != LUA_TNIL) {
-        rp_vm_error(lua, "%s returns no table of hooks", path);
-    } else if (*path) {
-        rp_nearest nearest = {.wanted = path};
-        for (size_t i = 0; i < vm->game->source_count; i++)
-            rp_nearest_offer(&nearest, vm->game->sources[i].path);
-        rp_vm_error(lua, "there is no script \"%s\"%s", path, rp_nearest_hint(&nearest));
-    }
-    return type == LUA_TTABLE;
-}
 
 // Returns false if there is nothing to call.
 static bool push_hook(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
     if (call->declaration)
         rp_vm_push_reference(lua, vm->references[call->declaration->index].hooks[call->hook]);
-    else if (push_attached(lua, vm, call))
+    else if (rp_push_attached(lua, call))
         rp_vm_get(lua, -1, rp_hook_names[call->hook]);
     else
         return false;
     if (call->hook == RP_HOOK_ON_MESSAGE && lua_istable(lua, -1))
         rp_vm_get(lua, -1, ((const rp_message *)call->argument)->type->name);
     return !lua_isnil(lua, -1);
-}
-
-static int read_old(lua_State *lua) {
-    const rp_vm_call *call = rp_vm_of(lua)->call;
-    if (call->hook != RP_HOOK_MIGRATE)
-        rp_vm_error(lua, "an old value lasts only as long as its `migrate`");
-    const rp_old_value *old = call->argument;
-    const char *path = rp_vm_check_text(lua, 1);
-    rp_kind kind = rp_old_kind(old, path);
-    if (!kind)
-        lua_pushnil(lua);
-    else if (kind == RP_KIND_BOOL)
-        lua_pushboolean(lua, rp_old_integer(old, path) != 0);
-    else if (kind <= RP_KIND_UNSIGNED)
-        lua_pushinteger(lua, rp_old_integer(old, path));
-    else if (kind <= RP_KIND_FIXED)
-        lua_pushnumber(lua, rp_old_number(old, path));
-    else if (kind == RP_KIND_ACTOR)
-        rp_vm_push_actor(lua, rp_old_actor(old, path));
-    else if (kind <= RP_KIND_ASSET)
-        lua_pushstring(lua, rp_old_text(old, path));
-    else
-        rp_vm_error(lua, "\"%s\" has parts; read them one by one", path);
-    return 1;
-}
-
-// The value belongs to no actor yet, so the hook works on a table.
-static void migrate(lua_State *lua, const rp_vm_call *call) {
-    const rp_component *type = &call->declaration->type;
-    rp_vm_push_value(lua, type->type, call->self);
-    lua_insert(lua, -2);
-    lua_pushvalue(lua, -2);
-    lua_pushcfunction(lua, read_old);
-    lua_pushinteger(lua, rp_old_version(call->argument));
-    lua_call(lua, 3, 0);
-    memset(call->self, 0, type->type->size);
-    rp_vm_take_value(lua, -1, type->type, call->self,
-                     &(rp_vm_place){.name = type->name, .where = call->declaration->where});
 }
 
 static void push_arguments(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
@@ -102,8 +39,8 @@ static void push_arguments(lua_State *lua, const rp_vm *vm, const rp_vm_call *ca
     }
 }
 
-// A hook that can fail does so with `return false, "why"`.
-static rp_status take_answer(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
+rp_status rp_vm_take_answer(lua_State *lua, const rp_vm_call *call) {
+    const rp_vm *vm = rp_vm_of(lua);
     rp_hook_name hook = call->hook;
     if (hook == RP_HOOK_FINISHED)
         return lua_toboolean(lua, -2) ? RP_REJECTED : RP_OK;
@@ -112,7 +49,8 @@ static rp_status take_answer(lua_State *lua, const rp_vm *vm, const rp_vm_call *
         return RP_OK;
     if (hook == RP_HOOK_RUN && !call->job)
         return rp_reject(vm->world, why);
-    if (hook == RP_HOOK_AWAKE || hook == RP_HOOK_SETUP || hook == RP_HOOK_LOAD_DATA)
+    if (hook == RP_HOOK_AWAKE || hook == RP_HOOK_SETUP || hook == RP_HOOK_LOAD_DATA ||
+        hook == RP_HOOK_MIGRATE)
         return rp_world_fail(vm->world, RP_USER_ERROR, "%s", why ? why : "it returned false");
     return RP_OK;
 }
@@ -120,16 +58,18 @@ static rp_status take_answer(lua_State *lua, const rp_vm *vm, const rp_vm_call *
 static int dispatch(lua_State *lua) {
     rp_vm *vm = rp_vm_of(lua);
     rp_vm_call *call = vm->call;
-    if (!push_hook(lua, vm, call))
+    if (call->only_prepares)
+        rp_push_proxy(lua, call->type, call->actor);
+    if (call->only_prepares || !push_hook(lua, vm, call))
         return 0;
     if (call->hook == RP_HOOK_MIGRATE) {
-        migrate(lua, call);
+        rp_vm_migrate(lua, call);
         return 0;
     }
     int function = lua_gettop(lua);
     push_arguments(lua, vm, call);
     lua_call(lua, lua_gettop(lua) - function, 2);
-    call->status = take_answer(lua, vm, call);
+    call->status = rp_vm_take_answer(lua, call);
     return 0;
 }
 
@@ -140,12 +80,12 @@ static rp_status fail(rp_world *world, const rp_vm_call *call, bool out_of_memor
     if (call->hook == RP_HOOK_MIGRATE || call->hook == RP_HOOK_LOAD_DATA ||
         call->hook == RP_HOOK_SETUP)
         return rp_world_fail(world, status, "%s", cause);
-    if (out_of_memory)
-        rp_make_fault_fatal(world);
     if (call->job)
         rp_job_fault(call->job, call->actor, "%s", cause);
     else
         rp_fault(world, "%s", cause);
+    if (out_of_memory)
+        rp_make_fault_fatal(world);
     return RP_OK;
 }
 
@@ -176,10 +116,12 @@ rp_status rp_vm_run(rp_world *world, rp_vm_call *call) {
         return fail(world, call, true, "out of memory");
     // A command that leaves no trace must not shift the numbers that later hooks draw.
     uint32_t occurrences = vm->step == rp_running_step(world) ? vm->occurrences : 0;
+    bool is_command = call->hook == RP_HOOK_RUN && !call->job;
+    uint64_t faults = is_command ? rp_world_get_stats(world).faults : 0;
     bool is_long = call->hook == RP_HOOK_SETUP || call->hook == RP_HOOK_LOAD_DATA;
     lua_pushcfunction(vm->sandbox.lua, dispatch);
     rp_status status = enter(vm, call, 0, game->budget * (is_long ? RP_LONG_CALL : 1));
-    if (status == RP_REJECTED)
+    if (is_command && (status || faults != rp_world_get_stats(world).faults))
         vm->occurrences = occurrences;
     return status;
 }
@@ -202,15 +144,24 @@ static RP__ALWAYS_INLINE bool tick_with_kept_proxy(rp_vm *vm, rp_vm_call *call, 
     return kept;
 }
 
+// A first call takes the same way in as later ones, or it could not nest as deep as they can.
+__attribute__((noinline)) static void tick_slowly(rp_world *world, rp_vm_call *call, float dt) {
+    call->only_prepares = call->declaration != NULL;
+    rp_vm_run(world, call);
+    rp_vm *vm = *rp_world_binding_data(world);
+    if (call->only_prepares && vm)
+        tick_with_kept_proxy(vm, call, dt);
+}
+
 void rp_vm_tick(rp_world *world, rp_hook_name hook, void *self, rp_actor actor,
                 const rp_tick *tick) {
     const rp_component *type = rp_running_type(world);
-    rp_vm *vm = *rp_world_binding_data(world);
+    void *const *vm = rp_world_binding_data(world);
     rp_vm_call call = {.hook = hook,
                        .declaration = rp_declaration_of(type),
                        .type = type,
                        .self = self,
                        .actor = actor};
-    if (!vm || !call.declaration || !tick_with_kept_proxy(vm, &call, tick->dt))
-        rp_vm_run(world, &call);
+    if (!call.declaration || !*vm || !tick_with_kept_proxy(*vm, &call, tick->dt))
+        tick_slowly(world, &call, tick->dt);
 }

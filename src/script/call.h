@@ -12,6 +12,21 @@ rp_status rp_vm_run(rp_world *world, rp_vm_call *call);
 void rp_vm_tick(rp_world *world, rp_hook_name hook, void *self, rp_actor actor,
                 const rp_tick *tick);
 
+// The status for a hook's two results, which are on top of the stack. One that can fail does so
+// with `return false, "why"`.
+rp_status rp_vm_take_answer(lua_State *lua, const rp_vm_call *call);
+
+// migrate.c
+
+// Calls the `migrate` that is on top of the stack.
+void rp_vm_migrate(lua_State *lua, rp_vm_call *call);
+
+// attached.c
+
+// Pushes the table that the script of a "script" component returned, or returns false if it has
+// none. A file that is missing or has a misspelt hook is an error.
+bool rp_push_attached(lua_State *lua, const rp_vm_call *call);
+
 // hooks.c
 
 // Each gives a descriptor the C functions for the hooks that its declaration has.

@@ -2,6 +2,7 @@
 // compared with the list of a machine that has only loaded the scripts.
 #include <reprise/diff.h>
 
+#include "content/number.h"
 #include "script/values.h"
 
 #include <stdio.h>
@@ -17,12 +18,24 @@ static void list(lua_State *lua, const char *file, const char *path, const char 
         rp_sandbox_out_of_memory(lua);
 }
 
+// Unlike the words for a message, these tell any two floats apart, and most functions.
+static const char *describe_exactly(lua_State *lua, int index) {
+    if (lua_type(lua, index) == LUA_TNUMBER && !lua_isinteger(lua, index))
+        return lua_pushstring(lua, rp_format_double(lua_tonumber(lua, index)).text);
+    if (!lua_isfunction(lua, index) || lua_iscfunction(lua, index))
+        return rp_vm_describe(lua, index);
+    lua_Debug function;
+    lua_pushvalue(lua, index);
+    lua_getinfo(lua, ">S", &function);
+    return lua_pushfstring(lua, "the function at %s:%d", function.source + 1, function.linedefined);
+}
+
 // Lists the value on top of the stack, and queues it if it is new and has parts.
 static void meet(lua_State *lua, const char *file, const char *path) {
     int value = lua_gettop(lua), type = lua_type(lua, value);
     char clipped[sizeof((rp_difference *)0)->field];
     snprintf(clipped, sizeof clipped, "%s", path);
-    list(lua, file, clipped, rp_vm_describe(lua, value));
+    list(lua, file, clipped, describe_exactly(lua, value));
     lua_pushvalue(lua, value);
     if ((type == LUA_TTABLE || (type == LUA_TFUNCTION && !lua_iscfunction(lua, value))) &&
         !rp_sandbox_is_frozen(lua, value) && lua_rawget(lua, SEEN) == LUA_TNIL) {

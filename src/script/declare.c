@@ -107,7 +107,7 @@ static const rp_requirement *read_requirements(const rp_reading_table *table) {
     for (lua_Integer i = 0; i < count; i++, lua_settop(lua, top + 2)) {
         if (lua_rawgeti(lua, top + 2, i + 1) != LUA_TSTRING)
             rp_option_refuse(table, "needs `required` as { argument = \"component\" }");
-        const char *path = rp_option_keep_text(table, lua_tostring(lua, -1));
+        const char *path = rp_option_keep_string(table);
         size_t words = 1;
         const char *alone = NULL, **texts = &alone;
         if (rp_vm_get(lua, inner.index, path) == LUA_TTABLE)
@@ -190,6 +190,8 @@ static void introduce(rp_reading_table *table, rp_declaration *declaration) {
     } else if (!declaration->name || !*declaration->name) {
         rp_option_refuse(table, "needs a `name`");
     }
+    table->max_bytes =
+        declaration->kind == RP_DECLARED_COMPONENT ? RP_MAX_COMPONENT_BYTES : RP_MAX_RESOURCE_BYTES;
     if (declaration->kind < RP_DECLARED_ACTOR_TYPE)
         read_data(table, declaration);
 }
@@ -224,7 +226,7 @@ void rp_read_declarations(lua_State *lua, rp_script_game *game, const rp_game *n
         introduce, link, schedule, check_scheduled, NULL};
     rp_vm_push_reference(lua, rp_vm_of(lua)->declared);
     int list = lua_gettop(lua);
-    rp_reading_table table = {lua, game, native, list + 2, "", "the game"};
+    rp_reading_table table = {lua, game, native, list + 2, "", "the game", 0};
     size_t count = lua_rawlen(lua, list);
     game->declarations = rp_option_keep(&table, count * sizeof *game->declarations);
     game->declaration_count = (uint32_t)count;

@@ -13,6 +13,7 @@ typedef struct rp_reading_table {
     int index;             // On the stack.
     const char *where;
     const char *subject; // Such as `component "door"`.
+    size_t max_bytes;    // Of a value of the type, while its fields are being read.
 } rp_reading_table;
 
 // declare_options.c
@@ -23,6 +24,9 @@ _Noreturn void rp_option_refuse(const rp_reading_table *table, const char *forma
 // Zeroed memory, and a copy of a text, that last as long as the game.
 void *rp_option_keep(const rp_reading_table *table, size_t size_bytes);
 const char *rp_option_keep_text(const rp_reading_table *table, const char *text);
+
+// The same copy of the string on top of the stack, which is refused if it has a zero byte.
+const char *rp_option_keep_string(const rp_reading_table *table);
 
 // Refuses any key but these, which are separated by spaces, and the names of `hooks`. Returns the
 // hooks that the table has.

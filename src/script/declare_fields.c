@@ -91,6 +91,12 @@ static void check_name(const rp_reading_table *table, const char *name) {
         rp_option_refuse(table, "has a field called \"state\"; give `state` beside `fields`");
 }
 
+// The game would refuse it too, but only after memory had been found for its defaults.
+static void check_size(const rp_reading_table *table, size_t size_bytes, size_t count) {
+    if (size_bytes > table->max_bytes / count)
+        rp_option_refuse(table, "is larger than the limit of %zu bytes", table->max_bytes);
+}
+
 // The fields of the option `key`, and then `last` unless that is null.
 static draft read_fields(const rp_reading_table *table, const char *key, const char *name,
                          const draft *last, int depth) {
@@ -106,11 +112,11 @@ static draft read_fields(const rp_reading_table *table, const char *key, const c
     char *defaults[RP_MAX_FIELDS];
     size_t alignment = 1;
     for (size_t i = 0; i < count; i++, lua_settop(lua, top + 2)) {
-        draft each = last ? *last : (draft){0};
+        draft each = last ? *last : (draft){.alignment = 1};
         if (i < given) {
             if (lua_rawgeti(lua, top + 2, (lua_Integer)i + 1) != LUA_TSTRING)
                 rp_option_refuse(table, "has a field with no name; write each as `name = default`");
-            const char *field_name = rp_option_keep_text(table, lua_tostring(lua, -1));
+            const char *field_name = rp_option_keep_string(table);
             check_name(table, field_name);
             rp_reading_table inner = *table;
             inner.subject = lua_pushfstring(lua, "%s: field \"%s\"", table->subject, field_name);
@@ -121,6 +127,7 @@ static draft read_fields(const rp_reading_table *table, const char *key, const c
         fields[i] = each.field;
         fields[i].offset = rp_round_up(type->size, each.alignment);
         type->size = fields[i].offset + each.field.type->size;
+        check_size(table, type->size, 1);
         alignment = each.alignment > alignment ? each.alignment : alignment;
         defaults[i] = each.defaults;
     }
@@ -128,8 +135,6 @@ static draft read_fields(const rp_reading_table *table, const char *key, const c
     type->size = rp_round_up(type->size, alignment);
     type->fields = fields;
     type->field_count = count;
-    if (type->size > RP_MAX_RESOURCE_BYTES)
-        rp_option_refuse(table, "is larger than 1 GiB");
     draft whole = {{.type = type}, alignment, rp_option_keep(table, type->size)};
     for (size_t i = 0; i < count; i++)
         memcpy(whole.defaults + fields[i].offset, defaults[i], fields[i].type->size);
@@ -160,8 +165,7 @@ static draft read_container(const rp_reading_table *table, const struct kind *ki
     size_t size = element.field.type->size;
     size_t counter = which == RP_KIND_LIST ? sizeof(uint32_t) : which == RP_KIND_OPTIONAL;
     size_t alignment = element.alignment > counter ? element.alignment : counter;
-    if (size > RP_MAX_RESOURCE_BYTES / capacity)
-        rp_option_refuse(table, "is larger than 1 GiB");
+    check_size(table, size, capacity);
     const char *name = lua_pushfstring(lua, "%s of %s", kind->name, element.field.type->name);
     rp_type *type = new_type(table, which, rp_option_keep_text(table, name));
     type->element = element.field.type;
@@ -213,7 +217,7 @@ static void take_default(const rp_reading_table *table, draft *field) {
     lua_State *lua = table->lua;
     rp_kind kind = field->field.type->kind;
     if ((kind == RP_KIND_STRING || kind == RP_KIND_ASSET) && lua_type(lua, -1) == LUA_TSTRING) {
-        field->field.meta.text = rp_option_keep_text(table, lua_tostring(lua, -1));
+        field->field.meta.text = rp_option_keep_string(table);
         return;
     }
     const char *name = lua_pushfstring(lua, "%s: its default", table->subject);
@@ -266,6 +270,8 @@ static draft read_field(const rp_reading_table *outer, int depth) {
                   : which > RP_KIND_STRUCT
                       ? read_container(&table, kind, depth)
                       : blank_leaf(&table, which == RP_KIND_ENUM ? read_cases(&table) : kind->type);
+    if (!field.field.type->size)
+        rp_option_refuse(&table, "needs `fields`");
     read_meta(&table, &field.field.meta);
     if (rp_vm_get(lua, table.index, "default") != LUA_TNIL)
         take_default(&table, &field);

@@ -25,6 +25,13 @@ const char *rp_option_keep_text(const rp_reading_table *table, const char *text)
     return memcpy(rp_option_keep(table, strlen(text) + 1), text, strlen(text) + 1);
 }
 
+const char *rp_option_keep_string(const rp_reading_table *table) {
+    const char *text = lua_tostring(table->lua, -1);
+    if (strlen(text) != lua_rawlen(table->lua, -1))
+        rp_option_refuse(table, "has a zero byte in the text that begins \"%s\"", text);
+    return rp_option_keep_text(table, text);
+}
+
 // A function knows its own line, which is nearer to a misspelt hook than the declaration's.
 static rp_reading_table at_function(const rp_reading_table *table, const char *key) {
     rp_reading_table moved = *table;
@@ -100,9 +107,8 @@ bool rp_option_push(const rp_reading_table *table, const char *key, int type) {
 }
 
 const char *rp_option_text(const rp_reading_table *table, const char *key) {
-    const char *text = rp_option_push(table, key, LUA_TSTRING)
-                           ? rp_option_keep_text(table, lua_tostring(table->lua, -1))
-                           : NULL;
+    const char *text =
+        rp_option_push(table, key, LUA_TSTRING) ? rp_option_keep_string(table) : NULL;
     lua_pop(table->lua, 1);
     return text;
 }
@@ -133,7 +139,7 @@ const char **rp_option_texts(const rp_reading_table *table, const char *key, siz
         if (lua_rawgeti(lua, top + 1, i + 1) != LUA_TSTRING)
             rp_option_refuse(table, "needs a list of names as `%s`, but [%lld] is %s", key, i + 1,
                              rp_vm_describe(lua, -1));
-        texts[i] = rp_option_keep_text(table, lua_tostring(lua, -1));
+        texts[i] = rp_option_keep_string(table);
     }
     lua_settop(lua, top);
     if (count)

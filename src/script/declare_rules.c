@@ -24,7 +24,7 @@ static void add_default(lua_State *lua, const rp_vm_given *given, void *context)
                           .size = type->size};
     if ((type->kind == RP_KIND_STRING || type->kind == RP_KIND_ASSET) &&
         lua_type(lua, -1) == LUA_TSTRING) {
-        entry->text = rp_option_keep_text(list->table, lua_tostring(lua, -1));
+        entry->text = rp_option_keep_string(list->table);
         return;
     }
     char *value = rp_option_keep(list->table, type->size);
@@ -68,6 +68,21 @@ void rp_read_actor_type(const rp_reading_table *table, rp_declaration *declarati
     declaration->actor_type.was = rp_option_text(table, "was");
 }
 
+// A phase lists systems by name, so one that shared its name could never be listed.
+static void check_system_name(const rp_reading_table *table, const rp_declaration *declaration) {
+    const rp_rules *native = &table->game->native_rules;
+    const rp_system *const *phases[] = {native->fixed_update, native->update, native->late_update};
+    if (!strcmp(declaration->name, "sync"))
+        rp_option_refuse(table, "has the name that stands for a sync point; choose another");
+    for (const rp_declaration *other = table->game->declarations; other < declaration; other++)
+        if (other->kind == RP_DECLARED_SYSTEM && !strcmp(other->name, declaration->name))
+            rp_option_refuse(table, "is declared twice: here and in %s", other->where);
+    for (size_t i = 0; i < sizeof phases / sizeof *phases; i++)
+        for (const rp_system *const *other = phases[i]; other && *other; other++)
+            if (!strcmp((*other)->name, declaration->name))
+                rp_option_refuse(table, "is declared twice: here and in C");
+}
+
 void rp_read_system(const rp_reading_table *table, rp_declaration *declaration) {
     static const char *const keys[] = {[RP_ACCESS_READ] = "reads",
                                        [RP_ACCESS_WRITE] = "writes",
@@ -79,6 +94,7 @@ void rp_read_system(const rp_reading_table *table, rp_declaration *declaration) 
                                        [RP_ACCESS_INCLUDE_INACTIVE] = "include_inactive",
                                        [RP_ACCESS_READ_SPATIAL] = "spatial",
                                        [RP_ACCESS_ALWAYS] = "always"};
+    check_system_name(table, declaration);
     enum { ROOM = RP_MAX_SYSTEM_TERMS + 4 };
     rp_term *terms = rp_option_keep(table, ROOM * sizeof *terms);
     size_t count = 0;

@@ -127,7 +127,10 @@ static void tell_subsystem(void *self, rp_world *world, const rp_message *messag
     run_for_type(world, RP_HOOK_ON_MESSAGE, message, 0);
 }
 
+// An endless loop must cost one budget, and not one for each row.
 static void run_row(rp_job *job, rp_actor actor, void *const *values) {
+    if (rp_job_has_faulted(job))
+        return;
     rp_vm_run(rp_current_world(),
               &(rp_vm_call){.hook = values ? RP_HOOK_ROW : RP_HOOK_RUN,
                             .declaration = (const rp_declaration *)rp_running_system(job),

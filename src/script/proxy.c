@@ -89,8 +89,7 @@ static void push_part(lua_State *lua, const rp_proxy *proxy, const rp_type *type
     lua_replace(lua, -2);
 }
 
-// Errors name the path as C and files do.
-static rp_vm_place place_of(const rp_proxy *proxy, rp_accessor *room, rp_vm_place *whole) {
+rp_vm_place rp_proxy_place(const rp_proxy *proxy, rp_accessor *room, rp_vm_place *whole) {
     *whole = (rp_vm_place){.name = proxy->owner->name};
     if (proxy->type == proxy->owner->type)
         return *whole;
@@ -103,12 +102,20 @@ static const rp_field *check_field(lua_State *lua, const rp_proxy *proxy) {
     if (field && field->type->kind != RP_KIND_NATIVE)
         return field;
     rp_accessor room;
-    rp_vm_place whole, place = place_of(proxy, &room, &whole);
+    rp_vm_place whole, place = rp_proxy_place(proxy, &room, &whole);
     field = rp_vm_check_field(lua, 2, proxy->type, &place);
     if (field->type->kind == RP_KIND_NATIVE)
         rp_vm_refuse(lua, &place, "has \"%s\" as a native field, which only C can reach",
                      field->name);
     return field;
+}
+
+static lua_Integer check_index(lua_State *lua, const rp_proxy *proxy) {
+    if (lua_type(lua, 2) == LUA_TNUMBER)
+        return rp_vm_check_integer(lua, 2, LUA_MININTEGER, LUA_MAXINTEGER);
+    rp_accessor room;
+    rp_vm_place whole, place = rp_proxy_place(proxy, &room, &whole);
+    rp_vm_refuse(lua, &place, "has the elements [1] to [#], and no [%s]", rp_vm_describe(lua, 2));
 }
 
 static int get(lua_State *lua) {
@@ -119,7 +126,7 @@ static int get(lua_State *lua) {
         push_part(lua, proxy, field->type, field->offset, rp_proxy_read(lua, proxy));
         return 1;
     }
-    lua_Integer index = rp_vm_check_integer(lua, 2, LUA_MININTEGER, LUA_MAXINTEGER);
+    lua_Integer index = check_index(lua, proxy);
     const char *value = rp_proxy_read(lua, proxy);
     if (index < 1 || index > rp_vm_count(type, value))
         lua_pushnil(lua);
@@ -138,7 +145,7 @@ static char *check_part(lua_State *lua, const rp_proxy *proxy, rp_vm_room *room,
     if (type->kind >= RP_KIND_VECTOR && !proxy->removable && proxy->type->kind != RP_KIND_LIST)
         defaults = rp_game_defaults(rp_world_game(rp_vm_of(lua)->world), NULL, proxy->owner);
     if (proxy->type != proxy->owner->type)
-        place = place_of(proxy, &path, &whole);
+        place = rp_proxy_place(proxy, &path, &whole);
     part.outer = &place;
     if (rp_holds_native(type))
         rp_vm_refuse(lua, &part, "holds a native field, so assign its other fields one by one");
@@ -153,7 +160,7 @@ static void set_count(lua_State *lua, const rp_proxy *proxy, lua_Integer count) 
 
 static void set_element(lua_State *lua, const rp_proxy *proxy) {
     const rp_type *type = proxy->type;
-    lua_Integer index = rp_vm_check_integer(lua, 2, LUA_MININTEGER, LUA_MAXINTEGER);
+    lua_Integer index = check_index(lua, proxy);
     lua_Integer count = rp_vm_count(type, rp_proxy_read(lua, proxy));
     bool list = type->kind == RP_KIND_LIST;
     if (list && lua_isnil(lua, 3) && index >= count) {
@@ -163,7 +170,7 @@ static void set_element(lua_State *lua, const rp_proxy *proxy) {
     }
     if (index < 1 || index > count + list || index > (lua_Integer)type->capacity) {
         rp_accessor path;
-        rp_vm_place whole, place = place_of(proxy, &path, &whole);
+        rp_vm_place whole, place = rp_proxy_place(proxy, &path, &whole);
         rp_vm_refuse(lua, &place, "has %lld of at most %zu elements, so there is no [%lld] to set",
                      count, type->capacity, index);
     }
@@ -251,42 +258,10 @@ static int copy(lua_State *lua) {
     return 1;
 }
 
-// An element's proxy names its place, so the table library would lose elements as it moved them
-// about. It works on a copy instead, which is then assigned. The upvalue is the library's function.
-static int rearrange(lua_State *lua) {
-    const rp_proxy *proxy = rp_test_proxy(lua, 1);
-    int count = lua_gettop(lua);
-    if (!proxy || !proxy->type->element) {
-        lua_pushvalue(lua, lua_upvalueindex(1));
-        lua_insert(lua, 1);
-        lua_call(lua, count, LUA_MULTRET);
-        return lua_gettop(lua);
-    }
-    luaL_checkstack(lua, count + 8, NULL);
-    rp_vm_push_value(lua, proxy->type, rp_proxy_read(lua, proxy));
-    lua_pushvalue(lua, lua_upvalueindex(1));
-    lua_pushvalue(lua, count + 1);
-    for (int i = 2; i <= count; i++)
-        lua_pushvalue(lua, i);
-    lua_call(lua, count, LUA_MULTRET);
-    int top = lua_gettop(lua);
-    rp_vm_room room;
-    rp_accessor path;
-    rp_vm_place whole, place = place_of(proxy, &path, &whole);
-    if (rp_holds_native(proxy->type))
-        rp_vm_refuse(lua, &place, "holds native fields, so only C can move its elements");
-    char *value = rp_vm_make_value(lua, &room, proxy->type, NULL);
-    rp_vm_take_value(lua, count + 1, proxy->type, value, &place);
-    rp_proxy_write(lua, proxy, proxy->offset, proxy->type, value);
-    lua_settop(lua, top);
-    return top - count - 1;
-}
-
 void rp_vm_open_proxies(lua_State *lua) {
     static const luaL_Reg functions[] = {{"__index", get},        {"__newindex", set},
                                          {"__len", length},       {"__pairs", pairs},
                                          {"__tostring", to_text}, {0}};
-    static const char *const movers[] = {"insert", "remove", "sort", NULL};
     rp_vm *vm = rp_vm_of(lua);
     rp_vm_push_metatable(lua, "component", functions);
     vm->proxy_metatable = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -298,12 +273,4 @@ void rp_vm_open_proxies(lua_State *lua) {
     vm->field_keys = luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_pushcfunction(lua, copy);
     rp_sandbox_define(lua, "copy");
-    lua_getglobal(lua, "table");
-    luaL_getmetafield(lua, -1, "__index");
-    for (const char *const *name = movers; *name; name++) {
-        lua_getfield(lua, -1, *name);
-        lua_pushcclosure(lua, rearrange, 1);
-        lua_setfield(lua, -2, *name);
-    }
-    lua_pop(lua, 2);
 }

@@ -40,6 +40,10 @@ static inline void rp_push_proxy(lua_State *lua, const rp_component *type, rp_ac
     rp_choose_proxy(lua, type, actor);
 }
 
+// Names the proxy for an error, by its path as C and files spell it. The result points into the
+// two.
+rp_vm_place rp_proxy_place(const rp_proxy *proxy, rp_accessor *room, rp_vm_place *whole);
+
 // proxy_shortcut.c
 
 // An rp_sandbox_shortcut's functions, for the numbers of the running hook's own value.

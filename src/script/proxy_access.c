@@ -26,10 +26,12 @@ static bool is_own(const rp_vm_call *call, const rp_component *type, rp_actor ac
 }
 
 char *rp_proxy_find(lua_State *lua, const rp_component *type, rp_actor actor, bool writes) {
-    rp_vm *vm = writes ? rp_vm_writer(lua) : rp_vm_reader(lua);
+    rp_vm *vm = rp_vm_reader(lua);
     const rp_vm_call *call = vm->call;
     if (is_own(call, type, actor))
         return call->self;
+    if (writes)
+        rp_vm_writer(lua);
     if (type->storage == RP_STORAGE_RESOURCE)
         return find_resource(lua, vm, type, writes);
     if (type->storage == RP_STORAGE_INPUT)
@@ -53,9 +55,11 @@ char *rp_proxy_find(lua_State *lua, const rp_component *type, rp_actor actor, bo
 
 // The field of a struct that has this byte, or null.
 static const rp_field *field_at(const rp_type *type, size_t offset) {
-    for (const rp_field *field = type->fields; field < type->fields + type->field_count; field++)
+    for (size_t i = 0; i < type->field_count; i++) {
+        const rp_field *field = &type->fields[i];
         if (offset >= field->offset && offset - field->offset < field->type->size)
             return field;
+    }
     return NULL;
 }
 
@@ -133,13 +137,16 @@ bool rp_holds_native(const rp_type *type) {
 
 void rp_proxy_write(lua_State *lua, const rp_proxy *proxy, size_t offset, const rp_type *type,
                     const void *value) {
-    rp_vm *vm = rp_vm_writer(lua);
+    rp_vm *vm = rp_vm_reader(lua);
     const rp_component *owner = proxy->owner;
+    if (vm->call->job)
+        rp_vm_refuse_provisional(lua, type, value);
     if (vm->call->job || is_own(vm->call, owner, proxy->actor) ||
         !(owner->on_changed || owner->storage == RP_STORAGE_MANDATORY)) {
         memcpy(open_whole(lua, proxy, true) + offset, value, type->size);
         return;
     }
+    rp_vm_writer(lua);
     open_whole(lua, proxy, false);
     rp_accessor accessor;
     rp_make_accessor(&accessor, owner, offset, type);

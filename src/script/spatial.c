@@ -30,10 +30,11 @@ static void read_options(lua_State *lua, int index, search *self) {
         rp_vm_get(lua, index, "actors") != LUA_TNIL && rp_vm_check_boolean(lua, -1);
     if (rp_vm_get(lua, index, "ignore") != LUA_TNIL)
         self->filter.ignore = rp_vm_check_actor(lua, -1);
-    if (rp_vm_get(lua, index, "layers") != LUA_TNIL)
-        self->filter.layers = read_layers(lua);
     if (rp_vm_get(lua, index, "limit") != LUA_TNIL)
         self->limit = (size_t)rp_vm_check_integer(lua, -1, 0, INT32_MAX);
+    // To the world, no layers means all of them.
+    if (rp_vm_get(lua, index, "layers") != LUA_TNIL && !(self->filter.layers = read_layers(lua)))
+        self->limit = 0;
     if (rp_vm_get(lua, index, "swarm") != LUA_TNIL)
         self->filter.swarm = rp_vm_check_type(lua, -1, RP_STORAGE_SWARM);
     if (rp_vm_get(lua, index, "tag") != LUA_TNIL)

@@ -2,6 +2,20 @@
 // the Lua function.
 #include "script/values.h"
 
+// Which subsystems exist is state, so code that only reads the world cannot make one.
+static void *reach(lua_State *lua, rp_world *world, const rp_component *subsystem) {
+    bool may_make = rp_vm_may_write(rp_vm_of(lua));
+    void *self =
+        may_make ? rp_subsystem_get(world, subsystem) : rp_subsystem_find(world, subsystem);
+    if (!self && !may_make)
+        rp_vm_error(
+            lua,
+            "subsystem \"%s\" does not exist, and `%s` cannot make it; use it first in `setup`",
+            subsystem->name, rp_hook_names[rp_vm_of(lua)->call->hook]);
+    rp_vm_insist(lua, self ? RP_OK : RP_NOT_PRESENT);
+    return self;
+}
+
 // The upvalues are the subsystem and the verb.
 static int call_verb(lua_State *lua) {
     static const rp_type nothing = {.kind = RP_KIND_STRUCT};
@@ -25,14 +39,16 @@ static int call_verb(lua_State *lua) {
             rp_vm_take_value(lua, i + 1, field->type, arguments + field->offset,
                              &(rp_vm_place){.outer = &place, .name = field->name});
     }
-    void *self = rp_subsystem_get(world, subsystem);
-    rp_vm_insist(lua, self ? RP_OK : RP_NOT_PRESENT);
+    void *self = reach(lua, world, subsystem);
     rp_sandbox_charge(lua, 100);
-    rp_world_fail(world, RP_OK, "%s", "");
+    uint32_t serial = rp_world_error_serial(world);
     rp_status status = verb->call(self, world, arguments, results);
+    if (status == RP_OUT_OF_MEMORY)
+        rp_vm_insist(lua, status);
     if (status)
         rp_vm_refuse(lua, &place, "failed: %s",
-                     *rp_world_error(world) ? rp_world_error(world) : rp_status_text(status));
+                     serial != rp_world_error_serial(world) ? rp_world_error(world)
+                                                            : rp_status_text(status));
     luaL_checkstack(lua, (int)gives->field_count + 4, NULL);
     for (size_t i = 0; i < gives->field_count; i++)
         rp_vm_push_value(lua, gives->fields[i].type, results + gives->fields[i].offset);

@@ -85,16 +85,19 @@ static int set(lua_State *lua) {
     if (!row)
         rp_vm_error(lua, "swarm \"%s\" has no row %u", swarm->name, (unsigned)index);
     rp_vm_take_value(lua, 3, swarm->type, row, &(rp_vm_place){.name = swarm->name});
-    if (vm->call->job)
+    if (vm->call->job) {
+        rp_vm_refuse_provisional(lua, swarm->type, row);
         rp_job_swarm_set(vm->call->job, swarm, index, row, size);
-    else
+    } else {
         rp_vm_insist(lua, rp_swarm_set(vm->world, swarm, index, row, size));
+    }
     return 0;
 }
 
 static int count(lua_State *lua) {
     const rp_vm *vm = rp_vm_reader(lua);
     const rp_component *swarm = check_swarm(lua);
+    rp_vm_check_declared(lua, swarm, false);
     lua_pushinteger(lua, vm->call->job ? rp_job_swarm_count(vm->call->job, swarm)
                                        : rp_swarm_count(vm->world, swarm));
     return 1;
@@ -103,6 +106,7 @@ static int count(lua_State *lua) {
 static int next_row(lua_State *lua) {
     const rp_vm *vm = rp_vm_reader(lua);
     const rp_component *swarm = check_swarm(lua);
+    rp_vm_check_declared(lua, swarm, false);
     uint32_t index = next_index(vm, swarm, lua_isnoneornil(lua, 2) ? 0 : check_index(lua) + 1);
     rp_vm_room room;
     const char *row = index == RP_NO_INDEX ? NULL : read_row(lua, &room, swarm, index);

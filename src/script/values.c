@@ -35,7 +35,7 @@ const rp_field *rp_vm_check_field(lua_State *lua, int index, const rp_type *type
                                   const rp_vm_place *place) {
     if (lua_type(lua, index) != LUA_TSTRING)
         refuse_kind(lua, index, place, "the name of a field");
-    rp_nearest nearest = {.wanted = lua_tostring(lua, index)};
+    rp_nearest nearest = {.wanted = rp_vm_check_text(lua, index)};
     for (size_t i = 0; i < type->field_count; i++)
         if (!strcmp(type->fields[i].name, nearest.wanted))
             return &type->fields[i];
@@ -149,6 +149,14 @@ static lua_Number take_number(lua_State *lua, int index, const rp_vm_place *plac
     return lua_tonumber(lua, index);
 }
 
+// A double holds every integer in range exactly.
+static rp_fixed take_fixed(lua_State *lua, int index, const rp_vm_place *place) {
+    lua_Number number = take_number(lua, index, place);
+    if (!(number >= -0x1p39 && number < 0x1p39))
+        refuse_kind(lua, index, place, "a number from -2^39 up to 2^39");
+    return rp_fixed_from_double(number);
+}
+
 // Lua has no integer above 2^63, so a uint64_t is its bits, as it is to string.pack.
 static void take_integer(lua_State *lua, int index, const rp_type *type, char *value,
                          const rp_vm_place *place) {
@@ -177,7 +185,7 @@ static void take_case(lua_State *lua, int index, const rp_type *type, char *valu
     }
     if (lua_type(lua, index) != LUA_TSTRING)
         refuse_kind(lua, index, place, "the name of a case");
-    rp_nearest nearest = {.wanted = lua_tostring(lua, index)};
+    rp_nearest nearest = {.wanted = rp_vm_check_text(lua, index)};
     for (size_t i = 0; i < type->case_count; i++) {
         if (!strcmp(type->cases[i].name, nearest.wanted)) {
             memcpy(value, &type->cases[i].value, sizeof(int32_t));
@@ -219,14 +227,13 @@ static void check_keys(lua_State *lua, int index, const rp_type *type, lua_Integ
         rp_vm_check_field(lua, -1, type, place);
         lua_pop(lua, 1);
     }
-    if (count)
-        rp_vm_refuse(lua, place, "has a field whose name is malformed");
 }
 
 static void take_fields(lua_State *lua, int index, const rp_type *type, char *value,
                         const rp_vm_place *place) {
     lua_Integer known = 0;
-    for (const rp_field *field = type->fields; field < type->fields + type->field_count; field++) {
+    for (size_t i = 0; i < type->field_count; i++) {
+        const rp_field *field = &type->fields[i];
         if (rp_vm_get(lua, index, field->name) != LUA_TNIL) {
             known++;
             rp_vm_take_value(lua, -1, field->type, value + field->offset,
@@ -276,7 +283,8 @@ static void take_vector(lua_State *lua, int index, const rp_type *type, char *va
     if (vector && vector->type->size == type->size && !strcmp(vector->type->name, type->name)) {
         memcpy(value, vector->parts, type->size);
     } else if (!lua_istable(lua, index)) {
-        refuse_kind(lua, index, place, lua_pushfstring(lua, "a %s", type->name + strlen("rp_")));
+        rp_vm_refuse(lua, place, "needs a %s, not %s", type->name + strlen("rp_"),
+                     rp_vm_describe(lua, index));
     } else if (lua_rawgeti(lua, index, 1) == LUA_TNIL) {
         take_fields(lua, index, type, value, place);
     } else {
@@ -334,9 +342,7 @@ void rp_vm_take_value(lua_State *lua, int index, const rp_type *type, char *valu
         *(double *)at = take_number(lua, index, place);
         break;
     case RP_KIND_FIXED:
-        *(rp_fixed *)at = lua_isinteger(lua, index)
-                              ? rp_fixed_from_int(lua_tointeger(lua, index))
-                              : rp_fixed_from_double(take_number(lua, index, place));
+        *(rp_fixed *)at = take_fixed(lua, index, place);
         break;
     case RP_KIND_ENUM:
         take_case(lua, index, type, value, place);
@@ -360,6 +366,18 @@ void rp_vm_take_value(lua_State *lua, int index, const rp_type *type, char *valu
     default:
         take_composite(lua, lua_absindex(lua, index), type, value, place);
     }
+}
+
+void rp_vm_refuse_provisional(lua_State *lua, const rp_type *type, const char *value) {
+    if (type->kind == RP_KIND_ACTOR &&
+        rp_actor_is_provisional(*(const rp_actor *)(const void *)value))
+        rp_vm_error(lua, "an actor that a system spawns can be stored only by a queued call, such "
+                         "as Actors.set or Swarms.spawn");
+    for (size_t i = 0; type->kind == RP_KIND_STRUCT && i < type->field_count; i++)
+        rp_vm_refuse_provisional(lua, type->fields[i].type, value + type->fields[i].offset);
+    for (size_t i = type->element ? rp_vm_count(type, value) : 0; i-- > 0;)
+        rp_vm_refuse_provisional(lua, type->element,
+                                 value + type->element_offset + i * type->element->size);
 }
 
 char *rp_vm_make_value(lua_State *lua, rp_vm_room *room, const rp_type *type, const void *initial) {

@@ -32,6 +32,10 @@ void rp_vm_push_value(lua_State *lua, const rp_type *type, const char *value);
 void rp_vm_take_value(lua_State *lua, int index, const rp_type *type, char *value,
                       const rp_vm_place *place);
 
+// Raises an error if the value holds an actor that the running system has spawned. Only a queued
+// command turns such a handle into a real one.
+void rp_vm_refuse_provisional(lua_State *lua, const rp_type *type, const char *value);
+
 // Room for a value, on the C stack if it is small.
 typedef struct rp_vm_room {
     _Alignas(16) char bytes[256];

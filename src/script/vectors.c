@@ -1,6 +1,7 @@
 // Vectors, quaternions and colours. They compute in floats, with the same bits as in C.
 #include "script/values.h"
 
+#include "base/message.h"
 #include "content/number.h"
 
 #define VEC2 RP_TYPE(rp_vec2)
@@ -203,7 +204,19 @@ static int euler(lua_State *lua) {
         lua, (rp_vm_vector){VEC3, .vec3 = rp_quat_to_euler(rp_vm_check_vector(lua, 1, QUAT).quat)});
 }
 
-// The methods are the upvalue.
+static const luaL_Reg methods[] = {{"cross", cross},
+                                   {"distance", distance},
+                                   {"dot", dot},
+                                   {"euler", euler},
+                                   {"inverse", inverse},
+                                   {"length", length},
+                                   {"lerp", lerp},
+                                   {"normalize", normalize},
+                                   {"unpack", unpack},
+                                   {"with", with},
+                                   {0}};
+
+// The upvalue is a table of the methods.
 static int get(lua_State *lua) {
     const rp_vm_vector *vector = lua_touserdata(lua, 1);
     size_t size = 0;
@@ -213,8 +226,13 @@ static int get(lua_State *lua) {
             return give_number(lua, vector->parts[i]);
     if (size <= 1)
         rp_vm_check_field(lua, 2, vector->type, &(rp_vm_place){.name = name_of(vector->type)});
-    lua_gettable(lua, lua_upvalueindex(1));
-    return 1;
+    lua_pushvalue(lua, 2);
+    if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL)
+        return 1;
+    rp_nearest nearest = {.wanted = key};
+    for (const luaL_Reg *method = methods; method->name; method++)
+        rp_nearest_offer(&nearest, method->name);
+    rp_vm_error(lua, "a %s has no \"%s\"%s", name_of(vector->type), key, rp_nearest_hint(&nearest));
 }
 
 static int refuse_write(lua_State *lua) {
@@ -248,17 +266,6 @@ static int from_axis_angle(lua_State *lua) {
 }
 
 void rp_vm_open_vectors(lua_State *lua) {
-    static const luaL_Reg methods[] = {{"cross", cross},
-                                       {"distance", distance},
-                                       {"dot", dot},
-                                       {"euler", euler},
-                                       {"inverse", inverse},
-                                       {"length", length},
-                                       {"lerp", lerp},
-                                       {"normalize", normalize},
-                                       {"unpack", unpack},
-                                       {"with", with},
-                                       {0}};
     static const luaL_Reg operators[] = {{"__add", add},
                                          {"__sub", subtract},
                                          {"__mul", multiply},
@@ -272,7 +279,6 @@ void rp_vm_open_vectors(lua_State *lua) {
                                            NULL};
     rp_vm_push_metatable(lua, "vector", operators);
     luaL_newlib(lua, methods);
-    rp_sandbox_freeze(lua, "vector");
     lua_pushcclosure(lua, get, 1);
     lua_setfield(lua, -2, "__index");
     rp_vm_of(lua)->vector_metatable = luaL_ref(lua, LUA_REGISTRYINDEX);

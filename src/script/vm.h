@@ -32,7 +32,8 @@ typedef struct rp_vm_call {
     void *const *values;  // The row's, by term.
     const void *argument; // Whatever else the hook gets.
     uint32_t player;
-    rp_status status; // What the hook answered.
+    bool only_prepares; // It makes the machine and the proxy of `self`, and calls nothing.
+    rp_status status;   // What the hook answered.
     uint64_t random_key;
     uint64_t serial;
 } rp_vm_call;
@@ -86,18 +87,19 @@ static inline rp_actor rp_vm_to_actor(lua_State *lua, int index) {
 // A machine that has run the scripts. `files` is null once the game has them compiled.
 rp_vm *rp_vm_create(const rp_script_game *game, rp_world *world, const rp_script_file *files,
                     rp_error *error);
-void rp_vm_destroy(void *vm);
+void rp_vm_destroy(void *data);
 
 // changes.c
 
 // An rp_binding's `find_change`.
-bool rp_vm_find_change(void *vm, struct rp_difference *difference);
+bool rp_vm_find_change(void *data, struct rp_difference *difference);
 
 // Each of these defines some globals, or the metatable of one kind of value.
 void rp_vm_open_declarators(lua_State *lua);
 void rp_vm_open_fields(lua_State *lua);
 void rp_vm_open_vectors(lua_State *lua);
 void rp_vm_open_proxies(lua_State *lua);
+void rp_vm_open_lists(lua_State *lua);
 void rp_vm_open_actor(lua_State *lua);
 void rp_vm_open_actors(lua_State *lua);
 void rp_vm_open_world(lua_State *lua);
