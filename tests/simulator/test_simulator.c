@@ -4,7 +4,7 @@
 // A feature joins in with a component in game.c, a call in call.c or an operation in operations.c,
 // its rule in a model file, and a check in compare.c.
 // Commands, messages, cues, swarms and threads have a game and a model of their own in gameplay/.
-// Definitions and scenes have theirs in scenes/.
+// Definitions and scenes have theirs in scenes/, and Lua in scripted/.
 #include "report.h"
 #include "simulation.h"
 
