@@ -112,7 +112,7 @@ static draft read_fields(const rp_reading_table *table, const char *key, const c
     char *defaults[RP_MAX_FIELDS];
     size_t alignment = 1;
     for (size_t i = 0; i < count; i++, lua_settop(lua, top + 2)) {
-        draft each = last ? *last : (draft){.alignment = 1};
+        draft each = last ? *last : (draft){0};
         if (i < given) {
             if (lua_rawgeti(lua, top + 2, (lua_Integer)i + 1) != LUA_TSTRING)
                 rp_option_refuse(table, "has a field with no name; write each as `name = default`");
@@ -164,13 +164,14 @@ static draft read_container(const rp_reading_table *table, const struct kind *ki
     draft element = read_field(table, depth + 1);
     size_t size = element.field.type->size;
     size_t counter = which == RP_KIND_LIST ? sizeof(uint32_t) : which == RP_KIND_OPTIONAL;
-    size_t alignment = element.alignment > counter ? element.alignment : counter;
+    size_t least = counter ? counter : 1;
+    size_t alignment = element.alignment > least ? element.alignment : least;
     check_size(table, size, capacity);
     const char *name = lua_pushfstring(lua, "%s of %s", kind->name, element.field.type->name);
     rp_type *type = new_type(table, which, rp_option_keep_text(table, name));
     type->element = element.field.type;
     type->capacity = capacity;
-    type->element_offset = rp_round_up(counter, element.alignment);
+    type->element_offset = rp_round_up(counter, alignment);
     type->size = rp_round_up(type->element_offset + capacity * size, alignment);
     draft whole = {
         {.type = type, .meta = element.field.meta}, alignment, rp_option_keep(table, type->size)};

@@ -58,9 +58,9 @@ static void each_declarator_makes_its_kind_of_type_with_its_options(void **state
 static void fields_have_their_kinds_in_the_order_of_their_names(void **state) {
     rp_world *world = scripted(
         state, "local fields = { a = 1, b = 4.0, c = true, d = '', e = vec2(), f = color() }\n"
-               "for kind in ('bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float double "
-               "fixed '\n"
-               "    .. 'vec2 vec3 vec4 quat color actor string asset'):gmatch('%S+') do\n"
+               "for kind in ('bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 '\n"
+               "    .. 'float double fixed vec2 vec3 vec4 quat color actor string "
+               "asset'):gmatch('%S+') do\n"
                "  fields['x_' .. kind] = Field[kind]\n"
                "end\n"
                "Component { name = 'all', fields = fields, state = { n = 0 } }");
@@ -96,8 +96,8 @@ static void defaults_come_from_the_field_and_then_the_actor_type(void **state) {
          "  big = math.maxinteger, fix = Field.fixed { default = 0.25 },\n"
          "  mode = Field.enum { cases = { 'a', 'b' }, default = 'b' },\n"
          "  pair = Field.struct { fields = { x = 1, y = 2, tag = 'in' }, default = { y = 5 } },\n"
-         "  row = Field.array { of = 3, count = 2 }, maybe = Field.optional { of = 0, default = 4 "
-         "},\n"
+         "  row = Field.array { of = 3, count = 2 },\n"
+         "  maybe = Field.optional { of = 0, default = 4 },\n"
          "  names = Field.array { of = 'anon', count = 2 },\n"
          "  list = Field.list { of = Field.vec2, capacity = 3, default = { { 1, 2 } } } } }\n"
          "ActorType { name = 't', components = { 'c', 'health' }, defaults = {\n"

@@ -167,7 +167,7 @@ static void the_table_functions_still_name_themselves_and_the_line(void **state)
          "end)");
 }
 
-// Calls every function with every pair of odd values, after arguments that get it that far.
+// Calls every function with pairs of odd values, after arguments that get it that far.
 static const char odd_calls[] =
     "Swarm { name = 'sparks', capacity = 4, position = 'at', fields = { at = vec2() } }\n"
     "Cue { name = 'bang' } Input { name = 'pad', fields = { x = 0 } } Command { name = 'd',\n"
@@ -184,8 +184,8 @@ static const char odd_calls[] =
     "    local arguments = table.pack(...)\n"
     "    pcall(f, ...)\n"
     "    for i = 1, odd.n do\n"
-    "      arguments[arguments.n + 1], arguments[arguments.n + 2] = odd[i], odd[(i * 5 + "
-    "arguments.n) % odd.n + 1]\n"
+    "      arguments[arguments.n + 1] = odd[i]\n"
+    "      arguments[arguments.n + 2] = odd[(i * 5 + arguments.n) % odd.n + 1]\n"
     "      local ok, why = pcall(f, table.unpack(arguments, 1, arguments.n + 2))\n"
     "      assert(ok or why:find '^scripts/game.lua:%d+: .' or why:find '^bad argument', why)\n"
     "    end\n"
@@ -196,8 +196,11 @@ static const char odd_calls[] =
     "      { copy, vec3, quat_from_euler, quat_from_axis_angle, Subsystems.test.share } } do\n"
     "    each(library)\n"
     "  end\n"
-    "  each(Actors, Actors.named('victim')[1]) for _, name in ipairs { 'put', 'set', 'set_enabled' "
-    "} do call(Actors[name], live, 'sample') end each(Messages, live, 'ping')\n"
+    "  each(Actors, Actors.named('victim')[1])\n"
+    "  for _, f in ipairs { Actors.put, Actors.set, Actors.set_enabled } do\n"
+    "    call(f, live, 'sample')\n"
+    "  end\n"
+    "  each(Messages, live, 'ping')\n"
     "  each(Cues, 'bang') each(Players, 0) each(Random, 1, 1) each(Swarms, 'sparks')\n"
     "  each(Swarms, 'sparks', 0)\n"
     "  each(Spatial, {}) each(Spatial, {}, 1) each(Spatial, {}, {})\n"
