@@ -9,6 +9,7 @@ read_globals = {
     "Resource", "Subsystem", "Swarm", "System",
     "Actors", "Assets", "Cues", "Messages", "Players", "Random", "Scenes", "Spatial",
     "Subsystems", "Swarms", "Tick", "World",
+    "Event", "Events", "Invariant", "Metric", "Predicates",
     "color", "copy", "quat", "quat_from_axis_angle", "quat_from_euler", "vec2", "vec3", "vec4",
     Resources = { other_fields = true, read_only = false },
 }

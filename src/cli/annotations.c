@@ -234,7 +234,8 @@ static void put_aliases(annotator *self) {
         unsigned storages;
     } aliases[] = {{"Component", COMPONENTS}, {"Resource", ONLY(RESOURCE)},
                    {"Swarm", ONLY(SWARM)},    {"Message", ONLY(MESSAGE)},
-                   {"Cue", ONLY(CUE)},        {"Command", ONLY(COMMAND)}};
+                   {"Cue", ONLY(CUE)},        {"Command", ONLY(COMMAND)},
+                   {"Event", ONLY(EVENT)}};
     for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++)
         PUT(self, "---@alias rp.%sName %s\n", aliases[i].name,
             names_of(self, aliases[i].storages, ""));
@@ -274,6 +275,7 @@ static const struct addition {
      {"send fun(actor: Actor, name: $N, values?: $C, options?: rp.Delivery)" ANSWER,
       "publish fun(name: $N, values?: $C, options?: rp.Delivery)" ANSWER}},
     {"Cues", ONLY(CUE), {"emit fun(name: $N, values?: $C, key?: rp.Key)"}},
+    {"Events", ONLY(EVENT), {"note fun(subject: Actor?, name: $N, values?: $C)"}},
     {"Players", ONLY(COMMAND), {"issue fun(player: integer, command: $N, values?: $C)"}},
     {"Swarms",
      ONLY(SWARM),

@@ -94,6 +94,7 @@ static const char luacheck_settings[] =
     "    \"Actors\", \"Assets\", \"Cues\", \"Messages\", \"Players\", \"Random\", \"Scenes\", "
     "\"Spatial\",\n"
     "    \"Subsystems\", \"Swarms\", \"Tick\", \"World\",\n"
+    "    \"Event\", \"Events\", \"Invariant\", \"Metric\", \"Predicates\",\n"
     "    \"color\", \"copy\", \"quat\", \"quat_from_axis_angle\", \"quat_from_euler\", \"vec2\", "
     "\"vec3\", \"vec4\",\n"
     "    Resources = { other_fields = true, read_only = false },\n"

@@ -60,7 +60,8 @@ rp_vm *rp_vm_reader(lua_State *lua) {
 
 bool rp_vm_may_write(const rp_vm *vm) {
     const uint32_t readers = RP_HOOK_BIT(BOT) | RP_HOOK_BIT(FINISHED) | RP_HOOK_BIT(REPORT) |
-                             RP_HOOK_BIT(SUSPEND) | RP_HOOK_BIT(DEINIT);
+                             RP_HOOK_BIT(SUSPEND) | RP_HOOK_BIT(DEINIT) | RP_HOOK_BIT(HOLDS) |
+                             RP_HOOK_BIT(FIRST_TICK) | RP_HOOK_BIT(MEASURE);
     return !(readers >> vm->call->hook & 1);
 }
 

@@ -66,6 +66,10 @@ static int dispatch(lua_State *lua) {
         rp_vm_migrate(lua, call);
         return 0;
     }
+    if (call->hook >= RP_HOOK_HOLDS) {
+        call->status = rp_vm_ask_spec(lua, call) ? RP_OK : RP_REJECTED;
+        return 0;
+    }
     int function = lua_gettop(lua);
     push_arguments(lua, vm, call);
     lua_call(lua, lua_gettop(lua) - function, 2);

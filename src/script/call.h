@@ -27,6 +27,11 @@ void rp_vm_migrate(lua_State *lua, rp_vm_call *call);
 // none. A file that is missing or has a misspelt hook is an error.
 bool rp_push_attached(lua_State *lua, const rp_vm_call *call);
 
+// specs.c
+
+// Calls the predicate on top of the stack, and fills in the call's witness.
+bool rp_vm_ask_spec(lua_State *lua, const rp_vm_call *call);
+
 // hooks.c
 
 // Each gives a descriptor the C functions for the hooks that its declaration has.

@@ -25,11 +25,14 @@ static const struct kind {
     {"Subsystem", "subsystem", "name subscribes always",
      RP_HOOK_BIT(START) | RP_HOOK_BIT(FIXED_UPDATE) | RP_HOOK_BIT(UPDATE) | RP_HOOK_BIT(ON_MESSAGE),
      RP_STORAGE_SUBSYSTEM},
+    {"Event", "event", "name fields", 0, RP_STORAGE_EVENT},
     {"ActorType", "actor type", "name components defaults was", 0, 0},
     {"System", "system",
      "name reads writes optional_reads optional_writes lookups with without spatial always "
      "include_inactive",
      RP_HOOK_BIT(RUN) | RP_HOOK_BIT(ROW), 0},
+    {"Invariant", "invariant", "name", RP_HOOK_BIT(HOLDS), 0},
+    {"Metric", "metric", "name", RP_HOOK_BIT(FIRST_TICK) | RP_HOOK_BIT(MEASURE), 0},
     {"Game", "the game",
      "fixed_update update late_update tick_rate integer_only players instruction_budget "
      "memory_limit_mb",
@@ -203,6 +206,8 @@ static void link(rp_reading_table *table, rp_declaration *declaration) {
         rp_read_actor_type(table, declaration);
     else if (declaration->kind == RP_DECLARED_SYSTEM)
         rp_read_system(table, declaration);
+    else if (declaration->kind != RP_DECLARED_GAME)
+        rp_read_spec(table, declaration);
     rp_give_hooks(declaration);
 }
 

@@ -59,6 +59,7 @@ const rp_type *rp_read_struct(const rp_reading_table *table, const char *name,
 
 void rp_read_actor_type(const rp_reading_table *table, rp_declaration *declaration);
 void rp_read_system(const rp_reading_table *table, rp_declaration *declaration);
+void rp_read_spec(const rp_reading_table *table, rp_declaration *declaration);
 void rp_read_rules(const rp_reading_table *table, const rp_declaration *declaration);
 
 // declare.c

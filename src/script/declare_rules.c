@@ -1,4 +1,4 @@
-// Actor types, systems and the game's rules.
+// Actor types, systems, specs and the game's rules.
 #include "script/declare.h"
 
 #include "base/message.h"
@@ -114,6 +114,20 @@ void rp_read_system(const rp_reading_table *table, rp_declaration *declaration) 
     // A world has one machine, which only one thread can use at a time.
     declaration->system = (rp_system){
         .name = declaration->name, .terms = terms, .file = declaration->where, .exclusive = true};
+}
+
+void rp_read_spec(const rp_reading_table *table, rp_declaration *declaration) {
+    uint32_t hooks = declaration->hooks;
+    if (!hooks || (hooks & (hooks - 1)))
+        rp_option_refuse(table, "needs %s",
+                         declaration->kind == RP_DECLARED_INVARIANT
+                             ? "`holds`"
+                             : "either `first_tick` or `measure`");
+    declaration->spec = (rp_spec){.name = declaration->name,
+                                  .kind = hooks == RP_HOOK_BIT(HOLDS)     ? RP_SPEC_INVARIANT
+                                          : hooks == RP_HOOK_BIT(MEASURE) ? RP_SPEC_METRIC
+                                                                          : RP_SPEC_FIRST_TICK,
+                                  .file = declaration->where};
 }
 
 static const rp_system *find_system(const rp_reading_table *table, const rp_system *const *native,

@@ -112,6 +112,25 @@ static rp_status list_descriptors(rp_script_game *game, const rp_game *native,
     return RP_OK;
 }
 
+static rp_status list_specs(rp_script_game *game, const rp_game *native, rp_game_options *options,
+                            rp_error *error) {
+    size_t count = 0;
+    while (rp_game_spec(native, count))
+        count++;
+    const rp_spec **all =
+        (const rp_spec **)keep(game, (count + game->declaration_count + 1) * sizeof(void *));
+    if (!all)
+        return out_of_memory(error);
+    for (size_t i = 0; i < count; i++)
+        all[i] = rp_game_spec(native, i);
+    for (uint32_t i = 0; i < game->declaration_count; i++)
+        if (game->declarations[i].kind == RP_DECLARED_INVARIANT ||
+            game->declarations[i].kind == RP_DECLARED_METRIC)
+            all[count++] = &game->declarations[i].spec;
+    options->specs = all;
+    return RP_OK;
+}
+
 rp_game *rp_script_game_create(const rp_game_options *options, const rp_script_file *files,
                                rp_error *error) {
     rp_game_options both = options ? *options : (rp_game_options){0};
@@ -132,7 +151,8 @@ rp_game *rp_script_game_create(const rp_game_options *options, const rp_script_f
     else
         out_of_memory(error);
     bool declared = game && !declare(game, native, files, error) &&
-                    !list_descriptors(game, native, &both, error);
+                    !list_descriptors(game, native, &both, error) &&
+                    !list_specs(game, native, &both, error);
     rp_game_destroy(native);
     if (game && !declared)
         release(game);

@@ -8,6 +8,7 @@
 #include <reprise/command.h>
 #include <reprise/script.h>
 #include <reprise/service.h>
+#include <reprise/spec.h>
 #include <reprise/swarm.h>
 
 #include "base/memory.h"
@@ -35,6 +36,9 @@ typedef enum rp_hook_name {
     RP_HOOK_FINISHED,
     RP_HOOK_REPORT,
     RP_HOOK_BOT,
+    RP_HOOK_HOLDS, // These three are the predicates of specs.
+    RP_HOOK_FIRST_TICK,
+    RP_HOOK_MEASURE,
     RP_HOOK_COUNT
 } rp_hook_name;
 
@@ -52,8 +56,11 @@ typedef enum rp_declared {
     RP_DECLARED_INPUT,
     RP_DECLARED_COMMAND,
     RP_DECLARED_SUBSYSTEM,
+    RP_DECLARED_EVENT,
     RP_DECLARED_ACTOR_TYPE, // Those before this one are described by an rp_component.
     RP_DECLARED_SYSTEM,
+    RP_DECLARED_INVARIANT,
+    RP_DECLARED_METRIC,
     RP_DECLARED_GAME,
     RP_DECLARED_KIND_COUNT
 } rp_declared;
@@ -64,6 +71,7 @@ typedef struct rp_declaration {
         rp_component type;
         rp_actor_type actor_type;
         rp_system system;
+        rp_spec spec;
     };
     union {
         rp_command_rules command;

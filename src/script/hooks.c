@@ -7,7 +7,7 @@ const char *const rp_hook_names[RP_HOOK_COUNT] = {
     "awake",    "start",       "on_enable",  "on_disable", "on_destroy", "fixed_update",
     "update",   "late_update", "on_changed", "on_message", "suspend",    "resume",
     "deinit",   "migrate",     "run",        "row",        "load_data",  "setup",
-    "finished", "report",      "bot"};
+    "finished", "report",      "bot",        "holds",      "first_tick", "measure"};
 
 static rp_status run_on_actor(rp_world *world, rp_hook_name hook, void *self, rp_actor actor,
                               const void *argument) {
@@ -143,6 +143,16 @@ static void run_system(rp_job *job) {
     run_row(job, RP_NULL_ACTOR, NULL);
 }
 
+static bool ask_spec(rp_world *world, rp_witness *witness) {
+    const rp_declaration *declaration = (const rp_declaration *)witness->spec;
+    rp_hook_name hook = witness->spec->kind == RP_SPEC_INVARIANT ? RP_HOOK_HOLDS
+                        : witness->spec->kind == RP_SPEC_METRIC  ? RP_HOOK_MEASURE
+                                                                 : RP_HOOK_FIRST_TICK;
+    return rp_vm_run(world, &(rp_vm_call){.hook = hook,
+                                          .declaration = declaration,
+                                          .argument = witness}) == RP_OK;
+}
+
 #define GIVEN(NAME, function) (hooks & RP_HOOK_BIT(NAME) ? (function) : NULL)
 
 static void give_component_hooks(rp_component *type, uint32_t hooks) {
@@ -177,6 +187,9 @@ void rp_give_hooks(rp_declaration *declaration) {
     } else if (declaration->kind == RP_DECLARED_SYSTEM) {
         declaration->system.row = GIVEN(ROW, run_row);
         declaration->system.run = GIVEN(RUN, run_system);
+    } else if (declaration->kind == RP_DECLARED_INVARIANT ||
+               declaration->kind == RP_DECLARED_METRIC) {
+        declaration->spec.holds = ask_spec;
     }
 }
 

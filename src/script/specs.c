@@ -1,7 +1,8 @@
-// Events, and the built-in Predicates of specs.
+// Events, the answers of specs, and the built-in Predicates.
 #include <reprise/event.h>
 #include <reprise/spec.h>
 
+#include "script/call.h"
 #include "script/values.h"
 
 // The value is converted with or without a chronicle, so that an error or the budget cannot tell.
@@ -27,6 +28,33 @@ static int because(lua_State *lua) {
     else
         rp_event_because(vm->world, subject, type);
     return 0;
+}
+
+bool rp_vm_ask_spec(lua_State *lua, const rp_vm_call *call) {
+    rp_witness *witness = (rp_witness *)call->argument;
+    const char *where = call->declaration->where;
+    int first = lua_gettop(lua), whole = 0;
+    lua_call(lua, 0, LUA_MULTRET);
+    if (lua_isnone(lua, first) && call->hook == RP_HOOK_HOLDS)
+        rp_vm_error_at(lua, where, "`holds` returned nothing; end it with `return true`");
+    if (lua_isnoneornil(lua, first) && call->hook == RP_HOOK_MEASURE)
+        return false;
+    if (call->hook == RP_HOOK_MEASURE) {
+        witness->value =
+            lua_type(lua, first) == LUA_TNUMBER ? lua_tointegerx(lua, first, &whole) : 0;
+        if (!whole)
+            rp_vm_error_at(lua, where, "`measure` must return an integer or nil, not %s",
+                           rp_vm_describe(lua, first));
+        return true;
+    }
+    for (int i = first + 1; i <= lua_gettop(lua); i++) {
+        if (lua_type(lua, i) == LUA_TSTRING)
+            rp_refute(witness, RP_NULL_ACTOR, "%s", lua_tostring(lua, i));
+        else
+            rp_witness_add(witness,
+                           lua_islightuserdata(lua, i) ? rp_vm_to_actor(lua, i) : RP_NULL_ACTOR);
+    }
+    return lua_toboolean(lua, first);
 }
 
 static rp_world *check_asker(lua_State *lua) {

@@ -62,7 +62,7 @@ static int open_api(lua_State *lua) {
         rp_vm_open_declarators, rp_vm_open_fields, rp_vm_open_vectors,    rp_vm_open_proxies,
         rp_vm_open_actor,       rp_vm_open_actors, rp_vm_open_world,      rp_vm_open_signals,
         rp_vm_open_spatial,     rp_vm_open_swarms, rp_vm_open_subsystems, rp_vm_open_random,
-        rp_vm_open_lists};
+        rp_vm_open_specs,       rp_vm_open_lists};
     rp_vm *vm = rp_vm_of(lua);
     vm->declared = new_table(lua);
     vm->modules = new_table(lua);

@@ -108,6 +108,7 @@ void rp_vm_open_spatial(lua_State *lua);
 void rp_vm_open_swarms(lua_State *lua);
 void rp_vm_open_subsystems(lua_State *lua);
 void rp_vm_open_random(lua_State *lua);
+void rp_vm_open_specs(lua_State *lua);
 
 // An rp_sandbox's `draw`.
 uint64_t rp_vm_draw(rp_sandbox *sandbox);

@@ -1,5 +1,4 @@
--- The arena of examples/roguelike, in Lua alone: its types, its start, and the referee who watches
--- each turn without taking part.
+-- The arena of examples/roguelike, in Lua alone: its types, its start, and its specs.
 local squares = require "squares"
 local xxh64 = require "xxh64"
 
@@ -26,33 +25,37 @@ Resource {
     },
 }
 
--- What has happened so far. The rules never read it.
-Resource {
-    name = "record",
-    state = {
-        damaged_events = Field.uint32,
-        slain_events = Field.uint32,
-        turns_survived = Field.optional { of = Field.uint64 },
-    },
-}
+Event { name = "moved", fields = { x = Field.int32, y = Field.int32 } }
+Event { name = "struck", fields = { by = Field.actor, attack = Field.int32 } }
+Event { name = "damaged", fields = { loss = Field.int32, hp = Field.int32 } }
+Event { name = "slain" }
 
--- Runs in the late phase, when the turn's commands have committed.
-local referee = System { name = "referee", reads = { "arena", "square", "fighter" }, writes = { "record" } }
+local no_stacking = Invariant { name = "no_stacking" }
 
-function referee.run()
+function no_stacking.holds()
     local occupied = {}
-    for _, square in Actors.each("square") do
-        if not squares.claim(occupied, square) then
-            error(("no_stacking: two units stand on (%d, %d)"):format(square.x, square.y))
+    for unit, square in Actors.each("square") do
+        local first = squares.claim(occupied, square, unit)
+        if first then
+            return false, ("both stand on (%d, %d)"):format(square.x, square.y), first, unit
         end
     end
-
-    -- A fallen hero is removed in the next turn, so this holds at most once.
-    local hero = Resources.arena.hero
-    if hero.alive and hero.fighter.hp <= 0 then
-        Resources.record.state.turns_survived = Tick.number
-    end
+    return true
 end
+
+---@return integer? hp Nil once the hero has been removed.
+local function hero_hp()
+    local hero = Resources.arena.hero
+    return hero and hero.alive and hero.fighter.hp or nil
+end
+
+-- A fallen hero is removed only in the next turn.
+Metric {
+    name = "turns_survived",
+    first_tick = function()
+        return (hero_hp() or 1) <= 0
+    end,
+}
 
 ---The remainder of a number whose top bit is no sign.
 ---@param value integer
@@ -62,7 +65,7 @@ local function unsigned_remainder(value, divisor)
     return ((value >> 1) % divisor * 2 + (value & 1)) % divisor
 end
 
-local game = Game { update = { "seek", "melee", "death" }, late_update = { "referee" }, integer_only = true }
+local game = Game { update = { "seek", "melee", "death" }, integer_only = true }
 
 -- The scene has placed the hero. The monsters start on the top and bottom rows.
 function game.setup()
@@ -70,7 +73,7 @@ function game.setup()
     while placed < 3 + unsigned_remainder(Tick.seed, 3) do
         local hash = xxh64(attempt, Tick.seed)
         local square = { x = unsigned_remainder(hash, 13) - 6, y = hash >> 32 & 1 == 1 and 6 or -6 }
-        if squares.claim(taken, square) then
+        if not squares.claim(taken, square, true) then
             placed = placed + 1
             Actors.spawn("unit", { square = square, fighter = { number = placed } })
         end
@@ -79,13 +82,7 @@ function game.setup()
 end
 
 function game.report()
-    local record, hero = Resources.record.state, Resources.arena.hero
-    if record.turns_survived then
-        print(("The hero fell in turn %d."):format(record.turns_survived))
-    elseif hero.alive then
-        print(("The hero stands with %d hp."):format(hero.fighter.hp))
-    end
-    local monsters = Actors.count("fighter") - (hero.alive and 1 or 0)
-    print(("Monsters left: %d. Damaged events: %d. Slain events: %d."):format(
-        monsters, record.damaged_events, record.slain_events))
+    local hp = hero_hp()
+    print(hp and hp > 0 and ("The hero stands with %d hp."):format(hp) or "The hero has fallen.")
+    print(("Monsters left: %d."):format(Actors.count("fighter") - (hp and 1 or 0)))
 end

@@ -12,12 +12,13 @@ local seek = System { name = "seek", reads = { "arena", "square", "fighter" } }
 
 function seek.run()
     local arena = Resources.arena
-    if not arena.hero.alive then
+    local hero = arena.hero
+    if not hero or not hero.alive then
         return
     end
-    local goal, held = arena.hero.square, {}
-    for _, square in Actors.each("square") do
-        squares.claim(held, square)
+    local goal, held = hero.square, {}
+    for unit, square in Actors.each("square") do
+        squares.claim(held, square, unit)
     end
 
     -- The hero is at no distance from the goal, and so stays put.
@@ -27,37 +28,42 @@ function seek.run()
                 x = square.x + sign(goal.x - square.x),
                 y = square.y + sign(goal.y - square.y),
             }
-            if arena.ignore_held_squares or squares.claim(held, wanted) then
+            if arena.ignore_held_squares or not squares.claim(held, wanted, unit) then
                 Actors.put(unit, "square", wanted)
+                Events.note(unit, "moved", wanted)
             end
         end
     end
 end
 
-local melee = System { name = "melee", reads = { "square", "fighter" }, writes = { "record" } }
+local melee = System { name = "melee", reads = { "square", "fighter" } }
 
 function melee.run()
-    local record = Resources.record.state
     for unit, square, fighter in Actors.each("square", "fighter") do
         local loss = 0
-        for _, place, rival in Actors.each("square", "fighter") do
-            if rival.team ~= fighter.team and rival.hp > 0 and squares.distance(square, place) == 1 then
+        for other, place, rival in Actors.each("square", "fighter") do
+            local fights = fighter.hp > 0 and rival.hp > 0 and rival.team ~= fighter.team
+            if fights and squares.distance(square, place) == 1 then
                 loss = loss + rival.attack
+                Events.note(unit, "struck", { by = other, attack = rival.attack })
+                Events.because(other, "moved")
             end
         end
-        if fighter.hp > 0 and loss > 0 then
+        if loss > 0 then
             Actors.set(unit, "fighter", { hp = fighter.hp - loss })
-            record.damaged_events = record.damaged_events + 1
+            Events.note(unit, "damaged", { loss = loss, hp = fighter.hp - loss })
+            Events.because(unit, "struck")
+            Events.because(unit, "damaged")
         end
     end
 end
 
-local death = System { name = "death", reads = { "fighter" }, writes = { "record" } }
+local death = System { name = "death", reads = { "fighter" } }
 
 function death.row(unit)
     if unit.fighter.hp <= 0 then
-        local record = Resources.record.state
-        record.slain_events = record.slain_events + 1
         Actors.despawn(unit)
+        Events.note(unit, "slain")
+        Events.because(unit, "damaged")
     end
 end

@@ -10,15 +10,17 @@ function squares.distance(a, b)
     return math.max(math.abs(a.x - b.x), math.abs(a.y - b.y))
 end
 
----Adds a square to a set. Returns false if it was there already.
----@param set table<integer, true>
+---Gives a square to `claimant`, unless another has it. Returns that other.
+---@generic T
+---@param claims table<integer, T>
 ---@param square Square
----@return boolean
-function squares.claim(set, square)
+---@param claimant T
+---@return T?
+function squares.claim(claims, square, claimant)
     local key = (square.x << 32) + square.y
-    local free = not set[key]
-    set[key] = true
-    return free
+    local other = claims[key]
+    claims[key] = other or claimant
+    return other
 end
 
 return squares

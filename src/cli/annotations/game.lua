@@ -7,6 +7,7 @@
 ---@alias rp.SwarmName string
 ---@alias rp.MessageName string
 ---@alias rp.CueName string
+---@alias rp.EventName string
 ---@alias rp.CommandName string
 ---@alias rp.ActorTypeName string
 ---@alias rp.SystemName string

@@ -304,6 +304,15 @@ Field = {}
 ---@field row? fun(actor: Actor, dt: number) # Runs for each matching actor.
 ---@field run? fun(dt: number) # Runs once.
 
+---@class rp.Invariant
+---@field name string
+---@field holds? fun(): boolean?, string?, ...: Actor # If it does not hold, also why and for whom.
+
+---@class rp.Metric
+---@field name string
+---@field first_tick? fun(): boolean? # The metric is the first tick after which this holds.
+---@field measure? fun(): integer? # Runs at the end. Nil means "never".
+
 ---@class rp.Game
 ---@field fixed_update? (rp.SystemName|"sync")[]
 ---@field update? (rp.SystemName|"sync")[]
@@ -334,10 +343,25 @@ function Resource(declaration) end
 ---@return rp.SavedData
 function Message(declaration) end
 
----Declares an event for the host to present.
+---Declares a signal for the host to present.
 ---@param declaration rp.Data
 ---@return rp.Data
 function Cue(declaration) end
+
+---Declares what `Events` can note.
+---@param declaration rp.Data
+---@return rp.Data
+function Event(declaration) end
+
+---Declares what must hold after every tick.
+---@param declaration rp.Invariant
+---@return rp.Invariant
+function Invariant(declaration) end
+
+---Declares an integer that is measured in each run.
+---@param declaration rp.Metric
+---@return rp.Metric
+function Metric(declaration) end
 
 ---Declares what each player gives in each tick.
 ---@param declaration rp.SavedData
@@ -640,6 +664,47 @@ Cues = {}
 ---@param values? table
 ---@param key? rp.Key # By default the running actor.
 function Cues.emit(name, values, key) end
+
+---@class rp.Events
+Events = {}
+
+---@param subject Actor?
+---@param name rp.EventName
+---@param values? table
+function Events.note(subject, name, values) end
+
+---Gives the event just noted its causes: the latest tick's events of this name about the subject.
+---@param subject Actor?
+---@param name rp.EventName
+function Events.because(subject, name) end
+
+---Each returns whether it holds, and if not, why and for whom.
+---@class rp.Predicates
+Predicates = {}
+
+---@return boolean, string?, Actor?
+function Predicates.all_in_range() end
+
+---@param name rp.ComponentName|rp.ResourceName
+---@param path string
+---@param least number
+---@param most number
+---@return boolean, string?, Actor?
+function Predicates.all_within(name, path, least, most) end
+
+---@param name rp.ComponentName?
+---@param low vec3|table
+---@param high vec3|table
+---@return boolean, string?, Actor?
+function Predicates.all_inside(name, low, high) end
+
+---@param id string
+---@return boolean, string?
+function Predicates.id_alive(id) end
+
+---@param name? rp.ComponentName|rp.ResourceName
+---@return boolean, string?, Actor?
+function Predicates.references_alive(name) end
 
 ---@class rp.CommandResult
 ---@field command rp.CommandName
