@@ -10,19 +10,13 @@
 // A wrong id must not cost a comparison with each of a million actors.
 enum { MOST_COMPARED_IDS = 100000 };
 
-typedef struct id_search {
-    rp_world *world;
-    size_t compared;
-    rp_actor_text rooms[2]; // One for the best id so far, and one for the next.
-} id_search;
-
-static bool find_actor(void *context, const char *id, rp_actor *actor) {
-    *actor = rp_find(((id_search *)context)->world, id);
+bool rp_id_search_find(void *context, const char *id, rp_actor *actor) {
+    *actor = rp_find(((rp_id_search *)context)->world, id);
     return !rp_actor_is_null(*actor);
 }
 
-static const char *suggest_id(void *context, const char *id) {
-    id_search *search = context;
+const char *rp_id_search_suggest(void *context, const char *id) {
+    rp_id_search *search = context;
     rp_nearest nearest = {.wanted = id};
     for (rp_actor actor = rp_find_next(search->world, RP_NULL_ACTOR); !rp_actor_is_null(actor);
          actor = rp_find_next(search->world, actor)) {
@@ -49,13 +43,13 @@ static rp_status refuse_name(rp_world *world, const char *name) {
 static rp_status read_arguments(rp_world *world, const rp_component *command, const char *text,
                                 void *value) {
     rp_json_document document;
-    id_search search = {.world = world};
+    rp_id_search search = {.world = world};
     rp_value_reader reader = {.document = &document,
                               .world = world,
                               .subject = {"command", command->name},
                               .source = "JSON",
-                              .find_actor = find_actor,
-                              .suggest = suggest_id,
+                              .find_actor = rp_id_search_find,
+                              .suggest = rp_id_search_suggest,
                               .context = &search};
     rp_json_parse(&document, rp_world_allocator(world), text, strlen(text), "arguments");
     if (document.root && document.root->kind != RP_JSON_NULL) {

@@ -8,7 +8,7 @@
 #include "content/json_writer.h"
 #include "schema/shape.h"
 
-#include <reprise/game.h>
+#include <reprise/actor.h>
 
 // What a message is about, such as `component "spin"`. The name may be null.
 typedef struct rp_subject {
@@ -35,6 +35,20 @@ typedef struct rp_value_reader {
 // Patches the authored fields of `value` with what `json` gives, and complains of all that is wrong
 // with it. With a null `value` it only complains, and leaves the world alone.
 void rp_value_read(rp_value_reader *reader, const rp_json *json, const rp_type *type, void *value);
+
+// The same for one field of the subject, which messages call by the field's name.
+void rp_value_read_field(rp_value_reader *reader, const rp_json *json, const rp_field *field,
+                         void *value);
+
+// A reader's `context`, `find_actor` and `suggest` for the living actors of a world.
+typedef struct rp_id_search {
+    rp_world *world;
+    size_t compared;
+    rp_actor_text rooms[2]; // One for the best id so far, and one for the next.
+} rp_id_search;
+
+bool rp_id_search_find(void *context, const char *id, rp_actor *actor);
+const char *rp_id_search_suggest(void *context, const char *id);
 
 // Complains at `offset`, after the reader's owner.
 void rp_value_complain(rp_value_reader *reader, uint32_t offset, const char *format, ...)

@@ -432,3 +432,10 @@ void rp_value_read(rp_value_reader *reader, const rp_json *json, const rp_type *
     static const rp_meta none = {0};
     read_value(reader, json, &(target){.meta = &none, .type = type, .bytes = value});
 }
+
+void rp_value_read_field(rp_value_reader *reader, const rp_json *json, const rp_field *field,
+                         void *value) {
+    const target whole = {0};
+    read_value(reader, json,
+               &(target){&whole, field, &field->meta, NOT_AN_ELEMENT, field->type, value});
+}
