@@ -15,6 +15,7 @@
 #include <reprise/cue.h>
 #include <reprise/detail/arithmetic.h>
 #include <reprise/diff.h>
+#include <reprise/drive.h>
 #include <reprise/event.h>
 #include <reprise/field.h>
 #include <reprise/fixed.h>

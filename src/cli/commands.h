@@ -13,6 +13,7 @@ enum {
 extern const rp_subcommand rp_build_command;
 extern const rp_subcommand rp_check_command;
 extern const rp_subcommand rp_diff_command;
+extern const rp_subcommand rp_drive_command;
 extern const rp_subcommand rp_new_command;
 extern const rp_subcommand rp_replay_command;
 extern const rp_subcommand rp_run_command;
