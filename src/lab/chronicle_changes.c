@@ -199,7 +199,7 @@ static const rp_type *leaf_at(const rp_shape *shape, size_t offset) {
 }
 
 // A dead actor keeps its id here, and a string that the world has since reclaimed its text.
-static void spell(rp_chronicle *chronicle, const rp_type *type, const char *value, bool earlier,
+static bool spell(rp_chronicle *chronicle, const rp_type *type, const char *value, bool earlier,
                   char *text, size_t capacity) {
     rp_json_writer json = {.allocator = rp_memory_of(chronicle->world)};
     const char *kept = NULL;
@@ -213,6 +213,7 @@ static void spell(rp_chronicle *chronicle, const rp_type *type, const char *valu
         rp_value_write(&(rp_value_writer){&json, chronicle->world, true}, type, value, NULL);
     snprintf(text, capacity, "%.*s", (int)json.text.size, json.text.size ? json.text.bytes : "");
     rp_buffer_release(json.allocator, &json.text);
+    return json.status == RP_OK;
 }
 
 static rp_status find_change(rp_chronicle *chronicle, const rp_component_info *info, uint32_t slot,
@@ -246,11 +247,11 @@ static rp_status find_change(rp_chronicle *chronicle, const rp_component_info *i
         return RP_OK;
     }
     rp_append_path(&info->shape, leaf, NULL, change->field, sizeof change->field);
-    spell(chronicle, type, past->earlier + whole + leaf, true, change->values[0],
-          sizeof change->values[0]);
-    spell(chronicle, type, past->values + whole + leaf, false, change->values[1],
-          sizeof change->values[1]);
-    return RP_OK;
+    bool spelt = spell(chronicle, type, past->earlier + whole + leaf, true, change->values[0],
+                       sizeof change->values[0]) &&
+                 spell(chronicle, type, past->values + whole + leaf, false, change->values[1],
+                       sizeof change->values[1]);
+    return spelt ? RP_OK : rp_out_of_memory(world);
 }
 
 rp_status rp_find_change(rp_world *world, rp_actor actor, const char *component, const char *path,
