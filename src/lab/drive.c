@@ -1,6 +1,7 @@
 // From a request's text to its answer's: the checks that all requests share, and the envelope.
 #include "lab/drive.h"
 
+#include "content/number.h"
 #include "content/unicode.h"
 #include "world/calls.h"
 
@@ -133,7 +134,9 @@ static const rp_request_type *find_type(rp_request *request) {
 }
 
 static bool is_id(const rp_json *id) {
-    return id && id->text && id->size <= MAX_ID_BYTES;
+    int64_t number;
+    return id && (id->kind == RP_JSON_STRING ? id->size <= MAX_ID_BYTES
+                                             : rp_json_integer(id, INT64_MIN, INT64_MAX, &number));
 }
 
 // The version comes first, since a later one may have requests and members that this one lacks.
@@ -145,7 +148,7 @@ static void carry_out(rp_request *request) {
                           RP_DRIVE_PROTOCOL);
     else if (id && !is_id(id))
         rp_request_refuse(request, RP_CODE_BAD_REQUEST, id,
-                          "\"id\" must be a number or a text of at most %d bytes, not %s",
+                          "\"id\" must be a whole number or a text of at most %d bytes, not %s",
                           MAX_ID_BYTES, rp_json_describe(id).text);
     const rp_request_type *type = rp_request_refused(request) ? NULL : find_type(request);
     if (!type || !check_members(request, type))
@@ -163,11 +166,11 @@ static void begin_answer(rp_request *request, bool ok) {
     answer->text.size = 0;
     rp_json_open(answer, '{', true);
     const rp_json *id = rp_request_member(request, "id");
-    if (is_id(id)) {
-        char text[MAX_ID_BYTES + 1] = "";
-        memcpy(text, id->text, id->size);
-        (id->kind == RP_JSON_STRING ? rp_answer_text : rp_answer_literal)(answer, "id", text);
-    }
+    int64_t number;
+    if (is_id(id) && id->kind == RP_JSON_STRING)
+        rp_answer_text(answer, "id", id->text);
+    else if (rp_json_integer(id, INT64_MIN, INT64_MAX, &number) && is_id(id))
+        rp_answer_literal(answer, "id", rp_format_signed(number).text);
     rp_answer_flag(answer, "ok", ok);
 }
 

@@ -100,6 +100,18 @@ static bool may_set(rp_request *request, const rp_accessor *part, const rp_spot 
                              "\"%s.%s\" %s", part->component->name, part->path, obstacle);
 }
 
+// A part of a vector has the vector's range.
+static rp_meta meta_of(const rp_address *address) {
+    rp_accessor outer = address->part;
+    char path[sizeof outer.path];
+    char *dot = strrchr(memcpy(path, outer.path, sizeof path), '.');
+    if (dot)
+        *dot = '\0';
+    bool in_vector = dot && !rp_shape_bind(address->shape, "", path, &outer, NULL) &&
+                     outer.type->kind == RP_KIND_VECTOR;
+    return (in_vector ? outer.field : address->part.field)->meta;
+}
+
 static rp_status store(rp_world *world, const rp_address *address, const char *value) {
     const rp_accessor *part = &address->part;
     size_t size = part->type->size;
@@ -129,7 +141,7 @@ static void run_set(rp_request *request) {
     rp_field described = {.name = part->path, .type = part->type};
     const rp_field *field = *part->path ? &described : NULL;
     if (field)
-        described.meta = part->field->meta;
+        described.meta = meta_of(&address);
     if (!rp_request_read(request, json, part->component, field, NULL))
         return;
     size_t size = part->type->size;

@@ -1,6 +1,7 @@
 // The requests that play the game: input, command, step and status.
 #include "lab/drive.h"
 
+#include <reprise/bot.h>
 #include <reprise/command.h>
 #include <reprise/cue.h>
 #include <reprise/snapshot.h>
@@ -137,11 +138,29 @@ typedef struct passage {
     bool finished;
 } passage;
 
+typedef rp_status bot_turn(rp_world *world);
+
+// Null for none, and with a refusal. The names are those of the tool's --bot.
+static bot_turn *choose_bot(rp_request *request) {
+    const rp_json *name = rp_request_member(request, "bot");
+    if (!name || strcmp(name->text, "none") == 0)
+        return NULL;
+    if (strcmp(name->text, "random") == 0)
+        return rp_world_run_random_bots;
+    if (strcmp(name->text, "game") != 0)
+        rp_request_refuse(request, RP_CODE_BAD_REQUEST, name,
+                          "\"bot\" must be \"game\", \"random\" or \"none\", not %s",
+                          rp_json_describe(name).text);
+    else if (!request->world->game->rules.bot)
+        rp_request_refuse(request, RP_CODE_NOT_FOUND, name, "the game has no bot; try \"random\"");
+    return rp_request_refused(request) ? NULL : rp_world_run_bots;
+}
+
 // Returns whether another tick may follow.
-static bool run_tick(rp_request *request, passage *so_far, bool bots) {
+static bool run_tick(rp_request *request, passage *so_far, bot_turn *bot) {
     rp_world *world = request->world;
     uint64_t steps = world->step_count;
-    rp_status status = bots ? rp_world_run_bots(world) : RP_OK;
+    rp_status status = bot ? bot(world) : RP_OK;
     if (!status)
         status = rp_world_step(world);
     if (steps != world->step_count)
@@ -171,16 +190,17 @@ static void run_step(rp_request *request) {
                           fault_of(request->world));
         return;
     }
+    bot_turn *bot = choose_bot(request);
     // A tick that runs again after a restore then reports its cues again.
-    if (!rp_request_check(request, rp_drive_listen(drive, request->world)))
+    if (rp_request_refused(request) ||
+        !rp_request_check(request, rp_drive_listen(drive, request->world)))
         return;
     passage so_far = {.results.allocator = drive->allocator, .cues.allocator = drive->allocator};
     rp_json_open(&so_far.results, '[', true);
     rp_json_open(&so_far.cues, '[', true);
     drive->cues = &so_far.cues;
-    bool bots = rp_request_flag(request, "bots");
     for (int64_t left = rp_request_number(request, "ticks", 1); left; left--)
-        if (!run_tick(request, &so_far, bots))
+        if (!run_tick(request, &so_far, bot))
             break;
     drive->cues = NULL;
     write_status(request, so_far.finished);
@@ -203,7 +223,7 @@ const rp_request_type rp_command_request = {
 const rp_request_type rp_step_request = {
     "step", run_step,
     (const rp_member[]){{"ticks", RP_MEMBER_NUMBER, .least = 1, .most = MAX_TICKS},
-                        {"bots", .kind = RP_MEMBER_FLAG},
+                        {"bot", .kind = RP_MEMBER_TEXT},
                         {0}}};
 
 const rp_request_type rp_status_request = {"status", rp_answer_status, NULL};
