@@ -43,6 +43,25 @@ static void write_replay(rp_world *world, const char *path, uint64_t keyframe_ti
     insist(rp_record_end(world) == RP_OK, path);
 }
 
+static const char requests[] =
+    "{\"request\": \"schema\", \"id\": 1, \"protocol\": 1}\n"
+    "{\"request\": \"chronicle\", \"on\": true}\n"
+    "{\"request\": \"snapshot\"}\n"
+    "{\"request\": \"fork\"}\n"
+    "{\"request\": \"input\", \"player\": 1, \"value\": {\"turn\": 2}}\n"
+    "{\"request\": \"command\", \"command\": \"pay\", \"arguments\": {\"ship\": \"ship\"}}\n"
+    "{\"request\": \"step\", \"ticks\": 2, \"bot\": \"random\"}\n"
+    "{\"request\": \"query\", \"with\": [\"hull\"], \"read\": [\"cargo\"], \"limit\": 2}\n"
+    "{\"request\": \"get\", \"actor\": \"ship\", \"world\": 1}\n"
+    "{\"request\": \"set\", \"actor\": \"ship\", \"component\": \"cargo\", "
+    "\"field\": \"wares.items[0]\", \"value\": {\"label\": \"tea\"}}\n"
+    "{\"request\": \"set\", \"resource\": \"harbour\", \"value\": {\"title\": \"Bergen\"}}\n"
+    "{\"request\": \"why\", \"resource\": \"harbour\", \"field\": \"state.dues\"}\n"
+    "{\"request\": \"why\", \"event\": \"pay\"}\n"
+    "{\"request\": \"diff\", \"other_world\": 1}\n"
+    "{\"request\": \"restore\", \"snapshot\": 1}\n"
+    "{\"request\": \"release\", \"world\": 1}\n";
+
 int main(void) {
     rp_world *world = harbour_create(NULL);
     write_archives(world, "empty", NULL);
@@ -61,6 +80,7 @@ int main(void) {
     harbour_add_scenes(world);
     write_archives(world, "scenes", "fleet");
     write_seed("scene/harbour", harbour_scene, strlen(harbour_scene));
+    write_seed("drive/tour", requests, strlen(requests));
     rp_world_destroy(world);
     return 0;
 }
