@@ -9,10 +9,11 @@ install(EXPORT RepriseCore NAMESPACE Reprise:: DESTINATION ${package_folder})
 set(pc_libraries -lreprise_core)
 set(pc_requires "")
 if(REPRISE_CONTENT)
-    install(TARGETS reprise_content reprise_lab reprise_script reprise EXPORT RepriseContent)
+    install(TARGETS reprise_content reprise_lab reprise_script reprise_engine reprise
+        EXPORT RepriseContent)
     install(EXPORT RepriseContent NAMESPACE Reprise:: DESTINATION ${package_folder})
     install(DIRECTORY src/cli/annotations/ DESTINATION ${CMAKE_INSTALL_DATADIR}/reprise/lua)
-    list(PREPEND pc_libraries -lreprise_script -lreprise_lab -lreprise_content)
+    list(PREPEND pc_libraries -lreprise_engine -lreprise_script -lreprise_lab -lreprise_content)
     set(pc_requires "jansson libzstd libzip")
 endif()
 

@@ -118,6 +118,20 @@ RP_API rp_data rp_job_data_find(rp_job *job, const char *path);
 /// Takes the data out of the world. Allowed where loading is; RP_NOT_PRESENT if there is none.
 RP_API rp_status rp_data_unload(rp_world *world, const char *path);
 
+/// Loads the data assets that fields with a `load` refer to: in the world, in its definitions and
+/// in the game's defaults. Those that the world has are loaded `again` only if asked. It stops at
+/// the first failure, and names the actor. The tool calls it after the first scene, and after
+/// `setup`.
+RP_API rp_status rp_data_load_referenced(rp_world *world, bool again);
+
+/// These two are for a `load` that converts a file, and are allowed where loading is. The first
+/// reads a file as loading would, but keeps nothing. `*bytes` is followed by a zero byte, and is
+/// given back with `rp_release(rp_world_allocator(world), *bytes, *size_bytes + 1)`.
+RP_API rp_status rp_data_read_file(rp_world *world, const char *path, void **bytes,
+                                   size_t *size_bytes);
+RP_API rp_status rp_data_store(rp_world *world, const char *path, const void *bytes,
+                               size_t size_bytes);
+
 /// Runs the `load_data` of the game's rules, if it has one, and returns its status. A host calls
 /// this before it loads the first scene, and again when a file or a struct may have changed.
 RP_API rp_status rp_data_refresh(rp_world *world);

@@ -75,8 +75,8 @@
 // ---- Definitions. `.name` defaults to the C name. For the sake of saves, those that take
 // `.defaults` also take `.was`, and all of those but actor types `.version` and `.migrate`.
 
-/// Options: .name, .defaults, .required, .runtime_only, .can_disable, .always, .subscribes and the
-/// hooks of rp_component, each taking a `T *self`.
+/// Options: .name, .defaults, .required, .runtime_only, .can_disable, .always, .subscribes,
+/// .companions and the hooks of rp_component, each taking a `T *self`.
 #define RP_DEFINE_COMPONENT(...)                                                                   \
     RP__DEFINE_COMPONENT(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 

@@ -13,6 +13,8 @@ typedef struct rp_game rp_game;
 typedef struct rp_world rp_world;
 typedef struct rp_job rp_job;
 typedef struct rp_message rp_message;
+typedef struct rp_collision rp_collision;
+typedef struct rp_animation_event rp_animation_event;
 typedef struct rp_transform rp_transform;
 /// An actor's entry in the scene that is being loaded. See scene.h.
 typedef struct rp_scene_view rp_scene_view;
@@ -100,6 +102,16 @@ typedef struct rp_component {
     /// while a file is checked, so it must change nothing but `self`.
     rp_status (*scene_read)(void *self, const rp_world *world, rp_scene_value value);
     void (*scene_write)(const void *self, const rp_world *world, rp_scene_writer *writer);
+
+    /// See hooks.h.
+    void (*on_collision)(void *self, rp_world *world, rp_actor actor,
+                         const rp_collision *collision);
+    void (*on_animation_event)(void *self, rp_world *world, rp_actor actor,
+                               const rp_animation_event *event);
+
+    /// Types that every game with this one gets too, such as its subsystem. Ends with null.
+    const struct rp_component *const *companions;
+    bool built_in; ///< It is not the game's own, so `integer_only` does not apply.
 
     // The macros fill these in for speed. Leave them zero.
     rp__tile_hook *tile_hooks_[3];
@@ -218,6 +230,9 @@ typedef struct rp_game_options {
     rp_allocator allocator;
     const struct rp_binding *binding;   ///< See binding.h.
     const struct rp_spec *const *specs; ///< More specs. Ends with null.
+    /// Types that are added unless the game has given one's name, or a companion's, to its own.
+    /// Ends with null.
+    const rp_component *const *offered;
 } rp_game_options;
 
 /// Checks the declarations and makes a game of them, with every component that they mention.

@@ -16,10 +16,12 @@
 #include <reprise/detail/arithmetic.h>
 #include <reprise/diff.h>
 #include <reprise/drive.h>
+#include <reprise/engine.h>
 #include <reprise/event.h>
 #include <reprise/field.h>
 #include <reprise/fixed.h>
 #include <reprise/game.h>
+#include <reprise/hooks.h>
 #include <reprise/job.h>
 #include <reprise/math.h>
 #include <reprise/message.h>

@@ -45,6 +45,8 @@ typedef enum rp_kind {
     RP_KIND_NATIVE    ///< A pointer or foreign handle, which Reprise never reads or copies.
 } rp_kind;
 
+struct rp_world;
+
 /// What a declaration can say about a field beside its type and name.
 typedef struct rp_meta {
     char reserved_; ///< Lets the macros pass an empty list of options.
@@ -59,6 +61,8 @@ typedef struct rp_meta {
     bool read_only;   ///< Shown in an inspector, but not editable there.
     bool transient;   ///< Not in scene files and not replicated.
     bool unhashed;    ///< Cosmetic: left out of the hash, so the simulation must not depend on it.
+    /// For an asset that is data, how to load it: rp_data_load_bytes, say. See asset.h.
+    rp_status (*load)(struct rp_world *world, const char *path);
 } rp_meta;
 
 typedef struct rp_type rp_type;

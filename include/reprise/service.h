@@ -14,6 +14,7 @@ typedef struct rp_verb {
     const rp_type *arguments, *results; ///< Each is a struct, or null for none.
     /// `results` is zero beforehand. A failure is explained with rp_world_fail.
     rp_status (*call)(void *self, rp_world *world, const void *arguments, void *results);
+    const void *defaults; ///< Of the arguments that are left out. Null means zero.
 } rp_verb;
 
 /// What a declaration with RP_STORAGE_SUBSYSTEM has in place of a type.
@@ -36,6 +37,8 @@ typedef struct rp_subsystem_rules {
     /// only read the world.
     void (*release)(void *self, rp_world *world);
     const rp_verb *verbs; ///< Ends with an entry whose name is null.
+    /// Runs after the update systems and the swarms, where `update` runs at the end of the tick.
+    void (*mid_update)(void *self, rp_world *world, const rp_tick *tick);
 } rp_subsystem_rules;
 
 /// The subsystem, which is created if it does not exist. Null, with an error, if it declines the

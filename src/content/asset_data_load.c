@@ -213,6 +213,35 @@ rp_status rp_data_load_bytes(rp_world *world, const char *path) {
     return load_data(world, NULL, path);
 }
 
+rp_status rp_data_read_file(rp_world *world, const char *path, void **bytes, size_t *size_bytes) {
+    rp_asset_path room;
+    rp_buffer file = {0};
+    *bytes = NULL;
+    *size_bytes = 0;
+    rp_status status = rp_check_changeable(world, "load a data asset");
+    if (status || (status = rp_asset_read_now(world, rp_asset_path_spell(&room, path), &file)))
+        return status;
+    if ((*bytes = rp_allocate(rp_memory_of(world), file.size + 1)))
+        memcpy(*bytes, file.bytes, *size_bytes = file.size);
+    rp_buffer_release(&world->options.assets->options.allocator, &file);
+    return *bytes ? RP_OK : rp_out_of_memory(world);
+}
+
+rp_status rp_data_store(rp_world *world, const char *path, const void *bytes, size_t size_bytes) {
+    rp_asset_path room;
+    loader load = {.world = world, .path = rp_asset_path_spell(&room, path)};
+    rp_status status = rp_check_changeable(world, "load a data asset");
+    if (!status && (!*load.path || !bytes || rp_asset_path_parse(&(rp_asset_path){0}, load.path)))
+        status = rp_world_fail(world, RP_INVALID_ARGUMENT,
+                               "a data asset needs bytes, and a path inside the project");
+    if (!status)
+        status = read_raw(&load, &(rp_buffer){(char *)bytes, size_bytes, size_bytes});
+    if (!status)
+        status = commit(&load);
+    rp_buffer_release(rp_memory_of(world), &load.blob);
+    return status;
+}
+
 rp_status rp_data_unload(rp_world *world, const char *path) {
     rp_asset_path room;
     loader load = {.world = world, .path = rp_asset_path_spell(&room, path)};

@@ -6,6 +6,8 @@
 #include "project/library.h"
 #include "project/symbols.h"
 
+#include <reprise/declare.h>
+#include <reprise/engine.h>
 #include <reprise/script.h>
 
 #include <dlfcn.h>
@@ -25,7 +27,8 @@ rp_status rp_game_open(const rp_project *project, rp_loaded_game *loaded, rp_err
     if (loaded->build.module &&
         (rp_library_check(loaded->build.module, error) || open_library(loaded, &module, error)))
         return error->status;
-    loaded->game = rp_script_game_load(&(rp_game_options){.module = module}, project->root, error);
+    loaded->game = rp_script_game_load(
+        &(rp_game_options){.module = module, .offered = RP_BUILT_INS}, project->root, error);
     return loaded->game ? RP_OK : error->status;
 }
 

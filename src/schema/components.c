@@ -35,7 +35,8 @@ static const char *flaw_of(const rp_component_info *info) {
         return "has a storage kind that a game cannot use";
     if (!rp_is_on_actors(storage) &&
         (info->has_lifecycle || type->fixed_update || type->update || type->late_update ||
-         type->on_message || has_parallel_hook(type) || type->required || type->can_disable))
+         type->on_message || type->on_collision || type->on_animation_event ||
+         has_parallel_hook(type) || type->required || type->can_disable))
         return "can have no hooks or requirements of the kind that a component has";
     if (!info->size && (storage == RP_STORAGE_RESOURCE || storage == RP_STORAGE_INPUT ||
                         storage == RP_STORAGE_SWARM))
@@ -69,9 +70,8 @@ static rp_status check(rp_builder *builder, const rp_component_info *info) {
                 "was called \"%s\", which is another type's name now, so a save could mean either",
                 game->components[id].descriptor->name);
     // Cues and events are no part of the simulation.
-    if (field && game->rules.integer_only && info->id != game->transform_id &&
-        info->id != game->spatial_id && info->storage != RP_STORAGE_CUE &&
-        info->storage != RP_STORAGE_EVENT)
+    if (field && game->rules.integer_only && !info->descriptor->built_in &&
+        info->storage != RP_STORAGE_CUE && info->storage != RP_STORAGE_EVENT)
         return rp_builder_refuse(builder, info->descriptor->file,
                                  "%s \"%s\": field \"%s\" holds a float, and the game is "
                                  "integer_only; use rp_fixed",
@@ -175,6 +175,8 @@ static void classify(rp_game *game, rp_component_info *info) {
     if (info->has_lifecycle)
         rp_bits_add(game->lifecycle_set, info->id);
     game->has_lifecycle |= info->has_lifecycle;
+    if (component->on_collision || component->on_animation_event)
+        rp_bits_add(game->notified_set, info->id);
     if (component->on_message)
         rp_bits_add(game->listening_set, info->id);
     for (rp_phase phase = 0; phase < RP_PHASE_COUNT; phase++) {
@@ -197,15 +199,16 @@ static void classify(rp_game *game, rp_component_info *info) {
 rp_status rp_builder_describe_components(rp_builder *builder) {
     rp_game *game = builder->game;
     size_t words = game->set_words = (game->component_count + 63) / 64;
-    uint64_t *sets = rp_builder_allocate(builder, (2 * RP_PHASE_COUNT + 3) * words * sizeof *sets);
+    uint64_t *sets = rp_builder_allocate(builder, (2 * RP_PHASE_COUNT + 4) * words * sizeof *sets);
     if (!sets)
         return RP_OUT_OF_MEMORY;
     game->lifecycle_set = sets;
     game->attached_set = sets + words;
     game->listening_set = sets + 2 * words;
+    game->notified_set = sets + 3 * words;
     rp_status status = RP_OK;
     for (rp_phase phase = 0; phase < RP_PHASE_COUNT && !status; phase++) {
-        game->hooked_set[phase] = sets + (3 + 2 * phase) * words;
+        game->hooked_set[phase] = sets + (4 + 2 * phase) * words;
         game->parallel_set[phase] = game->hooked_set[phase] + words;
         status = allocate_list(builder, &game->hooked[phase], game->component_count);
         if (!status)

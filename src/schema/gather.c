@@ -51,6 +51,8 @@ static rp_status add_mentioned(rp_builder *builder, const rp_component *componen
     rp_status status = add_components(builder, component->required);
     if (!status)
         status = add_components(builder, component->subscribes);
+    if (!status)
+        status = add_components(builder, component->companions);
     if (!status && component->swarm)
         status = add_terms(builder, component->swarm->uses);
     for (const rp_requirement *required = component->command ? component->command->required : NULL;
@@ -58,6 +60,34 @@ static rp_status add_mentioned(rp_builder *builder, const rp_component *componen
         if (required->component)
             status = add_component(builder, required->component);
     return status;
+}
+
+// The list grows while it is walked, which brings in requirements of requirements.
+static rp_status add_all_mentioned(rp_builder *builder, uint32_t first) {
+    rp_status status = RP_OK;
+    for (uint32_t i = first; i < rp_named_count(&builder->components) && !status; i++)
+        status = add_mentioned(builder, rp_named_at(&builder->components, i)->descriptor);
+    return status;
+}
+
+static bool is_displaced(const rp_builder *builder, const rp_component *type) {
+    for (uint32_t i = 0; type->name && i < rp_named_count(&builder->components); i++) {
+        const rp_named *other = rp_named_at(&builder->components, i);
+        if (other->descriptor != type &&
+            (!strcmp(other->name, type->name) ||
+             rp_names_include(((const rp_component *)other->descriptor)->was, type->name)))
+            return true;
+    }
+    return false;
+}
+
+static rp_status add_offered(rp_builder *builder, const rp_component *type) {
+    bool displaced = is_displaced(builder, type);
+    for (const rp_component *const *each = type->companions; each && *each; each++)
+        displaced |= is_displaced(builder, *each);
+    uint32_t first = rp_named_count(&builder->components);
+    rp_status status = displaced ? RP_OK : add_component(builder, type);
+    return status ? status : add_all_mentioned(builder, first);
 }
 
 static rp_status add_system(rp_builder *builder, const rp_system *system) {
@@ -154,9 +184,10 @@ rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options)
         for (const rp_system *const *system = rp_rules_systems(&builder->game->rules, phase);
              system && *system && !status; system++)
             status = add_system(builder, *system);
-    // The list grows while it is walked, which brings in requirements of requirements.
-    for (uint32_t i = 0; i < rp_named_count(&builder->components) && !status; i++)
-        status = add_mentioned(builder, rp_named_at(&builder->components, i)->descriptor);
+    if (!status)
+        status = add_all_mentioned(builder, 0);
+    for (const rp_component *const *type = options->offered; type && *type && !status; type++)
+        status = add_offered(builder, *type);
     if (!status)
         status = sort(builder, &builder->components, "components", RP_MAX_COMPONENTS);
     if (!status)

@@ -67,6 +67,8 @@ static const char *flaw_of_meta(const rp_meta *meta, rp_kind kind) {
         return "has a range whose least value is above its greatest";
     if (ranged && (kind < RP_KIND_SIGNED || kind > RP_KIND_FIXED) && kind != RP_KIND_VECTOR)
         return "has a range, but is not a number";
+    if (meta->load && kind != RP_KIND_ASSET)
+        return "has a `load`, but is not an asset";
     if (meta->text && kind != RP_KIND_STRING && kind != RP_KIND_ASSET)
         return "has a default text, but is not a string or an asset";
     return NULL;

@@ -62,6 +62,7 @@ rp_component rp__declared_rp_transform = {.name = "transform",
                                           .type = &rp__type_rp_transform,
                                           .storage = RP_STORAGE_MANDATORY,
                                           .defaults = &identity,
+                                          .built_in = true,
                                           .file = "reprise/transform.h"};
 
 static const rp_field sphere_fields[] = {{.name = "radius", .type = &rp__type_float}};
@@ -78,6 +79,7 @@ rp_component rp__declared_rp_spatial = {.name = "spatial",
                                         .type = &rp__type_rp_spatial,
                                         .storage = RP_STORAGE_ATTACHABLE,
                                         .defaults = &point,
+                                        .built_in = true,
                                         .file = "reprise/spatial.h"};
 
 static const rp_field record_fields[] = {

@@ -1,6 +1,7 @@
 // What each hook gets, what it may answer, and what comes of an error in it.
 #include "script/call.h"
 
+#include <reprise/hooks.h>
 #include <reprise/message.h>
 
 #include "script/proxy.h"
@@ -18,6 +19,32 @@ static bool push_hook(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
     return !lua_isnil(lua, -1);
 }
 
+static void push_collision(lua_State *lua, const rp_collision *collision) {
+    lua_createtable(lua, 0, 6);
+    rp_vm_push_actor(lua, collision->other);
+    lua_setfield(lua, -2, "other");
+    lua_pushboolean(lua, collision->begins);
+    lua_setfield(lua, -2, "begins");
+    lua_pushboolean(lua, collision->trigger);
+    lua_setfield(lua, -2, "trigger");
+    rp_vm_push_vector(lua, RP_TYPE(rp_vec3), &collision->point);
+    lua_setfield(lua, -2, "point");
+    rp_vm_push_vector(lua, RP_TYPE(rp_vec3), &collision->normal);
+    lua_setfield(lua, -2, "normal");
+    lua_pushnumber(lua, collision->speed);
+    lua_setfield(lua, -2, "speed");
+}
+
+static void push_animation_event(lua_State *lua, const rp_animation_event *event) {
+    lua_createtable(lua, 0, 3);
+    lua_pushstring(lua, event->name);
+    lua_setfield(lua, -2, "name");
+    lua_pushstring(lua, event->clip);
+    lua_setfield(lua, -2, "clip");
+    lua_pushnumber(lua, event->time);
+    lua_setfield(lua, -2, "time");
+}
+
 static void push_arguments(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {
     const rp_message *message = call->argument;
     if (call->type)
@@ -25,10 +52,15 @@ static void push_arguments(lua_State *lua, const rp_vm *vm, const rp_vm_call *ca
     if (call->hook == RP_HOOK_ROW ||
         (call->type && call->hook != RP_HOOK_SUSPEND && call->hook != RP_HOOK_DEINIT))
         rp_vm_push_actor(lua, call->actor);
-    if (call->job || (call->hook >= RP_HOOK_FIXED_UPDATE && call->hook <= RP_HOOK_LATE_UPDATE)) {
+    if (call->job || call->hook == RP_HOOK_MID_UPDATE ||
+        (call->hook >= RP_HOOK_FIXED_UPDATE && call->hook <= RP_HOOK_LATE_UPDATE)) {
         lua_pushnumber(lua, rp_world_tick(vm->world)->dt);
     } else if (call->hook == RP_HOOK_ON_CHANGED) {
         lua_pushstring(lua, call->argument);
+    } else if (call->hook == RP_HOOK_ON_COLLISION) {
+        push_collision(lua, call->argument);
+    } else if (call->hook == RP_HOOK_ON_ANIMATION_EVENT) {
+        push_animation_event(lua, call->argument);
     } else if (call->hook == RP_HOOK_ON_MESSAGE) {
         rp_vm_push_value(lua, message->type->type, message->value);
         lua_pushstring(lua, message->type->name);

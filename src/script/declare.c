@@ -23,7 +23,8 @@ static const struct kind {
     {"Input", "input", DATA, MIGRATES, RP_STORAGE_INPUT},
     {"Command", "command", DATA " required", RP_HOOK_BIT(RUN) | MIGRATES, RP_STORAGE_COMMAND},
     {"Subsystem", "subsystem", "name subscribes always",
-     RP_HOOK_BIT(START) | RP_HOOK_BIT(FIXED_UPDATE) | RP_HOOK_BIT(UPDATE) | RP_HOOK_BIT(ON_MESSAGE),
+     RP_HOOK_BIT(START) | RP_HOOK_BIT(FIXED_UPDATE) | RP_HOOK_BIT(UPDATE) |
+         RP_HOOK_BIT(MID_UPDATE) | RP_HOOK_BIT(ON_MESSAGE),
      RP_STORAGE_SUBSYSTEM},
     {"Event", "event", "name fields", 0, RP_STORAGE_EVENT},
     {"ActorType", "actor type", "name components defaults was", 0, 0},

@@ -149,13 +149,13 @@ const char **rp_option_texts(const rp_reading_table *table, const char *key, siz
 
 const rp_component *rp_option_find_type(const rp_reading_table *table, const char *name) {
     const rp_script_game *game = table->game;
-    const rp_component *type = rp_game_find_component(table->native, name);
-    if (type || !strcmp(name, RP_COMPONENT_OF(rp_script)->name))
-        return type ? type : RP_COMPONENT_OF(rp_script);
     for (uint32_t i = 0; i < game->declaration_count; i++)
         if (game->declarations[i].kind < RP_DECLARED_ACTOR_TYPE &&
             !strcmp(game->declarations[i].name, name))
             return &game->declarations[i].type;
+    const rp_component *type = rp_game_find_component(table->native, name);
+    if (type || !strcmp(name, RP_COMPONENT_OF(rp_script)->name))
+        return type ? type : RP_COMPONENT_OF(rp_script);
     rp_nearest nearest = {.wanted = name};
     for (uint32_t id = 0; (type = rp_game_component(table->native, id)); id++)
         rp_nearest_offer(&nearest, type->name);

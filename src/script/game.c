@@ -82,12 +82,12 @@ static rp_status declare(rp_script_game *game, rp_game *native, const rp_script_
     return status;
 }
 
-static rp_status list_descriptors(rp_script_game *game, const rp_game *native,
-                                  rp_game_options *options, rp_error *error) {
-    uint32_t types = 0, actor_types = 0;
-    while (rp_game_component(native, types))
+// What is only offered stays so, since a script may have taken its name.
+static rp_status list_descriptors(rp_script_game *game, rp_game_options *options, rp_error *error) {
+    size_t types = 0, actor_types = 0;
+    while (options->components && options->components[types])
         types++;
-    while (rp_game_actor_type(native, actor_types))
+    while (options->actor_types && options->actor_types[actor_types])
         actor_types++;
     size_t spare = game->declaration_count + (size_t)2;
     const rp_component **all = (const rp_component **)keep(game, (types + spare) * sizeof(void *));
@@ -95,10 +95,10 @@ static rp_status list_descriptors(rp_script_game *game, const rp_game *native,
         (const rp_actor_type **)keep(game, (actor_types + spare) * sizeof(void *));
     if (!all || !all_actor_types)
         return out_of_memory(error);
-    for (uint32_t id = 0; id < types; id++)
-        all[id] = rp_game_component(native, id);
-    for (uint32_t id = 0; id < actor_types; id++)
-        all_actor_types[id] = rp_game_actor_type(native, id);
+    for (size_t i = 0; i < types; i++)
+        all[i] = options->components[i];
+    for (size_t i = 0; i < actor_types; i++)
+        all_actor_types[i] = options->actor_types[i];
     all[types++] = RP_COMPONENT_OF(rp_script);
     for (uint32_t i = 0; i < game->declaration_count; i++) {
         if (game->declarations[i].kind < RP_DECLARED_ACTOR_TYPE)
@@ -151,7 +151,7 @@ rp_game *rp_script_game_create(const rp_game_options *options, const rp_script_f
     else
         out_of_memory(error);
     bool declared = game && !declare(game, native, files, error) &&
-                    !list_descriptors(game, native, &both, error) &&
+                    !list_descriptors(game, &both, error) &&
                     !list_specs(game, native, &both, error);
     rp_game_destroy(native);
     if (game && !declared)

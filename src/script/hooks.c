@@ -3,11 +3,33 @@
 
 #include <reprise/message.h>
 
-const char *const rp_hook_names[RP_HOOK_COUNT] = {
-    "awake",    "start",       "on_enable",  "on_disable", "on_destroy", "fixed_update",
-    "update",   "late_update", "on_changed", "on_message", "suspend",    "resume",
-    "deinit",   "migrate",     "run",        "row",        "load_data",  "setup",
-    "finished", "report",      "bot",        "holds",      "first_tick", "measure"};
+const char *const rp_hook_names[RP_HOOK_COUNT] = {"awake",
+                                                  "start",
+                                                  "on_enable",
+                                                  "on_disable",
+                                                  "on_destroy",
+                                                  "fixed_update",
+                                                  "update",
+                                                  "late_update",
+                                                  "on_changed",
+                                                  "on_message",
+                                                  "suspend",
+                                                  "resume",
+                                                  "deinit",
+                                                  "migrate",
+                                                  "run",
+                                                  "row",
+                                                  "load_data",
+                                                  "setup",
+                                                  "finished",
+                                                  "report",
+                                                  "bot",
+                                                  "on_collision",
+                                                  "on_animation_event",
+                                                  "mid_update",
+                                                  "holds",
+                                                  "first_tick",
+                                                  "measure"};
 
 static rp_status run_on_actor(rp_world *world, rp_hook_name hook, void *self, rp_actor actor,
                               const void *argument) {
@@ -48,6 +70,16 @@ static void on_changed(void *self, rp_world *world, rp_actor actor, const char *
 
 static void on_message(void *self, rp_world *world, rp_actor actor, const rp_message *message) {
     run_on_actor(world, RP_HOOK_ON_MESSAGE, self, actor, message);
+}
+
+static void on_collision(void *self, rp_world *world, rp_actor actor,
+                         const rp_collision *collision) {
+    run_on_actor(world, RP_HOOK_ON_COLLISION, self, actor, collision);
+}
+
+static void on_animation_event(void *self, rp_world *world, rp_actor actor,
+                               const rp_animation_event *event) {
+    run_on_actor(world, RP_HOOK_ON_ANIMATION_EVENT, self, actor, event);
 }
 
 static void suspend(void *self) {
@@ -93,7 +125,9 @@ rp_component rp__declared_rp_script = {.name = "script",
                                        .suspend = suspend,
                                        .resume = resume,
                                        .deinit = deinit,
-                                       .on_message = on_message};
+                                       .on_message = on_message,
+                                       .on_collision = on_collision,
+                                       .on_animation_event = on_animation_event};
 
 static rp_status run_for_type(rp_world *world, rp_hook_name hook, const void *argument,
                               uint32_t player) {
@@ -120,6 +154,11 @@ static void step_subsystem(void *self, rp_world *world, const rp_tick *tick) {
 static void update_subsystem(void *self, rp_world *world, const rp_tick *tick) {
     (void)self;
     run_for_type(world, RP_HOOK_UPDATE, tick, 0);
+}
+
+static void mid_update_subsystem(void *self, rp_world *world, const rp_tick *tick) {
+    (void)self;
+    run_for_type(world, RP_HOOK_MID_UPDATE, tick, 0);
 }
 
 static void tell_subsystem(void *self, rp_world *world, const rp_message *message) {
@@ -166,6 +205,8 @@ static void give_component_hooks(rp_component *type, uint32_t hooks) {
     type->late_update = GIVEN(LATE_UPDATE, late_update);
     type->on_changed = GIVEN(ON_CHANGED, on_changed);
     type->on_message = GIVEN(ON_MESSAGE, on_message);
+    type->on_collision = GIVEN(ON_COLLISION, on_collision);
+    type->on_animation_event = GIVEN(ON_ANIMATION_EVENT, on_animation_event);
     type->suspend = GIVEN(SUSPEND, suspend);
     type->resume = GIVEN(RESUME, resume);
     type->deinit = GIVEN(DEINIT, deinit);
@@ -183,6 +224,7 @@ void rp_give_hooks(rp_declaration *declaration) {
         declaration->subsystem.start = GIVEN(START, start_subsystem);
         declaration->subsystem.fixed_update = GIVEN(FIXED_UPDATE, step_subsystem);
         declaration->subsystem.update = GIVEN(UPDATE, update_subsystem);
+        declaration->subsystem.mid_update = GIVEN(MID_UPDATE, mid_update_subsystem);
         declaration->subsystem.on_message = GIVEN(ON_MESSAGE, tell_subsystem);
     } else if (declaration->kind == RP_DECLARED_SYSTEM) {
         declaration->system.row = GIVEN(ROW, run_row);

@@ -9,7 +9,8 @@
 // numbers.
 static bool may_recur(rp_hook_name hook) {
     return hook <= RP_HOOK_ON_DESTROY || hook == RP_HOOK_ON_CHANGED || hook == RP_HOOK_ON_MESSAGE ||
-           hook == RP_HOOK_RUN;
+           hook == RP_HOOK_RUN || hook == RP_HOOK_ON_COLLISION ||
+           hook == RP_HOOK_ON_ANIMATION_EVENT;
 }
 
 static uint64_t mix(uint64_t key, uint32_t more) {

@@ -31,7 +31,7 @@ static int call_verb(lua_State *lua) {
     if ((size_t)given > takes->field_count)
         rp_vm_refuse(lua, &place, "takes %zu arguments, not %d", takes->field_count, given);
     rp_vm_room rooms[2];
-    char *arguments = rp_vm_make_value(lua, &rooms[0], takes, NULL);
+    char *arguments = rp_vm_make_value(lua, &rooms[0], takes, verb->defaults);
     char *results = rp_vm_make_value(lua, &rooms[1], gives, NULL);
     for (int i = 0; i < given; i++) {
         const rp_field *field = &takes->fields[i];

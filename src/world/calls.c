@@ -49,7 +49,10 @@ rp_origin_text rp_describe_origin(const rp_world *world, uint32_t origin) {
                                         "run",
                                         "init",
                                         "release",
-                                        "timer"};
+                                        "timer",
+                                        [RP_CALL_ON_COLLISION] = "on_collision",
+                                        "on_animation_event",
+                                        "mid_update"};
     rp_origin_text described = {"the host"};
     uint32_t callback = origin >> 16, id = origin & 0xFFFF;
     if (callback == RP_CALL_SYSTEM)

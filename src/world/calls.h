@@ -31,7 +31,10 @@ typedef enum rp_callback {
     RP_CALL_RELEASE,
     RP_CALL_TIMER, // No code, but the sender of a delayed message.
     RP_CALL_SYSTEM,
-    RP_CALL_SAVED // Whatever queued a command that has come from a save.
+    RP_CALL_SAVED, // Whatever queued a command that has come from a save.
+    RP_CALL_ON_COLLISION,
+    RP_CALL_ON_ANIMATION_EVENT,
+    RP_CALL_MID_UPDATE
 } rp_callback;
 
 #define RP_NO_SLOT UINT32_MAX

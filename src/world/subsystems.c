@@ -198,16 +198,18 @@ rp_status rp_reconcile_subsystems(rp_world *world) {
 }
 
 void rp_tick_subsystems(rp_world *world, rp_phase phase) {
-    bool fixed = phase == RP_PHASE_FIXED;
+    static const rp_callback callbacks[RP_PHASE_COUNT] = {RP_CALL_FIXED_UPDATE, RP_CALL_MID_UPDATE,
+                                                          RP_CALL_UPDATE};
     for (uint32_t i = 0; i < world->subsystem_count; i++) {
         uint32_t id = world->subsystems[i];
         void (*hook)(void *, rp_world *, const rp_tick *) =
-            fixed ? rules_of(world, id)->fixed_update : rules_of(world, id)->update;
+            phase == RP_PHASE_FIXED    ? rules_of(world, id)->fixed_update
+            : phase == RP_PHASE_UPDATE ? rules_of(world, id)->mid_update
+                                       : rules_of(world, id)->update;
         if (!hook || record_of(world, id).first_tick > world->state.tick.number ||
             !rp_may_tick(world, id))
             continue;
-        rp_caller caller =
-            rp_enter(world, fixed ? RP_CALL_FIXED_UPDATE : RP_CALL_UPDATE, id, RP_NO_SLOT);
+        rp_caller caller = rp_enter(world, callbacks[phase], id, RP_NO_SLOT);
         hook(world->instances[id].self, world, &world->state.tick);
         rp_leave(world, caller);
     }

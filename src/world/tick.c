@@ -86,7 +86,7 @@ static inline void run_phase(rp_world *world, rp_phase phase) {
         rp_boundary(world);
     if (phase == RP_PHASE_UPDATE && game->swarms.count)
         rp_swarms_update(world);
-    if (phase != RP_PHASE_UPDATE && world->subsystem_count)
+    if (world->subsystem_count)
         run_subsystems(world, phase);
     rp_boundary(world);
 }

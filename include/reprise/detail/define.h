@@ -8,6 +8,7 @@
 #include <reprise/codec.h>
 #include <reprise/detail/arithmetic.h>
 #include <reprise/detail/struct.h>
+#include <reprise/hooks.h>
 #include <reprise/spec.h>
 
 typedef enum rp__declaration_kind {
@@ -79,6 +80,11 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         if (rp__options_##T.hook)                                                                  \
             rp__options_##T.hook(self, world, actor);                                              \
     }
+#define RP__NEWS_HOOK(T, hook, type)                                                               \
+    static void rp__##hook##_##T(void *self, rp_world *world, rp_actor actor, const type *news) {  \
+        if (rp__options_##T.hook)                                                                  \
+            rp__options_##T.hook(self, world, actor, news);                                        \
+    }
 #define RP__PARALLEL_HOOK(T, hook)                                                                 \
     static void rp__##hook##_##T(void *self, rp_job *job, rp_actor actor,                          \
                                  rp_transform *transform) {                                        \
@@ -136,6 +142,9 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         void (*resume)(T *, rp_world *, rp_actor);                                                 \
         void (*deinit)(T *, const rp_allocator *);                                                 \
         void (*on_message)(T *, rp_world *, rp_actor, const rp_message *);                         \
+        void (*on_collision)(T *, rp_world *, rp_actor, const rp_collision *);                     \
+        void (*on_animation_event)(T *, rp_world *, rp_actor, const rp_animation_event *);         \
+        const rp_component *const *companions;                                                     \
         void (*parallel_fixed_update)(T *, rp_job *, rp_actor, rp_transform *);                    \
         void (*parallel_update)(T *, rp_job *, rp_actor, rp_transform *);                          \
         void (*parallel_late_update)(T *, rp_job *, rp_actor, rp_transform *);                     \
@@ -153,11 +162,9 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     RP__PARALLEL_HOOK(T, parallel_fixed_update)                                                    \
     RP__PARALLEL_HOOK(T, parallel_update)                                                          \
     RP__PARALLEL_HOOK(T, parallel_late_update)                                                     \
-    static void rp__on_message_##T(void *self, rp_world *world, rp_actor actor,                    \
-                                   const rp_message *message) {                                    \
-        if (rp__options_##T.on_message)                                                            \
-            rp__options_##T.on_message(self, world, actor, message);                               \
-    }                                                                                              \
+    RP__NEWS_HOOK(T, on_message, rp_message)                                                       \
+    RP__NEWS_HOOK(T, on_collision, rp_collision)                                                   \
+    RP__NEWS_HOOK(T, on_animation_event, rp_animation_event)                                       \
     static rp_status rp__awake_##T(void *self, rp_world *world, rp_actor actor,                    \
                                    const rp_scene_view *scene) {                                   \
         return rp__options_##T.awake ? rp__options_##T.awake(self, world, actor, scene) : RP_OK;   \
@@ -183,9 +190,11 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         RP__HOOK_IF_GIVEN(T, fixed_update), RP__HOOK_IF_GIVEN(T, update),                          \
         RP__HOOK_IF_GIVEN(T, late_update), RP__HOOK_IF_GIVEN(T, on_changed),                       \
         RP__HOOK_IF_GIVEN(T, suspend), RP__HOOK_IF_GIVEN(T, resume), RP__HOOK_IF_GIVEN(T, deinit), \
-        RP__HOOK_IF_GIVEN(T, on_message), RP__HOOK_IF_GIVEN(T, parallel_fixed_update),             \
-        RP__HOOK_IF_GIVEN(T, parallel_update), RP__HOOK_IF_GIVEN(T, parallel_late_update),         \
-        .always = rp__options_##T.always, .subscribes = rp__options_##T.subscribes,                \
+        RP__HOOK_IF_GIVEN(T, on_message), RP__HOOK_IF_GIVEN(T, on_collision),                      \
+        RP__HOOK_IF_GIVEN(T, on_animation_event), .companions = rp__options_##T.companions,        \
+        RP__HOOK_IF_GIVEN(T, parallel_fixed_update), RP__HOOK_IF_GIVEN(T, parallel_update),        \
+        RP__HOOK_IF_GIVEN(T, parallel_late_update), .always = rp__options_##T.always,              \
+        .subscribes = rp__options_##T.subscribes,                                                  \
         .tile_hooks_ = {RP__TILE_HOOK_IF_GIVEN(T, fixed_update),                                   \
                         RP__TILE_HOOK_IF_GIVEN(T, update),                                         \
                         RP__TILE_HOOK_IF_GIVEN(T, late_update)})                                   \

@@ -68,6 +68,7 @@
         rp_status (*init)(T *, rp_world *);                                                        \
         void (*fixed_update)(T *, rp_world *, const rp_tick *);                                    \
         void (*update)(T *, rp_world *, const rp_tick *);                                          \
+        void (*mid_update)(T *, rp_world *, const rp_tick *);                                      \
         void (*on_message)(T *, rp_world *, const rp_message *);                                   \
         void (*release)(T *, rp_world *);                                                          \
     } rp__options_##T = {__VA_ARGS__};                                                             \
@@ -75,6 +76,7 @@
     RP__QUIET_BEGIN                                                                                \
     RP__SUBSYSTEM_HOOK(T, fixed_update, rp_tick)                                                   \
     RP__SUBSYSTEM_HOOK(T, update, rp_tick)                                                         \
+    RP__SUBSYSTEM_HOOK(T, mid_update, rp_tick)                                                     \
     RP__SUBSYSTEM_HOOK(T, on_message, rp_message)                                                  \
     static rp_status rp__init_##T(void *self, rp_world *world) {                                   \
         return rp__options_##T.init ? rp__options_##T.init(self, world) : RP_OK;                   \
@@ -92,6 +94,7 @@
                                      RP__HOOK_IF_GIVEN(T, start),                                  \
                                      RP__HOOK_IF_GIVEN(T, fixed_update),                           \
                                      RP__HOOK_IF_GIVEN(T, update),                                 \
+                                     RP__HOOK_IF_GIVEN(T, mid_update),                             \
                                      RP__HOOK_IF_GIVEN(T, on_message),                             \
                                      RP__HOOK_IF_GIVEN(T, release)};                               \
         rp__declared_##T =                                                                         \

@@ -231,6 +231,19 @@ Field = {}
 
 ---@alias rp.MessageHook fun(self: any, actor: Actor, message: any, name: rp.MessageName)
 
+---@class rp.Collision
+---@field other Actor # At an end, it may be dead.
+---@field begins boolean # Otherwise the touch has ended.
+---@field trigger boolean
+---@field point vec3
+---@field normal vec3 # From the other actor toward this one.
+---@field speed number # Of the approach.
+
+---@class rp.AnimationEvent
+---@field name string
+---@field clip string
+---@field time number # In the clip, in seconds.
+
 ---What a component can have, and what the file of a `script` component returns.
 ---@class rp.Hooks
 ---@field awake? fun(self: any, actor: Actor): boolean?, string? # Fails with `return false, "why"`.
@@ -243,6 +256,8 @@ Field = {}
 ---@field late_update? fun(self: any, actor: Actor, dt: number)
 ---@field on_changed? fun(self: any, actor: Actor, path: string)
 ---@field on_message? rp.MessageHook|rp.MessageHooks
+---@field on_collision? fun(self: any, actor: Actor, collision: rp.Collision)
+---@field on_animation_event? fun(self: any, actor: Actor, event: rp.AnimationEvent)
 ---@field suspend? fun(self: any)
 ---@field resume? fun(self: any, actor: Actor)
 ---@field deinit? fun(self: any)
@@ -281,6 +296,7 @@ Field = {}
 ---@field start? fun()
 ---@field fixed_update? fun(dt: number)
 ---@field update? fun(dt: number)
+---@field mid_update? fun(dt: number) # After the update systems and the swarms.
 ---@field on_message? fun(message: any, name: rp.MessageName)|rp.SubsystemMessageHooks
 
 ---@class rp.ActorType
