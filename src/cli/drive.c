@@ -45,7 +45,8 @@ static bool is_blank(const char *line, size_t size_bytes) {
     size_t at = size_bytes >= 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     while (at < size_bytes && (line[at] == ' ' || line[at] == '\t' || line[at] == '\r'))
         at++;
-    return at == size_bytes && size_bytes < LINE_BYTES;
+    bool comment = size_bytes - at >= 2 && memcmp(line + at, "//", 2) == 0;
+    return comment || (at == size_bytes && size_bytes < LINE_BYTES);
 }
 
 static int give_up(const char *what) {

@@ -100,7 +100,7 @@ static const char *const tour[] = {
     "{'request': 'schema'}",
     "{'request': 'snapshot'}",
     "{'request': 'fork'}",
-    SET "'value': {'motto': 'onward', 'hp': 9}}",
+    "{'request': 'set', 'actor': 'arthur', 'component': 'knight', 'value': {'motto': 'onward'}}",
     "{'request': 'set', 'resource': 'realm', 'field': 'title', 'value': 'Albion'}",
     "{'request': 'set', 'actor': 'torch', 'component': 'transform', 'value': {'scale': [2, 2, 2]}}",
     "{'request': 'chronicle', 'on': true}",

@@ -34,12 +34,21 @@ rule_the_game_has_no_part_in_the_streams() {
 rule_each_line_that_is_not_blank_gets_one_answer() {
     cp -R "$here/version_1" game
     {
-        printf '\xef\xbb\xbf\r\n{"request": "step"}\r\n\n \t\n\xff\n'
+        printf '\xef\xbb\xbf\r\n{"request": "step"}\r\n\n \t\n // a note\n\xff\n'
         head -c 17000000 /dev/zero
         printf '\n{"request": "step"}'
     } >requests
     tool 0 drive game <requests
     same "$(jq -r '.tick // .error.code' out | paste -sd,)" 1,bad_json,too_large,2
+}
+
+rule_a_scripts_invariant_is_checked() {
+    cp -R "$here/version_1" game
+    write game/scripts/specs.lua <<'END'
+Invariant { name = "early", holds = function() return Tick.number < 3 end }
+END
+    tool 0 drive game <<<'{"request": "step", "ticks": 9}'
+    same "$(result tick) $(result broken.invariant)" "3 early"
 }
 
 rule_it_starts_and_steps_as_run_does() {
