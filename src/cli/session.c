@@ -97,19 +97,28 @@ const char *rp_session_scene_path(rp_session *session, const char *scene) {
     return rp_path_under(&project->arena, project->root, rp_session_scene_name(session, scene));
 }
 
-static int load_scene(rp_session *session, const char *scene) {
+int rp_session_find_scene(rp_session *session, const char *scene, const char **path) {
     rp_project *project = &session->project;
     bool named = scene || project->main_scene;
-    const char *name = rp_session_scene_name(session, scene),
-               *path = rp_session_scene_path(session, scene);
-    if (!rp_path_exists(path)) {
-        if (!named && rp_game_rules(session->loaded.game)->setup)
-            return RP_EXIT_SUCCESS;
-        rp_console_say("%s: no such scene in the project \"%s\"; %s", name, project->path,
-                       named ? "a scene's path is relative to the project"
-                             : "add it, name another with --scene, or give the game a setup");
-        return RP_EXIT_BAD_INPUT;
-    }
+    *path = rp_session_scene_path(session, scene);
+    if (rp_path_exists(*path))
+        return RP_EXIT_SUCCESS;
+    *path = NULL;
+    if (!named && rp_game_rules(session->loaded.game)->setup)
+        return RP_EXIT_SUCCESS;
+    rp_console_say("%s: no such scene in the project \"%s\"; %s",
+                   rp_session_scene_name(session, scene), project->path,
+                   named ? "a scene's path is relative to the project"
+                         : "add it, name another with --scene, or give the game a setup");
+    return RP_EXIT_BAD_INPUT;
+}
+
+static int load_scene(rp_session *session, const char *scene) {
+    rp_project *project = &session->project;
+    const char *name = rp_session_scene_name(session, scene), *path;
+    int found = rp_session_find_scene(session, scene, &path);
+    if (!path)
+        return found;
     rp_crash_guard_note("while its scene was loading", rp_world_tick(session->world));
     rp_status status = rp_scene_load(session->world, path,
                                      &(rp_scene_options){.name = name, .root = project->root});
@@ -208,6 +217,8 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
         status = rp_session_define_prefabs(session);
     if (status == RP_EXIT_SUCCESS)
         status = load_scene(session, scene);
+    if (status == RP_EXIT_SUCCESS && session->before_setup)
+        session->before_setup(session->world, session->before_setup_context);
     if (status != RP_EXIT_SUCCESS)
         return status;
     rp_crash_guard_note("in its setup", rp_world_tick(session->world));

@@ -20,6 +20,8 @@ typedef struct rp_session {
     uint64_t faults; // As of the latest message, since a world that is gone cannot be asked.
     uint64_t earlier_faults; // Of those, the ones in worlds that reloads have replaced.
     char last_fault[2048];
+    void (*before_setup)(rp_world *world, void *context); // For rp_session_start. May be null.
+    void *before_setup_context;
 } rp_session;
 
 // Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.
@@ -47,6 +49,9 @@ int rp_session_load(rp_session *session, const char *save, const rp_load_options
 // The name of `scene`, or of the main one if that is null, and where it lies.
 const char *rp_session_scene_name(rp_session *session, const char *scene);
 const char *rp_session_scene_path(rp_session *session, const char *scene);
+
+// Refuses a missing scene. `*path` is null then, and also if the game can start without one.
+int rp_session_find_scene(rp_session *session, const char *scene, const char **path);
 
 // Defines each JSON file under prefabs/ by its path, going on past those that are refused.
 int rp_session_define_prefabs(rp_session *session);
