@@ -44,6 +44,24 @@ target_link_libraries(reprise PRIVATE reprise_reload Reprise::jansson)
 target_include_directories(reprise SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(reprise PRIVATE _XOPEN_SOURCE=700)
 
+# Sweeps under mpirun go through bin/reprise-mpi, so that the tool itself needs no MPI.
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+    add_executable(reprise-mpi src/cli/mpi/relay.c)
+    set_target_properties(reprise-mpi PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+        INSTALL_RPATH_USE_LINK_PATH ON)
+    reprise_product_options(reprise-mpi)
+    target_link_libraries(reprise-mpi PRIVATE MPI::MPI_C)
+    # MPI libraries leak, and replace the allocator's calls as a sanitizer does.
+    target_compile_options(reprise-mpi PRIVATE -fno-sanitize=all)
+    target_link_options(reprise-mpi PRIVATE -fno-sanitize=all)
+    add_dependencies(reprise reprise-mpi)
+    if(REPRISE_INSTALL)
+        install(TARGETS reprise-mpi)
+    endif()
+endif()
+
 if(REPRISE_INSTALL)
     install(TARGETS reprise_project reprise_reload EXPORT RepriseContent)
 endif()

@@ -11,7 +11,8 @@ build_needs=("gcc:${CC:-cc}" libc6-dev:stdio.h cmake:cmake ninja-build:ninja
     liblua5.4-dev:lua5.4/lua.h binutils:objcopy)
 # shellcheck disable=SC2034
 test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang pkg-config:pkg-config
-    libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema)
+    libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema
+    mpich:mpirun.mpich libmpich-dev)
 
 # shellcheck disable=SC2034
 lint_needs=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck lua-check:luacheck)

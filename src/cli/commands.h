@@ -18,5 +18,6 @@ extern const rp_subcommand rp_new_command;
 extern const rp_subcommand rp_replay_command;
 extern const rp_subcommand rp_run_command;
 extern const rp_subcommand rp_schema_command;
+extern const rp_subcommand rp_sweep_command;
 
 #endif

@@ -68,6 +68,26 @@ void rp_progress_update(rp_progress *progress, uint64_t ticks) {
                           (double)ticks / (now - progress->began_seconds));
 }
 
+void rp_progress_bar(rp_progress *progress, uint64_t done, uint64_t earlier, uint64_t failed,
+                     const char *noun) {
+    static const char full[] = "################";
+    double now = seconds_now();
+    if (!progress->wanted || now < progress->next_seconds)
+        return;
+    progress->next_seconds = now + UPDATE_SECONDS;
+    uint64_t total = progress->total_ticks;
+    char estimate[64] = "";
+    if (done > earlier) {
+        uint64_t left = (uint64_t)((now - progress->began_seconds) * (double)(total - done) /
+                                   (double)(done - earlier));
+        snprintf(estimate, sizeof estimate, ", %" PRIu64 ":%02d:%02d left", left / 3600,
+                 (int)(left / 60 % 60), (int)(left % 60));
+    }
+    erase_progress();
+    shown_width = fprintf(stderr, "[%-16.*s] %" PRIu64 " of %" PRIu64 " %s, %" PRIu64 " failed%s\r",
+                          (int)(16 * done / total), full, done, total, noun, failed, estimate);
+}
+
 double rp_progress_end(const rp_progress *progress) {
     erase_progress();
     return seconds_now() - progress->began_seconds;

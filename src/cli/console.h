@@ -21,6 +21,11 @@ typedef struct rp_progress {
 rp_progress rp_progress_begin(uint64_t total_ticks);
 void rp_progress_update(rp_progress *progress, uint64_t ticks);
 
+// The same as a bar with an estimate, for things other than ticks. `earlier` of those that are
+// `done` were so before the beginning.
+void rp_progress_bar(rp_progress *progress, uint64_t done, uint64_t earlier, uint64_t failed,
+                     const char *noun);
+
 // Erases the line, and returns the seconds since the beginning.
 double rp_progress_end(const rp_progress *progress);
 
