@@ -9,7 +9,6 @@
 #include "project/imports.h"
 
 #include <reprise/check.h>
-#include <reprise/command.h>
 #include <reprise/snapshot.h>
 
 #include <errno.h>
@@ -21,6 +20,7 @@ enum { DEFAULT_TICKS = 600 };
 typedef struct check_arguments {
     const char *project;
     const char *scene;
+    const char *bot;
     rp_number seed;
     rp_number ticks;
     bool json;
@@ -28,7 +28,9 @@ typedef struct check_arguments {
 
 typedef struct checkup {
     rp_session session;
+    rp_bot bot;
     rp_fresh fresh;
+    rp_why_failure failure;
     rp_json_writer line; // Its list of findings is open until the end.
     uint64_t finding_count;
     bool ran;
@@ -60,7 +62,8 @@ static int check_imports(checkup *check) {
 
 static int open_fresh(checkup *check, uint64_t seed) {
     const rp_session *session = &check->session;
-    if (rp_fresh_open(&check->fresh, session->loaded.game, session->project.tick_rate, seed))
+    if (rp_fresh_open(&check->fresh, session->loaded.game, session->project.tick_rate, seed,
+                      check->bot))
         return RP_EXIT_SUCCESS;
     rp_console_say("cannot start a process for the check: %s", strerror(errno));
     return RP_EXIT_BAD_INPUT;
@@ -91,10 +94,12 @@ static rp_status check_tick(checkup *check, rp_checker *checker) {
     rp_world *world = check->session.world;
     rp_status status = rp_fresh_begin_tick(&check->fresh, world);
     if (!status)
-        status = rp_world_run_bots(world);
+        status = rp_bot_run(world, check->bot);
     if (!status)
         status = rp_checker_step(checker);
-    return status ? status : rp_fresh_end_tick(&check->fresh, world);
+    if (!status)
+        status = rp_fresh_end_tick(&check->fresh, world);
+    return status ? status : rp_why_check(world, &check->failure);
 }
 
 static rp_status step(checkup *check, rp_checker *checker, rp_number ticks) {
@@ -123,6 +128,8 @@ static int play(checkup *check, const check_arguments *arguments) {
     rp_status status = checker ? step(check, checker, arguments->ticks) : RP_OUT_OF_MEMORY;
     if (status && status != RP_CHECK_FAILED)
         rp_session_explain(&check->session);
+    if (status == RP_FAULT && !check->failure.kind)
+        rp_why_take_fault(&check->failure, rp_world_tick(world)->number, rp_world_error(world));
     for (size_t i = 0; checker && rp_checker_finding(checker, i); i++)
         report_finding(check, rp_checker_finding(checker, i));
     if (check->fresh.finding.count)
@@ -156,6 +163,7 @@ static int print_outcome(checkup *check, bool json) {
     rp_line_put_number(&check->line, "tick", check->tick);
     rp_line_put_number(&check->line, "actors", check->actors);
     rp_line_put_text(&check->line, "hash", hash);
+    rp_why_put_failure(&check->line, &check->failure);
     return rp_line_print(&check->line);
 }
 
@@ -165,6 +173,8 @@ static int run(const void *parsed) {
     rp_json_put_key(&check.line, "findings");
     rp_json_open(&check.line, '[', true);
     int status = rp_session_open(&check.session, arguments->project);
+    if (status == RP_EXIT_SUCCESS)
+        status = rp_bot_choose(check.session.loaded.game, arguments->bot, RP_BOT_GAME, &check.bot);
     if (status == RP_EXIT_SUCCESS)
         status = check_imports(&check);
     if (status == RP_EXIT_SUCCESS)
@@ -190,8 +200,11 @@ static const rp_option options[] = {
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
      .help = "Run at most N ticks (default: until the game has\nfinished, or 600 if it has no such "
              "rule)"},
+    {"--bot", RP_BOT_CHOICES, RP_OPTION_TEXT, AT(bot),
+     .help = "Who plays (default: the game's bot, if it has one)"},
     {"--json", NULL, RP_OPTION_FLAG, AT(json),
-     .help = "End standard output with a line of JSON that holds\nfindings, tick, actors and hash"},
+     .help = "End standard output with a line of JSON that holds\nfindings, tick, actors, hash and "
+             "failure"},
     {0},
 };
 
@@ -199,7 +212,7 @@ const rp_subcommand rp_check_command = {
     .name = "check",
     .summary = "Run a game, and find what would make it differ between runs",
     .details = "It stops after the first tick that has a finding. The exit status is 1 if there\n"
-               "is a finding, or the game had a fault or crashed.\n\n"
+               "is a finding, or the game broke an invariant, had a fault or crashed.\n\n"
                "Example: reprise check my_game --seed 7 --ticks 1000\n",
     .options = options,
     .arguments_size = sizeof(check_arguments),

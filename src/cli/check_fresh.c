@@ -9,7 +9,6 @@
 #include "lab/checker.h"
 #include "project/process.h"
 
-#include <reprise/command.h>
 #include <reprise/random.h>
 #include <reprise/snapshot.h>
 
@@ -73,7 +72,7 @@ static bool write_archive(rp_world *world, rp_buffer *archive) {
 }
 
 // A load or a step that fails shows in the hash.
-static bool answer(int channel, rp_world *world, uint64_t request, rp_buffer *archive) {
+static bool answer(int channel, rp_world *world, rp_bot bot, uint64_t request, rp_buffer *archive) {
     if (request == REQUEST_SAVE)
         return write_archive(world, archive) && send_archive(channel, archive);
     if (request == REQUEST_LOAD) {
@@ -82,12 +81,12 @@ static bool answer(int channel, rp_world *world, uint64_t request, rp_buffer *ar
         rp_archive_read(world, archive->bytes, archive->size, &(rp_load_options){0});
         return true;
     }
-    if (!rp_world_run_bots(world))
+    if (!rp_bot_run(world, bot))
         rp_world_step(world);
     return send_number(channel, rp_world_hash(world));
 }
 
-static _Noreturn void serve(int channel, rp_game *game, uint32_t tick_rate) {
+static _Noreturn void serve(int channel, rp_game *game, uint32_t tick_rate, rp_bot bot) {
     rp_world_options options = {.tick_rate = tick_rate};
     rp_world *world = NULL;
     rp_buffer archive = {0};
@@ -98,31 +97,31 @@ static _Noreturn void serve(int channel, rp_game *game, uint32_t tick_rate) {
         if (!world && !(world = rp_world_create(game, &options, NULL)))
             break;
         rp_crash_guard_note("in a new process that had loaded its save", rp_world_tick(world));
-        if (!answer(channel, world, request, &archive))
+        if (!answer(channel, world, bot, request, &archive))
             break;
     }
     _exit(0);
 }
 
-static _Noreturn void supply_processes(int channel, rp_game *game, uint32_t tick_rate) {
+static _Noreturn void supply_processes(int channel, rp_game *game, uint32_t tick_rate, rp_bot bot) {
     rp_set_quiet(NULL, true);
     for (;;) {
         pid_t process = fork();
         if (process == 0)
-            serve(channel, game, tick_rate);
+            serve(channel, game, tick_rate, bot);
         if (process < 0 || rp_process_exit_status(process) != EXIT_REPLACE)
             _exit(0);
     }
 }
 
-bool rp_fresh_open(rp_fresh *fresh, rp_game *game, uint32_t tick_rate, uint64_t seed) {
+bool rp_fresh_open(rp_fresh *fresh, rp_game *game, uint32_t tick_rate, uint64_t seed, rp_bot bot) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return false;
     pid_t origin = rp_process_fork();
     if (origin == 0) {
         close(ends[0]);
-        supply_processes(ends[1], game, tick_rate);
+        supply_processes(ends[1], game, tick_rate, bot);
     }
     close(ends[1]);
     if (origin < 0)

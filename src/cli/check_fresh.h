@@ -5,6 +5,7 @@
 #define REPRISE_CLI_CHECK_FRESH_H
 
 #include "base/memory.h"
+#include "cli/bots.h"
 
 #include <reprise/check.h>
 
@@ -23,7 +24,7 @@ typedef struct rp_fresh {
 } rp_fresh;
 
 // Call this before the game has a world. Returns false with errno set on failure.
-bool rp_fresh_open(rp_fresh *fresh, rp_game *game, uint32_t tick_rate, uint64_t seed);
+bool rp_fresh_open(rp_fresh *fresh, rp_game *game, uint32_t tick_rate, uint64_t seed, rp_bot bot);
 
 // These go before a tick's bots and after its step. A finding gives RP_CHECK_FAILED, and the
 // reason for any other failure is in the world.

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/crash.h"
+#include "cli/diff_json.h"
 #include "world/world.h"
 
 #include <reprise/save.h>
@@ -55,6 +56,106 @@ int rp_check_apart(rp_named_path output, rp_named_path other) {
     return RP_EXIT_BAD_INPUT;
 }
 
+rp_outcome rp_outcome_begin(void) {
+    return (rp_outcome){.more = rp_line_begin()};
+}
+
+static uint64_t key_of(const rp_spec *spec) {
+    return rp_text_hash(spec->name, strlen(spec->name));
+}
+
+static rp_status ask(rp_outcome *outcome, rp_world *world, const rp_spec *spec, bool *holds,
+                     rp_witness *witness) {
+    rp_status status = rp_spec_evaluate(world, spec, holds, witness);
+    if (status)
+        rp_why_take_fault(&outcome->failure, world->state.tick.number, rp_world_error(world));
+    return status;
+}
+
+static rp_status judge(rp_outcome *outcome, rp_world *world) {
+    const rp_spec *spec;
+    for (size_t i = 0; (spec = rp_game_spec(world->game, i)); i++) {
+        if (spec->kind != RP_SPEC_FIRST_TICK || rp_map_find(&outcome->first_ticks, key_of(spec)))
+            continue;
+        bool holds;
+        rp_status status = ask(outcome, world, spec, &holds, NULL);
+        if (status)
+            return status;
+        if (!holds)
+            continue;
+        rp_map_entry *entry =
+            rp_map_insert(outcome->more.allocator, &outcome->first_ticks, key_of(spec));
+        if (!entry)
+            return rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
+        entry->number = world->state.tick.number;
+    }
+    return world->game->spec_count ? rp_why_check(world, &outcome->failure) : RP_OK;
+}
+
+rp_status rp_outcome_judge(rp_outcome *outcome, rp_world *world) {
+    rp_status status = judge(outcome, world);
+    outcome->broken = status != RP_OK;
+    return status;
+}
+
+// A world that a fault has stopped is partway through a tick, so it is asked nothing more.
+void rp_outcome_measure(rp_outcome *outcome, rp_session *session) {
+    rp_world *world = session->world;
+    const rp_spec *spec;
+    rp_crash_guard_note("in a metric", rp_world_tick(world));
+    size_t first_metric = 0;
+    while ((spec = rp_game_spec(world->game, first_metric)) && spec->kind == RP_SPEC_INVARIANT)
+        first_metric++;
+    if (!spec)
+        return;
+    rp_json_put_key(&outcome->more, "metrics");
+    rp_json_open(&outcome->more, '{', true);
+    for (size_t i = 0; (spec = rp_game_spec(world->game, i)); i++) {
+        if (spec->kind == RP_SPEC_INVARIANT ||
+            (spec->kind == RP_SPEC_METRIC && world->state.stopped))
+            continue;
+        const rp_map_entry *first = rp_map_find(&outcome->first_ticks, key_of(spec));
+        rp_witness witness = {.value = first ? (int64_t)first->number : 0};
+        bool holds = first != NULL;
+        if (spec->kind == RP_SPEC_METRIC && ask(outcome, world, spec, &holds, &witness)) {
+            rp_session_explain(session);
+            continue;
+        }
+        char value[24];
+        snprintf(value, sizeof value, "%" PRId64, witness.value);
+        rp_console_say("metric %s: %s", spec->name, holds ? value : "never");
+        rp_line_put_literal(&outcome->more, spec->name, holds ? value : "null");
+    }
+    rp_json_close(&outcome->more, '}');
+}
+
+int rp_outcome_answer(rp_outcome *outcome, rp_world *world, const char *question) {
+    if (!question)
+        return RP_EXIT_SUCCESS;
+    rp_buffer text = {0};
+    rp_json_put_key(&outcome->more, "why");
+    int status = rp_why_answer(world, question, &text, &outcome->more);
+    if (text.size)
+        fputs(text.bytes, stdout);
+    rp_buffer_release(outcome->more.allocator, &text);
+    return status;
+}
+
+void rp_outcome_tell_causes(rp_outcome *outcome, rp_world *world) {
+    rp_buffer text = {0};
+    rp_json_put_key(&outcome->more, "causes");
+    rp_why_tell_causes(world, &outcome->failure, &text, &outcome->more);
+    if (text.size)
+        rp_console_say("%.*s", (int)text.size - 1, text.bytes);
+    rp_buffer_release(outcome->more.allocator, &text);
+}
+
+void rp_outcome_note_fault(rp_outcome *outcome, const rp_session *session) {
+    if (!outcome->failure.kind && session->faults)
+        rp_why_take_fault(&outcome->failure, session->world->state.tick.number,
+                          session->last_fault);
+}
+
 static int explain_output(rp_session *session, rp_status status) {
     if (status)
         rp_session_explain(session);
@@ -80,6 +181,7 @@ int rp_outcome_take(rp_outcome *outcome, rp_session *session, bool failed, const
     fflush(stdout);
     if (dump)
         status = rp_first_failure(status, explain_output(session, rp_world_dump(world, dump)));
+    rp_outcome_note_fault(outcome, session);
     outcome->known = true;
     outcome->tick = rp_world_tick(world)->number;
     outcome->hash = rp_world_hash(world);
@@ -87,19 +189,29 @@ int rp_outcome_take(rp_outcome *outcome, rp_session *session, bool failed, const
     return status;
 }
 
-void rp_outcome_print(const rp_outcome *outcome, const char *more) {
-    if (!outcome->known)
-        return;
+static void print_known(rp_outcome *outcome, bool json) {
+    rp_json_writer *more = &outcome->more;
     double rate = outcome->seconds > 0 ? (double)outcome->ticks_run / outcome->seconds : 0;
     rp_console_say("tick %" PRIu64 ", %" PRIu64 " actor%s, hash %016" PRIx64
                    ", %.3f s, %.0f ticks per second",
                    outcome->tick, outcome->actors, outcome->actors == 1 ? "" : "s", outcome->hash,
                    outcome->seconds, rate);
+    rp_why_put_failure(more, &outcome->failure);
+    if (json && more->status)
+        rp_console_say("cannot write the JSON: %s", rp_status_text(more->status));
     // The game may have left a line open, by any means of writing, so the object starts a new one.
-    if (more)
+    if (json && !more->status)
         printf("\n{\"tick\": %" PRIu64 ", \"actors\": %" PRIu64 ", \"hash\": \"%016" PRIx64
-               "\"%s}\n",
-               outcome->tick, outcome->actors, outcome->hash, more);
+               "\"%s%.*s}\n",
+               outcome->tick, outcome->actors, outcome->hash, more->empty ? "" : ", ",
+               (int)more->text.size - 1, more->text.bytes + 1);
+}
+
+void rp_outcome_print(rp_outcome *outcome, bool json) {
+    if (outcome->known)
+        print_known(outcome, json);
+    rp_map_release(outcome->more.allocator, &outcome->first_ticks);
+    rp_buffer_release(outcome->more.allocator, &outcome->more.text);
 }
 
 static atomic_int interrupt;

@@ -2,7 +2,9 @@
 #ifndef REPRISE_CLI_OUTCOME_H
 #define REPRISE_CLI_OUTCOME_H
 
+#include "base/map.h"
 #include "cli/session.h"
+#include "cli/why.h"
 
 typedef struct rp_outcome {
     bool known; // The world got as far as its ticks.
@@ -11,7 +13,30 @@ typedef struct rp_outcome {
     uint64_t hash;
     uint64_t actors;
     double seconds;
+    bool broken;            // The world as it is has failed its specs.
+    rp_why_failure failure; // The latest.
+    rp_map first_ticks;     // Of the metrics that have held, by the hashes of their names.
+    rp_json_writer more;    // Further members of the JSON, in an object that is open.
 } rp_outcome;
+
+// Give it to rp_outcome_print in the end.
+rp_outcome rp_outcome_begin(void);
+
+// After a tick: checks the invariants, and notes the metrics that hold for the first time.
+rp_status rp_outcome_judge(rp_outcome *outcome, rp_world *world);
+
+// Says the game's metrics, and adds them to the JSON. A fault in one becomes the failure.
+void rp_outcome_measure(rp_outcome *outcome, rp_session *session);
+
+// Prints the answer to --why, unless the question is null, and adds it to the JSON. Returns an exit
+// status.
+int rp_outcome_answer(rp_outcome *outcome, rp_world *world, const char *question);
+
+// Says the causes of the failure, from a world that has a chronicle, and adds them to the JSON.
+void rp_outcome_tell_causes(rp_outcome *outcome, rp_world *world);
+
+// Makes the session's latest fault the failure, unless there is one already.
+void rp_outcome_note_fault(rp_outcome *outcome, const rp_session *session);
 
 // A file of the command line. `path` may be null.
 typedef struct rp_named_path {
@@ -33,8 +58,8 @@ int rp_check_apart(rp_named_path output, rp_named_path other);
 int rp_outcome_take(rp_outcome *outcome, rp_session *session, bool failed, const char *save,
                     const char *dump);
 
-// `more` is null for no JSON, and otherwise further members of the object, each after a comma.
-void rp_outcome_print(const rp_outcome *outcome, const char *more);
+// Also releases it.
+void rp_outcome_print(rp_outcome *outcome, bool json);
 
 // From now on the first SIGINT or SIGTERM only asks for an end, and a second has its usual effect.
 void rp_interrupt_catch(void);

@@ -2,9 +2,12 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/crash.h"
+#include "cli/diff_json.h"
 #include "cli/outcome.h"
+#include "cli/quiet.h"
 #include "world/calls.h"
 
+#include <reprise/chronicle.h>
 #include <reprise/diff.h>
 #include <reprise/replay.h>
 #include <reprise/snapshot.h>
@@ -16,6 +19,7 @@ typedef struct replay_arguments {
     const char *replay;
     const char *save;
     const char *dump;
+    const char *why;
     rp_number from;
     rp_number to;
     rp_number threads;
@@ -28,6 +32,7 @@ typedef struct playback {
     rp_replay *replay;
     rp_replay_info info;
     uint64_t from, to;
+    uint64_t start;       // The keyframe that the playing began at.
     size_t next_keyframe; // The first that the world has not reached.
     rp_number first_difference;
     bool explained; // A field that differs has been named.
@@ -101,6 +106,10 @@ static rp_status judge(playback *play, rp_status status) {
     return status == RP_DIVERGED ? RP_OK : status;
 }
 
+static rp_status check_invariants(playback *play) {
+    return rp_why_check(play->session.world, &play->outcome.failure);
+}
+
 static rp_status seek(playback *play) {
     const rp_replay_info *info = &play->info;
     while (play->next_keyframe < info->keyframe_count &&
@@ -108,13 +117,15 @@ static rp_status seek(playback *play) {
         play->next_keyframe++;
     rp_world *world = play->session.world;
     rp_crash_guard_note("while a keyframe was loading", rp_world_tick(world));
-    rp_status status =
-        judge(play, rp_replay_seek(play->replay, world, info->keyframes[play->next_keyframe - 1]));
+    play->start = info->keyframes[play->next_keyframe - 1];
+    rp_status status = judge(play, rp_replay_seek(play->replay, world, play->start));
     rp_crash_guard_note(NULL, rp_world_tick(world));
     if (play->first_difference.given)
         rp_console_say("no tick has run yet, so the game's declarations have changed, or a "
                        "`resume` changes state");
-    return !status && world->state.stopped ? rp_report_stop(world) : status;
+    if (status || world->state.stopped)
+        return status ? status : rp_report_stop(world);
+    return play->start > info->first_tick ? check_invariants(play) : RP_OK;
 }
 
 static rp_status step(playback *play) {
@@ -130,6 +141,8 @@ static rp_status step(playback *play) {
             if (!status && play->first_difference.given && !play->explained)
                 compare_with_keyframe(play);
         }
+        if (!status)
+            status = check_invariants(play);
         rp_progress_update(&progress, ++play->outcome.ticks_run);
     }
     play->outcome.seconds = rp_progress_end(&progress);
@@ -144,6 +157,38 @@ static void say_why_no_field_is_named(const playback *play) {
         rp_console_say("no later keyframe shows a field that differs");
 }
 
+static bool is_failure(rp_status status) {
+    return status == RP_FAULT || status == RP_BROKEN_INVARIANT;
+}
+
+// A chronicle is slow, so a replay gets one only after it has failed, for a second, silent playing.
+static void tell_causes(playback *play, rp_world_options options) {
+    if (play->session.world->observer) {
+        rp_outcome_tell_causes(&play->outcome, play->session.world);
+        return;
+    }
+    options.assets = play->session.assets;
+    rp_world *world = rp_world_create(play->session.loaded.game, &options, NULL);
+    if (!world)
+        return;
+    const uint64_t *tick = &rp_world_tick(world)->number;
+    rp_crash_guard_note("while it was played again for its causes", rp_world_tick(world));
+    rp_set_quiet(NULL, play->comparing = true);
+    rp_status status = rp_replay_seek(play->replay, world, play->start);
+    if (!status || status == RP_DIVERGED)
+        status = rp_chronicle_begin(world);
+    while ((!status || status == RP_DIVERGED) && *tick < play->outcome.failure.tick &&
+           !rp_interrupted())
+        status = rp_replay_step(play->replay, world);
+    rp_set_quiet(NULL, false);
+    if (world->observer && *tick == play->outcome.failure.tick)
+        rp_outcome_tell_causes(&play->outcome, world);
+    rp_set_quiet(NULL, true);
+    rp_crash_guard_note("while its world was being destroyed", rp_world_tick(play->session.world));
+    rp_world_destroy(world);
+    rp_set_quiet(NULL, play->comparing = false);
+}
+
 static int try_unfinished_tick(playback *play, const char *name) {
     rp_world *world = play->session.world;
     uint64_t tick = play->info.last_tick + 1, faults = play->session.faults;
@@ -152,9 +197,12 @@ static int try_unfinished_tick(playback *play, const char *name) {
                    name, tick, tick - 1);
     rp_crash_guard_note(NULL, rp_world_tick(world));
     rp_status status = rp_replay_step_unfinished(play->replay, world);
+    if (!status)
+        status = check_invariants(play);
     if (status)
         rp_session_explain(&play->session);
-    if (status && status != RP_FAULT)
+    rp_outcome_note_fault(&play->outcome, &play->session);
+    if (status && !is_failure(status))
         return RP_EXIT_BAD_INPUT;
     if (status || play->session.faults != faults)
         return RP_EXIT_GAME_FAILED;
@@ -182,33 +230,42 @@ static int end_with_unfinished_tick(playback *play, const replay_arguments *argu
     return rp_first_failure(tried, written);
 }
 
-static int play_through(playback *play, const replay_arguments *arguments) {
+static int play_through(playback *play, const replay_arguments *arguments,
+                        rp_world_options options) {
     rp_interrupt_catch();
     rp_status status = seek(play);
+    if (arguments->why && (!status || is_failure(status)) &&
+        rp_chronicle_begin(play->session.world))
+        status = RP_OUT_OF_MEMORY;
     if (!status)
         status = step(play);
     if (status)
         rp_session_explain(&play->session);
-    if (status && status != RP_FAULT)
+    if (status && !is_failure(status))
         return RP_EXIT_BAD_INPUT;
     if (play->first_difference.given && !play->explained)
         say_why_no_field_is_named(play);
+    rp_outcome_note_fault(&play->outcome, &play->session);
+    if (play->outcome.failure.kind)
+        tell_causes(play, options);
+    int answered = rp_outcome_answer(&play->outcome, play->session.world, arguments->why);
     bool failed = status || play->session.faults;
     bool tries =
         play->info.has_unfinished_tick && !arguments->to.given && !status && !rp_interrupted();
     int written = tries ? end_with_unfinished_tick(play, arguments)
                         : rp_outcome_take(&play->outcome, &play->session, status != RP_OK,
                                           arguments->save, arguments->dump);
-    return failed || play->first_difference.given ? RP_EXIT_GAME_FAILED : written;
+    return failed || play->first_difference.given ? RP_EXIT_GAME_FAILED
+                                                  : rp_first_failure(written, answered);
 }
 
-static void print_outcome(const playback *play, bool json) {
-    char tick[24] = "null", more[96];
+static void print_outcome(playback *play, bool json) {
+    char tick[24] = "null";
     if (play->first_difference.given)
         snprintf(tick, sizeof tick, "%" PRIu64, play->first_difference.value);
-    snprintf(more, sizeof more, ", \"first_difference\": %s, \"cut_short\": %s", tick,
-             play->info.cut_short ? "true" : "false");
-    rp_outcome_print(&play->outcome, json ? more : NULL);
+    rp_line_put_literal(&play->outcome.more, "first_difference", tick);
+    rp_line_put_literal(&play->outcome.more, "cut_short", play->info.cut_short ? "true" : "false");
+    rp_outcome_print(&play->outcome, json);
 }
 
 static int run(const void *parsed) {
@@ -218,7 +275,7 @@ static int run(const void *parsed) {
     if (rp_check_output(save) || rp_check_output(dump) || rp_check_apart(save, input) ||
         rp_check_apart(dump, input) || rp_check_apart(dump, save))
         return RP_EXIT_BAD_INPUT;
-    playback play = {0};
+    playback play = {.outcome = rp_outcome_begin()};
     int status = rp_session_open(&play.session, arguments->project);
     if (status == RP_EXIT_SUCCESS)
         status = open_replay(&play, arguments);
@@ -229,7 +286,7 @@ static int run(const void *parsed) {
     if (status == RP_EXIT_SUCCESS)
         status = rp_session_create_world(&play.session, options);
     if (status == RP_EXIT_SUCCESS)
-        status = play_through(&play, arguments);
+        status = play_through(&play, arguments, options);
     rp_replay_close(play.replay);
     status = rp_first_failure(status, rp_session_close(&play.session));
     print_outcome(&play, arguments->json);
@@ -240,12 +297,16 @@ static int run(const void *parsed) {
 #define AT(member) offsetof(replay_arguments, member)
 static const rp_option options[] = {
     {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
-    {"REPLAY", NULL, RP_OPTION_TEXT, AT(replay), .help = "A file from reprise run --record"},
+    {"REPLAY", NULL, RP_OPTION_TEXT, AT(replay),
+     .help = "A file from reprise run --record, or from shrinking"},
     {"--from", "TICK", RP_OPTION_NUMBER, AT(from),
      .help = "Begin at the last keyframe at or before this tick\n(default: the start)"},
     {"--to", "TICK", RP_OPTION_NUMBER, AT(to),
      .help = "Stop after this tick (default: the last, and then try\none that a crash left "
              "unfinished)"},
+    {"--why", "ID[.FIELD]", RP_OPTION_TEXT, AT(why),
+     .help = "In the end, show the events behind the latest about an\nactor, or which code last "
+             "changed ID.component.path or\nresource.path"},
     {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
      .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
@@ -255,14 +316,15 @@ static const rp_option options[] = {
      .help = "Write the final world as JSON, with every field"},
     {"--json", NULL, RP_OPTION_FLAG, AT(json),
      .help = "End standard output with a line of JSON that holds\ntick, actors, hash, "
-             "first_difference and cut_short"},
+             "first_difference, cut_short and\nfailure"},
     {0},
 };
 
 const rp_subcommand rp_replay_command = {
     .name = "replay",
     .summary = "Play a recorded run, and name the first tick that differs",
-    .details = "The exit status is 1 if a tick differs, or the game had a fault or crashed.\n\n"
+    .details = "The exit status is 1 if a tick differs, or the game broke an invariant, had\n"
+               "a fault or crashed.\n\n"
                "Example: reprise replay my_game bug.replay --from 900 --to 900 --dump 900.json\n",
     .options = options,
     .arguments_size = sizeof(replay_arguments),

@@ -1,4 +1,5 @@
 // reprise run: steps one world as fast as it goes or in real time, and says how it ended.
+#include "cli/bots.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/outcome.h"
@@ -6,7 +7,7 @@
 #include "cli/watch.h"
 #include "world/world.h"
 
-#include <reprise/command.h>
+#include <reprise/chronicle.h>
 #include <reprise/replay.h>
 
 enum { DEFAULT_TICKS = 600 };
@@ -19,6 +20,8 @@ typedef struct run_arguments {
     const char *record;
     const char *dump;
     const char *profile;
+    const char *bot;
+    const char *why;
     rp_number seed;
     rp_number threads;
     rp_number ticks;
@@ -62,7 +65,8 @@ static int check_paths(rp_session *session, const run_arguments *arguments) {
     return wrong ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
 }
 
-static rp_status step(rp_world *world, rp_number ticks, rp_trace *trace, rp_outcome *outcome) {
+static rp_status step(rp_world *world, rp_number ticks, rp_bot bot, rp_trace *trace,
+                      rp_outcome *outcome) {
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
     if (!ticks.given && !finished)
         ticks = (rp_number){true, DEFAULT_TICKS};
@@ -71,9 +75,11 @@ static rp_status step(rp_world *world, rp_number ticks, rp_trace *trace, rp_outc
     while (status == RP_OK && (!ticks.given || outcome->ticks_run < ticks.value)) {
         if (rp_interrupted() || (finished && finished(world)))
             break;
-        status = rp_world_run_bots(world);
+        status = rp_bot_run(world, bot);
         if (status == RP_OK)
             status = rp_world_step(world);
+        if (status == RP_OK)
+            status = rp_outcome_judge(outcome, world);
         rp_trace_write(trace);
         rp_progress_update(&progress, ++outcome->ticks_run);
     }
@@ -81,33 +87,59 @@ static rp_status step(rp_world *world, rp_number ticks, rp_trace *trace, rp_outc
     return status;
 }
 
-static int play_watched(rp_session *session, const run_arguments *arguments, rp_trace *trace,
-                        rp_outcome *outcome) {
-    rp_watch_options options = {arguments->ticks, arguments->scene, arguments->record, trace};
+// A world that breaks an invariant is worth a look, but not at the price of the last sound save.
+static const char *save_path(const run_arguments *arguments, bool broken) {
+    if (!broken || !arguments->save || !arguments->load ||
+        !rp_is_one_file(arguments->load, arguments->save))
+        return arguments->save;
+    rp_console_say("%s is not replaced, since the world fails its specs", arguments->save);
+    return NULL;
+}
+
+// The questions come before `report`, which may write to the world.
+static int conclude(rp_session *session, const run_arguments *arguments, bool failed,
+                    rp_outcome *outcome) {
+    rp_outcome_note_fault(outcome, session);
+    if (arguments->why && outcome->failure.kind)
+        rp_outcome_tell_causes(outcome, session->world);
+    rp_outcome_measure(outcome, session);
+    int answered = rp_outcome_answer(outcome, session->world, arguments->why);
+    int written = rp_outcome_take(outcome, session, failed, save_path(arguments, outcome->broken),
+                                  arguments->dump);
+    return failed || outcome->failure.kind ? RP_EXIT_GAME_FAILED
+                                           : rp_first_failure(written, answered);
+}
+
+static int play_watched(rp_session *session, const run_arguments *arguments, rp_bot bot,
+                        rp_trace *trace, rp_outcome *outcome) {
+    rp_watch_options options = {
+        arguments->ticks, arguments->scene, arguments->record, trace, bot, arguments->why != NULL};
     int recorded = rp_watch(session, &options, outcome);
-    bool failed = session->world->state.stopped;
-    int written = rp_outcome_take(outcome, session, failed, arguments->save, arguments->dump);
-    return failed ? RP_EXIT_GAME_FAILED : rp_first_failure(recorded, written);
+    bool failed = session->world->state.stopped || outcome->broken;
+    return rp_first_failure(conclude(session, arguments, failed, outcome), recorded);
 }
 
 static int play(rp_session *session, const run_arguments *arguments, rp_trace *trace,
                 rp_outcome *outcome) {
     rp_world *world = session->world;
+    rp_bot bot;
+    if (rp_bot_choose(session->loaded.game, arguments->bot, RP_BOT_GAME, &bot))
+        return RP_EXIT_BAD_INPUT;
     rp_interrupt_catch();
-    if (arguments->record && rp_record_begin(world, arguments->record, NULL) != RP_OK) {
+    if ((arguments->why && rp_chronicle_begin(world) != RP_OK) ||
+        (arguments->record && rp_record_begin(world, arguments->record, NULL) != RP_OK)) {
         rp_session_explain(session);
         return RP_EXIT_BAD_INPUT;
     }
     if (arguments->profile)
         rp_world_set_profiler(world, rp_trace_note, trace);
     if (arguments->watch)
-        return play_watched(session, arguments, trace, outcome);
-    bool failed = step(world, arguments->ticks, trace, outcome) != RP_OK;
+        return play_watched(session, arguments, bot, trace, outcome);
+    bool failed = step(world, arguments->ticks, bot, trace, outcome) != RP_OK;
     if (failed)
         rp_session_explain(session);
     int recorded = arguments->record ? rp_session_end_recording(session) : RP_EXIT_SUCCESS;
-    int written = rp_outcome_take(outcome, session, failed, arguments->save, arguments->dump);
-    return failed ? RP_EXIT_GAME_FAILED : rp_first_failure(recorded, written);
+    return rp_first_failure(conclude(session, arguments, failed, outcome), recorded);
 }
 
 static int run(const void *parsed) {
@@ -120,7 +152,7 @@ static int run(const void *parsed) {
                                 .threads = rp_thread_count(arguments->threads),
                                 .always_split = arguments->always_split};
     rp_trace trace = {0};
-    rp_outcome outcome = {0};
+    rp_outcome outcome = rp_outcome_begin();
     rp_session session;
     int status =
         (arguments->watch ? rp_session_watch : rp_session_open)(&session, arguments->project);
@@ -138,7 +170,7 @@ static int run(const void *parsed) {
         status = play(&session, arguments, &trace, &outcome);
     status = rp_first_failure(status, rp_trace_close(&trace));
     status = rp_first_failure(status, rp_session_close(&session));
-    rp_outcome_print(&outcome, arguments->json ? "" : NULL);
+    rp_outcome_print(&outcome, arguments->json);
     rp_interrupt_pass_on();
     return status;
 }
@@ -157,6 +189,11 @@ static const rp_option options[] = {
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
      .help = "Run at most N more ticks (default: until the game has\nfinished, or 600 if it has no "
              "such rule)"},
+    {"--bot", RP_BOT_CHOICES, RP_OPTION_TEXT, AT(bot),
+     .help = "Who plays (default: the game's bot, if it has one)"},
+    {"--why", "ID[.FIELD]", RP_OPTION_TEXT, AT(why),
+     .help = "In the end, show the events behind the latest about an\nactor, or which code last "
+             "changed ID.component.path or\nresource.path"},
     {"--watch", NULL, RP_OPTION_FLAG, AT(watch),
      .help = "Run in real time until interrupted, and reload code,\nscenes, prefabs and assets as "
              "they are saved"},
@@ -176,7 +213,8 @@ static const rp_option options[] = {
     {"--dump", "FILE", RP_OPTION_TEXT, AT(dump),
      .help = "Write the final world as JSON, with every field"},
     {"--json", NULL, RP_OPTION_FLAG, AT(json),
-     .help = "End standard output with a line of JSON that holds\ntick, actors and hash"},
+     .help = "End standard output with a line of JSON that holds\ntick, actors, hash, metrics and "
+             "failure"},
     {"--strict", NULL, RP_OPTION_FLAG, AT(strict),
      .help = "Log each command that is dropped for a dead actor"},
     {"--on-fault", "stop|disable", RP_OPTION_CHOICE, AT(on_fault), .choices = policies,
@@ -188,7 +226,7 @@ static const rp_option options[] = {
 const rp_subcommand rp_run_command = {
     .name = "run",
     .summary = "Build a project if it is out of date, and run it at full speed",
-    .details = "The exit status is 1 if the game had a fault or crashed.\n\n"
+    .details = "The exit status is 1 if the game broke an invariant, had a fault or crashed.\n\n"
                "Example: reprise run my_game --seed 7 --ticks 1000 --json\n",
     .options = options,
     .arguments_size = sizeof(run_arguments),

@@ -1,4 +1,5 @@
-// Nothing that can be mended by a save ends the run: a world that has stopped or finished waits.
+// Nothing that can be mended by a save ends the run: a world that has stopped, finished or broken
+// an invariant waits.
 #include "cli/watch.h"
 
 #include "base/os.h"
@@ -9,7 +10,7 @@
 #include "project/reloader.h"
 #include "world/world.h"
 
-#include <reprise/command.h>
+#include <reprise/chronicle.h>
 #include <reprise/prefab.h>
 #include <reprise/replay.h>
 
@@ -28,6 +29,7 @@ typedef struct watch {
     uint32_t generation;   // The one that is running.
     uint32_t recordings;
     int status;
+    bool held;    // It has failed its specs, and nothing has been saved since.
     bool waiting; // The user has been told that the world does not tick.
 } watch;
 
@@ -93,8 +95,10 @@ static void take_code(watch *self, const rp_reload_event *event) {
     }
     if (self->options->trace->file)
         rp_world_set_profiler(session->world, rp_trace_note, self->options->trace);
+    if (self->options->chronicled && rp_chronicle_begin(session->world) != RP_OK)
+        rp_session_explain(session);
     self->generation = rp_reloader_generation(session->reloader);
-    self->waiting = false;
+    self->waiting = self->held = false;
     rp_session_load_data(session);
     rp_move_content(session, &self->scene);
     double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
@@ -121,8 +125,10 @@ static void take_data(watch *self, const char *path) {
         return;
     }
     end_recording(self);
-    if (rp_session_load_data(self->session) == RP_EXIT_SUCCESS)
-        rp_console_say("tick %" PRIu64 ": reloaded the data", rp_world_tick(world)->number);
+    if (rp_session_load_data(self->session) != RP_EXIT_SUCCESS)
+        return;
+    rp_console_say("tick %" PRIu64 ": reloaded the data", rp_world_tick(world)->number);
+    self->held = false;
 }
 
 static void take_file(watch *self, const rp_reload_event *event) {
@@ -155,6 +161,7 @@ static void take_events(watch *self) {
     }
     if (self->content_saved)
         rp_take_saved_content(self->session, &self->scene);
+    self->held &= !self->content_saved;
     self->content_saved = false;
     if (any)
         record_anew(self);
@@ -164,7 +171,7 @@ static void take_events(watch *self) {
 static bool tick(watch *self, rp_outcome *outcome) {
     rp_world *world = self->session->world;
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
-    bool stopped = world->state.stopped;
+    bool stopped = world->state.stopped || self->held;
     if (stopped || (finished && finished(world))) {
         if (!stopped && self->options->ticks.given)
             return false;
@@ -175,7 +182,9 @@ static bool tick(watch *self, rp_outcome *outcome) {
         return true;
     }
     self->waiting = false;
-    if (rp_world_run_bots(world) != RP_OK || rp_world_step(world) != RP_OK)
+    bool stepped = rp_bot_run(world, self->options->bot) == RP_OK && rp_world_step(world) == RP_OK;
+    self->held = stepped && rp_outcome_judge(outcome, world) != RP_OK;
+    if (!stepped || self->held)
         rp_session_explain(self->session);
     rp_trace_write(self->options->trace);
     outcome->ticks_run++;

@@ -2,6 +2,7 @@
 #ifndef REPRISE_CLI_WATCH_H
 #define REPRISE_CLI_WATCH_H
 
+#include "cli/bots.h"
 #include "cli/outcome.h"
 #include "cli/trace.h"
 
@@ -10,10 +11,12 @@ typedef struct rp_watch_options {
     const char *scene;  // As for rp_session_start.
     const char *record; // The path of the recording that has begun, or null.
     rp_trace *trace;
+    rp_bot bot;
+    bool chronicled; // A world that a reload makes gets a chronicle too.
 } rp_watch_options;
 
 // For a session from rp_session_watch. It ends the last recording, and returns an exit status for
-// the recordings. Whether the game failed is in the session.
+// the recordings. Whether the game failed is in the session and the outcome.
 int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *outcome);
 
 #endif
