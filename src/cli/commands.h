@@ -18,6 +18,7 @@ extern const rp_subcommand rp_new_command;
 extern const rp_subcommand rp_replay_command;
 extern const rp_subcommand rp_run_command;
 extern const rp_subcommand rp_schema_command;
+extern const rp_subcommand rp_shrink_command;
 extern const rp_subcommand rp_sweep_command;
 
 #endif
