@@ -13,6 +13,7 @@ roguelike 5750e6471dfd9094 --seed 4 --ticks 36
 roguelike_lua 125721472ef646a4 --seed 4 --ticks 36
 runtime_components c1d0429bf5af978a
 skirmish ceda73a5698ed729
+vault 1b1916752d95f93d --seed 4
 '
 
 # Copies, so that building leaves nothing in the source tree.
