@@ -204,5 +204,8 @@ int main(void) {
         cmocka_unit_test(a_game_in_lua_agrees_with_the_same_game_in_c),
         cmocka_unit_test(making_a_game_survives_the_failure_of_any_allocation),
         cmocka_unit_test(running_it_either_reports_a_failed_allocation_or_is_not_changed_by_it)};
+    // The others have no seeds and no threads, and are slow under the thread sanitizer.
+    if (!runs_default_seeds())
+        cmocka_set_test_filter("a_game_in_lua_*");
     return cmocka_run_group_tests(tests, make_games, destroy_games);
 }
