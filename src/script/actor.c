@@ -182,19 +182,19 @@ void rp_check_property(lua_State *lua, lua_Integer property, int index) {
         rp_vm_check_text(lua, index);
 }
 
-static void set_pose(lua_State *lua, const rp_vm *vm, rp_actor actor, lua_Integer property,
-                     int index) {
+static rp_status set_pose(lua_State *lua, const rp_vm *vm, rp_actor actor, lua_Integer property,
+                          int index) {
     const rp_field *field = &TRANSFORM->type->fields[property == SCALE ? 2 : property != POSITION];
     rp_vm_vector value = check_pose(lua, property, index);
     if (field->type == RP_TYPE(rp_quat))
         value.quat =
             rp_quat_normalize(property == EULER ? rp_quat_from_euler(value.vec3) : value.quat);
     rp_job *job = vm->call->job;
-    if (!job) {
-        rp_vm_insist(lua, property == POSITION ? rp_set_position(vm->world, actor, value.vec3)
-                          : property == SCALE  ? rp_set_scale(vm->world, actor, value.vec3)
-                                               : rp_set_rotation(vm->world, actor, value.quat));
-    } else if (rp_actor_is_provisional(actor)) {
+    if (!job)
+        return property == POSITION ? rp_set_position(vm->world, actor, value.vec3)
+               : property == SCALE  ? rp_set_scale(vm->world, actor, value.vec3)
+                                    : rp_set_rotation(vm->world, actor, value.quat);
+    if (rp_actor_is_provisional(actor)) {
         rp_accessor accessor;
         rp_make_accessor(&accessor, TRANSFORM, field->offset, field->type);
         rp_queue_accessor_set(job, actor, &accessor, field->type, value.parts, field->type->size);
@@ -202,17 +202,18 @@ static void set_pose(lua_State *lua, const rp_vm *vm, rp_actor actor, lua_Intege
         memcpy(rp_proxy_find(lua, TRANSFORM, actor, true) + field->offset, value.parts,
                field->type->size);
     }
+    return RP_OK;
 }
 
-void rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int index) {
+rp_status rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int index) {
     const rp_vm *vm = rp_vm_writer(lua);
     rp_world *world = vm->world;
     rp_job *job = vm->call->job;
     rp_status status = RP_OK;
     check_writable(lua, property);
     if (property <= SCALE)
-        set_pose(lua, vm, actor, property, index);
-    else if (property == ACTIVE && job)
+        return set_pose(lua, vm, actor, property, index);
+    if (property == ACTIVE && job)
         rp_queue_set_active(job, actor, rp_vm_check_boolean(lua, index));
     else if (property == ACTIVE)
         status = rp_set_active(world, actor, rp_vm_check_boolean(lua, index));
@@ -228,8 +229,8 @@ void rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int i
         status = rp_set_layer(world, actor,
                               (uint32_t)rp_vm_check_integer(lua, index, 0, RP_LAYER_COUNT - 1));
     // One that is only retiring can still be read, so a script has no way to tell.
-    if (status != RP_NOT_IN_WORLD || !rp_alive(world, actor) || property == PARENT)
-        rp_vm_insist(lua, status);
+    return status == RP_NOT_IN_WORLD && rp_alive(world, actor) && property != PARENT ? RP_OK
+                                                                                     : status;
 }
 
 static int set(lua_State *lua) {
@@ -239,7 +240,7 @@ static int set(lua_State *lua) {
         rp_vm_error(lua, "a whole component cannot be assigned; use Actors.%s(actor, \"%s\"%s)",
                     lua_isnil(lua, 3) ? "remove" : "put", type->name,
                     lua_isnil(lua, 3) ? "" : ", values");
-    rp_set_property(lua, rp_vm_to_actor(lua, 1), lua_tointeger(lua, -1), 3);
+    rp_vm_insist(lua, rp_set_property(lua, rp_vm_to_actor(lua, 1), lua_tointeger(lua, -1), 3));
     return 0;
 }
 

@@ -12,7 +12,7 @@ const rp_component *rp_push_member(lua_State *lua, int index);
 // Raises the errors of rp_set_property that do not depend on the actor.
 void rp_check_property(lua_State *lua, lua_Integer property, int index);
 
-// The value is at `index`. It works on a queued spawn too.
-void rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int index);
+// The value is at `index`. It works on a queued spawn too. Returns the world's refusal.
+rp_status rp_set_property(lua_State *lua, rp_actor actor, lua_Integer property, int index);
 
 #endif

@@ -57,6 +57,19 @@ static lua_Integer check_furnishings(lua_State *lua, bool is_copy) {
     return count;
 }
 
+// The script never gets the handle of an actor that the world refuses part of, so it must go.
+static void insist_or_despawn(lua_State *lua, rp_actor actor, rp_status status) {
+    if (!status)
+        return;
+    if (status == RP_OUT_OF_MEMORY)
+        rp_sandbox_out_of_memory(lua);
+    rp_world *world = rp_vm_of(lua)->world;
+    const char *why = lua_pushstring(lua, rp_world_error(world));
+    if (rp_despawn(world, actor) == RP_OUT_OF_MEMORY)
+        rp_sandbox_out_of_memory(lua);
+    rp_vm_error(lua, "%s", why);
+}
+
 // Gives a new actor the components and properties of the table at index 2, requirements first.
 // Its keys are on top of the stack.
 static void furnish(lua_State *lua, rp_actor actor, const rp_actor_type *type, lua_Integer count) {
@@ -70,9 +83,11 @@ static void furnish(lua_State *lua, rp_actor actor, const rp_actor_type *type, l
             int depth = component ? requirement_depth(component, DEEPEST_REQUIREMENT) : 0;
             deepest = depth > deepest ? depth : deepest;
             if (component && depth == round)
-                rp_vm_insist(lua, put(lua, actor, component, keys + 3, type));
+                insist_or_despawn(lua, actor, put(lua, actor, component, keys + 3, type));
             else if (!component && round == deepest + 1)
-                rp_set_property(lua, actor, lua_tointeger(lua, keys + 2), keys + 3);
+                insist_or_despawn(
+                    lua, actor,
+                    rp_set_property(lua, actor, lua_tointeger(lua, keys + 2), keys + 3));
         }
     }
 }

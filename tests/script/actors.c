@@ -83,6 +83,19 @@ static void a_spawn_or_a_set_with_a_bad_value_changes_nothing(void **state) {
     assert_int_equal(actor_count(world), 2);
 }
 
+static void a_spawn_that_the_world_refuses_part_of_leaves_no_actor(void **state) {
+    rp_world *world =
+        play(state, "Component { name = 'armour', required = { 'health' } }\n"
+                    "local function try()\n"
+                    "  local dead = Actors.spawn() Actors.despawn(dead)\n"
+                    "  fails(function() Actors.spawn(nil, { armour = {} }) end, 'requires')\n"
+                    "  fails(function() Actors.spawn('knight', { parent = dead }) end, 'child')\n"
+                    "end\n"
+                    "Game { setup = try }\n"
+                    "ticks(try)");
+    assert_int_equal(actor_count(world), 1);
+}
+
 static void changes_of_membership_are_queued_and_say_why_they_are_refused(void **state) {
     play(
         state,
@@ -179,6 +192,7 @@ int test_actors(void) {
         BARE_TEST(a_component_hides_a_property_of_its_name),
         BARE_TEST(a_spawn_has_its_values_before_awake),
         BARE_TEST(a_spawn_or_a_set_with_a_bad_value_changes_nothing),
+        BARE_TEST(a_spawn_that_the_world_refuses_part_of_leaves_no_actor),
         BARE_TEST(changes_of_membership_are_queued_and_say_why_they_are_refused),
         BARE_TEST(actors_are_found_by_id_name_tag_type_and_relation),
         BARE_TEST(a_query_gives_the_active_actors_that_match_in_slot_order),
