@@ -58,6 +58,11 @@ RP_API uint32_t rp_world_error_serial(const rp_world *world);
 /// Does nothing if it has raised none. An exclusive system may call this too.
 RP_API void rp_make_fault_fatal(rp_world *world);
 
+/// For an error in `bot`, `finished` or `report`: raises a fault of the host, which stops the
+/// world. Unlike rp_fault it works while the world is recorded. The replay then ends at the last
+/// tick.
+RP_API void rp_fault_in_rule(rp_world *world, const char *reason);
+
 /// For a `migrate` hook: its type, and the world that the value is being read into. Only that
 /// world's strings, handles and binding data may be used, and rp_world_fail to explain a failure.
 RP_API const rp_component *rp_old_type(const rp_old_value *old);

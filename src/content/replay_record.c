@@ -27,6 +27,7 @@ typedef struct recording {
     uint64_t keyframe_ticks;
     uint64_t last_keyframe; // Its tick.
     uint64_t work, work_due;
+    bool stopped;        // Whether the world was, when its hash was last written.
     bool planned;        // A plan has been written,
     bool planned_intake; // and the last had an intake, which is `last_intake`.
     int64_t last_duration;
@@ -67,6 +68,7 @@ static void write_start(rp_world *world, recording *record) {
     out.failed = header.failed;
     rp_write_number(&out, world->state.tick.number);
     rp_write_word(&out, rp_world_hash(world));
+    record->stopped = world->state.stopped;
     rp_write_number(&out, world->options.fault_policy == RP_FAULT_DISABLES);
     rp_write_number(&out, world->options.max_actors);
     rp_catalogue_write(&out, world->game);
@@ -151,6 +153,7 @@ static void before_tick(rp_world *world, int64_t duration) {
 static void write_tick(rp_world *world, recording *record) {
     rp_writer out = begin_chunk(world, record);
     rp_write_word(&out, rp_world_hash(world));
+    record->stopped = world->state.stopped;
     end_chunk(record, RP_CHUNK_TICK, &out);
 }
 
@@ -171,10 +174,13 @@ static void after_tick(rp_world *world) {
 // With a keyframe at the end, every tick that may come to differ has a state to be compared with.
 static void write_end(rp_world *world, recording *record) {
     if (record->keyframe_ticks != UINT64_MAX && record->last_keyframe != world->state.tick.number) {
-        // What has been given since the last tick is in no recorded hash.
+        // What has been given since the last tick is in no recorded hash, nor is a bot's fault.
         size_t waiting = world->intake.size;
+        bool stopped = world->state.stopped;
         world->intake.size = 0;
+        world->state.stopped = record->stopped;
         write_keyframe(world, record);
+        world->state.stopped = stopped;
         world->intake.size = waiting;
     }
     rp_writer out = begin_chunk(world, record);

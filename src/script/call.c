@@ -82,6 +82,9 @@ static rp_status fail(rp_world *world, const rp_vm_call *call, bool out_of_memor
         return rp_world_fail(world, status, "%s", cause);
     if (call->job)
         rp_job_fault(call->job, call->actor, "%s", cause);
+    else if (call->hook == RP_HOOK_BOT || call->hook == RP_HOOK_FINISHED ||
+             call->hook == RP_HOOK_REPORT)
+        rp_fault_in_rule(world, cause);
     else
         rp_fault(world, "%s", cause);
     if (out_of_memory)

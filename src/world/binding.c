@@ -52,3 +52,9 @@ void rp_make_fault_fatal(rp_world *world) {
     if (task ? task->faulted_origin == task->origin : world->faulted)
         world->fatal = true;
 }
+
+void rp_fault_in_rule(rp_world *world, const char *reason) {
+    rp_seal before = rp_seal_world(world);
+    rp_fault(world, "%s", reason);
+    rp_unseal_world(world, before);
+}

@@ -81,6 +81,22 @@ rule_runaway_memory_stops_the_run_under_either_policy() {
     same "$(result tick)" 5
 }
 
+rule_an_error_in_a_rule_stops_a_recorded_run_too() {
+    local rule hash
+    for rule in bot finished; do
+        write game/scripts/game.lua <<<"Game { setup = function() end,
+            $rule = function() assert(Tick.number < 2, 'lost') end }"
+        tool 1 run game --ticks 5 --record run.replay --json
+        said 'scripts/game.lua:2: lost'
+        same "$(result tick)" 2
+        tool 0 replay game run.replay --json
+        same "$(result tick)" 2
+        hash=$(result hash)
+        tool 0 replay game run.replay --from 2 --json
+        same "$(result hash)" "$hash"
+    done
+}
+
 rule_the_check_names_state_that_a_script_keeps_to_itself() {
     make_door 'self.width = self.width + counts.openings'
     tool 0 check game --ticks 3
