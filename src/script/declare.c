@@ -178,7 +178,8 @@ static void introduce(rp_reading_table *table, rp_declaration *declaration) {
     const struct kind *kind = &kinds[declaration->kind];
     rp_script_game *game = table->game;
     declaration->where = rp_option_keep_text(table, table->where);
-    declaration->name = rp_option_text(table, "name");
+    if (declaration->kind != RP_DECLARED_GAME)
+        declaration->name = rp_option_text(table, "name");
     name_subject(table, declaration);
     declaration->hooks = rp_option_check_keys(table, kind->keys, kind->hooks);
     if (declaration->kind == RP_DECLARED_GAME) {

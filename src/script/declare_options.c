@@ -67,14 +67,19 @@ static _Noreturn void refuse_key(const rp_reading_table *table, const char *key,
         if (hooks >> hook & 1)
             rp_nearest_offer(&nearest, rp_hook_names[hook]);
     rp_reading_table moved = at_function(table, key);
-    rp_option_refuse(&moved, "has no %s \"%s\"%s", moved.where == table->where ? "option" : "hook",
-                     key, rp_nearest_hint(&nearest));
+    if (!hooks || rp_vm_get(table->lua, table->index, key) != LUA_TFUNCTION)
+        rp_option_refuse(&moved, "has no option \"%s\"%s", key, rp_nearest_hint(&nearest));
+    rp_option_refuse(&moved, "has no hook \"%s\"%s (A helper must be a `local` function.)", key,
+                     rp_nearest_hint(&nearest));
 }
 
 uint32_t rp_option_check_keys(const rp_reading_table *table, const char *keys, uint32_t hooks) {
     lua_State *lua = table->lua;
     uint32_t found = 0;
     luaL_checkstack(lua, 16, NULL);
+    if (luaL_getmetafield(lua, table->index, "__index") != LUA_TNIL)
+        rp_option_refuse(
+            table, "cannot inherit through `__index`; copy what it shares into its own table");
     lua_Integer count = rp_sandbox_push_keys(lua, table->index);
     for (lua_Integer i = 1; i <= count; i++, lua_pop(lua, 1)) {
         if (lua_rawgeti(lua, -1, i) != LUA_TSTRING)
