@@ -29,6 +29,7 @@ static const struct {
     {"os", "the clock and the machine differ from run to run; count ticks instead"},
     {"package", NO_LOADING},
     {"string.dump", "bytecode cannot be checked, and so cannot be loaded"},
+    {"unpack", "use table.unpack"},
     {"warn", "use print"},
 };
 

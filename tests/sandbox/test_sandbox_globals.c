@@ -31,6 +31,7 @@ static void what_is_withheld_says_why(void **state) {
     assert_fails(*state, "return os.time()", "scripts have no os: the clock");
     assert_fails(*state, "return coroutine", "rolled back");
     assert_fails(*state, "math.randomseed(1)", "the world's seed");
+    assert_fails(*state, "unpack({})", "use table.unpack");
     assert_fails(*state, "return ('').dump", "bytecode");
     assert_returns(*state,
                    "for name in ('io debug load loadfile dofile package collectgarbage "
