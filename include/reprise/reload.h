@@ -49,7 +49,8 @@ typedef struct rp_reload_event {
     double compiler_seconds; ///< and how much of that went on compiling and linking.
 } rp_reload_event;
 
-/// Takes the next event, or returns false if there is none. It never waits for the compiler.
+/// Takes the next event, or returns false if there is none. It never waits for the compiler, but
+/// it loads the scripts of a new generation, which takes as long as their top level does.
 RP_API bool rp_reloader_poll(rp_reloader *reloader, rp_reload_event *event);
 
 /// Replaces `*world` with a world of `game` that has its options and its state, migrated as a save
