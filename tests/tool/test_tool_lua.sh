@@ -12,6 +12,11 @@ rule_a_new_project_needs_no_compiler() {
     grep -qxF /.reprise/ game/.gitignore || fail "git would keep what is generated"
     [[ -s game/$(jq -r '."workspace.library"[0]' game/.luarc.json)/game.lua ]] || fail "no annotations"
     [[ -s game/.reprise/scene.schema.json ]] || fail "no schema"
+    local example
+    for example in pickups roguelike_lua; do
+        cmp game/.luarc.json "$REPRISE_SOURCE_DIR/examples/$example/.luarc.json" ||
+            fail "$example has other settings for editors"
+    done
     without_compiler 0 build game
     said 'game has no C files to build; loaded 1 script'
     without_compiler 0 run game --record run.replay --json
