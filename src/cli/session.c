@@ -128,6 +128,13 @@ static int load_scene(rp_session *session, const char *scene) {
     return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;
 }
 
+int rp_session_load_referenced(rp_session *session, bool again) {
+    if (rp_data_load_referenced(session->world, again) == RP_OK)
+        return RP_EXIT_SUCCESS;
+    rp_session_explain(session);
+    return RP_EXIT_BAD_INPUT;
+}
+
 int rp_session_define_prefabs(rp_session *session) {
     const char *root = session->project.root;
     rp_arena arena = {0};
@@ -219,6 +226,8 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
         status = load_scene(session, scene);
     if (status == RP_EXIT_SUCCESS && session->before_setup)
         session->before_setup(session->world, session->before_setup_context);
+    if (status == RP_EXIT_SUCCESS)
+        status = rp_session_load_referenced(session, false);
     if (status != RP_EXIT_SUCCESS)
         return status;
     rp_crash_guard_note("in its setup", rp_world_tick(session->world));
@@ -227,7 +236,7 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
         return RP_EXIT_GAME_FAILED;
     }
     rp_crash_guard_note(NULL, rp_world_tick(session->world));
-    return RP_EXIT_SUCCESS;
+    return rp_session_load_referenced(session, false);
 }
 
 int rp_session_end_recording(rp_session *session) {

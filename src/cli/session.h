@@ -59,6 +59,9 @@ int rp_session_define_prefabs(rp_session *session);
 // Runs the game's load_data.
 int rp_session_load_data(rp_session *session);
 
+// Loads what the world's fields refer to, such as clips and collision meshes.
+int rp_session_load_referenced(rp_session *session, bool again);
+
 // Creates the world, loads the data, defines the prefabs, loads `scene` (null means the project's
 // main one) and runs the game's setup.
 int rp_session_start(rp_session *session, const char *scene, rp_world_options options);

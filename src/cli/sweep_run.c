@@ -125,8 +125,11 @@ static bool start_world(rp_runner *runner, uint32_t variant) {
     if (!load(runner, &runner->starts[variant]))
         return false;
     rp_variation_apply(variation, variant, world, false);
-    return succeeds(runner, rp_world_setup(world), RP_ENDING_FAULT) &&
-           succeeds(runner, rp_variation_apply(variation, variant, world, true), RP_ENDING_REFUSED);
+    return succeeds(runner, rp_data_load_referenced(world, false), RP_ENDING_REFUSED) &&
+           succeeds(runner, rp_world_setup(world), RP_ENDING_FAULT) &&
+           succeeds(runner, rp_variation_apply(variation, variant, world, true),
+                    RP_ENDING_REFUSED) &&
+           succeeds(runner, rp_data_load_referenced(world, false), RP_ENDING_REFUSED);
 }
 
 static bool measure(rp_runner *runner, rp_spec_kind kind) {

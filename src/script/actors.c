@@ -122,7 +122,8 @@ static int make_whole(lua_State *lua, bool is_copy) {
     const rp_vm *vm = rp_vm_writer(lua);
     lua_settop(lua, 2);
     lua_pushboolean(lua, is_copy);
-    if (lua_isnil(lua, 2) || vm->call->hook < RP_HOOK_LOAD_DATA)
+    if (lua_isnil(lua, 2) ||
+        (vm->call->hook != RP_HOOK_LOAD_DATA && vm->call->hook != RP_HOOK_SETUP))
         return make(lua);
     rp_vm_insist(lua, rp_batch_begin(vm->world));
     lua_pushcfunction(lua, make);
