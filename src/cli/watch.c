@@ -13,6 +13,7 @@
 #include <reprise/chronicle.h>
 #include <reprise/prefab.h>
 #include <reprise/replay.h>
+#include <reprise/snapshot.h>
 
 #include <inttypes.h>
 #include <time.h>
@@ -101,6 +102,7 @@ static void take_code(watch *self, const rp_reload_event *event) {
     self->waiting = self->held = false;
     rp_session_load_data(session);
     rp_move_content(session, &self->scene);
+    rp_session_load_referenced(session, true);
     double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
     char compiler[48] = "";
     if (event->compiler_seconds > 0)
@@ -116,17 +118,23 @@ static bool is_under(const char *path, const char *folder) {
     return strncmp(path, folder, strlen(folder)) == 0;
 }
 
+static bool reload_data(rp_session *session) {
+    return rp_session_load_data(session) == RP_EXIT_SUCCESS &&
+           rp_session_load_referenced(session, true) == RP_EXIT_SUCCESS;
+}
+
 static void take_data(watch *self, const char *path) {
     rp_world *world = self->session->world;
-    if (!rp_game_rules(rp_world_game(world))->load_data) {
+    uint64_t before = rp_world_hash(world);
+    end_recording(self);
+    if (!reload_data(self->session))
+        return;
+    if (rp_world_hash(world) == before && !rp_game_rules(rp_world_game(world))->load_data) {
         rp_console_say("%s has changed, but the world keeps what it loaded; load it in the game's "
                        "load_data to have it reloaded",
                        path);
         return;
     }
-    end_recording(self);
-    if (rp_session_load_data(self->session) != RP_EXIT_SUCCESS)
-        return;
     rp_console_say("tick %" PRIu64 ": reloaded the data", rp_world_tick(world)->number);
     self->held = false;
 }
@@ -159,8 +167,10 @@ static void take_events(watch *self) {
         else
             take_file(self, &event);
     }
-    if (self->content_saved)
+    if (self->content_saved) {
         rp_take_saved_content(self->session, &self->scene);
+        rp_session_load_referenced(self->session, false);
+    }
     self->held &= !self->content_saved;
     self->content_saved = false;
     if (any)
