@@ -24,6 +24,7 @@
 #include <reprise/hooks.h>
 #include <reprise/job.h>
 #include <reprise/math.h>
+#include <reprise/mesh.h>
 #include <reprise/message.h>
 #include <reprise/prefab.h>
 #include <reprise/profile.h>
