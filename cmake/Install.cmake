@@ -9,12 +9,13 @@ install(EXPORT RepriseCore NAMESPACE Reprise:: DESTINATION ${package_folder})
 set(pc_libraries -lreprise_core)
 set(pc_requires "")
 if(REPRISE_CONTENT)
-    install(TARGETS reprise_content reprise_lab reprise_script reprise_engine reprise
-        EXPORT RepriseContent)
+    install(TARGETS reprise_content reprise_lab reprise_script reprise_engine reprise_physics
+        reprise EXPORT RepriseContent)
     install(EXPORT RepriseContent NAMESPACE Reprise:: DESTINATION ${package_folder})
     install(DIRECTORY src/cli/annotations/ DESTINATION ${CMAKE_INSTALL_DATADIR}/reprise/lua)
-    list(PREPEND pc_libraries -lreprise_engine -lreprise_script -lreprise_lab -lreprise_content)
-    set(pc_requires "jansson libzstd libzip")
+    list(PREPEND pc_libraries
+        -lreprise_physics -lreprise_engine -lreprise_script -lreprise_lab -lreprise_content)
+    set(pc_requires "jansson libzstd libzip ode")
 endif()
 
 configure_package_config_file(cmake/RepriseConfig.cmake.in RepriseConfig.cmake
@@ -23,6 +24,7 @@ write_basic_package_version_file(RepriseConfigVersion.cmake COMPATIBILITY SameMi
 install(FILES
     ${PROJECT_BINARY_DIR}/RepriseConfig.cmake ${PROJECT_BINARY_DIR}/RepriseConfigVersion.cmake
     cmake/RepriseGame.cmake cmake/RepriseJansson.cmake cmake/RepriseZstd.cmake cmake/RepriseZip.cmake
+    cmake/RepriseOde.cmake
     DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_headers

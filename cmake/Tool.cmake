@@ -3,7 +3,7 @@
 
 reprise_add_library(project project)
 target_link_libraries(reprise_project
-    PUBLIC reprise_script reprise_engine PRIVATE Reprise::jansson Threads::Threads ${CMAKE_DL_LIBS})
+    PUBLIC reprise_script reprise_physics PRIVATE Reprise::jansson Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(reprise_project SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 file(RELATIVE_PATH headers_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 target_compile_definitions(reprise_project PRIVATE
@@ -15,7 +15,7 @@ add_library(reprise_reload INTERFACE)
 add_library(Reprise::reload ALIAS reprise_reload)
 set_target_properties(reprise_reload PROPERTIES EXPORT_NAME reload)
 target_link_libraries(reprise_reload INTERFACE reprise_project reprise_script reprise_lab)
-set(whole_api $<TARGET_FILE:Reprise::engine>
+set(whole_api $<TARGET_FILE:Reprise::physics> $<TARGET_FILE:Reprise::engine>
     $<TARGET_FILE:Reprise::script> $<TARGET_FILE:Reprise::lab>
     $<TARGET_FILE:Reprise::content> $<TARGET_FILE:Reprise::core>)
 list(JOIN whole_api "," whole_api)

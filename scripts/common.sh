@@ -8,7 +8,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # that a compiler or a CMake from elsewhere is left alone.
 build_needs=("gcc:${CC:-cc}" libc6-dev:stdio.h cmake:cmake ninja-build:ninja
     libxxhash-dev:xxhash.h libjansson-dev:jansson.h libzstd-dev:zstd.h libzip-dev:zip.h
-    liblua5.4-dev:lua5.4/lua.h binutils:objcopy libassimp-dev:assimp/cimport.h)
+    liblua5.4-dev:lua5.4/lua.h binutils:objcopy libassimp-dev:assimp/cimport.h
+    libode-dev:ode/ode.h)
 # shellcheck disable=SC2034
 test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang pkg-config:pkg-config
     libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema

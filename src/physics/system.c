@@ -1,0 +1,181 @@
+// The subsystem "physics_system": its life, and its verbs for scripts.
+#include "physics/system.h"
+
+#include "engine/describe.h"
+#include "physics/meshes.h"
+
+static rp_status init(void *self, rp_world *world) {
+    rp_physics_system *system = self;
+    system->world = world;
+    system->allocator = rp_world_allocator(world);
+    rp_geoms_create(&system->geoms);
+    rp_solver_create(system);
+    return RP_OK;
+}
+
+static void release(void *self, rp_world *world) {
+    rp_physics_system *system = self;
+    const rp_allocator *allocator = rp_world_allocator(world);
+    rp_solver_destroy(system);
+    rp_geoms_destroy(&system->geoms);
+    while (system->meshes)
+        rp_meshes_sweep(&system->meshes, allocator);
+    rp_list_release(allocator, system->solver_bodies);
+    rp_list_release(allocator, system->bodies);
+    rp_list_release(allocator, system->bounds);
+    rp_list_release(allocator, system->spans);
+    rp_list_release(allocator, system->keys);
+    rp_list_release(allocator, system->old_touches);
+    rp_list_release(allocator, system->stale_rows);
+    rp_list_release(allocator, system->pairs);
+    rp_list_release(allocator, system->contacts);
+    rp_list_release(allocator, system->news);
+}
+
+typedef struct push {
+    rp_actor actor;
+    rp_vec3 amount;
+} push;
+
+typedef struct push_at {
+    rp_actor actor;
+    rp_vec3 impulse, point;
+} push_at;
+
+typedef struct ray {
+    rp_vec3 from, to;
+    rp_physics_filter filter;
+} ray;
+
+typedef struct sphere {
+    rp_vec3 center;
+    float radius;
+    rp_physics_filter filter;
+} sphere;
+
+typedef struct box {
+    rp_vec3 center, size;
+    rp_quat rotation;
+    rp_physics_filter filter;
+} box;
+
+typedef struct overlaps {
+    struct {
+        uint32_t count;
+        rp_actor items[256];
+    } actors;
+} overlaps;
+
+// clang-format off
+static RP_DESCRIBE_STRUCT(rp_physics_filter,
+    RP_MEMBER(rp_physics_filter, uint64_t, layers),
+    RP_MEMBER(rp_physics_filter, rp_actor, ignore),
+    RP_MEMBER(rp_physics_filter, bool, triggers));
+
+static RP_DESCRIBE_STRUCT(rp_ray_hit,
+    RP_MEMBER(rp_ray_hit, rp_actor, actor),
+    RP_MEMBER(rp_ray_hit, rp_vec3, point),
+    RP_MEMBER(rp_ray_hit, rp_vec3, normal),
+    RP_MEMBER(rp_ray_hit, float, distance));
+
+static RP_DESCRIBE_STRUCT(push,
+    RP_MEMBER(push, rp_actor, actor),
+    RP_MEMBER(push, rp_vec3, amount));
+
+static RP_DESCRIBE_STRUCT(push_at,
+    RP_MEMBER(push_at, rp_actor, actor),
+    RP_MEMBER(push_at, rp_vec3, impulse),
+    RP_MEMBER(push_at, rp_vec3, point));
+
+static RP_DESCRIBE_STRUCT(ray,
+    RP_MEMBER(ray, rp_vec3, from),
+    RP_MEMBER(ray, rp_vec3, to),
+    RP_MEMBER(ray, rp_physics_filter, filter));
+
+static RP_DESCRIBE_STRUCT(sphere,
+    RP_MEMBER(sphere, rp_vec3, center),
+    RP_MEMBER(sphere, float, radius),
+    RP_MEMBER(sphere, rp_physics_filter, filter));
+
+static RP_DESCRIBE_STRUCT(box,
+    RP_MEMBER(box, rp_vec3, center),
+    RP_MEMBER(box, rp_vec3, size),
+    RP_MEMBER(box, rp_quat, rotation),
+    RP_MEMBER(box, rp_physics_filter, filter));
+
+static RP_DESCRIBE_STRUCT(overlaps, RP_LIST_MEMBER(overlaps, rp_actor, actors));
+// clang-format on
+
+static rp_status apply_force(void *self, rp_world *world, const void *arguments, void *results) {
+    const push *given = arguments;
+    (void)self, (void)results;
+    return rp_physics_apply_force(world, given->actor, given->amount);
+}
+
+static rp_status apply_torque(void *self, rp_world *world, const void *arguments, void *results) {
+    const push *given = arguments;
+    (void)self, (void)results;
+    return rp_physics_apply_torque(world, given->actor, given->amount);
+}
+
+static rp_status apply_impulse(void *self, rp_world *world, const void *arguments, void *results) {
+    const push *given = arguments;
+    (void)self, (void)results;
+    return rp_physics_apply_impulse(world, given->actor, given->amount);
+}
+
+static rp_status apply_impulse_at(void *self, rp_world *world, const void *arguments,
+                                  void *results) {
+    const push_at *given = arguments;
+    (void)self, (void)results;
+    return rp_physics_apply_impulse_at(world, given->actor, given->impulse, given->point);
+}
+
+static rp_status raycast(void *self, rp_world *world, const void *arguments, void *results) {
+    const ray *given = arguments;
+    (void)self;
+    rp_physics_raycast(world, given->from, given->to, &given->filter, results, 1);
+    return RP_OK;
+}
+
+static rp_status overlap_sphere(void *self, rp_world *world, const void *arguments, void *results) {
+    const sphere *given = arguments;
+    overlaps *found = results;
+    (void)self;
+    found->actors.count =
+        (uint32_t)rp_physics_overlap_sphere(world, given->center, given->radius, &given->filter,
+                                            found->actors.items, RP_COUNT_OF(found->actors.items));
+    return RP_OK;
+}
+
+static rp_status overlap_box(void *self, rp_world *world, const void *arguments, void *results) {
+    const box *given = arguments;
+    overlaps *found = results;
+    (void)self;
+    found->actors.count = (uint32_t)rp_physics_overlap_box(
+        world, given->center, given->size, given->rotation, &given->filter, found->actors.items,
+        RP_COUNT_OF(found->actors.items));
+    return RP_OK;
+}
+
+static const rp_verb verbs[] = {
+    {"apply_force", RP_TYPE(push), .call = apply_force},
+    {"apply_torque", RP_TYPE(push), .call = apply_torque},
+    {"apply_impulse", RP_TYPE(push), .call = apply_impulse},
+    {"apply_impulse_at", RP_TYPE(push_at), .call = apply_impulse_at},
+    {"raycast", RP_TYPE(ray), RP_TYPE(rp_ray_hit), .call = raycast},
+    {"overlap_sphere", RP_TYPE(sphere), RP_TYPE(overlaps), .call = overlap_sphere},
+    {"overlap_box", RP_TYPE(box), RP_TYPE(overlaps), overlap_box, &(const box){.rotation.w = 1}},
+    {0}};
+
+const rp_component rp_physics_system_type = {
+    .name = "physics_system",
+    .storage = RP_STORAGE_SUBSYSTEM,
+    .built_in = true,
+    .file = "the engine",
+    .subsystem = &(const rp_subsystem_rules){.size_bytes = sizeof(rp_physics_system),
+                                             .lazy = true,
+                                             .init = init,
+                                             .fixed_update = rp_physics_step,
+                                             .release = release,
+                                             .verbs = verbs}};
