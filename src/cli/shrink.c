@@ -87,10 +87,16 @@ static uint64_t judge(rp_shrinker *shrinker, const rp_shrink_plan *plan) {
     return fails ? self->last.failure.tick : 0;
 }
 
+static const rp_buffer *recapture(rp_shrinker *shrinker, const rp_shrink_plan *plan) {
+    shrinking *self = shrinker->context;
+    return fails_again(self, RP_TRIAL_RECAPTURE, plan) ? &self->trials.received[RP_TRIAL_STEPS]
+                                                       : NULL;
+}
+
 static void search_and_record(shrinking *self, rp_shrunk *shrunk) {
     const rp_game *game = self->trials.session->loaded.game;
     const rp_buffer *steps = &self->original.steps;
-    rp_shrinker shrinker = {game, judge, self, .best = {self->original.ticks, {0}}};
+    rp_shrinker shrinker = {game, judge, recapture, self, .best = {self->original.ticks, {0}}};
     self->began = rp_os_clock_nanoseconds();
     if (rp_buffer_append(&game->allocator, &shrinker.best.steps, steps->bytes, steps->size) &&
         fails_again(self, RP_TRIAL_PLAN, &self->original)) {

@@ -95,13 +95,21 @@ static void send_text(void *context, uint64_t key, const char *bytes, size_t len
         send_parts(self, RP_TRIAL_TEXT, &key, sizeof key, bytes, length);
 }
 
+// The steps go out before their tick runs, since it may never return.
+static bool send_steps(child *self, size_t from) {
+    self->scratch.size = 0;
+    if (!expect_memory(self, rp_shrink_capture(self->world, from, &self->scratch, send_text, self)))
+        return false;
+    send_parts(self, RP_TRIAL_STEPS, self->scratch.bytes, self->scratch.size, NULL, 0);
+    return true;
+}
+
 static uint64_t processor_nanoseconds(void) {
     struct timespec used = {0};
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
     return (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
 }
 
-// The steps go out before their tick runs, since it may never return.
 static void discover(child *self) {
     const rp_shrink_options *options = self->trials->options;
     rp_trial_board *board = self->trials->board;
@@ -111,14 +119,11 @@ static void discover(child *self) {
                                                   : DEFAULT_TICKS;
     while (next_tick(self) <= last && !is_finished(self)) {
         size_t waiting = world->intake.size;
-        self->scratch.size = 0;
         enter(self, RP_TRIAL_IN_BOT, next_tick(self));
         rp_status status = rp_bot_run(world, options->bot);
         if (!expect(self, !status && world->state.stopped ? rp_world_step(world) : status) ||
-            !expect_memory(self,
-                           rp_shrink_capture(world, waiting, &self->scratch, send_text, self)))
+            !send_steps(self, waiting))
             return;
-        send_parts(self, RP_TRIAL_STEPS, self->scratch.bytes, self->scratch.size, NULL, 0);
         uint64_t began = processor_nanoseconds();
         if (!step(self))
             return;
@@ -152,16 +157,17 @@ static void pass_step(const child *self, cursor *at) {
     at->step = rp_shrink_step_after(&self->plan.steps, at->step);
 }
 
-static bool play_tick(child *self, cursor *at, bool describes) {
+static bool play_tick(child *self, cursor *at, rp_trial_kind kind) {
+    size_t waiting = self->world->intake.size;
     if (is_finished(self))
         return false;
     for (; at->step && at->step->tick == next_tick(self); pass_step(self, at)) {
         if (!expect(self, rp_shrink_give(self->world, at->step, &self->trials->texts, self->value)))
             return false;
-        if (describes)
+        if (kind == RP_TRIAL_RECORD)
             send_given(self, *at->step);
     }
-    return step(self);
+    return (kind != RP_TRIAL_RECAPTURE || send_steps(self, waiting)) && step(self);
 }
 
 static void keep_checkpoint(child *self, size_t index, uint64_t digest) {
@@ -200,12 +206,18 @@ static void play_plan(child *self) {
     if (!resume(self, &at))
         return;
     for (uint64_t tick;
-         (tick = next_tick(self)) <= self->plan.ticks && play_tick(self, &at, false);) {
+         (tick = next_tick(self)) <= self->plan.ticks && play_tick(self, &at, RP_TRIAL_PLAN);) {
         if (tick % stride == 0) {
             enter(self, RP_TRIAL_IN_SNAPSHOT, tick);
             keep_checkpoint(self, (size_t)(tick / stride), at.digest);
         }
     }
+}
+
+static void recapture_plan(child *self) {
+    cursor at = {rp_shrink_step_at(&self->plan.steps, 0), 0};
+    while (next_tick(self) <= self->plan.ticks && play_tick(self, &at, RP_TRIAL_RECAPTURE))
+        continue;
 }
 
 // After a crash or a hang, the replay ends with an unfinished tick, which is what shows it.
@@ -214,7 +226,7 @@ static void record_plan(child *self) {
     if (!expect(self, rp_chronicle_begin(self->world)) ||
         !expect(self, rp_record_begin(self->world, self->trials->options->replay, NULL)))
         return;
-    while (next_tick(self) <= self->plan.ticks && play_tick(self, &at, true))
+    while (next_tick(self) <= self->plan.ticks && play_tick(self, &at, RP_TRIAL_RECORD))
         continue;
     if (!expect(self, rp_record_end(self->world)))
         return;
@@ -278,6 +290,10 @@ static bool receive_request(child *self, rp_trial_request *request) {
 }
 
 _Noreturn void rp_trial_serve(rp_trials *trials) {
+    static void (*const plays[])(child *) = {[RP_TRIAL_DISCOVER] = discover,
+                                             [RP_TRIAL_PLAN] = play_plan,
+                                             [RP_TRIAL_RECAPTURE] = recapture_plan,
+                                             [RP_TRIAL_RECORD] = record_plan};
     static child self;
     self.trials = trials;
     self.session = trials->session;
@@ -285,9 +301,7 @@ _Noreturn void rp_trial_serve(rp_trials *trials) {
     for (rp_trial_request request; receive_request(&self, &request);) {
         self.verdict = (rp_trial_verdict){0};
         if (self.world || start(&self))
-            (request.kind == RP_TRIAL_DISCOVER ? discover
-             : request.kind == RP_TRIAL_PLAN   ? play_plan
-                                               : record_plan)(&self);
+            plays[request.kind](&self);
         send_parts(&self, RP_TRIAL_VERDICT, &self.verdict, sizeof self.verdict, NULL, 0);
     }
     _exit(RP_EXIT_SUCCESS);

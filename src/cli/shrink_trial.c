@@ -151,8 +151,8 @@ static bool hangs(const rp_trials *trials, rp_trial_kind kind, watchdog *dog) {
     uint64_t patience =
         LEAST_PATIENCE_NANOSECONDS + PATIENCE_FACTOR * trials->board->slowest_tick_nanoseconds;
     return (double)(now - dog->since) * 1e-9 > trials->options->timeout_seconds ||
-           (kind == RP_TRIAL_PLAN && trials->board->phase == RP_TRIAL_IN_TICK &&
-            used > dog->used + patience);
+           ((kind == RP_TRIAL_PLAN || kind == RP_TRIAL_RECAPTURE) &&
+            trials->board->phase == RP_TRIAL_IN_TICK && used > dog->used + patience);
 }
 
 static void await_verdict(rp_trials *trials, rp_trial_kind kind, rp_trial_verdict *verdict) {

@@ -12,7 +12,8 @@
 typedef enum rp_trial_kind {
     RP_TRIAL_DISCOVER, // The bots play, and what they do becomes a plan.
     RP_TRIAL_PLAN,
-    RP_TRIAL_RECORD // A plan, with a chronicle and into the replay.
+    RP_TRIAL_RECAPTURE, // A plan, whose steps are sent back as they were given.
+    RP_TRIAL_RECORD     // A plan, with a chronicle and into the replay.
 } rp_trial_kind;
 
 // Which of the game's code is running.

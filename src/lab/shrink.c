@@ -193,10 +193,14 @@ void rp_shrink_search(rp_shrinker *self) {
         before = self->successes;
         omit_types(self);
         omit_runs(self);
+        rp_shrink_settle_actors(self);
         cut_ticks(self);
+        rp_shrink_settle_actors(self);
         rp_shrink_values(self);
         if (before == self->successes)
             omit_with_care(self);
+        if (before == self->successes)
+            rp_shrink_bypass(self);
     }
     rp_buffer_release(&self->game->allocator, &self->candidate.steps);
     rp_map_release(&self->game->allocator, &self->tried);

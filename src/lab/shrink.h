@@ -9,6 +9,8 @@ typedef struct rp_shrinker {
     const rp_game *game; // Its allocator is that of the plans.
     // The tick at which the plan fails in the wanted way, or zero. It may set `stopped`.
     uint64_t (*judge)(struct rp_shrinker *shrinker, const rp_shrink_plan *plan);
+    // Plays the plan, which fails, and returns its steps as they were captured anew, or null.
+    const rp_buffer *(*recapture)(struct rp_shrinker *shrinker, const rp_shrink_plan *plan);
     void *context;
     rp_shrink_plan best; // It fails in its last tick.
     bool stopped;        // The search has been cut short.
@@ -31,5 +33,11 @@ bool rp_shrink_try(rp_shrinker *shrinker);
 bool rp_shrink_copy_best(rp_shrinker *shrinker);
 
 void rp_shrink_values(rp_shrinker *shrinker);
+
+// Makes the best plan name the spawned actors that its run really has.
+void rp_shrink_settle_actors(rp_shrinker *shrinker);
+
+// Tries to leave out a step that only passes something from one of its actors to another.
+void rp_shrink_bypass(rp_shrinker *shrinker);
 
 #endif
