@@ -44,6 +44,6 @@ void rp_why_tell_causes(rp_world *world, const rp_why_failure *failure, rp_buffe
 
 // For ID, ID.component.path or resource.path. Says what is wrong with the question, and returns an
 // exit status.
-int rp_why_answer(rp_world *world, const char *question, rp_buffer *text, rp_json_writer *json);
+int rp_why_answer(rp_world *world, const char *asked, rp_buffer *text, rp_json_writer *json);
 
 #endif

@@ -251,12 +251,13 @@ static void fill(bot *self, const rp_shape *shape, char *value, const double *ra
 }
 
 static bool begin_value(bot *self, const rp_component_info *info, rp_buffer *room) {
-    if (!rp_buffer_reserve(rp_memory_of(self->world), room, info->size + 1)) {
+    room->size = 0;
+    self->value = rp_buffer_push(rp_memory_of(self->world), room, (size_t)info->size + 1);
+    if (!self->value) {
         self->status = rp_out_of_memory(self->world);
         return false;
     }
     self->info = info;
-    self->value = room->bytes;
     self->lacks_actor = false;
     if (info->size)
         memcpy(self->value, info->defaults, info->size);

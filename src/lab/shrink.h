@@ -22,15 +22,15 @@ typedef struct rp_shrinker {
 } rp_shrinker;
 
 // Fill in all up to `best`. Afterwards that is the only part left to release.
-void rp_shrink_search(rp_shrinker *shrinker);
+void rp_shrink_search(rp_shrinker *self);
 
 // For the search's own files.
 
 // Judges the candidate unless that has been done before, and makes it the best if it fails.
-bool rp_shrink_try(rp_shrinker *shrinker);
+bool rp_shrink_try(rp_shrinker *self);
 
 // Makes the candidate a copy of the best. Returns false once the search has stopped.
-bool rp_shrink_copy_best(rp_shrinker *shrinker);
+bool rp_shrink_copy_best(rp_shrinker *self);
 
 void rp_shrink_values(rp_shrinker *shrinker);
 
