@@ -258,7 +258,8 @@ static int shrink(shrinking *self, rp_shrunk *shrunk) {
 }
 
 int rp_shrink_seed(rp_session *session, const rp_shrink_options *options, rp_shrunk *shrunk) {
-    shrinking self = {.options = *options, .trials = {session, &self.options}};
+    shrinking self = {.options = *options,
+                      .trials = {.session = session, .options = &self.options}};
     *shrunk = (rp_shrunk){0};
     if (!(options->timeout_seconds > 0))
         self.options.timeout_seconds = DEFAULT_TIMEOUT_SECONDS;

@@ -36,8 +36,8 @@ static rp_status make(const Make *request, rp_world *world, uint32_t player) {
 }
 
 static rp_status link_things(const Link *request, rp_world *world, uint32_t player) {
-    if (is(world, LINK) && rp_read(world, request->first, Thing)->kind == 9 &&
-        rp_read(world, request->second, Thing)->kind == 1)
+    if (is(world, LINK) && rp_require(world, request->first, Thing)->kind == 9 &&
+        rp_require(world, request->second, Thing)->kind == 1)
         rp_fault(world, "%s is one of %d actors", rp_id(world, request->first),
                  (int)rp_world_get_stats(world).actors);
     return RP_OK;
