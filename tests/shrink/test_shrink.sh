@@ -79,7 +79,7 @@ rule_values_become_simple_and_stay_in_range() {
 
 rule_steps_that_undo_each_other_go_together() {
     spring 1 switch
-    steps_are '1 make, 1 make, 1 make'
+    is '[.steps[].name] | sort' '["arm","arm","make","make","make"]'
 }
 
 rule_another_failure_does_not_count() {

@@ -71,10 +71,10 @@ static rp_status fire(const Fire *request, rp_world *world, uint32_t player) {
     for (volatile bool spins = ripe && is(world, HANG); spins;)
         continue;
     // These other failures are shorter, and a careless search would settle for one.
-    if (is(world, RIVAL) && tick >= 40 && !plan->state.armed_at)
+    if (is(world, RIVAL) && tick >= 40 && plan->state.armed_at == 1)
         abort();
     if (is(world, RIVAL) && tick >= 40)
-        rp_fault(world, plan->state.armed_at > 1 ? "armed late" : "armed at once");
+        rp_fault(world, plan->state.armed_at ? "armed late" : "never armed");
     return RP_OK;
 }
 
@@ -103,9 +103,10 @@ RP_INVARIANT(is_not_sprung) {
     return !rp_read_resource(world, Plan)->state.sprung;
 }
 
-// It breaks only while the switch is as it began, so an `arm` can go only with another.
+// It breaks only after an even number of `arm`, so one can go only with another.
 RP_INVARIANT(is_not_crowded) {
-    return !is(world, SWITCH) || rp_read_resource(world, Plan)->state.off ||
+    const Plan *plan = rp_read_resource(world, Plan);
+    return !is(world, SWITCH) || plan->state.off || !plan->state.armed_at ||
            rp_world_get_stats(world).actors < 5;
 }
 
@@ -119,10 +120,9 @@ static void play(rp_world *world, uint32_t player) {
         abort();
     if (is(world, MEDDLE) && tick == 3)
         rp_get_resource(world, Plan)->state.sprung = true;
-    if (is(world, SWITCH) && player == 0 && tick < 2) {
+    for (int i = 0; is(world, SWITCH) && player == 0 && i < 4; i++) {
         rp_issue(world, 0, Arm, (Arm){0});
-        rp_issue(world, 0, Make, (Make){0});
-        if (tick == 0)
+        if (i < 3)
             rp_issue(world, 0, Make, (Make){0});
     }
     // The link needs the last two spawns of a tick, whose numbers fall without the first.
