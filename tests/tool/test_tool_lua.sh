@@ -12,6 +12,11 @@ rule_a_new_project_needs_no_compiler() {
     grep -qxF /.reprise/ game/.gitignore || fail "git would keep what is generated"
     [[ -s game/$(jq -r '."workspace.library"[0]' game/.luarc.json)/game.lua ]] || fail "no annotations"
     [[ -s game/.reprise/scene.schema.json ]] || fail "no schema"
+    local example
+    for example in pickups roguelike_lua; do
+        cmp game/.luarc.json "$REPRISE_SOURCE_DIR/examples/$example/.luarc.json" ||
+            fail "$example has other settings for editors"
+    done
     without_compiler 0 build game
     said 'game has no C files to build; loaded 1 script'
     without_compiler 0 run game --record run.replay --json
@@ -79,6 +84,22 @@ rule_runaway_memory_stops_the_run_under_either_policy() {
     [[ $(result tick) -le 1 ]] || fail "the run went on"
     refused 1 'error("stuck")' stuck --on-fault disable --json
     same "$(result tick)" 5
+}
+
+rule_an_error_in_a_rule_stops_a_recorded_run_too() {
+    local rule hash
+    for rule in bot finished; do
+        write game/scripts/game.lua <<<"Game { setup = function() end,
+            $rule = function() assert(Tick.number < 2, 'lost') end }"
+        tool 1 run game --ticks 5 --record run.replay --json
+        said 'scripts/game.lua:2: lost'
+        same "$(result tick)" 2
+        tool 0 replay game run.replay --json
+        same "$(result tick)" 2
+        hash=$(result hash)
+        tool 0 replay game run.replay --from 2 --json
+        same "$(result hash)" "$hash"
+    done
 }
 
 rule_the_check_names_state_that_a_script_keeps_to_itself() {
