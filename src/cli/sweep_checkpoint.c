@@ -84,9 +84,8 @@ void rp_checkpoint_close(rp_checkpoint *checkpoint, const rp_sweep_plan *plan, b
     if (file->error.status)
         rp_console_say("%s", file->error.message);
     if (checkpoint->resumable && needed_again && file->done)
-        rp_console_say("%" PRIu64 " of %" PRIu64
-                       " %s are kept in %s; to go on, add --resume to the "
-                       "same command",
+        rp_console_say("%" PRIu64 " of %" PRIu64 " %s are kept in %s; add --resume to the same "
+                       "command to run only those that are missing or were killed",
                        file->done, plan->identity.run_count, rp_runs_noun(plan), file->path);
     else if (checkpoint->resumable && !checkpoint->named)
         unlink(file->path);

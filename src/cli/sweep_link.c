@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/outcome.h"
 #include "project/process.h"
 
 #include <poll.h>
@@ -58,6 +59,8 @@ int rp_link_open(rp_link *link) {
     unsigned long launched = launched_ranks();
     if (launched < 2)
         return RP_EXIT_SUCCESS;
+    // A rank that an interrupt ended while it loaded would take the others' results with it.
+    rp_interrupt_catch();
     rp_arena arena = {0};
     const char *program = find_relay(&arena);
     if (!program)

@@ -71,7 +71,7 @@ static void print_axis(const axis *along, int grid_top, int y, FILE *out) {
                 "text-anchor=\"middle\">%" PRId64 "</text>\n",
                 x, grid_top, y + 5, x, y + 19, rp_bin_first(bins, bin));
     }
-    fprintf(out, "<path class=\"axis\" d=\"M%.1f %dh%.1f\"/>\n</svg>\n", along->left, y,
+    fprintf(out, "<path class=\"axis\" d=\"M%.1f %dh%.1f\"/>\n", along->left, y,
             along->bin_width * bins->count);
 }
 
@@ -121,6 +121,7 @@ void rp_plot_histogram(const rp_sweep_results *results, uint32_t variant, uint32
                     series->bins[bin]);
     }
     print_axis(&along, base, base, out);
+    fputs("</svg>\n", out);
 }
 
 static void print_box(const axis *along, const rp_series *series, int y, FILE *out) {
@@ -143,6 +144,7 @@ void rp_plot_boxes(const rp_sweep_results *results, uint32_t metric, FILE *out) 
     axis along =
         begin_plot("Box plot", results->plan->metrics[metric], &results->tally.bins[metric],
                    left + MARGIN, WIDE, base + AXIS_HEIGHT, out);
+    print_axis(&along, 0, base, out);
     for (uint32_t i = 0; i < variation->count; i++) {
         const rp_series *series = rp_tally_series(&results->tally, i, metric);
         int y = BOX_ROW * (int)i + BOX_ROW / 2;
@@ -152,5 +154,5 @@ void rp_plot_boxes(const rp_sweep_results *results, uint32_t metric, FILE *out) 
         if (series->count)
             print_box(&along, series, y, out);
     }
-    print_axis(&along, 0, base, out);
+    fputs("</svg>\n", out);
 }

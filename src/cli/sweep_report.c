@@ -66,7 +66,7 @@ static void print_outcomes(const rp_sweep_results *results, FILE *out) {
     begin_table(&plan->variation, out);
     for (rp_ending ending = RP_ENDING_PASSED; ending < RP_ENDING_COUNT; ending++)
         fprintf(out, "<th>%s</th>", rp_ending_name(ending));
-    fputs("<th class=\"text\">share that failed</th>", out);
+    fputs("<th class=\"text\">failed and passed</th>", out);
     for (uint32_t variant = 0; variant < plan->identity.variant_count; variant++) {
         const uint64_t *endings = results->tally.endings[variant];
         begin_row(&plan->variation, variant, out);
@@ -97,7 +97,7 @@ static void print_plots(const rp_sweep_results *results, uint32_t metric, FILE *
         fputs("<figure><figcaption>", out);
         if (variation->count) {
             print_between("<b>", variation->path, " = ", out);
-            print_between("", variation->values[variant], "</b> &middot; ", out);
+            print_between("", variation->values[variant], "</b><br>", out);
         }
         fprintf(out, "%" PRIu64 " with a value, %" PRIu64 " never</figcaption>\n", series->count,
                 series->never);

@@ -2,13 +2,11 @@
 // code has seen the seed is the same for every seed, and so is restored from a snapshot.
 #include "cli/sweep_run.h"
 
-#include "world/world.h"
+#include "world/calls.h"
 
 #include <reprise/scene.h>
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 // Only the first failure counts. Returns false.
 static bool fail(rp_runner *runner, rp_ending ending, const char *message) {
@@ -174,6 +172,9 @@ static bool play(rp_runner *runner) {
         if (!play_tick(runner))
             return false;
     }
+    // `finished` may have raised a fault, which no later step is there to report.
+    if (runner->world->state.stopped)
+        return succeeds(runner, rp_report_stop(runner->world), RP_ENDING_FAULT);
     return measure(runner, RP_SPEC_METRIC);
 }
 

@@ -66,7 +66,8 @@ static void refuse(leader *self, uint32_t rank, const char *why) {
 static void answer(leader *self, rp_frame frame, const request *wanted) {
     if (!is_stopping(self)) {
         request own = make_request(self->plan, &self->pool);
-        if (frame.size_bytes != sizeof own || memcmp(&own.terms, &wanted->terms, sizeof own.terms))
+        if (frame.size_bytes != sizeof own ||
+            memcmp(&own.terms, &wanted->terms, sizeof own.terms) != 0)
             refuse(self, frame.rank, "its game, its options or its Reprise differ from rank 0's");
     }
     rp_run_range range = is_stopping(self) ? (rp_run_range){0} : take_chunk(self, wanted);

@@ -57,7 +57,7 @@ static void print_histogram(const rp_sweep_results *results, uint32_t metric, FI
     const rp_variation *variation = &results->plan->variation;
     const rp_bins *bins = &results->tally.bins[metric];
     uint32_t variants = results->plan->identity.variant_count;
-    uint64_t tallest = 1, room = ALL_BARS_WIDTH / variants;
+    uint64_t tallest = 1, room = ALL_BARS_WIDTH / (variation->count ? variation->count : 1);
     room = room < LEAST_BAR_WIDTH ? LEAST_BAR_WIDTH : room;
     int label_width = 0;
     for (uint32_t bin = 0; bin < bins->count; bin++) {
