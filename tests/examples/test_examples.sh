@@ -9,8 +9,8 @@ pinned_hashes='
 crowd de9c5e8faacee73f --ticks 11
 dungeon fe10090b1ffe340e --seed 4
 pickups 992aafd4c97ff92d --ticks 1000
-roguelike 5750e6471dfd9094 --seed 4 --ticks 36
-roguelike_lua 125721472ef646a4 --seed 4 --ticks 36
+roguelike e78db3ddc7bb35d6 --seed 4 --ticks 36
+roguelike_lua ad0b0d6f9133fac4 --seed 4 --ticks 36
 runtime_components c1d0429bf5af978a
 skirmish ceda73a5698ed729
 vault 1b1916752d95f93d --seed 4
