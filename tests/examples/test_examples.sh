@@ -165,6 +165,19 @@ the_dungeon_goes_on_from_a_save_before_its_stairs() {
     [[ $(final hash) == "$whole" ]] || fail 'the run from the save ends with another hash'
 }
 
+# Its hash is not pinned, since physics differs between platforms.
+a_crate_opens_the_door_and_is_pushed_through() {
+    run 0 crates --ticks 900
+    [[ $(grep -c 'clunk: the door is open' out) == 1 ]] || fail 'the door should clunk once'
+    has out '^top +is at \(.*, 2\.5, .*\), asleep$'
+    dumped 'actor("parcel").transform.position[0] > 6'
+    "$REPRISE" check crates --ticks 300 >out 2>err || fail 'the check fails'
+
+    jq 'del(.actors[] | select(.id == "plate"))' crates/scenes/main.json >crates/scenes/shut.json
+    run 0 crates --ticks 900 --scene scenes/shut.json
+    dumped 'actor("parcel").transform.position[0] | . > 4.2 and . < 4.5'
+}
+
 # hash_on THREADS EXAMPLE OPTIONS...
 hash_on() {
     "$REPRISE" run "${@:2}" --threads "$1" --always-split --json >out 2>err ||
@@ -200,4 +213,5 @@ a_company_of_an_unknown_unit_is_refused
 the_crowd_flocks
 the_inventory_crosses_between_the_levels
 the_dungeon_goes_on_from_a_save_before_its_stairs
+a_crate_opens_the_door_and_is_pushed_through
 the_hashes_are_the_pinned_ones
