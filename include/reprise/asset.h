@@ -132,6 +132,13 @@ RP_API rp_status rp_data_read_file(rp_world *world, const char *path, void **byt
 RP_API rp_status rp_data_store(rp_world *world, const char *path, const void *bytes,
                                size_t size_bytes);
 
+/// For a `load` of JSON with a form of its own. Reads the file as rp_data_load would, and gives it
+/// to `read`, which uses the calls of codec.h. `noun`, such as "clip", is for messages. If `read`
+/// reports anything, the world's error has each report with its place. It keeps nothing.
+RP_API rp_status rp_data_parse(rp_world *world, const char *path, const char *noun,
+                               rp_status (*read)(void *context, rp_scene_value root),
+                               void *context);
+
 /// Runs the `load_data` of the game's rules, if it has one, and returns its status. A host calls
 /// this before it loads the first scene, and again when a file or a struct may have changed.
 RP_API rp_status rp_data_refresh(rp_world *world);

@@ -46,6 +46,13 @@ RP_API const char *rp_scene_value_text(rp_scene_value value);
 /// gives RP_BAD_INPUT. While a file is only being checked, every valid id gives a null actor.
 RP_API rp_status rp_scene_value_read(rp_scene_value value, const rp_type *type, void *out);
 
+/// The same for a value of `field`, which messages then name, and whose range it must lie in.
+RP_API rp_status rp_scene_value_read_field(rp_scene_value value, const rp_field *field, void *out);
+
+/// Reports a value that is not an object, and each of its keys that is not among `keys`, which ends
+/// with null. Returns RP_BAD_INPUT if it reported anything.
+RP_API rp_status rp_scene_value_check_keys(rp_scene_value object, const char *const *keys);
+
 /// Makes a string of text that the hook has worked out from `value`.
 RP_API rp_status rp_scene_value_intern(rp_scene_value value, const char *text, rp_string *string);
 

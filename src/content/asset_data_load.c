@@ -8,6 +8,8 @@
 #include "world/names.h"
 #include "world/text.h"
 
+#include <reprise/codec.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -225,6 +227,33 @@ rp_status rp_data_read_file(rp_world *world, const char *path, void **bytes, siz
         memcpy(*bytes, file.bytes, *size_bytes = file.size);
     rp_buffer_release(&world->options.assets->options.allocator, &file);
     return *bytes ? RP_OK : rp_out_of_memory(world);
+}
+
+rp_status rp_data_parse(rp_world *world, const char *path, const char *noun,
+                        rp_status (*read)(void *context, rp_scene_value root), void *context) {
+    void *bytes;
+    size_t size_bytes;
+    rp_status status = rp_data_read_file(world, path, &bytes, &size_bytes);
+    if (status)
+        return status;
+    rp_json_document document;
+    rp_id_search actors = {.world = world};
+    rp_value_reader reader = {.document = &document,
+                              .world = world,
+                              .subject = {noun, NULL},
+                              .source = "a data asset",
+                              .find_actor = rp_id_search_find,
+                              .suggest = rp_id_search_suggest,
+                              .context = &actors};
+    if (rp_json_parse(&document, rp_memory_of(world), bytes, size_bytes, path) == RP_OK)
+        status = read(context, (rp_scene_value){.reader_ = &reader, .json_ = document.root});
+    if (document.status != RP_OK && status != RP_OUT_OF_MEMORY) {
+        const char *report = rp_json_report(&document);
+        status = rp_world_fail(world, status ? status : document.status, "%s", report);
+    }
+    rp_json_release(&document);
+    rp_release(rp_memory_of(world), bytes, size_bytes + 1);
+    return status;
 }
 
 rp_status rp_data_store(rp_world *world, const char *path, const void *bytes, size_t size_bytes) {

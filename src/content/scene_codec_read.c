@@ -2,6 +2,7 @@
 // `deinit` releases.
 #include <reprise/codec.h>
 
+#include "base/message.h"
 #include "content/scene_codec.h"
 #include "schema/registry.h"
 #include "world/load.h"
@@ -52,6 +53,14 @@ const char *rp_scene_value_text(rp_scene_value value) {
     return value.json_ && value.json_->kind == RP_JSON_STRING ? value.json_->text : NULL;
 }
 
+static void complain_at(rp_value_reader *reader, uint32_t offset, const char *cause) {
+    if (reader->subject.name)
+        rp_value_complain(reader, offset, "%s \"%s\": %s", reader->subject.noun,
+                          reader->subject.name, cause);
+    else
+        rp_value_complain(reader, offset, "%s: %s", reader->subject.noun, cause);
+}
+
 rp_status rp_scene_value_fail(rp_scene_value value, const char *format, ...) {
     char cause[512];
     va_list arguments;
@@ -63,12 +72,36 @@ rp_status rp_scene_value_fail(rp_scene_value value, const char *format, ...) {
             *at = '?';
     const rp_json *place = value.json_ ? value.json_ : value.outer_;
     if (place)
-        rp_value_complain(value.reader_, place->offset, "%s \"%s\": %s",
-                          value.reader_->subject.noun, value.reader_->subject.name, cause);
+        complain_at(value.reader_, place->offset, cause);
     return RP_BAD_INPUT;
 }
 
-rp_status rp_scene_value_read(rp_scene_value value, const rp_type *type, void *out) {
+rp_status rp_scene_value_check_keys(rp_scene_value object, const char *const *keys) {
+    if (rp_scene_value_kind(object) != RP_SCENE_OBJECT)
+        return rp_scene_value_fail(object, "expected an object, not %s",
+                                   object.json_ ? rp_json_describe(object.json_).text : "nothing");
+    rp_status status = RP_OK;
+    for (const rp_json *member = rp_json_first(object.json_); member;
+         member = rp_json_next(member)) {
+        const char *const *key = keys;
+        while (*key && strcmp(*key, member->key) != 0)
+            key++;
+        if (*key)
+            continue;
+        rp_nearest nearest = {.wanted = member->key};
+        for (key = keys; *key && rp_json_listening(object.reader_->document); key++)
+            rp_nearest_offer(&nearest, *key);
+        char cause[320];
+        snprintf(cause, sizeof cause, "unknown key %s%s", rp_json_quote(member->key).text,
+                 rp_nearest_hint(&nearest));
+        complain_at(object.reader_, member->key_offset, cause);
+        status = RP_BAD_INPUT;
+    }
+    return status;
+}
+
+static rp_status read_as(rp_scene_value value, const rp_type *type, const rp_field *field,
+                         void *out) {
     if (!type || !out)
         return RP_INVALID_ARGUMENT;
     if (!value.json_)
@@ -76,8 +109,19 @@ rp_status rp_scene_value_read(rp_scene_value value, const rp_type *type, void *o
                                    value.key_ ? rp_json_quote(value.key_).text : "an item");
     rp_value_reader *reader = value.reader_;
     size_t complaints = reader->document->complaint_count;
-    rp_value_read(reader, value.json_, type, out);
+    if (field)
+        rp_value_read_field(reader, value.json_, field, out);
+    else
+        rp_value_read(reader, value.json_, type, out);
     return complaints == reader->document->complaint_count ? reader->status : RP_BAD_INPUT;
+}
+
+rp_status rp_scene_value_read(rp_scene_value value, const rp_type *type, void *out) {
+    return read_as(value, type, NULL, out);
+}
+
+rp_status rp_scene_value_read_field(rp_scene_value value, const rp_field *field, void *out) {
+    return read_as(value, field ? field->type : NULL, field, out);
 }
 
 rp_status rp_scene_value_intern(rp_scene_value value, const char *text, rp_string *string) {
