@@ -110,6 +110,7 @@ typedef struct rp_component {
                                const rp_animation_event *event);
 
     /// Types that every game with this one gets too, such as its subsystem. Ends with null.
+    /// Loading a part that has this component creates the lazy subsystems among them that tick.
     const struct rp_component *const *companions;
     bool built_in; ///< It is not the game's own, so `integer_only` does not apply.
 

@@ -11,6 +11,8 @@
 #include "world/plan.h"
 #include "world/scenes.h"
 
+#include <reprise/service.h>
+
 #include <stdio.h>
 
 // Appends the slots of the trees, parents first.
@@ -209,6 +211,31 @@ static rp_status carry_resources(arrival *load, bool commit) {
     return load->work.status;
 }
 
+static bool is_ticking_subsystem(const rp_component *type) {
+    const rp_subsystem_rules *rules = type->subsystem;
+    return type->storage == RP_STORAGE_SUBSYSTEM && rules->lazy &&
+           (rules->fixed_update || rules->mid_update || rules->update);
+}
+
+static bool has_arrived(const arrival *load, uint32_t id) {
+    for (size_t i = 0; i < load->work.slot_count; i++)
+        if (rp_store_has(&load->work.to->store, id, load->work.slots[i]))
+            return true;
+    return false;
+}
+
+// A component makes the subsystem that runs it in `awake`, which these actors do not get again.
+static void create_companions(const arrival *load) {
+    rp_world *world = load->work.to;
+    for (uint32_t id = 0; id < world->game->component_count; id++) {
+        const rp_component_info *info = &world->game->components[id];
+        for (const rp_component *const *each = info->descriptor->companions; each && *each; each++)
+            if (rp_is_on_actors(info->storage) && is_ticking_subsystem(*each) &&
+                has_arrived(load, id) && !rp_subsystem_get(world, *each))
+                rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
+    }
+}
+
 static void bring_to_life(arrival *load) {
     rp_world *world = load->work.to;
     uint32_t *slots = (void *)load->slots.bytes;
@@ -221,6 +248,7 @@ static void bring_to_life(arrival *load) {
         rp_tile_set_add(&world->toggled, slots[i] >> 6);
     rp_settle_toggled(world, false);
     rp_plan_invalidate(world);
+    create_companions(load);
     rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);
 }
 
