@@ -8,9 +8,11 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
+#include <ctype.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -98,6 +100,18 @@ static void resolve_parents(char *path) {
     }
 }
 
+// glTF gives URIs, in which "%20" is a space.
+static void decode(char *uri) {
+    char *out = uri;
+    for (; *uri; uri++) {
+        bool escaped =
+            uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
+        *out++ = (char)(escaped ? strtol((char[]){uri[1], uri[2], 0}, NULL, 16) : *uri);
+        uri += escaped ? 2 : 0;
+    }
+    *out = 0;
+}
+
 static bool read_side_file(importer *self, const char *name, open_file *file) {
     char path[2048];
     void *bytes;
@@ -105,6 +119,9 @@ static bool read_side_file(importer *self, const char *name, open_file *file) {
     if (!rp_model_is_gltf(self->path) || strlen(name) >= sizeof path)
         return false;
     memcpy(path, name, strlen(name) + 1);
+    const char *slash = strrchr(self->path, '/');
+    size_t folder_bytes = slash ? (size_t)(slash - self->path) : 0;
+    decode(path + (strncmp(path, self->path, folder_bytes) ? 0 : folder_bytes));
     resolve_parents(path);
     rp_status status = rp_data_read_file(self->world, path, &bytes, &file->size_bytes);
     if (status && !self->failure.status) {
@@ -155,8 +172,17 @@ static bool is_shallow(const struct aiNode *node, int levels) {
     return true;
 }
 
+// assimp would go on to try all its other formats.
+static bool begins_as_gltf(const char *bytes) {
+    return !strncmp(bytes, "glTF", 4) || bytes[strspn(bytes, " \t\r\n")] == '{';
+}
+
 static rp_status import(importer *self, const struct aiScene **scene) {
     const char *path = self->path;
+    if (rp_model_is_gltf(path) && !begins_as_gltf(self->model.bytes))
+        return rp_world_fail(
+            self->world, RP_BAD_INPUT,
+            "%s: it is not a sound glTF file: it must begin with \"{\" or \"glTF\"", path);
     *scene =
         assimp.import(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &self->files);
     if (*scene && (*scene)->mRootNode && is_shallow((*scene)->mRootNode, RP_MODEL_MAX_DEPTH))

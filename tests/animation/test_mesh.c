@@ -1,0 +1,109 @@
+// Meshes from files and from code.
+#include "models.h"
+#include "stage.h"
+
+#include <math.h>
+
+static const char square[] =
+    "mtllib gone.mtl\r\nv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\nf 1 2 3 4\r\n";
+
+static rp_vec3 corner(rp_mesh mesh, int index) {
+    return mesh.vertices[mesh.indices[index]];
+}
+
+static void an_obj_is_cut_into_triangles_and_may_come_from_a_pack(void **state) {
+    rp_world *world = *state;
+    put_pack("models.zip", "assets/Square.OBJ", square);
+    assert_ok(rp_pack_hold(world, "models.zip"));
+    assert_ok(rp_mesh_load(world, "assets/Square.OBJ"));
+    rp_mesh mesh = rp_mesh_find(world, "assets/Square.OBJ");
+    assert_true(mesh.triangle_count == 2 && mesh.vertex_count == 4 && mesh.hash);
+    assert_null(rp_mesh_find(world, "assets/other.obj").vertices);
+}
+
+static void nodes_place_their_triangles_and_a_mirror_keeps_them_facing_out(void **state) {
+    rp_world *world = *state;
+    put_glb("leg.glb", model_floats);
+    assert_ok(rp_mesh_load(world, "leg.glb"));
+    assert_near(corner(rp_mesh_find(world, "leg.glb"), 1), 3, 1, 0);
+
+    put_bytes("my leg.bin", model_floats, sizeof model_floats);
+    put_gltf("assets/leg.gltf", "../my%20leg.bin", "\"scale\": [-1, 1, 1],");
+    assert_ok(rp_mesh_load(world, "assets/leg.gltf"));
+    rp_mesh mesh = rp_mesh_find(world, "assets/leg.gltf");
+    assert_near(corner(mesh, 1), -2, 2, 0);
+    assert_near(corner(mesh, 2), -3, 1, 0);
+}
+
+static void a_buffer_that_is_missing_or_outside_the_project_is_refused(void **state) {
+    rp_world *world = *state;
+    put_bytes("../outside.bin", model_floats, sizeof model_floats);
+    put_gltf("assets/leg.gltf", "../../outside.bin", "");
+    assert_int_not_equal(rp_mesh_load(world, "assets/leg.gltf"), RP_OK);
+    assert_mentions(rp_world_error(world), "assets/leg.gltf", "outside.bin");
+    put_gltf("assets/leg.gltf", "gone.bin", "");
+    assert_int_equal(rp_mesh_load(world, "assets/leg.gltf"), RP_IO_ERROR);
+    assert_mentions(rp_world_error(world), "assets/leg.gltf", "gone.bin");
+}
+
+static void a_bad_file_is_refused_with_its_path_and_the_cause(void **state) {
+    rp_world *world = *state;
+    const char *cases[][3] = {{"a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "degenerate"},
+                              {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n", "not finite"},
+                              {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\n", "no triangles"},
+                              {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "not a sound OBJ"},
+                              {"a.obj", "", "not a sound OBJ"},
+                              {"a.gltf", "{\"asset\": ", "not a sound glTF"},
+                              {"a.glb", square, "not a sound glTF"},
+                              {"a.fbx", square, "must end in"}};
+    uint64_t hash = rp_world_hash(world);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put(cases[i][0], cases[i][1]);
+        assert_int_not_equal(rp_mesh_load(world, cases[i][0]), RP_OK);
+        assert_mentions(rp_world_error(world), cases[i][0], cases[i][2]);
+    }
+    assert_int_equal(rp_world_hash(world), hash);
+}
+
+static void a_mesh_from_code_loses_its_slivers_and_is_checked(void **state) {
+    rp_world *world = *state;
+    const rp_vec3 vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    const uint32_t indices[] = {0, 1, 1, 0, 1, 2, 0, 1, 3};
+    assert_ok(rp_mesh_store(world, "made", &(rp_mesh){vertices, indices, 3, 2, 0}));
+    assert_int_equal(rp_mesh_store(world, "made", &(rp_mesh){vertices, indices, 3, 3, 0}),
+                     RP_BAD_INPUT);
+    assert_mentions(rp_world_error(world), "made", "triangle 2");
+    rp_mesh mesh = rp_mesh_find(world, "made");
+    assert_int_equal(mesh.triangle_count, 1);
+    assert_near(corner(mesh, 2), 0, 1, 0);
+}
+
+static void damaged_data_is_no_mesh(void **state) {
+    rp_world *world = *state;
+    put("a.obj", square);
+    assert_ok(rp_mesh_load(world, "a.obj"));
+    rp_data data = rp_data_find(world, "a.obj");
+    uint32_t words[22];
+    assert_int_equal(data.size_bytes, sizeof words);
+    memcpy(words, data.bytes, sizeof words);
+    for (size_t i = 0; i < 22; i++) {
+        uint32_t sound = words[i];
+        words[i] = UINT32_MAX;
+        assert_ok(rp_data_store(world, "a.obj", words, sizeof words));
+        assert_null(rp_mesh_find(world, "a.obj").vertices);
+        words[i] = sound;
+        assert_ok(rp_data_store(world, "a.obj", words, i * sizeof *words));
+        assert_null(rp_mesh_find(world, "a.obj").vertices);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        PROJECT_TEST(an_obj_is_cut_into_triangles_and_may_come_from_a_pack),
+        PROJECT_TEST(nodes_place_their_triangles_and_a_mirror_keeps_them_facing_out),
+        PROJECT_TEST(a_buffer_that_is_missing_or_outside_the_project_is_refused),
+        PROJECT_TEST(a_bad_file_is_refused_with_its_path_and_the_cause),
+        PROJECT_TEST(a_mesh_from_code_loses_its_slivers_and_is_checked),
+        PROJECT_TEST(damaged_data_is_no_mesh)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
