@@ -28,7 +28,9 @@ typedef enum rp_collider {
 /// For reading only.
 typedef struct rp_physics_state {
     bool asleep;
-    float rest_seconds;    ///< For how long it has been all but still.
+    float rest_seconds; ///< For how long it has stayed near this pose.
+    rp_vec3 rest_position;
+    rp_quat rest_rotation;
     rp_vec3 force, torque; ///< What the next step will apply.
     rp_vec3 position;      ///< The global pose in which the last step left it.
     rp_quat rotation;
@@ -63,8 +65,8 @@ typedef struct rp_physics_settings {
     rp_vec3 gravity;
     bool planar;         ///< 2D: bodies move along X and Y and turn about Z. Their Z is ignored.
     uint32_t iterations; ///< Of the solver. More make tall stacks stiffer.
-    float sleep_speed;   ///< Bodies that touch fall asleep together, once all have been slower
-    float sleep_seconds; ///< than that for this long.
+    float sleep_speed;   ///< Bodies that touch fall asleep together, once all have on average been
+    float sleep_seconds; ///< slower than that for this long.
     float bounce_speed;  ///< A slower hit does not bounce.
     float max_speed;
     /// A kinematic body whose transform moves further between two steps has jumped, not travelled.

@@ -55,11 +55,22 @@ bool rp_islands_wake(rp_physics_system *system) {
     return woke;
 }
 
-static bool is_slow(const rp_body *body, const rp_physics_settings *settings) {
+// Whether no point of the body will be further from its resting pose than a slow one could get.
+// Its speed in one step would not do, since the solver leaves a tall stack trembling.
+static bool stays_near(const rp_physics_system *system, const rp_body *body) {
+    const rp_physics_settings *settings = &system->settings;
+    const rp_physics_state *state = &body->physics->state;
+    vector shift = times(body->velocity, system->dt), turn = times(body->spin, system->dt);
     vector extent = body->shape.extent;
+    if (body->rest_seconds > 0) {
+        rp_quat since = rp_quat_multiply(body->rotation, rp_quat_inverse(state->rest_rotation));
+        shift = plus(shift, minus(widen(body->position), widen(state->rest_position)));
+        turn = plus(turn, times((vector){since.x, since.y, since.z}, since.w < 0 ? -2 : 2));
+    }
     if (settings->planar)
         extent.z = 0;
-    return length(body->velocity) + length(body->spin) * length(extent) < settings->sleep_speed;
+    return length(shift) + length(turn) * length(extent) <
+           settings->sleep_speed * greater(settings->sleep_seconds, system->dt);
 }
 
 void rp_islands_rest(rp_physics_system *system) {
@@ -69,7 +80,7 @@ void rp_islands_rest(rp_physics_system *system) {
         rp_body *body = &bodies[i];
         if (!body->dynamic || !body->active)
             continue;
-        bool rests = !body->sleepless && is_slow(body, settings);
+        bool rests = !body->sleepless && stays_near(system, body);
         body->rest_seconds =
             rests ? (float)lesser(body->rest_seconds + system->dt, settings->sleep_seconds) : 0;
         body->falls_asleep = rests && body->rest_seconds >= settings->sleep_seconds;

@@ -175,6 +175,10 @@ static bool move_dynamic(rp_physics_system *system, rp_body *body, rp_physics *p
     constrain(body, &system->settings);
     physics->velocity = narrow(body->velocity);
     physics->angular_velocity = narrow(body->spin);
+    if (body->rest_seconds > 0 && (physics->state.rest_seconds == 0 || physics->state.asleep)) {
+        physics->state.rest_position = body->position;
+        physics->state.rest_rotation = body->rotation;
+    }
     physics->state.asleep = body->falls_asleep;
     physics->state.rest_seconds = body->rest_seconds;
     advance(body, system->dt);

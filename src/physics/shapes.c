@@ -94,9 +94,37 @@ static bool flatten(rp_contact *contact) {
     return true;
 }
 
+static bool is_ball(const rp_shape *shape) {
+    return shape->kind == RP_COLLIDER_SPHERE ||
+           (shape->kind == RP_COLLIDER_CAPSULE && shape->extent.y == 0);
+}
+
+// ODE's test of this pair aborts if the centre of the ball is on a face, to within rounding.
+static bool ball_meets_box(const rp_shape *ball, const rp_shape *box, rp_contact *contact) {
+    vector center = to_local(&box->axes, minus(ball->position, box->position));
+    vector beyond = minus(magnitudes(center), box->extent);
+    vector out = {greater(beyond.x, 0), greater(beyond.y, 0), greater(beyond.z, 0)};
+    double distance = length(out);
+    if (distance > 1e-9) {
+        out = times(out, 1 / distance);
+    } else {
+        distance = greater(beyond.x, greater(beyond.y, beyond.z));
+        out = distance == beyond.y   ? (vector){0, 1, 0}
+              : distance == beyond.x ? (vector){1, 0, 0}
+                                     : (vector){0, 0, 1};
+    }
+    out = (vector){copysign(out.x, center.x), copysign(out.y, center.y), copysign(out.z, center.z)};
+    contact->normal = from_local(&box->axes, out);
+    contact->point = minus(ball->position, times(contact->normal, greater(distance, 0)));
+    contact->depth = ball->extent.x - distance;
+    return contact->depth >= 0;
+}
+
 // `a` is no plane or mesh. Contacts that are not sound are left out.
 static uint32_t find(rp_geoms *geoms, const rp_shape *a, const rp_shape *b, bool planar,
                      rp_contact *contacts, uint32_t room) {
+    if (is_ball(a) && b->kind == RP_COLLIDER_BOX)
+        return ball_meets_box(a, b, contacts) && (!planar || flatten(contacts));
     dContactGeom found[MOST_FOUND];
     bool shared = b->kind == RP_COLLIDER_MESH;
     if (shared)
@@ -154,10 +182,11 @@ static uint32_t choose(const rp_contact *found, uint32_t count, rp_contact *chos
     return taken;
 }
 
-// Planes and meshes go second, and a capsule goes before a box.
+// Planes and meshes go second, and so does a box that meets a round shape.
 static bool goes_second(const rp_shape *a, const rp_shape *b) {
     return a->kind >= RP_COLLIDER_PLANE ||
-           (a->kind == RP_COLLIDER_BOX && b->kind == RP_COLLIDER_CAPSULE);
+           (a->kind == RP_COLLIDER_BOX &&
+            (b->kind == RP_COLLIDER_SPHERE || b->kind == RP_COLLIDER_CAPSULE));
 }
 
 uint32_t rp_shapes_collide(rp_geoms *geoms, const rp_shape *a, const rp_shape *b, bool planar,

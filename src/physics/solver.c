@@ -5,13 +5,15 @@
 
 // Bodies may overlap by this much, which keeps a resting contact from coming and going.
 #define SLACK 0.002
+// The share of the rest that one step undoes.
+#define CORRECTION 0.2
 #define MOST_PUSH_OUT_SPEED 2.0
 
 void rp_solver_create(rp_physics_system *system) {
     rp_ode_lock();
     system->solver = dWorldCreate();
     system->joints = dJointGroupCreate(0);
-    dWorldSetERP(system->solver, 0.2);
+    dWorldSetERP(system->solver, CORRECTION);
     dWorldSetCFM(system->solver, 1e-10);
     dWorldSetContactSurfaceLayer(system->solver, SLACK);
     rp_ode_unlock();
@@ -90,13 +92,13 @@ static void load_body(rp_physics_system *system, const rp_body *body) {
     dBodySetForce(held->id, force.x, force.y, force.z);
 }
 
-// Friction is limited along two axes. If the first follows the sliding, the limit is the same in
-// every direction.
+// Friction is limited along two axes. If the first follows the sliding that there would be without
+// it, the limit is the same in every direction.
 static vector friction_axis(vector normal, vector sliding, bool planar) {
     if (planar)
         return (vector){normal.y, -normal.x, 0};
     vector axis = minus(sliding, times(normal, dot(sliding, normal)));
-    if (dot(axis, axis) < 1e-4 + 1e-12 * dot(sliding, sliding))
+    if (dot(axis, axis) < 1e-6 + 1e-12 * dot(sliding, sliding))
         axis = cross(normal, fabs(normal.x) < 0.7 ? (vector){1, 0, 0} : (vector){0, 0, 1});
     return times(axis, 1 / length(axis));
 }
@@ -105,13 +107,15 @@ static vector friction_axis(vector normal, vector sliding, bool planar) {
 static void load_contact(rp_physics_system *system, const rp_body *a, const rp_body *b,
                          const rp_contact *contact, vector normal, dContact *joint) {
     vector carried = rp_velocity_at(b, contact->point);
-    vector first = friction_axis(normal, minus(rp_velocity_at(a, contact->point), carried),
-                                 system->settings.planar);
+    vector unhindered = plus(rp_velocity_at(a, contact->point),
+                             times(force_on(system, a), system->dt / a->physics->mass));
+    vector first = friction_axis(normal, minus(unhindered, carried), system->settings.planar);
     put_vector(joint->geom.pos, contact->point);
     put_vector(joint->geom.normal, normal);
     put_vector(joint->fdir1, first);
     // ODE's own limit on the push would count the speed of a moving surface too.
-    joint->geom.depth = lesser(contact->depth, SLACK + MOST_PUSH_OUT_SPEED * system->dt / 0.2);
+    joint->geom.depth =
+        lesser(contact->depth, SLACK + MOST_PUSH_OUT_SPEED * system->dt / CORRECTION);
     if (!b->dynamic) {
         joint->surface.motionN = dot(carried, normal);
         joint->surface.motion1 = dot(carried, first);
