@@ -110,6 +110,7 @@ typedef struct rp_component {
                                const rp_animation_event *event);
 
     /// Types that every game with this one gets too, such as its subsystem. Ends with null.
+    /// Loading a part that holds this component creates those that are subsystems and tick.
     const struct rp_component *const *companions;
     bool built_in; ///< It is not the game's own, so `integer_only` does not apply.
 

@@ -2,6 +2,9 @@
 // there as a stand-in that has only its id.
 #include "archive/archive.h"
 
+#include <reprise/component.h>
+#include <reprise/service.h>
+
 #include "archive/sections.h"
 #include "archive/transplant.h"
 #include "world/calls.h"
@@ -209,6 +212,33 @@ static rp_status carry_resources(arrival *load, bool commit) {
     return load->work.status;
 }
 
+static bool ticks(const rp_component *type) {
+    const rp_subsystem_rules *rules = type->subsystem;
+    return type->storage == RP_STORAGE_SUBSYSTEM &&
+           (rules->fixed_update || rules->mid_update || rules->update);
+}
+
+static bool holds(const arrival *load, const rp_component *type) {
+    const rp_world *part = load->work.from;
+    for (rp_actor actor = rp_find_next(part, RP_NULL_ACTOR); !rp_actor_is_null(actor);
+         actor = rp_find_next(part, actor))
+        if (type->storage <= RP_STORAGE_EMBEDDED && rp_component_has(part, actor, type))
+            return true;
+    return false;
+}
+
+// A component's `awake` would have made the subsystems that drive it, but a part gets no `awake`.
+static void make_companions(const arrival *load) {
+    rp_world *world = load->work.to;
+    for (uint32_t id = 0; id < world->game->component_count; id++) {
+        const rp_component *type = world->game->components[id].descriptor;
+        for (const rp_component *const *companion = type->companions; companion && *companion;
+             companion++)
+            if (ticks(*companion) && !rp_subsystem_find(world, *companion) && holds(load, type))
+                rp_subsystem_get(world, *companion);
+    }
+}
+
 static void bring_to_life(arrival *load) {
     rp_world *world = load->work.to;
     uint32_t *slots = (void *)load->slots.bytes;
@@ -255,6 +285,8 @@ static rp_status implant(arrival *load, rp_actor *root) {
     if (root && work->slot_count)
         *root = rp_transplanted(work, work->slots[0]);
     bring_to_life(load);
+    if (!world->inert)
+        make_companions(load);
     return RP_OK;
 }
 
