@@ -2,6 +2,9 @@
 // there as a stand-in that has only its id.
 #include "archive/archive.h"
 
+#include <reprise/component.h>
+#include <reprise/service.h>
+
 #include "archive/sections.h"
 #include "archive/transplant.h"
 #include "world/calls.h"
@@ -10,8 +13,6 @@
 #include "world/load.h"
 #include "world/plan.h"
 #include "world/scenes.h"
-
-#include <reprise/service.h>
 
 #include <stdio.h>
 
@@ -211,28 +212,30 @@ static rp_status carry_resources(arrival *load, bool commit) {
     return load->work.status;
 }
 
-static bool is_ticking_subsystem(const rp_component *type) {
+static bool ticks(const rp_component *type) {
     const rp_subsystem_rules *rules = type->subsystem;
-    return type->storage == RP_STORAGE_SUBSYSTEM && rules->lazy &&
+    return type->storage == RP_STORAGE_SUBSYSTEM &&
            (rules->fixed_update || rules->mid_update || rules->update);
 }
 
-static bool has_arrived(const arrival *load, uint32_t id) {
-    for (size_t i = 0; i < load->work.slot_count; i++)
-        if (rp_store_has(&load->work.to->store, id, load->work.slots[i]))
+static bool holds(const arrival *load, const rp_component *type) {
+    const rp_world *part = load->work.from;
+    for (rp_actor actor = rp_find_next(part, RP_NULL_ACTOR); !rp_actor_is_null(actor);
+         actor = rp_find_next(part, actor))
+        if (type->storage <= RP_STORAGE_EMBEDDED && rp_component_has(part, actor, type))
             return true;
     return false;
 }
 
-// A component makes the subsystem that runs it in `awake`, which these actors do not get again.
-static void create_companions(const arrival *load) {
+// A component's `awake` would have made the subsystems that drive it, but a part gets no `awake`.
+static void make_companions(const arrival *load) {
     rp_world *world = load->work.to;
     for (uint32_t id = 0; id < world->game->component_count; id++) {
-        const rp_component_info *info = &world->game->components[id];
-        for (const rp_component *const *each = info->descriptor->companions; each && *each; each++)
-            if (rp_is_on_actors(info->storage) && is_ticking_subsystem(*each) &&
-                has_arrived(load, id) && !rp_subsystem_get(world, *each))
-                rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
+        const rp_component *type = world->game->components[id].descriptor;
+        for (const rp_component *const *companion = type->companions; companion && *companion;
+             companion++)
+            if (ticks(*companion) && !rp_subsystem_find(world, *companion) && holds(load, type))
+                rp_subsystem_get(world, *companion);
     }
 }
 
@@ -248,7 +251,6 @@ static void bring_to_life(arrival *load) {
         rp_tile_set_add(&world->toggled, slots[i] >> 6);
     rp_settle_toggled(world, false);
     rp_plan_invalidate(world);
-    create_companions(load);
     rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);
 }
 
@@ -283,6 +285,8 @@ static rp_status implant(arrival *load, rp_actor *root) {
     if (root && work->slot_count)
         *root = rp_transplanted(work, work->slots[0]);
     bring_to_life(load);
+    if (!world->inert)
+        make_companions(load);
     return RP_OK;
 }
 
