@@ -13,7 +13,7 @@ enum { MOST_EVENTS = 1 << 20 }; // For one actor in one tick.
 
 // The way that a playback went in one tick.
 typedef struct stretch {
-    int64_t from, length;
+    int64_t from, length; // `from` is measured from the end that it moves away from.
     bool backward, loop;
     bool includes_start;
 } stretch;
@@ -32,7 +32,6 @@ static stretch advance(rp_animation_playback *playback, const rp_clip *clip, flo
         playback->ended &= !way.loop;
         return way;
     }
-    // Measured from the end that it moves away from, so that both directions are alike.
     int64_t start = way.backward ? end - way.from : way.from;
     if (way.loop && start == end && playback->moved)
         start = 0;
@@ -81,10 +80,10 @@ static rp_status send_events(rp_animator *self, stretch way) {
 
 // Whether the fade has moved on.
 static bool fade_in(rp_animation_playback *playback, int64_t duration) {
-    if (playback->faded < 0 || playback->faded >= playback->fade || !duration) {
-        playback->faded = playback->faded < 0 ? 0 : playback->faded;
+    if (playback->faded < 0)
+        playback->faded = 0;
+    if (playback->faded >= playback->fade || !duration)
         return false;
-    }
     int64_t left = playback->fade - playback->faded;
     playback->faded += duration < left ? duration : left;
     return true;
@@ -143,8 +142,8 @@ static rp_status step(rp_animation_system *system, rp_world *world, rp_actor act
     for (uint32_t i = 0; i < state->playbacks.count; i++) {
         rp_animation_playback *playback = &state->playbacks.items[i];
         way = advance(playback, &self.clips[i], self.value.speed, duration);
-        changed |=
-            fade_in(playback, duration) || !before[i].moved || playback->time != before[i].time;
+        changed |= fade_in(playback, duration) || playback->moved != before[i].moved ||
+                   playback->time != before[i].time;
     }
     state->added_in = 0;
     state->stale = false;

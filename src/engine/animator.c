@@ -87,6 +87,7 @@ void rp_animator_begin(rp_animator *self, rp_string clip, int64_t fade) {
     if (state->playbacks.count == RP_MOST_PLAYBACKS)
         memmove(playbacks, playbacks + 1, --state->playbacks.count * sizeof *playbacks);
     state->graph = state->graph_state = (rp_string){.hash = 0};
+    state->stale = true;
     if (clip.hash)
         playbacks[state->playbacks.count++] = (rp_animation_playback){
             .clip = clip, .fade = fade, .speed = 1, .loop = self->value.loop};

@@ -102,6 +102,18 @@ static void stop_pause_inactivity_and_zero_speed_all_hold_the_time(void **state)
     }
 }
 
+static void a_clip_at_zero_speed_sets_its_first_pose_once(void **state) {
+    rp_world *world = *state;
+    add_ramp(world, "up.json", 10, 70, "");
+    rp_actor actor = puppet(world, "up.json");
+    rp_get(world, actor, rp_animation)->speed = 0;
+    step_times(world, 1);
+    assert_close(level(world, actor), 10);
+    rp_get(world, actor, Dials)->level = 5;
+    step_times(world, 1);
+    assert_close(level(world, actor), 5);
+}
+
 static void a_seek_moves_even_a_stopped_animation(void **state) {
     rp_world *world = *state;
     add_ramp(world, "up.json", 10, 70, "{\"time\": 0.25, \"name\": \"skipped\"}");
@@ -218,6 +230,7 @@ int main(void) {
         PROJECT_TEST(a_clip_that_has_ended_leaves_its_fields_alone_until_it_is_reversed),
         PROJECT_TEST(a_loop_does_not_drift),
         PROJECT_TEST(stop_pause_inactivity_and_zero_speed_all_hold_the_time),
+        PROJECT_TEST(a_clip_at_zero_speed_sets_its_first_pose_once),
         PROJECT_TEST(a_seek_moves_even_a_stopped_animation),
         PROJECT_TEST(a_cross_fade_blends_two_running_clips),
         PROJECT_TEST(a_field_that_only_the_new_clip_has_fades_from_where_it_was),
