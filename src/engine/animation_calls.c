@@ -6,6 +6,8 @@
 #include "engine/animator.h"
 #include "engine/verbs.h"
 
+#include <math.h>
+
 static rp_status refuse(const rp_animator *self, rp_status status, const char *what,
                         const char *cause) {
     return rp_world_fail(self->world, status, "actor \"%s\" cannot %s: %s",
@@ -70,7 +72,7 @@ rp_status rp_animation_seek(rp_world *world, rp_actor actor, float seconds) {
     rp_animation_playback *current = rp_animator_current(&self);
     if (!current)
         return refuse(&self, RP_NOT_PRESENT, "seek", "it has no clip");
-    if (seconds != seconds)
+    if (isnan(seconds))
         return refuse(&self, RP_INVALID_ARGUMENT, "seek", "the time is not a number");
     int64_t end = self.clips[self.value.state.playbacks.count - 1].duration;
     int64_t time = seconds <= 0                         ? 0
@@ -100,7 +102,7 @@ rp_status rp_animation_set_parameter(rp_world *world, rp_actor actor, const char
     rp_status status = open_parameter(&self, world, actor, name, &parameter);
     if (status)
         return status;
-    if (value - value != 0)
+    if (!rp_is_finite(value))
         return refuse(&self, RP_INVALID_ARGUMENT, "set a parameter", "the value is not finite");
     status = rp_animator_set_parameter(&self, parameter, value);
     return status ? status : rp_animator_commit(&self);

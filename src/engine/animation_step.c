@@ -105,11 +105,9 @@ static void drop_hidden(rp_animator *self, rp_animation_playback *before) {
 }
 
 static rp_status check_speeds(const rp_animator *self) {
-    bool sound = self->value.speed - self->value.speed == 0;
-    for (uint32_t i = 0; i < self->value.state.playbacks.count; i++) {
-        float speed = self->value.state.playbacks.items[i].speed;
-        sound &= speed - speed == 0;
-    }
+    bool sound = rp_is_finite(self->value.speed);
+    for (uint32_t i = 0; i < self->value.state.playbacks.count; i++)
+        sound &= rp_is_finite(self->value.state.playbacks.items[i].speed);
     return sound ? RP_OK
                  : rp_world_fail(self->world, RP_INVALID_ARGUMENT,
                                  "the speed of the animation of actor \"%s\" is not finite",

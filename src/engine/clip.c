@@ -31,10 +31,6 @@ static bool times_are_sound(const void *rows, size_t row_bytes, uint32_t count, 
     return true;
 }
 
-static bool is_finite(double number) {
-    return number - number == 0;
-}
-
 static bool track_is_sound(const rp_tables *tables, const rp_clip *clip, const rp_track *track) {
     if (!rp_tables_have_text(tables, track->actor) ||
         !rp_tables_have_text(tables, track->component) ||
@@ -45,7 +41,7 @@ static bool track_is_sound(const rp_tables *tables, const rp_clip *clip, const r
         return false;
     const rp_key *keys = &clip->keys[track->first_key];
     for (size_t i = 0; i < (size_t)track->key_count * 4; i++)
-        if (!is_finite(keys[i / 4].value.numbers[i % 4]))
+        if (!rp_is_finite(keys[i / 4].value.numbers[i % 4]))
             return false;
     return times_are_sound(keys, sizeof *keys, track->key_count, RP_LONGEST_CLIP) &&
            track->field_id ==
@@ -84,7 +80,7 @@ static bool is_sound(const void *bytes, size_t size_bytes) {
         sound = joint_is_sound(&tables, &clip, i);
     uint32_t joint_key_count = RP_ROW_COUNT(&tables, RP_CLIP_JOINT_KEYS, rp_joint_key);
     for (size_t i = 0; sound && i < (size_t)joint_key_count * 4; i++)
-        sound = is_finite(clip.joint_keys[i / 4].numbers[i % 4]);
+        sound = rp_is_finite(clip.joint_keys[i / 4].numbers[i % 4]);
     return sound;
 }
 

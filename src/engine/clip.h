@@ -7,6 +7,8 @@
 
 #include <reprise/math.h>
 
+#include <float.h>
+
 enum { RP_LONGEST_CLIP_SECONDS = 1000000, RP_MOST_TRACKS = 1024, RP_MOST_JOINTS = 4096 };
 #define RP_LONGEST_CLIP (RP_LONGEST_CLIP_SECONDS * RP_TIME_PER_SECOND)
 
@@ -107,6 +109,10 @@ bool rp_clip_is_in_model(const char *path);
 // `time` lies toward the next, and is zero if there is none.
 uint32_t rp_key_before(const void *keys, size_t key_bytes, uint32_t count, int64_t time,
                        double *fraction);
+
+static inline bool rp_is_finite(double number) {
+    return number >= -DBL_MAX && number <= DBL_MAX;
+}
 
 // `seconds` is from 0 to RP_LONGEST_CLIP_SECONDS.
 static inline int64_t rp_time_of(double seconds) {

@@ -32,10 +32,22 @@ static bool read_time(reader *self, rp_scene_value object, int64_t *time) {
     return true;
 }
 
-static rp_quat unit_rotation(rp_scene_value key, rp_quat given) {
-    if (given.x == 0 && given.y == 0 && given.z == 0 && given.w == 0)
-        rp_scene_value_fail(rp_scene_value_member(key, "value"), "a quaternion cannot be all zero");
-    return rp_quat_normalize(given);
+static rp_track_value checked_value(rp_scene_value json, const rp_type *type,
+                                    rp_field_value value) {
+    rp_track_value given = rp_track_value_of(type, &value);
+    bool finite = true, zero = true;
+    for (int i = 0; i < 4; i++) {
+        finite &= rp_is_finite(given.numbers[i]);
+        zero &= given.numbers[i] == 0;
+    }
+    if (!finite)
+        rp_scene_value_fail(json, "a key's value must be finite");
+    if (rp_track_kind_of(type) != RP_TRACK_ROTATION)
+        return given;
+    if (zero)
+        rp_scene_value_fail(json, "a quaternion cannot be all zero");
+    value.rotation = rp_quat_normalize(value.rotation);
+    return rp_track_value_of(type, &value);
 }
 
 // What a key leaves out of a vector is as in the key before, or at first in the defaults.
@@ -60,11 +72,9 @@ static uint32_t read_keys(reader *self, rp_scene_value json, const rp_accessor *
             rp_scene_value_fail(each, "this key must be later than the one before it");
         previous = key.time;
         rp_take_member(each, &ease_field, false, &ease);
-        rp_take_member(each, &field, true, &value);
-        if (rp_track_kind_of(field.type) == RP_TRACK_ROTATION)
-            value.rotation = unit_rotation(each, value.rotation);
+        if (rp_take_member(each, &field, true, &value))
+            key.value = checked_value(rp_scene_value_member(each, "value"), field.type, value);
         key.ease = ease;
-        key.value = rp_track_value_of(field.type, &value);
         rp_tables_add(self->builder, RP_CLIP_KEYS, &key, sizeof key);
     }
     if (!count)

@@ -44,13 +44,13 @@ static void refuse(reader *self, const struct aiNode *node, const char *cause) {
 static int64_t add_key(reader *self, const struct aiNode *node, double ticks, int64_t earliest,
                        rp_vec4 value) {
     double rate = self->animation->mTicksPerSecond, seconds = ticks / (rate > 0 ? rate : 1000);
-    float sum = value.x * 0 + value.y * 0 + value.z * 0 + value.w * 0;
+    double sum = (double)value.x + value.y + value.z + value.w;
     bool in_range = seconds >= 0 && seconds <= RP_LONGEST_CLIP_SECONDS;
     rp_joint_key key = {in_range ? rp_time_of_float((float)seconds) : -1,
                         {value.x, value.y, value.z, value.w}};
     if (key.time < earliest)
         refuse(self, node, "has a key whose time is out of order or out of range");
-    if (sum != 0)
+    if (!rp_is_finite(sum))
         refuse(self, node, "has a position, rotation or scale that is not finite");
     self->duration = key.time > self->duration ? key.time : self->duration;
     rp_tables_add(self->builder, RP_CLIP_JOINT_KEYS, &key, sizeof key);

@@ -12,16 +12,22 @@ typedef struct reader {
     rp_tables_builder clips[RP_MOST_GRAPH_STATES]; // By state. Only a clip's first state has it.
 } reader;
 
+static bool is_flag(rp_scene_value json) {
+    const char *text = rp_scene_value_text(json);
+    return rp_scene_value_kind(json) == RP_SCENE_BOOL ||
+           (text && (!strcmp(text, "true") || !strcmp(text, "false")));
+}
+
 static float read_number_or_flag(rp_scene_value json) {
     const rp_field number = {.name = rp_scene_value_key(json), .type = RP_TYPE(float)};
-    const char *text = rp_scene_value_text(json);
     float value = 0;
     bool flag = false;
-    if (rp_scene_value_kind(json) == RP_SCENE_BOOL ||
-        (text && (!strcmp(text, "true") || !strcmp(text, "false"))))
+    if (is_flag(json))
         rp_scene_value_read(json, RP_TYPE(bool), &flag);
     else
         rp_scene_value_read_field(json, &number, &value);
+    if (!rp_is_finite(value))
+        rp_scene_value_fail(json, "\"%s\" must be finite", number.name);
     return flag ? 1 : value;
 }
 
@@ -34,7 +40,10 @@ static void read_parameters(reader *self, rp_scene_value parameters) {
                                         .is_trigger = text && !strcmp(text, "trigger")};
         if (!*name)
             rp_scene_value_fail(each, "a parameter needs a name");
-        if (!parameter.is_trigger)
+        if (!parameter.is_trigger && text && !strpbrk(text, "0123456789") && !is_flag(each))
+            rp_scene_value_fail(
+                each, "parameter \"%s\" must be a number, true, false or \"trigger\"", name);
+        else if (!parameter.is_trigger)
             parameter.value = read_number_or_flag(each);
         rp_tables_add(&self->graph, RP_GRAPH_PARAMETERS, &parameter, sizeof parameter);
     }

@@ -41,6 +41,7 @@ static void a_broken_clip_is_refused_with_the_place_and_the_cause(void **state) 
         {TRACK("dials.level", ""), "bad.json:1:13", "at least one key"},
         {TRACK("dials.share", KEY(0, 2)), "bad.json:2:31", "not from 0 to 1"},
         {TRACK("dials.level", KEY(0, 1e99)), "bad.json:2:31", "does not fit"},
+        {TRACK("dials.level", KEY(0, NaN)), "bad.json:2:31", "must be finite"},
         {TRACK("dials.level", KEY(1, 0) "," KEY(1, 0)), "bad.json:2:34", "must be later"},
         {TRACK("transform.rotation", "{\"time\": 0, \"value\": [0, 0, 0, 0]}"), "bad.json:2:31",
          "all zero"},
@@ -61,7 +62,8 @@ static void a_broken_graph_is_refused_and_loads_none_of_its_clips(void **state) 
         {GRAPH("\"parameters\": {\"p\": 0}, \"transitions\": [{\"to\": \"a\", "
                "\"when\": {\"p\": {\"abov\": 1}}}]"),
          "bad.json:2:", "did you mean \"above\""},
-        {GRAPH("\"parameters\": {\"p\": \"fast\"}"), "bad.json:2:21", "must be a number"},
+        {GRAPH("\"parameters\": {\"p\": \"fast\"}"), "bad.json:2:21", "or \"trigger\""},
+        {GRAPH("\"parameters\": {\"p\": Infinity}"), "bad.json:2:21", "must be finite"},
         {0}};
     put("good.json", "{}");
     put("worse.json", "{\"duration\": \"long\"}");
