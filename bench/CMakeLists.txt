@@ -25,13 +25,14 @@ if(REPRISE_CONTENT)
         PRIVATE ${REPRISE_DETERMINISM_FLAGS} -fno-plt -Wno-unused-parameter)
 
     target_sources(reprise_bench PRIVATE files_record.c files_saves.c files_scenes.c
-        lua_hook.c lua_hook_floor.c)
+        lua_hook.c lua_hook_floor.c physics.c physics_floor.c)
     set_source_files_properties(lua_hook_floor.c
         PROPERTIES INCLUDE_DIRECTORIES ${REPRISE_LUA_INCLUDE_DIR})
     target_compile_definitions(reprise_bench
         PRIVATE BENCH_WITH_FILES BENCH_SKIRMISH_SCENE="${skirmish}/scenes/main.json")
     target_link_libraries(reprise_bench
-        PRIVATE bench_skirmish reprise_script Reprise::jansson Reprise::zstd ${REPRISE_LUA_ARCHIVE})
+        PRIVATE bench_skirmish reprise_script Reprise::jansson Reprise::zstd ${REPRISE_LUA_ARCHIVE}
+        reprise_physics Reprise::ode)
 endif()
 
 # Other sides link the core for its inline maths and for its floating-point flags.

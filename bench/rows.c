@@ -4,6 +4,7 @@
 
 #include "files.h"
 #include "lua_hook.h"
+#include "physics.h"
 
 // Rows that fill a ring are timed only once it has been all the way round.
 enum { FULL_RING = BENCH_RING_DEPTH + 1 };
@@ -46,6 +47,7 @@ const bench_row bench_rows[] = {
     {"record",              {{8700, 1}},         0,         PER_PASS,          {WITHIN, 1.1, AGAINST_FLOOR},  1},
     {"scene_load",          {{100000, 1}},       0,         PER_ACTOR,         {WITHIN, 2, AGAINST_FLOOR},    1},
     {"lua_hook",            BOTH_SIZES(20, 1),   2,         PER_ACTOR,         {WITHIN, 1.5, AGAINST_FLOOR},  1},
+    {"physics",             {{1000, 10}},        5,         PER_PASS,          {WITHIN, 1.3, AGAINST_FLOOR},  1},
     {0}};
 // clang-format on
 
@@ -66,6 +68,8 @@ const bench_suite bench_suites[] = {
     {SIDE_REPRISE, bench_scenes},
     {SIDE_REPRISE, bench_lua_hook},
     {SIDE_FLOOR, bench_lua_hook_floor},
+    {SIDE_REPRISE, bench_physics},
+    {SIDE_FLOOR, bench_physics_floor},
     {SIDE_FLOOR, bench_saves_floors},
     {SIDE_FLOOR, bench_scenes_floors},
     {SIDE_FLOOR, bench_record_floors},
