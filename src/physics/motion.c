@@ -227,21 +227,32 @@ static bool move(rp_physics_system *system, rp_body *body) {
     return true;
 }
 
+// A sleeping body stays where it is, and asleep, when the step moves an ancestor.
+static bool move_child(rp_physics_system *system, rp_body *body) {
+    if (body->active)
+        return move(system, body);
+    body->falls_asleep = true;
+    return (same_position(body->position, rp_global_position(system->world, body->actor)) &&
+            same_rotation(body->rotation, rp_global_rotation(system->world, body->actor))) ||
+           move(system, body);
+}
+
 // Parents go first, so that a child is put in place under the pose that its parent ends with.
 bool rp_bodies_move(rp_physics_system *system) {
     system->keys.count = 0;
     for (uint32_t i = 0; i < system->bodies.count; i++) {
         rp_body *body = &system->bodies.items[i];
-        if (body->active &&
-            !(body->depth ? rp_list_append(system->allocator, system->keys,
-                                           (uint64_t)body->depth << RP_INDEX_BITS | i)
-                          : move(system, body)))
+        uint64_t key = (uint64_t)body->depth << RP_INDEX_BITS | i;
+        if (!body->depth && body->active && !move(system, body))
+            return false;
+        if (body->depth && (body->active || body->dynamic) &&
+            !rp_list_append(system->allocator, system->keys, key))
             return false;
     }
     if (!rp_keys_sort(system->allocator, &system->keys))
         return false;
     for (uint32_t i = 0; i < system->keys.count; i++)
-        if (!move(system, &system->bodies.items[rp_key_last(system->keys.items[i])]))
+        if (!move_child(system, &system->bodies.items[rp_key_last(system->keys.items[i])]))
             return false;
     return true;
 }

@@ -51,7 +51,7 @@ static rp_body *body_of(rp_physics_system *system, rp_actor actor) {
     return low < high && rp_actor_equal(bodies[low].actor, actor) ? &bodies[low] : NULL;
 }
 
-// Only a save from another version of the game, or a write by the game, leaves a stale row.
+// A row is stale if a body has gone without `on_disable`, as in a save from an older game.
 bool rp_touches_recall(rp_physics_system *system) {
     columns rows = columns_of(system->world);
     system->old_touches.count = system->stale_rows.count = 0;

@@ -204,6 +204,16 @@ static void a_dynamic_parent_carries_all_but_a_dynamic_child(void **state) {
     assert_int_equal(on->begins, 0);
 }
 
+static void a_sleeping_child_stays_put_while_its_parent_falls(void **state) {
+    rp_world *world = *state;
+    place(world, GROUND, 0, 0, 0);
+    rp_actor parent = place(world, BALL, 5, 100, 0), child = place(world, BOX, 0, 0.5f, 0);
+    rp_set_parent_in_place(world, child, parent);
+    run(world, 120);
+    assert_true(sleeps(world, child));
+    assert_near(rp_global_position(world, child).y, 0.5, 0.01);
+}
+
 static void in_two_dimensions_depth_is_kept_and_ignored(void **state) {
     rp_world *world = *state;
     rp_actor bodies[12];
@@ -238,6 +248,7 @@ int main(void) {
         STAGED(a_pause_stops_physics),
         STAGED(a_moving_parent_carries_a_body_and_gives_it_no_velocity),
         STAGED(a_dynamic_parent_carries_all_but_a_dynamic_child),
+        STAGED(a_sleeping_child_stays_put_while_its_parent_falls),
         STAGED(in_two_dimensions_depth_is_kept_and_ignored)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,3 +12,6 @@ reprise_add_c_test(test_simulator_scenes scenes/test_simulator_scenes.c scenes/m
 
 reprise_add_c_test(test_simulator_scripted scripted/test_simulator_scripted.c scripted/native.c
     scripted/scripted.c archived.c ledger.c report.c)
+
+reprise_add_c_test(test_simulator_physics physics/test_simulator_physics.c
+    archived.c ledger.c report.c)
