@@ -231,8 +231,8 @@ static void in_two_dimensions_depth_is_kept_and_ignored(void **state) {
         rp_quat turn = rp_rotation(world, bodies[i]);
         assert_true(at.z == 10 * (float)i && at.y > 0.48f && turn.x == 0 && turn.y == 0);
         for (int k = 0; k < i; k++)
-            assert_true(hypot(at.x - rp_position(world, bodies[k]).x,
-                              at.y - rp_position(world, bodies[k]).y) > 0.95);
+            assert_true(hypotf(at.x - rp_position(world, bodies[k]).x,
+                               at.y - rp_position(world, bodies[k]).y) > 0.95);
     }
 }
 

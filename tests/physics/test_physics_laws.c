@@ -71,7 +71,7 @@ static void a_box_starts_to_slide_within_a_degree_of_the_angle_of_friction(void 
     for (int quarters = 1; quarters <= 3; quarters++) {
         for (int heading = 0; heading <= 90; heading += 15) {
             float friction = (float)quarters / 4;
-            double limit = atan(friction) / radian, steep = (limit + 10) * radian;
+            double limit = atanf(friction) / radian, steep = (limit + 10) * radian;
             assert_near(slide(friction, limit - 1, (float)heading), 0, 0.02);
             assert_true(slide(friction, limit + 1, (float)heading) > 0.2);
             double expected = G * (sin(steep) - friction * cos(steep)) * 2;
@@ -163,7 +163,7 @@ static void a_stack_of_ten_stands_for_a_minute_and_falls_asleep(void **state) {
         rp_vec3 at = rp_position(world, boxes[i]);
         assert_true(physics_of(world, boxes[i])->state.asleep);
         assert_near(at.y, 0.5 + i, 0.06);
-        assert_near(hypot(at.x, at.z), 0, 0.2);
+        assert_near(hypotf(at.x, at.z), 0, 0.2);
     }
     assert_int_equal(on->begins - on->ends, 20);
 }
