@@ -15,3 +15,6 @@ reprise_add_c_test(test_simulator_scripted scripted/test_simulator_scripted.c sc
 
 reprise_add_c_test(test_simulator_animated animated/test_simulator_animated.c
     archived.c ledger.c report.c)
+
+reprise_add_c_test(test_simulator_physics physics/test_simulator_physics.c
+    archived.c ledger.c report.c)
