@@ -32,20 +32,21 @@ typedef struct rp_spec {
     const char *file;
 } rp_spec;
 
-/// Adds an actor, unless the witness is full or the actor is null.
+/// Adds an actor, unless it is null, or the witness has it or is full.
 RP_API void rp_witness_add(rp_witness *witness, rp_actor actor);
 
 /// Adds the actor, sets the text, and returns false:
 /// `return rp_refute(witness, unit, "it has %d hp", hp);`
 RP_API bool rp_refute(rp_witness *witness, rp_actor actor, const char *format, ...) RP_PRINTF(3);
 
-// Built-in predicates, which cover inactive actors too. A NaN is inside no bounds.
+// Built-in predicates, which cover inactive actors too. A NaN is inside no bounds. A type or a path
+// that does not fit is a fault in a spec, and elsewhere the predicate does not hold.
 
 /// Every number of every component and resource lies in its field's `range`.
 RP_API bool rp_all_in_range(rp_world *world, rp_witness *witness);
 
 /// Every number at `path` of the component or resource, such as "hp" or "state.cooldowns", lies
-/// from `least` to `most`. It does not hold if there is no such path.
+/// from `least` to `most`.
 RP_API bool rp_all_within(rp_world *world, rp_witness *witness, const rp_component *type,
                           const char *path, double least, double most);
 

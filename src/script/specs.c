@@ -4,6 +4,7 @@
 
 #include "script/call.h"
 #include "script/values.h"
+#include "world/predicates.h"
 
 // The value is converted with or without a chronicle, so that an error or the budget cannot tell.
 static int note(lua_State *lua) {
@@ -47,6 +48,10 @@ bool rp_vm_ask_spec(lua_State *lua, const rp_vm_call *call) {
                            rp_vm_describe(lua, first));
         return true;
     }
+    // Lua takes 0 and "it is broken" for true.
+    if (lua_type(lua, first) == LUA_TNUMBER || lua_type(lua, first) == LUA_TSTRING)
+        rp_vm_error_at(lua, where, "a predicate must first return true or false, not %s",
+                       rp_vm_describe(lua, first));
     for (int i = first + 1; i <= lua_gettop(lua); i++) {
         if (lua_type(lua, i) == LUA_TSTRING)
             rp_refute(witness, RP_NULL_ACTOR, "%s", lua_tostring(lua, i));
@@ -94,6 +99,10 @@ static int all_within(lua_State *lua) {
     const rp_component *type = check_holder(lua, world);
     const char *path = rp_vm_check_text(lua, 2);
     double least = rp_vm_check_number(lua, 3), most = rp_vm_check_number(lua, 4);
+    rp_accessor field;
+    rp_error error;
+    if (!rp_bind_numbers(world, type, path, &field, &error))
+        rp_vm_error(lua, "%s", error.message);
     return testify(lua, rp_all_within(world, &witness, type, path, least, most), &witness);
 }
 

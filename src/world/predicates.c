@@ -1,10 +1,14 @@
 // The built-in predicates. Each gives the first counter-example, by type and then by slot.
+#include "world/predicates.h"
+
 #include <reprise/spec.h>
 
 #include "world/calls.h"
 #include "world/fields.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct search {
     rp_world *world;
@@ -16,23 +20,6 @@ typedef struct search {
     size_t from, to;      // The bytes that count.
     const double *bounds; // In place of the fields' own ranges.
 } search;
-
-static double number_of(const rp_shape *leaf, const char *value) {
-    union {
-        uint64_t bits;
-        float single;
-        double wide;
-        rp_fixed fixed;
-    } number = {.bits = 0};
-    memcpy(&number, value, leaf->size);
-    uint64_t sign = UINT64_C(1) << (leaf->size * 8 - 1);
-    rp_kind kind = leaf->type->kind;
-    return kind == RP_KIND_FLOAT      ? number.single
-           : kind == RP_KIND_DOUBLE   ? number.wide
-           : kind == RP_KIND_FIXED    ? rp_fixed_to_double(number.fixed)
-           : kind == RP_KIND_UNSIGNED ? (double)number.bits
-                                      : (double)(int64_t)((number.bits ^ sign) - sign);
-}
 
 static bool is_number(const rp_shape *shape) {
     return shape->type->kind >= RP_KIND_SIGNED && shape->type->kind <= RP_KIND_FIXED;
@@ -77,9 +64,20 @@ typedef struct number_text {
     char text[40];
 } number_text;
 
-static number_text spell(double number) {
+static bool reads_back(const char *text, double number, rp_kind kind) {
+    double read = strtod(text, NULL);
+    return kind == RP_KIND_FLOAT   ? (float)read == (float)number
+           : kind == RP_KIND_FIXED ? rp_fixed_to_double(rp_fixed_from_double(read)) == number
+                                   : read == number;
+}
+
+// With enough digits to tell it from its neighbours of that kind.
+static number_text spell(double number, rp_kind kind) {
     number_text spelt;
-    snprintf(spelt.text, sizeof spelt.text, "%.9g", number);
+    int digits = kind == RP_KIND_DOUBLE ? 15 : 6;
+    do
+        snprintf(spelt.text, sizeof spelt.text, "%.*g", digits, number);
+    while (digits++ < 17 && !reads_back(spelt.text, number, kind));
     size_t kept = 0;
     for (size_t i = 0; spelt.text[i]; i++) {
         if (strchr("0123456789+-einfa", spelt.text[i]))
@@ -89,6 +87,28 @@ static number_text spell(double number) {
     }
     spelt.text[kept] = '\0';
     return number == number ? spelt : (number_text){"NaN"};
+}
+
+static number_text spell_leaf(const rp_shape *leaf, const char *value) {
+    union {
+        uint64_t bits;
+        float single;
+        double wide;
+        rp_fixed fixed;
+    } number = {.bits = 0};
+    memcpy(&number, value, leaf->size);
+    uint64_t sign = UINT64_C(1) << (leaf->size * 8 - 1);
+    rp_kind kind = leaf->type->kind;
+    number_text spelt;
+    if (kind == RP_KIND_UNSIGNED)
+        snprintf(spelt.text, sizeof spelt.text, "%" PRIu64, number.bits);
+    else if (kind == RP_KIND_SIGNED)
+        snprintf(spelt.text, sizeof spelt.text, "%" PRId64, (int64_t)((number.bits ^ sign) - sign));
+    else if (kind == RP_KIND_FIXED)
+        spelt = spell(rp_fixed_to_double(number.fixed), kind);
+    else
+        spelt = spell(kind == RP_KIND_FLOAT ? number.single : number.wide, kind);
+    return spelt;
 }
 
 static bool value_holds(search *self, rp_actor actor, const char *value) {
@@ -104,8 +124,9 @@ static bool value_holds(search *self, rp_actor actor, const char *value) {
                          info->descriptor->name, path,
                          rp_actor_format(*(const rp_actor *)(const void *)self->leaf).text);
     return rp_refute(self->witness, actor, "%s.%s is %s, outside %s to %s", info->descriptor->name,
-                     path, spell(number_of(leaf, self->leaf)).text, spell(self->range[0]).text,
-                     spell(self->range[1]).text);
+                     path, spell_leaf(leaf, self->leaf).text,
+                     spell(self->range[0], RP_KIND_DOUBLE).text,
+                     spell(self->range[1], RP_KIND_DOUBLE).text);
 }
 
 static bool has_range(const rp_shape *shape) {
@@ -144,14 +165,42 @@ static bool all_hold(search *self) {
     return true;
 }
 
+// A spec that negates the answer would take a mere "no" for a fact about the world.
+static bool misasked(rp_world *world, rp_witness *witness, const char *mistake) {
+    if (world->asked)
+        rp_fault(world, "%s", mistake);
+    return rp_refute(witness, RP_NULL_ACTOR, "%s", mistake);
+}
+
+static bool unknown(rp_world *world, rp_witness *witness, const rp_component *type,
+                    const char *kinds) {
+    char mistake[256];
+    snprintf(mistake, sizeof mistake, "\"%.128s\" is not one of this game's %s",
+             type && type->name ? type->name : "", kinds);
+    return misasked(world, witness, mistake);
+}
+
 static const rp_component_info *find_info(rp_world *world, rp_witness *witness,
                                           const rp_component *type) {
     const rp_component_info *info = rp_game_component_info(world->game, type);
     if (info && info->storage <= RP_STORAGE_RESOURCE)
         return info;
-    rp_refute(witness, RP_NULL_ACTOR, "\"%s\" is not one of this game's components or resources",
-              type && type->name ? type->name : "");
+    unknown(world, witness, type, "components or resources");
     return NULL;
+}
+
+bool rp_bind_numbers(const rp_world *world, const rp_component *type, const char *path,
+                     rp_accessor *field, rp_error *error) {
+    if (rp_shape_bind(&rp_game_component_info(world->game, type)->shape, type->name, path, field,
+                      error))
+        return false;
+    const rp_type *inner = field->type;
+    while (inner->element)
+        inner = inner->element;
+    if (inner->kind >= RP_KIND_SIGNED && (inner->kind <= RP_KIND_FIXED || inner->field_count))
+        return true;
+    snprintf(error->message, sizeof error->message, "%s.%s is not a number", type->name, path);
+    return false;
 }
 
 bool rp_all_in_range(rp_world *world, rp_witness *witness) {
@@ -167,13 +216,8 @@ bool rp_all_within(rp_world *world, rp_witness *witness, const rp_component *typ
     rp_error error;
     if (!info || rp_is_barred(world, "ask a predicate"))
         return false;
-    if (rp_shape_bind(&info->shape, type->name, path, &field, &error))
-        return rp_refute(witness, RP_NULL_ACTOR, "%s", error.message);
-    const rp_type *inner = field.type;
-    while (inner->element)
-        inner = inner->element;
-    if (inner->kind < RP_KIND_SIGNED || (inner->kind > RP_KIND_FIXED && !inner->field_count))
-        return rp_refute(witness, RP_NULL_ACTOR, "%s.%s is not a number", type->name, path);
+    if (!rp_bind_numbers(world, type, path, &field, &error))
+        return misasked(world, witness, error.message);
     return type_holds(&(search){world, witness, .range = bounds, .bounds = bounds,
                                 .from = field.offset, .to = field.offset + field.type->size},
                       info);
@@ -189,8 +233,7 @@ bool rp_references_alive(rp_world *world, rp_witness *witness, const rp_componen
 bool rp_all_inside(rp_world *world, rp_witness *witness, const rp_component *component, rp_vec3 low,
                    rp_vec3 high) {
     if (component && !rp_attached_info(world, component))
-        return rp_refute(witness, RP_NULL_ACTOR, "\"%s\" is not one of this game's components",
-                         component->name ? component->name : "");
+        return unknown(world, witness, component, "components");
     for (rp_actor actor = rp_find_next(world, RP_NULL_ACTOR); !rp_actor_is_null(actor);
          actor = rp_find_next(world, actor)) {
         if (component && !rp_find_instance(world, actor, component))
@@ -199,14 +242,13 @@ bool rp_all_inside(rp_world *world, rp_witness *witness, const rp_component *com
         if (!(at.x >= low.x && at.x <= high.x && at.y >= low.y && at.y <= high.y && at.z >= low.z &&
               at.z <= high.z))
             return rp_refute(witness, actor, "it is at (%s, %s, %s), outside the bounds",
-                             spell(at.x).text, spell(at.y).text, spell(at.z).text);
+                             spell(at.x, RP_KIND_FLOAT).text, spell(at.y, RP_KIND_FLOAT).text,
+                             spell(at.z, RP_KIND_FLOAT).text);
     }
     return true;
 }
 
 bool rp_id_alive(rp_world *world, rp_witness *witness, const char *id) {
-    rp_actor actor = rp_find(world, id);
-    rp_witness_add(witness, actor);
-    return !rp_actor_is_null(actor) ||
+    return !rp_actor_is_null(rp_find(world, id)) ||
            rp_refute(witness, RP_NULL_ACTOR, "there is no actor \"%s\"", id ? id : "");
 }

@@ -7,20 +7,30 @@
 #include <stdio.h>
 
 void rp_witness_add(rp_witness *witness, rp_actor actor) {
-    if (witness && !rp_actor_is_null(actor) && witness->actor_count < RP_MAX_WITNESS_ACTORS)
-        witness->actors[witness->actor_count++] = actor;
+    if (!witness || rp_actor_is_null(actor) || witness->actor_count >= RP_MAX_WITNESS_ACTORS)
+        return;
+    for (uint32_t i = 0; i < witness->actor_count; i++)
+        if (rp_actor_equal(witness->actors[i], actor))
+            return;
+    witness->actors[witness->actor_count++] = actor;
 }
 
 bool rp_refute(rp_witness *witness, rp_actor actor, const char *format, ...) {
     if (!witness)
         return false;
     rp_witness_add(witness, actor);
-    char text[sizeof witness->text];
+    // One byte more shows whether the cut falls inside a character.
+    char text[sizeof witness->text + 1];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    memcpy(witness->text, text, strlen(text) + 1);
+    size_t length = strlen(text);
+    if (length == sizeof witness->text)
+        while (--length && ((unsigned char)text[length] & 0xc0) == 0x80)
+            continue;
+    memcpy(witness->text, text, length);
+    witness->text[length] = '\0';
     return false;
 }
 

@@ -33,8 +33,11 @@ static const char *verdict(void **state, const char *spec) {
 static void a_predicate_returns_its_witness(void **state) {
     assert_string_equal(INVARIANT("return true"), "true 0 0 ");
     assert_string_equal(INVARIANT("local a = Actors.find 'e_cs0x0' return false, 'low', a, a"),
-                        "false 0 2 low");
+                        "false 0 1 low");
     assert_mentions(INVARIANT(""), "spec \"i\"", "scripts/game.lua:4:", "returned nothing");
+    assert_mentions(INVARIANT("return 'low'"), "scripts/game.lua:4:", "true or false");
+    assert_mentions(INVARIANT("return 0"), "scripts/game.lua:4:", "true or false");
+    assert_string_equal(INVARIANT("return Actors.find 'e_cs0x0'"), "true 0 0 ");
 }
 
 static void a_measure_is_an_integer_or_never(void **state) {
@@ -61,6 +64,8 @@ static void the_built_in_predicates_can_be_returned(void **state) {
                     "false 0 1 it is at (0, 0, 0)");
     assert_mentions(INVARIANT("return Predicates.id_alive 'truck'"), "false", "\"truck\"");
     assert_string_equal(INVARIANT("return Predicates.references_alive()"), "true 0 0 ");
+    assert_mentions(INVARIANT("return not Predicates.all_within('tank', 'fuul', 0, 1)"),
+                    "scripts/game.lua:4:", "did you mean \"fuel\"");
 }
 
 static void a_spec_needs_exactly_one_predicate(void **state UNUSED) {

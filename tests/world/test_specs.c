@@ -149,6 +149,52 @@ static void a_predicate_changes_nothing_even_by_a_fault(void **state) {
     assert_ok(rp_world_step(world));
 }
 
+static bool misspell(rp_world *world, rp_witness *witness) {
+    return !rp_all_within(world, witness, RP_COMPONENT_OF(Health), "hq", 0, 9);
+}
+
+static void a_wrong_path_in_a_spec_is_a_fault_and_no_answer(void **state) {
+    extra = misspell;
+    rp_status status = rp_world_check_invariants(*state, NULL);
+    extra = NULL;
+    assert_int_equal(status, RP_FAULT);
+    assert_mentions(rp_world_error(*state), "spec \"another\"", "\"hq\"", "\"hp\"");
+}
+
+static void a_witness_tells_a_number_from_its_bound(void **state) {
+    rp_world *world = *state;
+    const rp_component *type = RP_COMPONENT_OF(Health);
+    Health *health = rp_get(world, rp_spawn(world, Unit), Health);
+    rp_witness witness = {0};
+    health->hp = 1000000001;
+    assert_string_equal(refutation(rp_all_within(world, &witness, type, "hp", 0, 1e9), &witness),
+                        "health.hp is 1000000001, outside 0 to 1000000000");
+    health->burns.count = 1;
+    health->burns.items[0] = 0.3f;
+    assert_string_equal(refutation(rp_all_within(world, &witness, type, "burns", 0, 0.1), &witness),
+                        "health.burns.items[0] is 0.3, outside 0 to 0.1");
+}
+
+static void a_witness_has_only_the_culprits_and_each_once(void **state) {
+    rp_world *world = *state;
+    rp_actor unit = rp_spawn(world, Unit);
+    rp_witness witness = {0};
+    assert_true(rp_id_alive(world, &witness, "e_cs0x0"));
+    assert_int_equal(witness.actor_count, 0);
+    rp_witness_add(&witness, unit);
+    rp_refute(&witness, unit, "twice");
+    assert_int_equal(witness.actor_count, 1);
+}
+
+static void a_long_witness_ends_with_a_whole_character(void **state UNUSED) {
+    rp_witness witness = {0};
+    int room = (int)sizeof witness.text - 1;
+    for (int kept = 0; kept <= 3; kept++) {
+        rp_refute(&witness, RP_NULL_ACTOR, "%*s\xE2\x82\xAC.", room - kept, "");
+        assert_int_equal(strlen(witness.text), kept == 3 ? room : room - kept);
+    }
+}
+
 static void a_malformed_or_repeated_spec_is_refused(void **state) {
     rp_spec twin = *rp_game_spec(rp_world_game(*state), 0);
     rp_game_options options = {.module = RP_THIS_MODULE, .specs = (const rp_spec *[]){&twin, NULL}};
@@ -170,6 +216,10 @@ int main(void) {
         WORLD_TEST(positions_are_global_and_filtered_by_component),
         WORLD_TEST(a_reference_must_be_null_or_alive),
         WORLD_TEST(a_predicate_changes_nothing_even_by_a_fault),
+        WORLD_TEST(a_wrong_path_in_a_spec_is_a_fault_and_no_answer),
+        WORLD_TEST(a_witness_tells_a_number_from_its_bound),
+        WORLD_TEST(a_witness_has_only_the_culprits_and_each_once),
+        BARE_TEST(a_long_witness_ends_with_a_whole_character),
         WORLD_TEST(a_malformed_or_repeated_spec_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
