@@ -137,7 +137,8 @@ static void send_given(child *self, rp_shrink_step step) {
     const rp_type *type = self->world->game->components[step.id].descriptor->type;
     rp_json_writer json = {.allocator = &c_library};
     rp_json_open(&json, '[', true);
-    rp_value_write(&(rp_value_writer){&json, self->world, true}, type, self->value, NULL);
+    rp_value_write(&(rp_value_writer){&json, self->world, .everything = true}, type, self->value,
+                   NULL);
     if (!json.status && rp_buffer_append(&c_library, &json.text, (char[8]){0}, 8)) {
         step.value_bytes = (uint32_t)(json.text.size - 1) / 8 * 8;
         send_parts(self, RP_TRIAL_GIVEN, &step, sizeof step, json.text.bytes + 1, step.value_bytes);

@@ -272,7 +272,7 @@ static void write_actors(saver *save) {
 static rp_status write_world(saver *save) {
     save->game = rp_world_game(save->world);
     save->json.allocator = rp_world_allocator(save->world);
-    save->values = (rp_value_writer){&save->json, save->world, save->everything};
+    save->values = (rp_value_writer){&save->json, save->world, .everything = save->everything};
     while (rp_game_component(save->game, save->component_count))
         save->component_count++;
     size_t list_bytes = save->component_count * sizeof(const rp_component *);

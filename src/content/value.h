@@ -61,6 +61,10 @@ typedef struct rp_value_writer {
     rp_json_writer *json;
     const rp_world *world;
     bool everything; // Every field that is not native, and not just the authored ones that differ.
+
+    // If given, it names actors in place of the world, which names only the living. "" is null.
+    const char *(*id_of)(void *context, rp_actor actor);
+    void *context;
 } rp_value_writer;
 
 // Whether a scene would have to say anything to turn `base` into `value`.

@@ -139,6 +139,16 @@ static void write_enum(rp_json_writer *json, const rp_type *type, int32_t value)
     put_number(json, rp_format_signed(value), true);
 }
 
+static void write_actor(const rp_value_writer *writer, rp_actor actor) {
+    const char *id = writer->id_of                    ? writer->id_of(writer->context, actor)
+                     : rp_alive(writer->world, actor) ? rp_id(writer->world, actor)
+                                                      : "";
+    if (*id)
+        rp_json_put_string(writer->json, id);
+    else
+        rp_json_put_literal(writer->json, "null");
+}
+
 static void write_scalar(const rp_value_writer *writer, const rp_type *type, scalar value) {
     rp_json_writer *json = writer->json;
     switch (type->kind) {
@@ -158,10 +168,7 @@ static void write_scalar(const rp_value_writer *writer, const rp_type *type, sca
         write_enum(json, type, value.i32);
         break;
     case RP_KIND_ACTOR:
-        if (rp_alive(writer->world, value.actor))
-            rp_json_put_string(json, rp_id(writer->world, value.actor));
-        else
-            rp_json_put_literal(json, "null");
+        write_actor(writer, value.actor);
         break;
     case RP_KIND_STRING:
     case RP_KIND_ASSET:
@@ -190,6 +197,8 @@ void rp_value_write_fields(const rp_value_writer *writer, const rp_type *type, c
 static void write_value(const rp_value_writer *writer, pair both) {
     const rp_type *type = both.type;
     size_t count = type->element ? element_count(writer->world, type, both.value) : 0;
+    if (type->element && type->kind == RP_KIND_OPTIONAL && writer->id_of)
+        count = both.value && *both.value;
     if (type->kind == RP_KIND_STRUCT) {
         rp_json_open(writer->json, '{', false);
         rp_value_write_fields(writer, type, both.value, both.base);

@@ -210,7 +210,8 @@ static bool spell(rp_chronicle *chronicle, const rp_type *type, const char *valu
     if (kept && (*kept || is_text(type)))
         rp_json_put_string(&json, kept);
     else
-        rp_value_write(&(rp_value_writer){&json, chronicle->world, true}, type, value, NULL);
+        rp_value_write(&(rp_value_writer){&json, chronicle->world, .everything = true}, type, value,
+                       NULL);
     snprintf(text, capacity, "%.*s", (int)json.text.size, json.text.size ? json.text.bytes : "");
     rp_buffer_release(json.allocator, &json.text);
     return json.status == RP_OK;

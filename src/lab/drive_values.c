@@ -9,7 +9,7 @@
 
 void rp_answer_value(rp_json_writer *json, const rp_world *world, const rp_type *type,
                      const void *value) {
-    rp_value_write(&(rp_value_writer){json, world, true}, type, value, NULL);
+    rp_value_write(&(rp_value_writer){json, world, .everything = true}, type, value, NULL);
 }
 
 bool rp_request_read(rp_request *request, const rp_json *json, const rp_component *owner,
@@ -68,7 +68,7 @@ static void write_component(rp_json_writer *json, const rp_world *world, rp_acto
     rp_answer_open(json, component->name, '{');
     if (!rp_component_enabled(world, actor, component) && rp_scene_switch_key(component))
         rp_answer_flag(json, rp_scene_switch_key(component), false);
-    rp_value_write_fields(&(rp_value_writer){json, world, true}, component->type,
+    rp_value_write_fields(&(rp_value_writer){json, world, .everything = true}, component->type,
                           rp_component_read(world, actor, component), NULL);
     rp_json_close(json, '}');
 }

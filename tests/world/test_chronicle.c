@@ -10,6 +10,9 @@ RP_RESOURCE(Score, RP_FIELD(int32_t, points));
 RP_EVENT(Hurt, RP_FIELD(int32_t, loss), RP_FIELD(rp_actor, by));
 RP_EVENT(Died);
 RP_EVENT(Hatched);
+RP_EVENT(Mourned, RP_FIELD(rp_actor, whom), RP_OPTIONAL(rp_actor, heir));
+RP_COMMAND(Succeed, RP_FIELD(rp_actor, king));
+RP_MARKER(Hive);
 RP_COMMAND(Smite, RP_FIELD(rp_actor, target), RP_FIELD(bool, rejects));
 
 static void sting(Poison *self, rp_world *world, rp_actor actor, const rp_tick *tick UNUSED) {
@@ -25,6 +28,19 @@ static rp_status smite(const Smite *order, rp_world *world, uint32_t player UNUS
     rp_require(world, order->target, Health)->hp -= 100;
     rp_note(world, order->target, Hurt, (Hurt){100, order->target});
     return order->rejects ? rp_reject(world, "no") : RP_OK;
+}
+
+static rp_status succeed(const Succeed *order, rp_world *world, uint32_t player UNUSED) {
+    Mourned mourned = {.whom = order->king};
+    mourned.heir.has_value = true;
+    mourned.heir.value = rp_spawn_empty(world);
+    rp_note(world, RP_NULL_ACTOR, Mourned, mourned);
+    rp_despawn(world, order->king);
+    return RP_OK;
+}
+
+RP_SYSTEM(swarm, RP_WITH(Hive)) {
+    rp_queue_note(job, actor, Mourned, (Mourned){.whom = rp_queue_actor_spawn(job, NULL)});
 }
 
 RP_SYSTEM(reap, RP_READ(Health, health)) {
@@ -53,8 +69,11 @@ RP_DEFINE_EVENT(Hurt, .name = "hurt");
 RP_DEFINE_EVENT(Died, .name = "died");
 RP_DEFINE_EVENT(Hatched, .name = "hatched");
 RP_DEFINE_COMMAND(Smite, .name = "smite", .run = smite);
+RP_DEFINE_EVENT(Mourned, .name = "mourned");
+RP_DEFINE_COMMAND(Succeed, .name = "succeed", .run = succeed);
+RP_DEFINE_COMPONENT(Hive, .name = "hive");
 RP_DEFINE_ACTOR(Unit, .components = RP_LIST(Health));
-RP_DEFINE_GAME(.update = RP_LIST(reap, breed, count));
+RP_DEFINE_GAME(.update = RP_LIST(reap, breed, count, swarm));
 
 static rp_actor begin_with_a_unit(rp_world *world) {
     rp_actor unit = rp_spawn(world, Unit);
@@ -112,6 +131,25 @@ static void an_event_about_a_queued_spawn_gets_its_id(void **state) {
     assert_string_equal(why(world, "e_cs1x0", 0),
                         "tick 1: spawned \"e_cs1x0\", by system breed\n"
                         "  tick 1: hatched \"e_cs1x0\", by system breed\n");
+}
+
+static void a_value_names_actors_that_are_coming_or_going(void **state) {
+    rp_world *world = *state;
+    rp_issue(world, 0, Succeed, (Succeed){begin_with_a_unit(world)});
+    step_times(world, 1);
+    assert_string_equal(rp_find_event(world, NULL, "mourned")->value,
+                        "{\"whom\": \"e_cs0x0\", \"heir\": \"e_cs1c0\"}");
+    rp_actor heir = rp_find(world, "e_cs1c0");
+    rp_note(world, RP_NULL_ACTOR, Mourned, (Mourned){.whom = heir});
+    rp_despawn(world, heir);
+    assert_mentions(rp_find_event(world, NULL, "mourned")->value, "e_cs1c0");
+}
+
+static void a_value_names_a_queued_spawn(void **state) {
+    rp_world *world = *state;
+    rp_add(world, begin_with_a_unit(world), Hive);
+    step_times(world, 1);
+    assert_mentions(rp_find_event(world, NULL, "mourned")->value, "e_cs1x0");
 }
 
 static void each_field_names_the_code_that_changed_it(void **state) {
@@ -260,6 +298,8 @@ int main(void) {
         WORLD_TEST(a_death_has_the_causes_of_their_latest_tick),
         WORLD_TEST(a_rejected_command_leaves_no_event_or_change),
         WORLD_TEST(an_event_about_a_queued_spawn_gets_its_id),
+        WORLD_TEST(a_value_names_actors_that_are_coming_or_going),
+        WORLD_TEST(a_value_names_a_queued_spawn),
         WORLD_TEST(each_field_names_the_code_that_changed_it),
         WORLD_TEST(earlier_strings_and_actors_outlive_the_worlds),
         WORLD_TEST(a_list_changes_by_its_count_and_its_elements),
