@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/diff_json.h"
+#include "content/json.h"
 #include "content/number.h"
 #include "project/files.h"
 
@@ -22,8 +23,8 @@ static void put_event(rp_json_writer *json, const rp_event *event) {
     rp_json_open(json, '{', true);
     rp_line_put_number(json, "number", event->number);
     rp_line_put_number(json, "tick", event->tick);
-    rp_line_put_text(json, "name", event->name);
-    rp_line_put_text(json, "subject", event->subject_id);
+    rp_line_put_text(json, "event", event->name);
+    rp_line_put_text(json, "actor", event->subject_id);
     rp_line_put_text(json, "source", event->source);
     rp_line_put_literal(json, "value", event->value);
     rp_json_put_key(json, "causes");
@@ -159,6 +160,14 @@ static void refuse(question *self) {
                    name, rp_nearest_hint(&nearest));
 }
 
+// A chronicle cuts a long value short, and what is left of it is not JSON.
+static void put_if_whole(rp_json_writer *json, const char *key, const char *value) {
+    rp_json_document parsed;
+    if (rp_json_parse(&parsed, json->allocator, value, strlen(value), key) == RP_OK)
+        rp_line_put_literal(json, key, value);
+    rp_json_release(&parsed);
+}
+
 static void tell_change(const question *self, const rp_change *change, rp_buffer *text,
                         rp_json_writer *json) {
     const char *before = change->values[0], *after = change->values[1];
@@ -170,8 +179,8 @@ static void tell_change(const question *self, const rp_change *change, rp_buffer
     rp_line_put_number(json, "tick", change->tick);
     rp_line_put_text(json, "field", change->field);
     rp_line_put_text(json, "source", change->source);
-    rp_line_put_text(json, "before", before);
-    rp_line_put_text(json, "after", after);
+    put_if_whole(json, "before", before);
+    put_if_whole(json, "after", after);
     rp_json_close(json, '}');
 }
 

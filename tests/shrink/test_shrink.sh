@@ -27,7 +27,7 @@ rule_the_vault_shrinks_to_three_commands() {
             '[true,true,0,0,0,1,1]'
     done
     printed 'the replay is seed-5.replay'
-    is '[.causes[0].events[].name] | sort' '["borrow","deposit","emptied","filled","move","pledged"]'
+    is '[.causes[0].events[].event] | sort' '["borrow","deposit","emptied","filled","move","pledged"]'
     tool 1 replay "$vault" seed-5.replay --json
     said 'tick 1: invariant "loans_are_covered" is broken by'
     said 'it holds 0 gold against a loan of 1'

@@ -91,11 +91,12 @@ rule_why_tells_of_actors_and_fields() {
         tool 0 "${words[@]}" hall/a.lamp
         printed 'tick 3: despawned "hall/a.lamp", by lamp.update'
         printed '  tick 3: guttered "hall/a.lamp", by lamp.update'
-        is '[.hash, .why.events[].name]' "[\"$hash\",\"despawned\",\"guttered\"]"
+        is '[.hash, .why.events[].event]' "[\"$hash\",\"despawned\",\"guttered\"]"
+        is '.why.events[0].actor' '"hall/a.lamp"'
         tool 0 "${words[@]}" hall/b.1.lamp.oil
         printed 'tick 5: hall/b.1.lamp.oil changed from 95 to 94, by lamp.update'
         tool 0 "${words[@]}" hall.burnt
-        is '.why.change | [.tick, .after, .source]' '[5,"13","lamp.update"]'
+        is '.why.change | [.tick, .after, .source]' '[5,13,"lamp.update"]'
         tool 0 "${words[@]}" hall.idle
         printed 'hall.idle has not changed in this run'
     done
