@@ -36,6 +36,15 @@ static void print_row(const rp_sweep_results *results, uint64_t run, const rp_sw
     fputc('\n', out);
 }
 
+// Many readers keep only the last column of a name.
+static void print_heading(const char *metric, FILE *out) {
+    if (!strcmp(metric, "seed") || !strcmp(metric, "outcome") || !strcmp(metric, "tick") ||
+        !strcmp(metric, "message"))
+        fprintf(out, ",metric.%s", metric);
+    else
+        print_cell(metric, out);
+}
+
 void rp_sweep_print_csv(const rp_sweep_results *results, FILE *out) {
     const rp_sweep_plan *plan = results->plan;
     fputs("seed", out);
@@ -43,7 +52,7 @@ void rp_sweep_print_csv(const rp_sweep_results *results, FILE *out) {
         print_cell(plan->variation.path, out);
     fputs(",outcome,tick", out);
     for (uint32_t metric = 0; metric < plan->identity.metric_count; metric++)
-        print_cell(plan->metrics[metric]->name, out);
+        print_heading(plan->metrics[metric]->name, out);
     fputs(",message\n", out);
     const rp_sweep_row *row;
     for (uint64_t run = 0; (row = rp_sweep_file_next(results->file, &run)); run++)

@@ -177,6 +177,13 @@ rule_names_and_messages_are_escaped() {
     grep -qxF '110,"""plain""",passed,5,0,,9223372036854775697,1,0,13,' out.csv || fail "or the rest"
 }
 
+rule_a_metric_does_not_take_another_columns_name() {
+    write duel/scripts/game.lua <<<'Metric { name = "outcome", measure = function() return 1 end }'
+    write duel/scenes/main.json <<<'{"actors": []}'
+    tool 0 sweep duel --seeds 1 --ticks 1 --csv runs.csv
+    same "$(head -n 1 runs.csv)" seed,outcome,tick,metric.outcome,message
+}
+
 rule_a_terminal_gets_a_progress_bar() {
     script -qec "$(printf '%q ' "$REPRISE" sweep "$game" --seeds 198..201 --timeout 1 --shrink 0)" \
         /dev/null >err </dev/null || true
