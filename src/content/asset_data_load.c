@@ -261,8 +261,8 @@ rp_status rp_data_store(rp_world *world, const char *path, const void *bytes, si
     loader load = {.world = world, .path = rp_asset_path_spell(&room, path)};
     rp_status status = rp_check_changeable(world, "load a data asset");
     if (!status && (!*load.path || !bytes || rp_asset_path_parse(&(rp_asset_path){0}, load.path)))
-        status = rp_world_fail(world, RP_INVALID_ARGUMENT,
-                               "a data asset needs bytes, and a path inside the project");
+        return rp_world_fail(world, RP_INVALID_ARGUMENT,
+                             "a data asset needs bytes, and a path inside the project");
     if (!status)
         status = read_raw(&load, &(rp_buffer){(char *)bytes, size_bytes, size_bytes});
     if (!status)

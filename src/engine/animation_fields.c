@@ -8,8 +8,6 @@
 #include <string.h>
 
 static const rp_track *same_track(const rp_clip *clip, const rp_clip *home, const rp_track *track) {
-    if (clip->tracks == home->tracks)
-        return track;
     for (const rp_track *each = clip->tracks; each < clip->tracks + clip->track_count; each++)
         if (each->field_id == track->field_id && each->kind == track->kind &&
             !strcmp(clip->texts + each->actor, home->texts + track->actor))
@@ -68,7 +66,7 @@ static rp_status set_field(const rp_animator *self, const rp_animation_playback 
     for (uint32_t i = 0; i <= newest; i++) {
         const rp_animation_playback *playback = &self->value.state.playbacks.items[i];
         const rp_clip *clip = &self->clips[i];
-        const rp_track *own = same_track(clip, &self->clips[newest], track);
+        const rp_track *own = i == newest ? track : same_track(clip, &self->clips[newest], track);
         if (!own)
             continue;
         double weight = begun ? rp_playback_weight(playback) : catch_up(&before[i], playback);
@@ -115,19 +113,23 @@ static rp_status play_track(const rp_animator *self, rp_animation_system *system
     return RP_OK;
 }
 
+static bool is_in_newer(const rp_animator *self, uint32_t index, const rp_track *track) {
+    const rp_clip *home = &self->clips[index];
+    for (uint32_t i = index + 1; i < self->value.state.playbacks.count; i++)
+        if (same_track(&self->clips[i], home, track))
+            return true;
+    return false;
+}
+
 rp_status rp_animator_set_fields(const rp_animator *self, rp_animation_system *system,
                                  const rp_animation_playback *before) {
     uint32_t count = self->value.state.playbacks.count;
     rp_status status = RP_OK;
     for (uint32_t i = 0; i < count; i++) {
         const rp_clip *clip = &self->clips[i];
-        for (uint32_t track = 0; !status && track < clip->track_count; track++) {
-            uint32_t newer = i + 1;
-            while (newer < count && !same_track(&self->clips[newer], clip, &clip->tracks[track]))
-                newer++;
-            if (newer == count)
+        for (uint32_t track = 0; !status && track < clip->track_count; track++)
+            if (!is_in_newer(self, i, &clip->tracks[track]))
                 status = play_track(self, system, before, i, &clip->tracks[track]);
-        }
     }
     return status;
 }

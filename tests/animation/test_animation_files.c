@@ -126,7 +126,9 @@ static bool play_damaged(rp_world *world, const char *path, const void *bytes, s
     assert_ok(rp_data_store(world, path, bytes, size_bytes));
     rp_status status = RP_OK;
     for (int i = 0; i < 3 && !status; i++) {
-        rp_animation_pose(world, actor, joints, 4);
+        size_t count = rp_animation_pose(world, actor, joints, 4);
+        for (int joint = 0; joint < 4 && (size_t)joint < count; joint++)
+            assert_true(joints[joint].parent < joint);
         rp_animation_set_parameter(world, actor, "kick", 1);
         status = rp_world_step_by(world, RP_TIME_PER_SECOND / 5);
         take_notes();

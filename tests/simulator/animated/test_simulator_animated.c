@@ -118,7 +118,7 @@ static rp_status change(rp_world *world, uint32_t index, model *self, uint64_t *
         if (index >= MODELLED)
             return rp_animation_set_parameter(world, actor, "go", 1);
         *self = (model){&clips[number % 2], -1, self->speed, true, self->loop, false, self->heard};
-        return rp_animation_cross_fade(world, actor, self->clip->path, (float)(number / 2) / 20);
+        return rp_animation_cross_fade(world, actor, self->clip->path, (float)(number & ~1) / 40);
     }
 }
 
