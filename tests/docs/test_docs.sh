@@ -4,7 +4,7 @@
 #
 # Each ```c block is whole. One with a `main` is a program; any other is a game's src/game.c, run
 # by the tool for 60 ticks. A ```lua block begins an example too, unless it follows a ```c block
-# that has had no ```output yet. The blocks up to the next example belong to it:
+# that has had no ```output or ```console yet. The blocks up to the next example belong to it:
 #   ```lua [PATH]    a script, by default scripts/game.lua
 #   ```json [PATH]   a file of the project, by default scenes/main.json
 #   ```output        what the run prints on standard output
@@ -51,7 +51,7 @@ extract() {
             json) file=$project/scenes/main.json ;;
             'json '* | 'lua '*) file=$project/${info#* } ;;
             output) file=$project/output c_is_open=false ;;
-            console) file=$project/.console ;;
+            console) file=$project/.console c_is_open=false ;;
             *) file=/dev/null ;;
             esac
             mkdir -p "$(dirname "$file")"
