@@ -130,13 +130,20 @@ static void take_data(watch *self, const char *path) {
     if (!reload_data(self->session))
         return;
     if (rp_world_hash(world) == before && !rp_game_rules(rp_world_game(world))->load_data) {
-        rp_console_say("%s has changed, but the world keeps what it loaded; load it in the game's "
-                       "load_data to have it reloaded",
-                       path);
+        if (rp_data_find(world, path).bytes)
+            rp_console_say("%s has changed, but the world keeps what it loaded; load it in the "
+                           "game's load_data to have it reloaded",
+                           path);
         return;
     }
     rp_console_say("tick %" PRIu64 ": reloaded the data", rp_world_tick(world)->number);
     self->held = false;
+}
+
+// A skeletal clip is kept under another path than its model's.
+static bool may_hold_data(const rp_world *world, const char *path) {
+    return rp_data_find(world, path).bytes || rp_path_has_suffix(path, ".glb") ||
+           rp_path_has_suffix(path, ".gltf");
 }
 
 static void take_file(watch *self, const rp_reload_event *event) {
@@ -152,7 +159,7 @@ static void take_file(watch *self, const rp_reload_event *event) {
             rp_define(world, path, NULL);
     } else {
         self->next_refresh = 0;
-        if (rp_data_find(world, path).bytes)
+        if (may_hold_data(world, path))
             take_data(self, path);
     }
 }
