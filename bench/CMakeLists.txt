@@ -32,7 +32,8 @@ if(REPRISE_CONTENT)
         PRIVATE BENCH_WITH_FILES BENCH_SKIRMISH_SCENE="${skirmish}/scenes/main.json")
     target_link_libraries(reprise_bench
         PRIVATE bench_skirmish reprise_script Reprise::jansson Reprise::zstd ${REPRISE_LUA_ARCHIVE}
-        reprise_physics Reprise::ode)
+        reprise_physics ${ODE_LIBRARY})
+    target_include_directories(reprise_bench SYSTEM PRIVATE ${ODE_INCLUDE_DIR})
 endif()
 
 # Other sides link the core for its inline maths and for its floating-point flags.

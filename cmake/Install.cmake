@@ -15,7 +15,7 @@ if(REPRISE_CONTENT)
     install(DIRECTORY src/cli/annotations/ DESTINATION ${CMAKE_INSTALL_DATADIR}/reprise/lua)
     list(PREPEND pc_libraries
         -lreprise_physics -lreprise_engine -lreprise_script -lreprise_lab -lreprise_content)
-    set(pc_requires "jansson libzstd libzip ode")
+    set(pc_requires "jansson libzstd libzip")
 endif()
 
 configure_package_config_file(cmake/RepriseConfig.cmake.in RepriseConfig.cmake
@@ -24,7 +24,6 @@ write_basic_package_version_file(RepriseConfigVersion.cmake COMPATIBILITY SameMi
 install(FILES
     ${PROJECT_BINARY_DIR}/RepriseConfig.cmake ${PROJECT_BINARY_DIR}/RepriseConfigVersion.cmake
     cmake/RepriseGame.cmake cmake/RepriseJansson.cmake cmake/RepriseZstd.cmake cmake/RepriseZip.cmake
-    cmake/RepriseOde.cmake
     DESTINATION ${package_folder})
 
 file(RELATIVE_PATH pc_headers

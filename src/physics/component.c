@@ -79,7 +79,10 @@ static rp_status awake(void *self, rp_world *world, rp_actor actor, const rp_sce
         rp_body_describe(world, actor, self, rp_read(world, actor, rp_transform), false, &body);
     if (flaw)
         return rp_body_refuse(world, actor, flaw);
-    return rp_subsystem_get(world, &rp_physics_system_type) ? RP_OK : RP_OUT_OF_MEMORY;
+    if (rp_subsystem_get(world, &rp_physics_system_type))
+        return RP_OK;
+    rp_status status = rp_ode_load(world);
+    return status ? status : RP_OUT_OF_MEMORY;
 }
 
 // It will come back as a new body, wherever it is by then.

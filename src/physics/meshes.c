@@ -51,13 +51,13 @@ static const char *fill(const rp_mesh *source, rp_built_mesh *mesh) {
     // Merging the contacts of a sphere aborts if their normals cancel.
     int merging = dGeomColliderMergeContactsValue_None, size = sizeof merging;
     rp_ode_lock();
-    mesh->data = dGeomTriMeshDataCreate();
-    dGeomTriMeshDataBuildSingle(mesh->data, mesh->vertices, sizeof(rp_vec3),
-                                (int)source->vertex_count, indices, (int)count,
-                                3 * sizeof *indices);
-    mesh->geom = dCreateTriMesh(NULL, mesh->data, NULL, NULL, NULL);
-    dGeomLowLevelControl(mesh->geom, dGeomColliderControlClass,
-                         dGeomColliderSetMergeSphereContactsControlCode, &merging, &size);
+    mesh->data = rp_ode.dGeomTriMeshDataCreate();
+    rp_ode.dGeomTriMeshDataBuildSingle(mesh->data, mesh->vertices, sizeof(rp_vec3),
+                                       (int)source->vertex_count, indices, (int)count,
+                                       3 * sizeof *indices);
+    mesh->geom = rp_ode.dCreateTriMesh(NULL, mesh->data, NULL, NULL, NULL);
+    rp_ode.dGeomLowLevelControl(mesh->geom, dGeomColliderControlClass,
+                                dGeomColliderSetMergeSphereContactsControlCode, &merging, &size);
     rp_ode_unlock();
     return NULL;
 }
@@ -112,8 +112,8 @@ void rp_meshes_sweep(rp_built_mesh **meshes, const rp_allocator *allocator) {
         }
         *meshes = mesh->next;
         rp_ode_lock();
-        dGeomDestroy(mesh->geom);
-        dGeomTriMeshDataDestroy(mesh->data);
+        rp_ode.dGeomDestroy(mesh->geom);
+        rp_ode.dGeomTriMeshDataDestroy(mesh->data);
         rp_ode_unlock();
         rp_release(allocator, mesh, mesh->size_bytes);
     }

@@ -10,25 +10,25 @@ enum { MOST_FOUND = 64 };
 void rp_geoms_create(rp_geoms *geoms) {
     rp_ode_lock();
     for (int side = 0; side < 2; side++) {
-        geoms->boxes[side] = dCreateBox(NULL, 1, 1, 1);
-        geoms->spheres[side] = dCreateSphere(NULL, 1);
-        geoms->capsules[side] = dCreateCapsule(NULL, 1, 1);
+        geoms->boxes[side] = rp_ode.dCreateBox(NULL, 1, 1, 1);
+        geoms->spheres[side] = rp_ode.dCreateSphere(NULL, 1);
+        geoms->capsules[side] = rp_ode.dCreateCapsule(NULL, 1, 1);
     }
-    geoms->plane = dCreatePlane(NULL, 0, 1, 0, 0);
-    geoms->ray = dCreateRay(NULL, 1);
-    dGeomRaySetClosestHit(geoms->ray, 1);
+    geoms->plane = rp_ode.dCreatePlane(NULL, 0, 1, 0, 0);
+    geoms->ray = rp_ode.dCreateRay(NULL, 1);
+    rp_ode.dGeomRaySetClosestHit(geoms->ray, 1);
     rp_ode_unlock();
 }
 
 void rp_geoms_destroy(rp_geoms *geoms) {
     rp_ode_lock();
     for (int side = 0; side < 2; side++) {
-        dGeomDestroy(geoms->boxes[side]);
-        dGeomDestroy(geoms->spheres[side]);
-        dGeomDestroy(geoms->capsules[side]);
+        rp_ode.dGeomDestroy(geoms->boxes[side]);
+        rp_ode.dGeomDestroy(geoms->spheres[side]);
+        rp_ode.dGeomDestroy(geoms->capsules[side]);
     }
-    dGeomDestroy(geoms->plane);
-    dGeomDestroy(geoms->ray);
+    rp_ode.dGeomDestroy(geoms->plane);
+    rp_ode.dGeomDestroy(geoms->ray);
     rp_ode_unlock();
 }
 
@@ -58,8 +58,8 @@ rp_bounds rp_shape_bounds(const rp_shape *shape) {
 
 static dGeomID pose(dGeomID geom, vector at, vector x, vector y, vector z) {
     const dMatrix3 rows = {x.x, y.x, z.x, 0, x.y, y.y, z.y, 0, x.z, y.z, z.z, 0};
-    dGeomSetPosition(geom, at.x, at.y, at.z);
-    dGeomSetRotation(geom, rows);
+    rp_ode.dGeomSetPosition(geom, at.x, at.y, at.z);
+    rp_ode.dGeomSetRotation(geom, rows);
     return geom;
 }
 
@@ -67,21 +67,21 @@ static dGeomID geom_for(rp_geoms *geoms, int side, const rp_shape *shape, vector
     vector at = minus(shape->position, origin), extent = shape->extent;
     const basis *axes = &shape->axes;
     if (shape->kind == RP_COLLIDER_BOX) {
-        dGeomBoxSetLengths(geoms->boxes[side], 2 * extent.x, 2 * extent.y, 2 * extent.z);
+        rp_ode.dGeomBoxSetLengths(geoms->boxes[side], 2 * extent.x, 2 * extent.y, 2 * extent.z);
         return pose(geoms->boxes[side], at, axes->x, axes->y, axes->z);
     }
     if (shape->kind == RP_COLLIDER_MESH)
         return pose(shape->mesh->geom, at, axes->x, axes->y, axes->z);
     if (shape->kind == RP_COLLIDER_PLANE) {
-        dGeomPlaneSetParams(geoms->plane, axes->y.x, axes->y.y, axes->y.z, dot(axes->y, at));
+        rp_ode.dGeomPlaneSetParams(geoms->plane, axes->y.x, axes->y.y, axes->y.z, dot(axes->y, at));
         return geoms->plane;
     }
     if (extent.y > 0) { // ODE's capsules lie along Z.
-        dGeomCapsuleSetParams(geoms->capsules[side], extent.x, 2 * extent.y);
+        rp_ode.dGeomCapsuleSetParams(geoms->capsules[side], extent.x, 2 * extent.y);
         return pose(geoms->capsules[side], at, axes->z, axes->x, axes->y);
     }
-    dGeomSphereSetRadius(geoms->spheres[side], extent.x);
-    dGeomSetPosition(geoms->spheres[side], at.x, at.y, at.z);
+    rp_ode.dGeomSphereSetRadius(geoms->spheres[side], extent.x);
+    rp_ode.dGeomSetPosition(geoms->spheres[side], at.x, at.y, at.z);
     return geoms->spheres[side];
 }
 
@@ -129,8 +129,9 @@ static uint32_t find(rp_geoms *geoms, const rp_shape *a, const rp_shape *b, bool
     bool shared = b->kind == RP_COLLIDER_MESH;
     if (shared)
         rp_ode_lock();
-    int count = dCollide(geom_for(geoms, 0, a, a->position), geom_for(geoms, 1, b, a->position),
-                         (int)room, found, sizeof *found);
+    int count =
+        rp_ode.dCollide(geom_for(geoms, 0, a, a->position), geom_for(geoms, 1, b, a->position),
+                        (int)room, found, sizeof *found);
     if (shared)
         rp_ode_unlock();
     uint32_t kept = 0;
@@ -221,9 +222,10 @@ bool rp_mesh_cast(rp_geoms *geoms, const rp_shape *mesh, vector from, vector dir
                   double reach, rp_contact *hit) {
     dContactGeom found;
     rp_ode_lock();
-    dGeomRaySet(geoms->ray, 0, 0, 0, direction.x, direction.y, direction.z);
-    dGeomRaySetLength(geoms->ray, reach);
-    int count = dCollide(geom_for(geoms, 0, mesh, from), geoms->ray, 1, &found, sizeof found);
+    rp_ode.dGeomRaySet(geoms->ray, 0, 0, 0, direction.x, direction.y, direction.z);
+    rp_ode.dGeomRaySetLength(geoms->ray, reach);
+    int count =
+        rp_ode.dCollide(geom_for(geoms, 0, mesh, from), geoms->ray, 1, &found, sizeof found);
     rp_ode_unlock();
     if (!count)
         return false;

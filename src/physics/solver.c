@@ -11,18 +11,18 @@
 
 void rp_solver_create(rp_physics_system *system) {
     rp_ode_lock();
-    system->solver = dWorldCreate();
-    system->joints = dJointGroupCreate(0);
-    dWorldSetERP(system->solver, CORRECTION);
-    dWorldSetCFM(system->solver, 1e-10);
-    dWorldSetContactSurfaceLayer(system->solver, SLACK);
+    system->solver = rp_ode.dWorldCreate();
+    system->joints = rp_ode.dJointGroupCreate(0);
+    rp_ode.dWorldSetERP(system->solver, CORRECTION);
+    rp_ode.dWorldSetCFM(system->solver, 1e-10);
+    rp_ode.dWorldSetContactSurfaceLayer(system->solver, SLACK);
     rp_ode_unlock();
 }
 
 void rp_solver_destroy(rp_physics_system *system) {
     rp_ode_lock();
-    dJointGroupDestroy(system->joints);
-    dWorldDestroy(system->solver);
+    rp_ode.dJointGroupDestroy(system->joints);
+    rp_ode.dWorldDestroy(system->solver);
     rp_ode_unlock();
 }
 
@@ -55,10 +55,10 @@ static uint32_t assign_slots(rp_physics_system *system) {
 
 static void keep_bodies(rp_physics_system *system, uint32_t count) {
     while (system->solver_bodies.count > count)
-        dBodyDestroy(system->solver_bodies.items[--system->solver_bodies.count].id);
+        rp_ode.dBodyDestroy(system->solver_bodies.items[--system->solver_bodies.count].id);
     while (system->solver_bodies.count < count) {
-        dBodyID id = dBodyCreate(system->solver);
-        dBodySetGyroscopicMode(id, 0);
+        dBodyID id = rp_ode.dBodyCreate(system->solver);
+        rp_ode.dBodySetGyroscopicMode(id, 0);
         system->solver_bodies.items[system->solver_bodies.count++] = (rp_solver_body){.id = id};
     }
 }
@@ -74,8 +74,8 @@ static void load_mass(rp_solver_body *held, const rp_body *body, bool planar) {
     if (held->mass == mass && is_zero(minus(held->inertia, inertia)))
         return;
     dMass given;
-    dMassSetParameters(&given, mass, 0, 0, 0, inertia.x, inertia.y, inertia.z, 0, 0, 0);
-    dBodySetMass(held->id, &given);
+    rp_ode.dMassSetParameters(&given, mass, 0, 0, 0, inertia.x, inertia.y, inertia.z, 0, 0, 0);
+    rp_ode.dBodySetMass(held->id, &given);
     held->mass = mass;
     held->inertia = inertia;
 }
@@ -85,11 +85,11 @@ static void load_body(rp_physics_system *system, const rp_body *body) {
     vector at = body->shape.position, force = force_on(system, body);
     rp_quat q = body->rotation;
     load_mass(held, body, system->settings.planar);
-    dBodySetPosition(held->id, at.x, at.y, at.z);
-    dBodySetQuaternion(held->id, (dQuaternion){q.w, q.x, q.y, q.z});
-    dBodySetLinearVel(held->id, body->velocity.x, body->velocity.y, body->velocity.z);
-    dBodySetAngularVel(held->id, body->spin.x, body->spin.y, body->spin.z);
-    dBodySetForce(held->id, force.x, force.y, force.z);
+    rp_ode.dBodySetPosition(held->id, at.x, at.y, at.z);
+    rp_ode.dBodySetQuaternion(held->id, (dQuaternion){q.w, q.x, q.y, q.z});
+    rp_ode.dBodySetLinearVel(held->id, body->velocity.x, body->velocity.y, body->velocity.z);
+    rp_ode.dBodySetAngularVel(held->id, body->spin.x, body->spin.y, body->spin.z);
+    rp_ode.dBodySetForce(held->id, force.x, force.y, force.z);
 }
 
 // Friction is limited along two axes. If the first follows the sliding that there would be without
@@ -121,8 +121,8 @@ static void load_contact(rp_physics_system *system, const rp_body *a, const rp_b
         joint->surface.motion1 = dot(carried, first);
         joint->surface.motion2 = dot(carried, cross(normal, first));
     }
-    dJointAttach(dJointCreateContact(system->solver, system->joints, joint), id_of(system, a),
-                 id_of(system, b));
+    rp_ode.dJointAttach(rp_ode.dJointCreateContact(system->solver, system->joints, joint),
+                        id_of(system, a), id_of(system, b));
 }
 
 static void load_pair(rp_physics_system *system, const rp_pair *pair) {
@@ -154,10 +154,10 @@ static bool solve(rp_physics_system *system, uint32_t count) {
     for (uint32_t i = 0; i < system->pairs.count; i++)
         if (is_solid(&system->pairs.items[i]))
             load_pair(system, &system->pairs.items[i]);
-    dWorldSetQuickStepNumIterations(system->solver, (int)system->settings.iterations);
-    dRandSetSeed((uint32_t)system->step_number);
-    bool solved = dWorldQuickStep(system->solver, system->dt);
-    dJointGroupEmpty(system->joints);
+    rp_ode.dWorldSetQuickStepNumIterations(system->solver, (int)system->settings.iterations);
+    rp_ode.dRandSetSeed((uint32_t)system->step_number);
+    bool solved = rp_ode.dWorldQuickStep(system->solver, system->dt);
+    rp_ode.dJointGroupEmpty(system->joints);
     rp_ode_unlock();
     return solved;
 }
@@ -182,8 +182,8 @@ bool rp_solver_run(rp_physics_system *system) {
     for (uint32_t i = 0; i < system->bodies.count; i++) {
         if (!bodies[i].solver_slot)
             continue;
-        bodies[i].velocity = vector_of(dBodyGetLinearVel(id_of(system, &bodies[i])));
-        bodies[i].spin = vector_of(dBodyGetAngularVel(id_of(system, &bodies[i])));
+        bodies[i].velocity = vector_of(rp_ode.dBodyGetLinearVel(id_of(system, &bodies[i])));
+        bodies[i].spin = vector_of(rp_ode.dBodyGetAngularVel(id_of(system, &bodies[i])));
     }
     return true;
 }

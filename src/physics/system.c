@@ -6,6 +6,9 @@
 
 static rp_status init(void *self, rp_world *world) {
     rp_physics_system *system = self;
+    rp_status status = rp_ode_load(world);
+    if (status)
+        return status;
     system->world = world;
     system->allocator = rp_world_allocator(world);
     rp_geoms_create(&system->geoms);

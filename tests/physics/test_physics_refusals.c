@@ -175,7 +175,7 @@ static void a_bad_force_or_query_changes_nothing(void **state) {
     assert_int_equal(rp_world_hash(world), hash);
 }
 
-// ODE's own colliders abort on both.
+// By default, ODE aborts on the second.
 static void a_ball_may_be_centred_on_a_face_or_wedged_between_triangles(void **state) {
     rp_world *world = *state;
     static const rp_vec3 corners[] = {{-9, -0.25f, -9}, {0, -0.25f, 9}, {9, -0.25f, -9},
@@ -227,7 +227,8 @@ static void add_extreme(rp_world *world, uint64_t *dice, rp_physics body, float 
 static void bodies_at_the_limits_in_one_place_neither_abort_nor_fault(void **state) {
     (void)state;
     const char *given = getenv("REPRISE_EXTREMES");
-    for (uint64_t seed = 0; seed < (given ? strtoull(given, NULL, 10) : 100); seed++) {
+    const uint64_t first = 4456; // This one aborts ODE's own test of a ball against a box.
+    for (uint64_t seed = first; seed < first + (given ? strtoull(given, NULL, 10) : 100); seed++) {
         uint64_t dice = seed;
         stage *on = stage_create();
         rp_world *world = on->world;
