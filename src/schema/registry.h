@@ -123,6 +123,7 @@ struct rp_game {
     uint32_t input_id;       // Or RP_NO_ID.
     const char *blank_input; // The defaults, for every player.
     rp_id_list messages, swarms, subsystems;
+    bool updates_swarms;        // One of them has `update` or `integrate`.
     rp_actor_info *actor_types; // The type of empty actors comes last, and is not counted.
     uint32_t actor_type_count;
     rp_system_info *systems;

@@ -111,6 +111,7 @@ rp_status rp_builder_describe_swarm(rp_builder *builder, rp_component_info *info
     if (!swarm)
         return RP_OUT_OF_MEMORY;
     swarm->rules = rules;
+    builder->game->updates_swarms |= rules->update || rules->integrate;
     while (builder->game->swarms.ids[swarm->order] != info->id)
         swarm->order++;
     info->side_column_count = info->shape.child_count + 1;

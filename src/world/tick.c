@@ -84,7 +84,7 @@ static inline void run_phase(rp_world *world, rp_phase phase) {
     }
     if (phase != RP_PHASE_LATE)
         rp_boundary(world);
-    if (phase == RP_PHASE_UPDATE && game->swarms.count)
+    if (phase == RP_PHASE_UPDATE && game->updates_swarms)
         rp_swarms_update(world);
     if (world->subsystem_count)
         run_subsystems(world, phase);
