@@ -1,5 +1,7 @@
 // Sleep. Dynamic bodies that touch, directly or through others, are an island, which sleeps and
 // wakes as one. So the solver never sees a contact with a body that is asleep.
+#include <reprise/swarm.h>
+
 #include "physics/system.h"
 
 static rp_body *island_of(rp_body *bodies, uint32_t index) {
@@ -26,12 +28,12 @@ static bool wake(rp_body *body) {
 }
 
 // Whether `other` has moved or changed under `body`. One that has just become a trigger has.
-static bool disturbs(const rp_body *other, const rp_body *body, bool trigger) {
+static bool disturbs(const rp_body *other, const rp_body *body, const rp_pair *pair) {
     if (!body->dynamic || !other->active)
         return false;
-    return trigger ? other->physics->state.signature &&
-                         other->signature != other->physics->state.signature
-                   : !other->dynamic;
+    if (!pair->trigger)
+        return !other->dynamic;
+    return pair->row != RP_NO_INDEX && other->signature != other->physics->state.signature;
 }
 
 bool rp_islands_wake(rp_physics_system *system) {
@@ -41,9 +43,9 @@ bool rp_islands_wake(rp_physics_system *system) {
     for (uint32_t i = 0; i < system->pairs.count; i++) {
         const rp_pair *pair = &system->pairs.items[i];
         rp_body *a = &bodies[pair->a], *b = &bodies[pair->b];
-        if (pair->touches && disturbs(a, b, pair->trigger))
+        if (pair->touches && disturbs(a, b, pair))
             b->sleepless = true, woke |= wake(b);
-        if (pair->touches && disturbs(b, a, pair->trigger))
+        if (pair->touches && disturbs(b, a, pair))
             a->sleepless = true, woke |= wake(a);
     }
     for (uint32_t i = 0; i < system->bodies.count; i++)

@@ -121,7 +121,7 @@ static void a_body_with_a_fixed_rotation_stays_upright(void **state) {
 
 static void whatever_disturbs_a_sleeping_stack_wakes_all_of_it(void **state) {
     (void)state;
-    for (int way = 0; way < 10; way++) {
+    for (int way = 0; way < 11; way++) {
         stage *on = stage_create();
         rp_world *world = on->world;
         rp_actor ground = place(world, GROUND, 0, 0, 0), bottom = place(world, BOX, 0, 0.5f, 0);
@@ -149,6 +149,11 @@ static void whatever_disturbs_a_sleeping_stack_wakes_all_of_it(void **state) {
             settings_of(world)->gravity.y = 1;
         if (way == 9)
             physics_of(world, ground)->trigger = true;
+        if (way == 10) {
+            rp_physics trapdoor = GROUND;
+            trapdoor.trigger = true;
+            assert_ok(world, rp_put(world, ground, rp_physics, trapdoor));
+        }
         run(world, 2);
         assert_false(sleeps(world, top));
         assert_int_equal(sleeps(world, apart), way < 7);
