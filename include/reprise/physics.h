@@ -28,6 +28,7 @@ typedef enum rp_collider {
 /// For reading only.
 typedef struct rp_physics_state {
     bool asleep;
+    uint32_t touches;   ///< How many bodies it touches, triggers included.
     float rest_seconds; ///< For how long it has stayed near this pose.
     rp_vec3 rest_position;
     rp_quat rest_rotation;

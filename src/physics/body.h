@@ -52,6 +52,7 @@ typedef struct rp_body {
     uint64_t signature;
     vector velocity, spin;
     float rest_seconds;
+    uint32_t touches;
     uint32_t island;      // A body that it sleeps and wakes with. The last in a chain names itself.
     uint32_t solver_slot; // Plus one, or zero if it has no contact.
     bool dynamic;

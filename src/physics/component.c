@@ -20,6 +20,7 @@ static RP_DESCRIBE_ENUM(rp_collider,
 
 static RP_DESCRIBE_STRUCT(rp_physics_state,
     RP_MEMBER(rp_physics_state, bool, asleep),
+    RP_MEMBER(rp_physics_state, uint32_t, touches),
     RP_MEMBER(rp_physics_state, float, rest_seconds),
     RP_MEMBER(rp_physics_state, rp_vec3, rest_position),
     RP_MEMBER(rp_physics_state, rp_quat, rest_rotation),

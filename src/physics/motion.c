@@ -30,6 +30,8 @@ static uint64_t signature_of(const rp_body *body, const rp_physics_settings *set
                    (uint64_t)physics->trigger << 3 | (uint64_t)physics->fixed_rotation << 2 |
                    (uint64_t)physics->can_sleep << 1 | settings->planar;
     sum = mix(mix(mix(1, sum), physics->ignored_layers), body->layer_bit);
+    // A body that arrives in a saved part has a new handle, and its parent decides what it touches.
+    sum = mix(mix(sum, rp_actor_key(body->actor)), body->depth);
     sum = mix_vector(sum, body->shape.extent);
     sum = mix_vector(sum, (vector){physics->mass, physics->friction, physics->gravity_scale});
     sum = mix_vector(sum, widen(settings->gravity));
@@ -106,7 +108,7 @@ static void prepare(rp_physics_system *system, rp_body *body) {
     body->layer_bit = UINT64_C(1) << rp_layer(system->world, body->actor);
     body->signature = signature_of(body, &system->settings);
     body->dynamic = physics->motion == RP_MOTION_DYNAMIC;
-    body->solver_slot = 0;
+    body->solver_slot = body->touches = 0;
     body->falls_asleep = false;
     take_own_velocity(body, &system->settings);
     bool moving = !is_zero(body->velocity) || !is_zero(body->spin);

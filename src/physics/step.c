@@ -34,7 +34,7 @@ static rp_status run(rp_physics_system *system) {
     if (!rp_solver_run(system))
         return run_out(system);
     rp_islands_rest(system);
-    if (!rp_bodies_move(system))
+    if (!rp_bodies_move(system) || !rp_touches_count(system))
         return run_out(system);
     rp_touches_report(system);
     return RP_OK;

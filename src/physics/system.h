@@ -105,6 +105,7 @@ void rp_islands_rest(rp_physics_system *system);
 // motion.c
 bool rp_bodies_move(rp_physics_system *system);
 // touches.c
+bool rp_touches_count(rp_physics_system *system);
 void rp_touches_report(rp_physics_system *system);
 
 // islands.c. Joins the dynamic bodies that touch, and wakes all of an island if any part of it is

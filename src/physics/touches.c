@@ -61,6 +61,7 @@ bool rp_touches_recall(rp_physics_system *system) {
         rp_body *a = body_of(system, rows.first[row]), *b = body_of(system, rows.second[row]);
         if (a && b && a != b) {
             uint64_t key = rp_pair_key(a->island, b->island); // Each is still its own index.
+            a->touches++, b->touches++;
             if (!rp_list_append(system->allocator, system->old_touches, key << RP_INDEX_BITS | row))
                 return false;
             continue;
@@ -69,6 +70,12 @@ bool rp_touches_recall(rp_physics_system *system) {
             (a ? a : b)->active = true;
         if (!rp_list_append(system->allocator, system->stale_rows, row))
             return false;
+    }
+    // A saved part brings its bodies without their rows, so even one that is asleep must look
+    // again.
+    for (uint32_t i = 0; i < system->bodies.count; i++) {
+        rp_body *body = &system->bodies.items[i];
+        body->active |= body->touches != body->physics->state.touches;
     }
     return rp_keys_sort(system->allocator, &system->old_touches);
 }
@@ -127,6 +134,25 @@ rp_status rp_touches_update(rp_physics_system *system) {
     return status;
 }
 
+bool rp_touches_count(rp_physics_system *system) {
+    rp_body *bodies = system->bodies.items;
+    for (uint32_t i = 0; i < system->pairs.count; i++) {
+        const rp_pair *pair = &system->pairs.items[i];
+        uint32_t change = (uint32_t)pair->touches - (pair->row != RP_NO_INDEX);
+        bodies[pair->a].touches += change;
+        bodies[pair->b].touches += change;
+    }
+    for (uint32_t i = 0; i < system->bodies.count; i++) {
+        if (bodies[i].touches == bodies[i].physics->state.touches)
+            continue;
+        rp_physics *physics = rp_get(system->world, bodies[i].actor, rp_physics);
+        if (!physics)
+            return false;
+        physics->state.touches = bodies[i].touches;
+    }
+    return true;
+}
+
 static void tell(rp_world *world, rp_news news) {
     rp_actor second = news.collision.other;
     rp_notify_collision(world, news.actor, &news.collision);
@@ -150,8 +176,10 @@ void rp_touches_end(rp_world *world, rp_actor actor) {
         rp_news news;
         if (take_row(world, row, &news))
             return;
-        rp_physics *other = news.collision.trigger ? NULL : rp_get(world, partner, rp_physics);
-        if (other && other->motion == RP_MOTION_DYNAMIC)
+        rp_physics *other = rp_get(world, partner, rp_physics);
+        if (other && other->state.touches)
+            other->state.touches--;
+        if (other && !news.collision.trigger && other->motion == RP_MOTION_DYNAMIC)
             rp_physics_wake(other);
         tell(world, news);
     }

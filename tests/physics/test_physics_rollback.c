@@ -185,6 +185,49 @@ static void a_part_brings_physics_to_a_world_that_had_none(void **state) {
     stage_destroy(other);
 }
 
+static rp_actor copy_by_part(rp_world *from, rp_actor root, rp_world *to) {
+    void *bytes;
+    size_t size;
+    assert_ok(from, rp_part_save_bytes(from, &(rp_part){.root = root}, &bytes, &size));
+    assert_ok(to, rp_part_load_bytes(to, bytes, size, NULL, &root));
+    rp_release(rp_world_allocator(from), bytes, size);
+    return root;
+}
+
+// The actors even get the handles that they had.
+static void a_part_that_was_asleep_begins_its_touches_again(void **state) {
+    rp_world *world = *state;
+    stage *other = stage_create();
+    rp_actor ground = place(world, GROUND, 0, 0, 0), box = place(world, BOX, 0, 0.5f, 0);
+    run(world, 60);
+    assert_true(physics_of(world, box)->state.asleep);
+    ground = copy_by_part(world, ground, other->world);
+    box = copy_by_part(world, box, other->world);
+    run(other->world, 60);
+    assert_int_equal(other->begins, 2);
+    assert_true(physics_of(other->world, box)->state.asleep);
+    rp_despawn(other->world, ground);
+    run(other->world, 60);
+    assert_true(rp_position(other->world, box).y < -4);
+    stage_destroy(other);
+}
+
+static void a_part_that_touched_nothing_meets_a_sleeping_body(void **state) {
+    rp_world *world = *state;
+    stage *other = stage_create();
+    rp_physics zone = body_of(RP_MOTION_STATIC, RP_COLLIDER_BOX);
+    zone.trigger = true;
+    rp_actor trap = place(world, zone, 0, 1, 0);
+    run(world, 2);
+    place(other->world, GROUND, 0, 0, 0);
+    place(other->world, BOX, 0, 0.5f, 0);
+    run(other->world, 60);
+    copy_by_part(world, trap, other->world);
+    run(other->world, 2);
+    assert_int_equal(other->begins, 4);
+    stage_destroy(other);
+}
+
 int main(int count, char **arguments) {
     program = arguments[0];
     if (count == 2)
@@ -193,6 +236,8 @@ int main(int count, char **arguments) {
         STAGED(a_save_goes_on_in_a_fresh_process_as_the_run_did),
         STAGED(two_worlds_on_two_threads_match_their_solo_runs),
         STAGED(the_first_body_of_a_world_moves_from_the_next_tick_also_after_a_load),
-        STAGED(a_part_brings_physics_to_a_world_that_had_none)};
+        STAGED(a_part_brings_physics_to_a_world_that_had_none),
+        STAGED(a_part_that_was_asleep_begins_its_touches_again),
+        STAGED(a_part_that_touched_nothing_meets_a_sleeping_body)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,38 @@ static void a_kinematic_body_sets_off_a_trigger_and_a_static_one_does_not(void *
     assert_one_begin_and_one_end_each(rp_world_user_data(world));
 }
 
+static void a_sensor_meets_its_sleeping_parent_once_it_is_let_go(void **state) {
+    rp_world *world = *state;
+    const stage *on = rp_world_user_data(world);
+    settings_of(world)->gravity.y = 0;
+    rp_actor box = place(world, BOX, 0, 0, 0), sensor = place(world, zone(), 0, 0, 0);
+    rp_set_parent(world, sensor, box);
+    run(world, 60);
+    assert_true(physics_of(world, box)->state.asleep);
+    rp_set_parent(world, sensor, RP_NULL_ACTOR);
+    run(world, 1);
+    assert_int_equal(on->begins, 2);
+    run(world, 60);
+    rp_set_parent(world, sensor, box);
+    run(world, 1);
+    assert_one_begin_and_one_end_each(on);
+}
+
+static void a_trigger_that_comes_and_goes_wakes_nothing(void **state) {
+    rp_world *world = *state;
+    const stage *on = rp_world_user_data(world);
+    place(world, GROUND, 0, 0, 0);
+    rp_actor box = place(world, BOX, 0, 0.5f, 0);
+    run(world, 60);
+    rp_actor trap = place(world, zone(), 0, 1, 0);
+    run(world, 3);
+    assert_int_equal(rp_read(world, box, rp_physics)->state.asleep, true);
+    rp_despawn(world, trap);
+    run(world, 3);
+    assert_int_equal(rp_read(world, box, rp_physics)->state.asleep, true);
+    assert_int_equal(on->ends, 2);
+}
+
 static void a_restore_repeats_no_begin(void **state) {
     rp_world *world = *state;
     const stage *on = rp_world_user_data(world);
@@ -166,6 +198,8 @@ int main(void) {
         STAGED(a_trigger_reports_and_stops_nothing_whatever_its_hook_does),
         STAGED(a_body_that_leaves_the_simulation_ends_its_touches_at_once),
         STAGED(a_kinematic_body_sets_off_a_trigger_and_a_static_one_does_not),
+        STAGED(a_sensor_meets_its_sleeping_parent_once_it_is_let_go),
+        STAGED(a_trigger_that_comes_and_goes_wakes_nothing),
         STAGED(a_restore_repeats_no_begin),
         STAGED(a_ray_finds_each_shape_in_order_of_distance),
         STAGED(a_filter_chooses_by_layer_trigger_and_actor),
