@@ -101,9 +101,9 @@ static rp_status starve(void *self UNUSED, rp_world *world UNUSED, const void *a
     return RP_OUT_OF_MEMORY;
 }
 
-static const rp_verb verbs[] = {{"note", RP_TYPE(Words), NULL, note_words},
-                                {"share", RP_TYPE(Division), RP_TYPE(Shares), share},
-                                {"starve", NULL, NULL, starve},
+static const rp_verb verbs[] = {{"note", RP_TYPE(Words), .call = note_words},
+                                {"share", RP_TYPE(Division), RP_TYPE(Shares), .call = share},
+                                {"starve", .call = starve},
                                 {0}};
 
 RP_DEFINE_SUBSYSTEM(Test, .name = "test", .verbs = verbs);

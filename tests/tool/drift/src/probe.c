@@ -21,6 +21,7 @@ static rp_status complaint(void *self, rp_world *world, const void *arguments, v
     return RP_OK;
 }
 
-static const rp_verb verbs[] = {{"complaint", RP_TYPE(Text), RP_TYPE(Text), complaint}, {0}};
+static const rp_verb verbs[] = {{"complaint", RP_TYPE(Text), RP_TYPE(Text), .call = complaint},
+                                {0}};
 
 RP_DEFINE_SUBSYSTEM(Probe, .name = "probe", .verbs = verbs);
