@@ -6,6 +6,7 @@
 #include <reprise/transform.h>
 
 #include "base/message.h"
+#include "math/rotation.h"
 
 #define TRANSFORM RP_COMPONENT_OF(rp_transform)
 
@@ -161,17 +162,28 @@ static void check_writable(lua_State *lua, lua_Integer property) {
         rp_vm_direct_writer(lua, "set an actor's name, layer or scene");
 }
 
-static rp_vm_vector check_pose(lua_State *lua, lua_Integer property, int index) {
+// Gives a rotation as a unit quaternion. `actor` is for the message, and may be null.
+static rp_vm_vector check_pose(lua_State *lua, rp_actor actor, lua_Integer property, int index) {
     rp_vm_vector value = {.type = property == ROTATION ? RP_TYPE(rp_quat) : RP_TYPE(rp_vec3)};
     rp_vm_take_value(lua, index, value.type, (char *)value.parts,
                      &(rp_vm_place){.name = names[property]});
+    if (property != ROTATION && property != EULER)
+        return value;
+    rp_quat rotation = property == EULER ? rp_quat_from_euler(value.vec3) : value.quat;
+    if (!rp_can_normalize(rotation)) {
+        rp_actor_text room;
+        const char *id = rp_actor_id(rp_vm_of(lua)->world, actor, &room);
+        rp_vm_error(lua, "the rotation of %s%s%s must be finite, and not zero",
+                    *id ? "actor \"" : "an actor", id, *id ? "\"" : "");
+    }
+    value.quat = rp_quat_normalize(rotation);
     return value;
 }
 
 void rp_check_property(lua_State *lua, lua_Integer property, int index) {
     check_writable(lua, property);
     if (property <= SCALE)
-        check_pose(lua, property, index);
+        check_pose(lua, RP_NULL_ACTOR, property, index);
     else if (property == ACTIVE)
         rp_vm_check_boolean(lua, index);
     else if (property == PARENT)
@@ -185,10 +197,7 @@ void rp_check_property(lua_State *lua, lua_Integer property, int index) {
 static rp_status set_pose(lua_State *lua, const rp_vm *vm, rp_actor actor, lua_Integer property,
                           int index) {
     const rp_field *field = &TRANSFORM->type->fields[property == SCALE ? 2 : property != POSITION];
-    rp_vm_vector value = check_pose(lua, property, index);
-    if (field->type == RP_TYPE(rp_quat))
-        value.quat =
-            rp_quat_normalize(property == EULER ? rp_quat_from_euler(value.vec3) : value.quat);
+    rp_vm_vector value = check_pose(lua, actor, property, index);
     rp_job *job = vm->call->job;
     if (!job)
         return property == POSITION ? rp_set_position(vm->world, actor, value.vec3)

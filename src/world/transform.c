@@ -1,5 +1,6 @@
 // Local and global poses. Any write to a transform or a parent ends the epoch of all cached poses,
 // so a cached one is never out of date.
+#include "math/rotation.h"
 #include "world/fields.h"
 #include "world/hierarchy.h"
 #include "world/journal.h"
@@ -69,7 +70,17 @@ rp_status rp_set_position(rp_world *world, rp_actor actor, rp_vec3 position) {
     return set_part(world, actor, offsetof(rp_transform, position), &position, sizeof position);
 }
 
+static rp_status refuse_rotation(rp_world *world, rp_actor actor) {
+    if (rp_is_write_barred(world, "set a value"))
+        return RP_NOT_ALLOWED;
+    return rp_world_fail(world, RP_INVALID_ARGUMENT,
+                         "the rotation of actor %s must be finite, and not zero",
+                         rp_describe_actor(world, actor).text);
+}
+
 rp_status rp_set_rotation(rp_world *world, rp_actor actor, rp_quat rotation) {
+    if (RP__UNLIKELY(!rp_can_normalize(rotation)))
+        return refuse_rotation(world, actor);
     rotation = rp_quat_normalize(rotation);
     return set_part(world, actor, offsetof(rp_transform, rotation), &rotation, sizeof rotation);
 }

@@ -46,6 +46,17 @@ static void a_bad_body_cannot_be_added(void **state) {
     assert_false(rp_has(world, actor, rp_physics));
 }
 
+static void a_setter_refuses_what_is_no_rotation(void **state) {
+    rp_world *world = *state;
+    assert_ok(world, load(world, "", "\"rotation\": [0, 90, 0]"));
+    rp_actor anvil = rp_find(world, "anvil");
+    uint64_t hash = rp_world_hash(world);
+    assert_int_equal(rp_set_rotation(world, anvil, (rp_quat){0}), RP_INVALID_ARGUMENT);
+    assert_names(world, "anvil", "rotation");
+    assert_int_equal(rp_set_rotation(world, anvil, (rp_quat){0, NAN, 0, 1}), RP_INVALID_ARGUMENT);
+    assert_int_equal(rp_world_hash(world), hash);
+}
+
 // A world in which "anvil" has a parent, and is in the solver.
 static stage *smithy(rp_actor *anvil) {
     stage *on = stage_create();
@@ -254,6 +265,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGED(a_scene_with_a_bad_body_is_refused_whole),
         STAGED(a_bad_body_cannot_be_added),
+        STAGED(a_setter_refuses_what_is_no_rotation),
         STAGED(a_step_refuses_a_bad_number_in_any_field),
         STAGED(a_step_refuses_a_bad_transform_of_the_actor_or_its_parent),
         STAGED(a_step_refuses_a_mesh_that_is_missing_or_degenerate),
