@@ -26,6 +26,7 @@ typedef struct watch {
     const rp_watch_options *options;
     rp_watched_scene scene;
     bool content_saved;
+    bool lacks_data; // The last load of what fields refer to failed, so any asset may mend it.
     uint64_t next_refresh; // Of the assets, which need not all lie in a watched folder.
     uint32_t generation;   // The one that is running.
     uint32_t recordings;
@@ -102,7 +103,7 @@ static void take_code(watch *self, const rp_reload_event *event) {
     self->waiting = self->held = false;
     rp_session_load_data(session);
     rp_move_content(session, &self->scene);
-    rp_session_load_referenced(session, true);
+    self->lacks_data = rp_session_load_referenced(session, true) != RP_EXIT_SUCCESS;
     double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
     char compiler[48] = "";
     if (event->compiler_seconds > 0)
@@ -127,7 +128,8 @@ static void take_data(watch *self, const char *path) {
     rp_world *world = self->session->world;
     uint64_t before = rp_world_hash(world);
     end_recording(self);
-    if (!reload_data(self->session))
+    self->lacks_data = !reload_data(self->session);
+    if (self->lacks_data)
         return;
     if (rp_world_hash(world) == before && !rp_game_rules(rp_world_game(world))->load_data) {
         if (rp_data_find(world, path).bytes)
@@ -159,7 +161,7 @@ static void take_file(watch *self, const rp_reload_event *event) {
             rp_define(world, path, NULL);
     } else {
         self->next_refresh = 0;
-        if (may_hold_data(world, path))
+        if (self->lacks_data || may_hold_data(world, path))
             take_data(self, path);
     }
 }
@@ -176,7 +178,7 @@ static void take_events(watch *self) {
     }
     if (self->content_saved) {
         rp_take_saved_content(self->session, &self->scene);
-        rp_session_load_referenced(self->session, false);
+        self->lacks_data |= rp_session_load_referenced(self->session, false) != RP_EXIT_SUCCESS;
     }
     self->held &= !self->content_saved;
     self->content_saved = false;

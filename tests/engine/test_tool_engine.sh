@@ -63,4 +63,23 @@ END
     stop_watching
 }
 
+rule_a_clip_may_be_saved_after_the_scene_that_names_it() {
+    write game/scripts/game.lua <<'END'
+Component {
+    name = "probe",
+    update = function(_, actor)
+        print("it plays", (pcall(Subsystems.animation_system.get_progress, actor)))
+    end,
+}
+END
+    write game/scenes/main.json <<<'{"actors": [{"id": "door",
+        "components": {"probe": {}, "animation": {"playing": false}}}]}'
+    start_watching game --ticks 600
+    edit game/scenes/main.json 's|"playing"|"clip": "assets/open.json", &|'
+    await 'it plays*false'
+    save game/assets/open.json <<<'{"duration": 1}'
+    await 'it plays*true'
+    stop_watching
+}
+
 run_rules
