@@ -38,7 +38,7 @@ typedef struct rp_animation_state {
 
 /// The component "animation". It first plays in the tick after the one that added it.
 typedef struct rp_animation {
-    rp_asset clip;  ///< A JSON clip, or one of a model: "models/hero.glb#Walk". A new one starts.
+    rp_asset clip;  ///< A JSON clip, or one of a model: "assets/hero.glb#Walk". A new one starts.
     rp_asset graph; ///< With one, `clip` and `loop` are ignored.
     bool playing;   ///< It stays set after a clip has ended. Setting it again resumes.
     bool loop;
