@@ -73,7 +73,7 @@ rule_the_types_of_both_languages_are_annotated() {
     same "$(grep -v '^--' game/.reprise/lua/game.lua | tr -d '\n')" ""
     local line
     while IFS= read -r line; do annotated "$line"; done <<'END'
-alias rp.ComponentName "chest"|"counter"|"odd \034one\034"|"script"|"spatial"|"transform"
+alias rp.ComponentName "animation"|"audio"|"camera"|"chest"|"counter"|"decal"|"fog_volume"|"light"|"odd \034one\034"|"particle"|"physics"|"render"|"script"|"spatial"|"transform"|"visual_zone"
 alias rp.ActorTypeName "box"
 alias rp.SystemName "idle"
 alias rp.Input game.pad
