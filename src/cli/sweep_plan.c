@@ -14,7 +14,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { DEFAULT_TICKS = 600, DEFAULT_TIMEOUT_SECONDS = 10, LARGEST_HASHED_BYTES = 1 << 20 };
+enum { DEFAULT_TICKS = 600, DEFAULT_TIMEOUT_SECONDS = 10 };
 
 // Returns the rest of the text, or null.
 static const char *read_seed(const char *text, uint64_t *seed) {
@@ -60,17 +60,13 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return XXH3_64bits_withSeed(text, strlen(text), hash);
 }
 
-// Large assets are pictures and sounds, which no result depends on.
 static uint64_t hash_file(uint64_t hash, const char *root, const char *name) {
     rp_arena arena = {0};
     struct stat status;
     const char *path = rp_path_under(&arena, root, name);
     if (stat(path, &status) == 0) {
         hash = hash_text(hash, rp_format(&arena, "%s %jd", name, (intmax_t)status.st_size));
-        bool wanted = status.st_size <= LARGEST_HASHED_BYTES ||
-                      strncmp(name, "assets/", strlen("assets/")) != 0 ||
-                      rp_path_has_suffix(name, ".json");
-        FILE *file = wanted ? fopen(path, "rb") : NULL;
+        FILE *file = fopen(path, "rb");
         char block[1 << 14];
         for (size_t size; file && (size = fread(block, 1, sizeof block, file));)
             hash = XXH3_64bits_withSeed(block, size, hash);

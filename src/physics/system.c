@@ -71,7 +71,8 @@ typedef struct overlaps {
 
 // clang-format off
 static RP_DESCRIBE_STRUCT(rp_physics_filter,
-    RP_MEMBER(rp_physics_filter, uint64_t, layers),
+    // In Lua, `layers` is a list wherever it appears.
+    {.name = "layer_mask", .type = RP_TYPE(uint64_t), .offset = offsetof(rp_physics_filter, layers)},
     RP_MEMBER(rp_physics_filter, rp_actor, ignore),
     RP_MEMBER(rp_physics_filter, bool, triggers));
 

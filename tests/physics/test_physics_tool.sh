@@ -41,7 +41,7 @@ Component {
             assert(physics.raycast(above, below, { ignore = actor }).id == "floor")
             assert(physics.raycast(above, vec3(0, 9, 0)) == nil)
             assert(#physics.overlap_sphere(vec3(0, 0.1, 0), 0.3) == 2)
-            local found = physics.overlap_box(origin, vec3(1, 1, 1), nil, { layers = 4, triggers = true })
+            local found = physics.overlap_box(origin, vec3(1, 1, 1), nil, { layer_mask = 4, triggers = true })
             assert(#found == 1 and found[1].id == "zone")
             print(select(2, pcall(physics.apply_force, actor, vec3(1e30, 0, 0))))
         end

@@ -134,6 +134,15 @@ rule_a_checkpoint_is_only_for_its_own_game_and_options() {
     same_files kept before
 }
 
+rule_a_large_asset_that_keeps_its_size_is_still_a_change() {
+    write big/scenes/main.json <<<'{}'
+    head -c 2000000 /dev/zero | write big/assets/level.glb
+    tool 0 sweep big --seeds 0..1 --ticks 1 --checkpoint kept
+    tool 0 sweep big --seeds 0..1 --ticks 1 --checkpoint kept --resume
+    head -c 2000000 /dev/zero | tr '\0' x | write big/assets/level.glb
+    tool 2 sweep big --seeds 0..1 --ticks 1 --checkpoint kept --resume
+}
+
 rule_a_checkpoint_of_version_1_resumes() {
     write old/scenes/main.json <<<'{}'
     write_c old/src/game.c <<'END'
