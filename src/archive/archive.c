@@ -69,6 +69,16 @@ static bool read_disabled_systems(rp_reader *in, rp_world *world) {
     return rp_reader_ok(in);
 }
 
+// The tool offers built-in resources to every game. One that is untouched is not written, so that a
+// host without it has nothing to lose.
+static bool is_left_out(const rp_world *world, const rp_extent *extent,
+                        const rp_component_info *info) {
+    if (extent->is_part)
+        return world->store.columns[info->id].blank && !rp_bits_have(extent->resources, info->id);
+    return info->storage == RP_STORAGE_RESOURCE && info->descriptor->built_in &&
+           rp_shape_equal(&info->shape, rp_store_value(&world->store, info->id, 0), info->defaults);
+}
+
 bool rp_write_state(const rp_world *world, const rp_extent *extent, rp_buffer *out) {
     size_t size = out->size;
     const rp_game *game = world->game;
@@ -89,8 +99,7 @@ bool rp_write_state(const rp_world *world, const rp_extent *extent, rp_buffer *o
         rp_write_number(&packer.out, world->disabled[id]);
         if (rp_is_on_actors(game->components[id].storage))
             rp_write_instances(&packer, &game->components[id]);
-        else if (extent->is_part && world->store.columns[id].blank &&
-                 !rp_bits_have(extent->resources, id))
+        else if (is_left_out(world, extent, &game->components[id]))
             rp_write_number(&packer.out, 0);
         else
             rp_write_rows(&packer, &game->components[id]);

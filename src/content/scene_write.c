@@ -208,6 +208,9 @@ static void write_resources(saver *save) {
         const void *base = rp_game_defaults(save->game, NULL, resource);
         if (!value) {
             save->json.status = RP_OUT_OF_MEMORY;
+        } else if (resource->built_in &&
+                   !rp_value_differs(save->world, resource->type, value, base)) {
+            continue; // Every game of the tool has it, so even a dump leaves it out.
         } else if (needs_writing(save, resource->type, value, base) &&
                    !write_by_codec(save, resource, value, true)) {
             put_section_key(save, resource->name);
@@ -239,7 +242,8 @@ static void write_swarms(saver *save) {
     save->section = "swarms";
     for (uint32_t id = 0; id < save->component_count; id++) {
         const rp_component *swarm = rp_game_component(save->game, id);
-        if (swarm->storage == RP_STORAGE_SWARM) {
+        if (swarm->storage == RP_STORAGE_SWARM &&
+            (!swarm->built_in || rp_swarm_next(save->world, swarm, 0) != RP_NO_INDEX)) {
             open_section(save);
             write_rows(save, swarm);
         }

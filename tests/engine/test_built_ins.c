@@ -53,6 +53,35 @@ static void each_is_added_saved_and_removed_and_has_no_asset(void **state) {
     }
 }
 
+static rp_status load_without_them(rp_world *world) {
+    void *bytes;
+    size_t size;
+    assert_ok(rp_world_save_bytes(world, &bytes, &size));
+    rp_game *game = rp_game_create(&(rp_game_options){.module = RP_THIS_MODULE}, NULL);
+    rp_world *host = rp_world_create(game, NULL, NULL);
+    rp_status status =
+        rp_world_load_bytes(host, bytes, size, &(rp_load_options){.refuse_losses = true});
+    assert_true(status || rp_world_hash(host) == rp_world_hash(world));
+    rp_world_destroy(host);
+    rp_game_destroy(game);
+    rp_release(rp_world_allocator(world), bytes, size);
+    return status;
+}
+
+static void a_save_needs_only_those_that_it_uses(void **state) {
+    rp_world *world = world_with_all(state);
+    rp_spawn(world, Torch);
+    step_times(world, 1);
+    assert_ok(load_without_them(world));
+    char *dump;
+    size_t size;
+    assert_ok(rp_world_dump_text(world, &dump, &size));
+    assert_null(strstr(dump, "physics"));
+    rp_release(rp_world_allocator(world), dump, size + 1);
+    rp_get_resource(world, rp_physics_settings)->planar = true;
+    assert_int_equal(load_without_them(world), RP_WOULD_LOSE_DATA);
+}
+
 static void they_are_listed_in_types_and_required(void **state) {
     rp_world *world = *state;
     rp_actor torch = rp_spawn(world, Torch), bare;
@@ -163,6 +192,7 @@ static void a_verb_names_the_actor_that_lacks_its_component(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         BARE_TEST(each_is_added_saved_and_removed_and_has_no_asset),
+        BARE_TEST(a_save_needs_only_those_that_it_uses),
         WORLD_TEST(they_are_listed_in_types_and_required),
         WORLD_TEST(a_game_has_only_those_that_it_mentions),
         WORLD_TEST(a_set_is_a_patch_and_zero_is_a_value),

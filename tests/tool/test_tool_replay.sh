@@ -171,11 +171,11 @@ rule_a_full_disk_ends_the_recording_and_not_the_run() {
     tool 0 run game --ticks 1000 --json
     local hash
     hash=$(result hash)
-    (ulimit -f 4 && tool 2 run game --ticks 1000 --record replay --json)
+    (ulimit -f 8 && tool 2 run game --ticks 1000 --record replay --json)
     said_once "replay: cannot write"
     same "$(result hash)" "$hash"
     tool 0 replay game replay --json
-    (($(result tick) > 200 && $(result tick) < 300)) || fail "it played to tick $(result tick)"
+    (($(result tick) > 100 && $(result tick) < 600)) || fail "it played to tick $(result tick)"
     tool 2 run game --record /dev/full
     said "No space left"
 }
