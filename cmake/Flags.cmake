@@ -13,6 +13,8 @@ if(REPRISE_SANITIZE)
     add_compile_options(-fsanitize=${REPRISE_SANITIZE} -fno-sanitize-recover=all
         -fno-omit-frame-pointer -g)
     add_link_options(-fsanitize=${REPRISE_SANITIZE})
+    # AddressSanitizer looks for C++'s throw at start-up, which is before assimp is opened.
+    add_link_options("LINKER:--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state")
 endif()
 
 # Sets `result` to the C files of the given folders of src/.

@@ -140,9 +140,12 @@ static void write_enum(rp_json_writer *json, const rp_type *type, int32_t value)
 }
 
 static void write_actor(const rp_value_writer *writer, rp_actor actor) {
-    const char *id = writer->id_of                    ? writer->id_of(writer->context, actor)
-                     : rp_alive(writer->world, actor) ? rp_id(writer->world, actor)
-                                                      : "";
+    rp_actor_text room;
+    const char *id = "";
+    if (writer->id_of)
+        id = writer->id_of(writer->context, actor);
+    else if (rp_alive(writer->world, actor))
+        id = rp_actor_id(writer->world, actor, &room);
     if (*id)
         rp_json_put_string(writer->json, id);
     else
