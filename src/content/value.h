@@ -63,7 +63,7 @@ typedef struct rp_value_writer {
     bool everything; // Every field that is not native, and not just the authored ones that differ.
 
     // If given, it names actors in place of the world, which names only the living. "" is null.
-    const char *(*id_of)(void *context, rp_actor actor);
+    const char *(*id_of)(void *context, rp_actor actor, rp_actor_text *room);
     void *context;
 } rp_value_writer;
 

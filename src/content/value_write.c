@@ -143,7 +143,7 @@ static void write_actor(const rp_value_writer *writer, rp_actor actor) {
     rp_actor_text room;
     const char *id = "";
     if (writer->id_of)
-        id = writer->id_of(writer->context, actor);
+        id = writer->id_of(writer->context, actor, &room);
     else if (rp_alive(writer->world, actor))
         id = rp_actor_id(writer->world, actor, &room);
     if (*id)

@@ -27,9 +27,9 @@ const char *rp_chronicle_source(rp_chronicle *chronicle, uint32_t origin) {
 }
 
 // An event may be about an actor that is only queued, or gone by now.
-static const char *id_of(void *context, rp_actor actor) {
+static const char *id_of(void *context, rp_actor actor, rp_actor_text *room) {
     const rp_chronicle *chronicle = context;
-    const char *id = rp_id(chronicle->world, actor);
+    const char *id = rp_actor_id(chronicle->world, actor, room);
     return *id ? id : rp_chronicle_id(chronicle, actor);
 }
 
