@@ -36,16 +36,20 @@ rule_chunks_go_to_whichever_rank_is_idle() {
     holds '.passed == 49 and .metrics.attempt.sum == 49 and .failures[0].kind == "killed"'
 }
 
+# One rank can stall while the other is still starting, and then there is nothing to keep.
 rule_an_interrupted_job_resumes_on_one_machine() {
-    local options=(--seeds 349..399 --timeout 500 --json --checkpoint kept)
-    ATTEMPT=1 start_stalled "${mpirun[@]}" -np 2 "$REPRISE" sweep "$game" "${options[@]}"
-    kill -INT "$group"
-    ends_with
-    said "add --resume"
-    local passed
-    passed=$(grep '^{' out | jq -e 'select(.failures == [] and (.complete | not)).passed')
-    sweep 0 "${options[@]}" --resume
-    holds ".passed == 51 and .metrics.attempt.sum == $passed"
+    local options=(--seeds 349..399 --timeout 500 --json --checkpoint kept) kept
+    for _ in {1..20}; do
+        rm -f kept
+        ATTEMPT=1 start_stalled "${mpirun[@]}" -np 2 "$REPRISE" sweep "$game" "${options[@]}"
+        kill -INT "$group"
+        ends_with
+        kept=$(sed -n 's/^\([0-9]*\) of 51 seeds are kept.*add --resume.*/\1/p' err)
+        sweep 0 "${options[@]}" --resume
+        holds ".passed == 51 and .metrics.attempt.sum == ${kept:-0}"
+        [[ -z $kept ]] || return 0
+    done
+    fail "no result was ever kept"
 }
 
 rule_ranks_that_disagree_end_the_job() {
