@@ -17,7 +17,7 @@ RP_CUE(Clunk, RP_FIELD(rp_actor, door));
 static void walk(Porter *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
     (void)tick;
     rp_vec2 tilt = rp_input(world, 0, Stick)->tilt;
-    rp_vec3 velocity = rp_read(world, actor, rp_physics)->velocity;
+    rp_vec3 velocity = rp_require(world, actor, rp_physics)->velocity;
     rp_vec3 lack = {tilt.x - velocity.x / self->speed, 0, tilt.y - velocity.z / self->speed};
     rp_physics_apply_force(world, actor, rp_vec3_scale(lack, self->strength));
 }
