@@ -11,7 +11,7 @@ if(REPRISE_WERROR)
 endif()
 if(REPRISE_SANITIZE)
     add_compile_options(-fsanitize=${REPRISE_SANITIZE} -fno-sanitize-recover=all
-        -fno-omit-frame-pointer -g)
+        -fno-omit-frame-pointer -g1)
     add_link_options(-fsanitize=${REPRISE_SANITIZE})
     # AddressSanitizer looks for C++'s throw at start-up, which is before assimp is opened.
     add_link_options("LINKER:--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state")
