@@ -4,6 +4,7 @@
 
 #include "archive/archive.h"
 #include "archive/sections.h"
+#include "cli/channel.h"
 #include "cli/crash.h"
 #include "cli/quiet.h"
 #include "lab/checker.h"
@@ -30,31 +31,17 @@ enum { REQUEST_LOAD, REQUEST_STEP, REQUEST_SAVE, REQUEST_REPLACE };
 // The tool's worlds use this too.
 static const rp_allocator c_library;
 
-static bool transfer(int channel, void *bytes, size_t size_bytes, bool sending) {
-    for (char *at = bytes; size_bytes;) {
-        ssize_t done = sending ? send(channel, at, size_bytes, MSG_NOSIGNAL)
-                               : recv(channel, at, size_bytes, 0);
-        if (done < 0 && errno == EINTR)
-            continue;
-        if (done <= 0)
-            return false;
-        at += done;
-        size_bytes -= (size_t)done;
-    }
-    return true;
-}
-
 static bool send_number(int channel, uint64_t number) {
-    return transfer(channel, &number, sizeof number, true);
+    return rp_channel_transfer(channel, &number, sizeof number, true);
 }
 
 static bool receive_number(int channel, uint64_t *number) {
-    return transfer(channel, number, sizeof *number, false);
+    return rp_channel_transfer(channel, number, sizeof *number, false);
 }
 
 static bool send_archive(int channel, const rp_buffer *archive) {
     return send_number(channel, archive->size) &&
-           transfer(channel, archive->bytes, archive->size, true);
+           rp_channel_transfer(channel, archive->bytes, archive->size, true);
 }
 
 static bool receive_archive(int channel, rp_buffer *archive) {
@@ -62,7 +49,7 @@ static bool receive_archive(int channel, rp_buffer *archive) {
     archive->size = 0;
     return receive_number(channel, &size_bytes) && size_bytes &&
            rp_buffer_push(&c_library, archive, (size_t)size_bytes) &&
-           transfer(channel, archive->bytes, archive->size, false);
+           rp_channel_transfer(channel, archive->bytes, archive->size, false);
 }
 
 // It runs no `suspend` or `resume`, which would disturb the world.

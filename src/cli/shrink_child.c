@@ -2,6 +2,7 @@
 // digest of the steps before it, and begins a trial at the latest one that fits.
 #include "cli/shrink_trial.h"
 
+#include "cli/channel.h"
 #include "cli/commands.h"
 #include "cli/quiet.h"
 #include "content/value.h"
@@ -45,9 +46,9 @@ static void send_parts(const child *self, rp_trial_message kind, const void *fir
                        size_t first_bytes, const void *rest, size_t rest_bytes) {
     int channel = self->trials->channel;
     uint64_t head[2] = {kind, first_bytes + rest_bytes};
-    if (head[1] && !(rp_trial_transfer(channel, head, sizeof head, true) &&
-                     rp_trial_transfer(channel, (void *)first, first_bytes, true) &&
-                     rp_trial_transfer(channel, (void *)rest, rest_bytes, true)))
+    if (head[1] && !(rp_channel_transfer(channel, head, sizeof head, true) &&
+                     rp_channel_transfer(channel, (void *)first, first_bytes, true) &&
+                     rp_channel_transfer(channel, (void *)rest, rest_bytes, true)))
         _exit(RP_EXIT_BAD_INPUT);
 }
 
@@ -282,12 +283,12 @@ static bool receive_request(child *self, rp_trial_request *request) {
     int channel = self->trials->channel;
     rp_buffer *steps = &self->plan.steps;
     steps->size = 0;
-    if (!rp_trial_transfer(channel, request, sizeof *request, false) ||
+    if (!rp_channel_transfer(channel, request, sizeof *request, false) ||
         !rp_buffer_reserve(&c_library, steps, (size_t)request->size_bytes))
         return false;
     self->plan.ticks = request->ticks;
     steps->size = (size_t)request->size_bytes;
-    return rp_trial_transfer(channel, steps->bytes, steps->size, false);
+    return rp_channel_transfer(channel, steps->bytes, steps->size, false);
 }
 
 _Noreturn void rp_trial_serve(rp_trials *trials) {

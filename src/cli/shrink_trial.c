@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE // For anonymous shared memory.
 #include "cli/shrink_trial.h"
 
+#include "cli/channel.h"
 #include "cli/commands.h"
 #include "cli/outcome.h"
 #include "project/process.h"
@@ -18,20 +19,6 @@
 #include <unistd.h>
 
 enum { POLL_MILLISECONDS = 5, LEAST_PATIENCE_NANOSECONDS = 25000000, PATIENCE_FACTOR = 20 };
-
-bool rp_trial_transfer(int channel, void *bytes, size_t size_bytes, bool sending) {
-    for (char *at = bytes; size_bytes;) {
-        ssize_t done = sending ? send(channel, at, size_bytes, MSG_NOSIGNAL)
-                               : recv(channel, at, size_bytes, 0);
-        if (done < 0 && errno == EINTR)
-            continue;
-        if (done <= 0)
-            return false;
-        at += done;
-        size_bytes -= (size_t)done;
-    }
-    return true;
-}
 
 static const rp_allocator *memory_of(const rp_trials *trials) {
     return &trials->session->loaded.game->allocator;
@@ -106,11 +93,11 @@ static bool keep_text(rp_trials *trials, rp_buffer *message) {
 // Takes one message. Returns false once the trial is over.
 static bool receive(rp_trials *trials, rp_trial_verdict *verdict) {
     uint64_t head[2];
-    bool alive = rp_trial_transfer(trials->channel, head, sizeof head, false) &&
+    bool alive = rp_channel_transfer(trials->channel, head, sizeof head, false) &&
                  head[0] < RP_TRIAL_MESSAGE_COUNT;
     rp_buffer *buffer = &trials->received[alive ? head[0] : 0];
     char *room = alive ? rp_buffer_push(memory_of(trials), buffer, (size_t)head[1]) : NULL;
-    if (!alive || (room && !rp_trial_transfer(trials->channel, room, (size_t)head[1], false))) {
+    if (!alive || (room && !rp_channel_transfer(trials->channel, room, (size_t)head[1], false))) {
         buffer->size -= room ? (size_t)head[1] : 0;
         int status = end_child(trials);
         if (WIFSIGNALED(status))
@@ -185,8 +172,8 @@ void rp_trial_run(rp_trials *trials, rp_trial_kind kind, const rp_shrink_plan *p
     }
     rp_trial_request request = {kind, plan ? plan->ticks : 0, plan ? plan->steps.size : 0};
     // A child that has gone shows when its answer is due.
-    if (rp_trial_transfer(trials->channel, &request, sizeof request, true) && plan)
-        rp_trial_transfer(trials->channel, plan->steps.bytes, plan->steps.size, true);
+    if (rp_channel_transfer(trials->channel, &request, sizeof request, true) && plan)
+        rp_channel_transfer(trials->channel, plan->steps.bytes, plan->steps.size, true);
     await_verdict(trials, kind, verdict);
     if (kind != RP_TRIAL_PLAN || verdict->status || verdict->phase == RP_TRIAL_IN_START)
         end_child(trials);

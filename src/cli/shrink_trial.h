@@ -76,6 +76,5 @@ typedef struct rp_trial_request {
 } rp_trial_request;
 
 _Noreturn void rp_trial_serve(rp_trials *trials);
-bool rp_trial_transfer(int channel, void *bytes, size_t size_bytes, bool sending);
 
 #endif
