@@ -2,9 +2,9 @@
 // crowd them out, and each is shown under the first effect that chose it.
 #include <reprise/chronicle.h>
 
+#include "base/printer.h"
+
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { DEFAULT_EVENTS = 40, MAX_EVENTS = 1024 };
@@ -13,18 +13,8 @@ typedef struct story {
     const rp_event *events[MAX_EVENTS];
     uint16_t effects[MAX_EVENTS];
     size_t count;
-    char *text;
-    size_t capacity, length;
+    rp_printer out;
 } story;
-
-RP_PRINTF(2) static void print(story *self, const char *format, ...) {
-    size_t room = self->length < self->capacity ? self->capacity - self->length : 0;
-    va_list arguments;
-    va_start(arguments, format);
-    self->length +=
-        (size_t)vsnprintf(room ? self->text + self->length : NULL, room, format, arguments);
-    va_end(arguments);
-}
 
 static size_t place_of(const story *self, const rp_event *event) {
     size_t place = 0;
@@ -36,9 +26,9 @@ static size_t place_of(const story *self, const rp_event *event) {
 static void tell(story *self, size_t place, int depth) {
     const rp_event *event = self->events[place];
     bool named = *event->subject_id, valued = strcmp(event->value, "{}") != 0;
-    print(self, "%*stick %" PRIu64 ": %s%s%s%s%s%s, by %s\n", 2 * depth, "", event->tick,
-          event->name, named ? " \"" : "", event->subject_id, named ? "\"" : "", valued ? " " : "",
-          valued ? event->value : "", event->source);
+    rp_print(&self->out, "%*stick %" PRIu64 ": %s%s%s%s%s%s, by %s\n", 2 * depth, "", event->tick,
+             event->name, named ? " \"" : "", event->subject_id, named ? "\"" : "",
+             valued ? " " : "", valued ? event->value : "", event->source);
     size_t untold = 0;
     for (size_t i = event->cause_count; i--;) {
         size_t cause = place_of(self, event->causes[i]);
@@ -47,14 +37,15 @@ static void tell(story *self, size_t place, int depth) {
             tell(self, cause, depth + 1);
     }
     if (untold)
-        print(self, "%*s(%zu more cause%s)\n", 2 * depth + 2, "", untold, untold == 1 ? "" : "s");
+        rp_print(&self->out, "%*s(%zu more cause%s)\n", 2 * depth + 2, "", untold,
+                 untold == 1 ? "" : "s");
 }
 
 size_t rp_event_explain(const rp_event *event, size_t max_events, char *text, size_t capacity) {
-    story self = {.events = {event}, .count = 1, .capacity = capacity};
-    self.text = text;
+    story self = {.events = {event}, .count = 1, .out.capacity = capacity};
+    self.out.text = text;
     size_t most = !max_events ? DEFAULT_EVENTS : max_events < MAX_EVENTS ? max_events : MAX_EVENTS;
-    print(&self, "%s", "");
+    rp_print(&self.out, "%s", "");
     for (size_t next = 0; event && next < self.count; next++) {
         for (size_t i = self.events[next]->cause_count; i-- && self.count < most;) {
             const rp_event *cause = self.events[next]->causes[i];
@@ -66,5 +57,5 @@ size_t rp_event_explain(const rp_event *event, size_t max_events, char *text, si
     }
     if (event)
         tell(&self, 0, 0);
-    return self.length;
+    return self.out.length;
 }

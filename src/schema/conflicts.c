@@ -3,7 +3,7 @@
 // the game, so that a fault ends the same work at every thread count.
 #include "schema/builder.h"
 
-#include <stdio.h>
+#include "base/printer.h"
 
 static bool changes(uint32_t access) {
     return rp_access_writes(access) || access == RP_ACCESS_WRITE_SWARM;
@@ -58,54 +58,40 @@ rp_status rp_builder_find_stages(rp_builder *builder, rp_phase phase) {
     return RP_OK;
 }
 
-typedef struct printer {
-    char *text;
-    size_t capacity, length;
-} printer;
-
-RP_PRINTF(2) static void print(printer *out, const char *format, ...) {
-    size_t room = out->length < out->capacity ? out->capacity - out->length : 0;
-    va_list arguments;
-    va_start(arguments, format);
-    out->length +=
-        (size_t)vsnprintf(room ? out->text + out->length : NULL, room, format, arguments);
-    va_end(arguments);
-}
-
-static void print_system(printer *out, const rp_game *game, const uint16_t *ids,
+static void print_system(rp_printer *out, const rp_game *game, const uint16_t *ids,
                          uint32_t position) {
     const rp_system_info *system = &game->systems[ids[position]];
     const char *lead = "; after ";
-    print(out, "    %s: %s", system->descriptor->name,
-          system->divisible               ? "split over threads"
-          : system->descriptor->exclusive ? "alone"
-                                          : "on one thread");
+    rp_print(out, "    %s: %s", system->descriptor->name,
+             system->divisible               ? "split over threads"
+             : system->descriptor->exclusive ? "alone"
+                                             : "on one thread");
     for (uint32_t i = position; i-- > 0 && ids[i] != RP_NO_ID;) {
         uint32_t id = contested(game, ids[i], ids[position]);
         if (id == RP_NO_ID)
             continue;
-        print(out, "%s%s (%s)", lead, game->systems[ids[i]].descriptor->name,
-              game->components[id].descriptor->name);
+        rp_print(out, "%s%s (%s)", lead, game->systems[ids[i]].descriptor->name,
+                 game->components[id].descriptor->name);
         lead = ", ";
     }
-    print(out, "\n");
+    rp_print(out, "\n");
 }
 
 size_t rp_game_print_schedule(const rp_game *game, char *text, size_t capacity) {
     static const char *const names[] = {"fixed_update", "update", "late_update"};
-    printer out = {text, capacity, 0};
-    print(&out, "%s", game->system_count ? "" : "The game has no systems.\n");
+    rp_printer out = {text, capacity, 0};
+    rp_print(&out, "%s", game->system_count ? "" : "The game has no systems.\n");
     for (rp_phase phase = 0; phase < RP_PHASE_COUNT; phase++) {
         const rp_id_list *order = &game->schedule[phase];
         if (order->count)
-            print(&out, "%s\n", names[phase]);
+            rp_print(&out, "%s\n", names[phase]);
         for (uint32_t i = 0, stages = 0; i < order->count; i++) {
             if (order->ids[i] == RP_NO_ID) {
-                print(&out, "  sync point\n");
+                rp_print(&out, "  sync point\n");
                 continue;
             }
             if (game->stage_sizes[phase][i])
-                print(&out, "  stage %u\n", (unsigned)++stages);
+                rp_print(&out, "  stage %u\n", (unsigned)++stages);
             print_system(&out, game, order->ids, i);
         }
     }
