@@ -21,7 +21,7 @@ find_package(Threads REQUIRED)
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" REPRISE_X86_64)
 
-reprise_add_library(core base math schema store world archive)
+reprise_add_library(core base math schema store world archive view)
 target_include_directories(reprise_core
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -9,9 +9,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_needs=("gcc:${CC:-cc}" libc6-dev:stdio.h cmake:cmake ninja-build:ninja
     libxxhash-dev:xxhash.h libjansson-dev:jansson.h libzstd-dev:zstd.h libzip-dev:zip.h
     liblua5.4-dev:lua5.4/lua.h binutils:objcopy libassimp-dev:assimp/cimport.h
-    libode-dev:ode/ode.h)
+    libode-dev:ode/ode.h pkg-config:pkg-config libsdl2-dev:SDL2/SDL_version.h
+    libepoxy-dev:epoxy/gl.h libopenal-dev:AL/al.h libstb-dev:stb/stb_image.h libegl1 libgl1
+    libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 # shellcheck disable=SC2034
-test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang pkg-config:pkg-config
+test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang xvfb:Xvfb xdotool:xdotool
     libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema
     mpich:mpirun.mpich libmpich-dev)
 

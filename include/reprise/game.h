@@ -12,6 +12,7 @@ RP_BEGIN_DECLARATIONS
 typedef struct rp_game rp_game;
 typedef struct rp_world rp_world;
 typedef struct rp_job rp_job;
+typedef struct rp_frame rp_frame;
 typedef struct rp_message rp_message;
 typedef struct rp_collision rp_collision;
 typedef struct rp_animation_event rp_animation_event;
@@ -200,6 +201,8 @@ typedef struct rp_rules {
     const char *file;
     /// Loads the game's data assets, and may run many times. See rp_data_refresh.
     rp_status (*load_data)(rp_world *world);
+    /// Runs once for each picture that a player sees, and can only read the world. See frame.h.
+    void (*frame)(rp_frame *frame, rp_world *world);
 } rp_rules;
 
 /// The declarations that were linked into one program or shared library.

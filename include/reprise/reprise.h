@@ -20,12 +20,14 @@
 #include <reprise/event.h>
 #include <reprise/field.h>
 #include <reprise/fixed.h>
+#include <reprise/frame.h>
 #include <reprise/game.h>
 #include <reprise/hooks.h>
 #include <reprise/job.h>
 #include <reprise/math.h>
 #include <reprise/mesh.h>
 #include <reprise/message.h>
+#include <reprise/pacer.h>
 #include <reprise/prefab.h>
 #include <reprise/profile.h>
 #include <reprise/query.h>

@@ -1,0 +1,86 @@
+// The `frame` callback of a game's rules: its HUD and its menus. It runs once for each picture, on
+// one machine, and can only read the world. It acts on the game through input and commands.
+// The screen is 720 units high whatever the window's size, with (0, 0) at its top left.
+#ifndef REPRISE_FRAME_H
+#define REPRISE_FRAME_H
+
+#include <reprise/math.h>
+#include <reprise/world.h>
+
+RP_BEGIN_DECLARATIONS
+
+#define RP_SCREEN_HEIGHT 720
+
+typedef struct rp_frame_info {
+    uint32_t player;                   ///< The first player at this machine,
+    uint32_t players;                  ///< and how many sit at it. A spectator's has none.
+    float dt;                          ///< Real seconds since the last frame.
+    double time;                       ///< Real seconds since the first.
+    rp_vec2 size;                      ///< Of the screen.
+    rp_vec2 pointer;                   ///< Where the mouse is on the screen,
+    rp_vec3 ray_origin, ray_direction; ///< and the ray under it in the world.
+    /// How the latest save or load went, and its message if it failed. Never null.
+    rp_status status;
+    const char *error;
+} rp_frame_info;
+
+/// It lasts until the callback returns.
+RP_API const rp_frame_info *rp_frame_get_info(const rp_frame *frame);
+
+/// The callback's own memory, which starts as zero and is in no save or hash. It is kept across
+/// frames, loads and reloads for as long as its size stays the same. Null if memory runs out.
+#define rp_frame_state(frame, T) ((T *)rp_frame_memory(frame, sizeof(T)))
+RP_API void *rp_frame_memory(rp_frame *frame, size_t size_bytes);
+
+/// Whether a control is down, and whether it went down since the last frame. Names are those of
+/// the project's input map, such as "escape", "mouse.left" or "pad.start", which is any pad's.
+RP_API bool rp_frame_held(rp_frame *frame, const char *control);
+RP_API bool rp_frame_pressed(rp_frame *frame, const char *control);
+
+/// The input that `player` is about to give, as the input map has filled it, to change at will.
+/// Null unless that player is at this machine.
+#define rp_frame_input(frame, player, T)                                                           \
+    (RP__ASSERT_KIND(T, INPUT, "input"), (T *)rp_frame_input_get(frame, player, RP_COMPONENT_OF(T)))
+RP_API void *rp_frame_input_get(rp_frame *frame, uint32_t player, const rp_component *input);
+
+/// Issues a game command for the next tick, in the name of the first player at this machine.
+#define rp_frame_issue(frame, T, ...)                                                              \
+    (RP__ASSERT_KIND(T, COMMAND, "a command"),                                                     \
+     rp_frame_command_issue(frame, RP_COMPONENT_OF(T), RP__VALUE(T, __VA_ARGS__)))
+RP_API rp_status rp_frame_command_issue(rp_frame *frame, const rp_component *command,
+                                        const void *arguments, size_t size_bytes);
+
+/// Draws this frame through that actor's camera, whatever its priority.
+RP_API void rp_frame_set_camera(rp_frame *frame, rp_actor camera);
+
+typedef struct rp_screen_text {
+    rp_vec2 position;
+    rp_vec2 anchor;   ///< The point of the text that is at `position`: {0.5, 0.5} is its middle.
+    float height;     ///< Of a line. Zero means 24.
+    rp_color color;   ///< All zero means white.
+    const char *font; ///< Null means the built-in one.
+} rp_screen_text;
+
+typedef struct rp_screen_sprite {
+    rp_vec2 position;
+    rp_vec2 anchor;
+    rp_vec2 size;
+    rp_color color;      ///< All zero means white.
+    const char *texture; ///< Null draws a plain rectangle.
+    uint32_t atlas_columns, atlas_rows, frame;
+} rp_screen_sprite;
+
+/// These draw on the screen, each over what came before. Texts and paths are copied.
+RP_API void rp_frame_text(rp_frame *frame, const rp_screen_text *style, const char *format, ...)
+    RP_PRINTF(3);
+RP_API void rp_frame_sprite(rp_frame *frame, const rp_screen_sprite *sprite);
+
+/// These are carried out after the callback returns, in order. `name` is a save's, of letters,
+/// digits, `-` and `_`. The next frame's `status` tells how it went.
+RP_API void rp_frame_save(rp_frame *frame, const char *name);
+RP_API void rp_frame_load(rp_frame *frame, const char *name);
+RP_API void rp_frame_quit(rp_frame *frame);
+
+RP_END_DECLARATIONS
+
+#endif
