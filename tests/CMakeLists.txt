@@ -24,12 +24,18 @@ target_link_libraries(reprise_testing
 set(threaded_names "^test_(threads|prefabs|schedule|parallel|trespass|profile|references|simulator|swarm|spatial|physics_rollback)")
 add_custom_target(threaded_tests)
 
+# Only these need the loops that a game gets, and the others compile twice as fast without them.
+set(optimised_names "^test_(simulator|swarm|systems|queries|joined|threads|pinned|float|geometry|roguelike)")
+
 # reprise_add_c_test(test_name sources...)
 function(reprise_add_c_test name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE reprise_testing)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    if(NOT name MATCHES "${optimised_names}")
+        target_compile_options(${name} PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
+    endif()
     if(name MATCHES "${threaded_names}")
         set_tests_properties(${name} PROPERTIES LABELS threads)
         add_dependencies(threaded_tests ${name})

@@ -9,7 +9,6 @@ source "$REPRISE_SOURCE_DIR/tests/compile/compilers.sh"
 # a compiler quotes would show names which have nothing to do with the error.
 write_source() {
     local code=${2//; /;$'\n'}
-    echo '#include "prelude.h"'
     case $1 in
     file*) echo "$code" ;;
     hook*) printf 'void act(rp_world *world, rp_actor actor) {\n%s\n}\n' "$code" ;;
@@ -24,7 +23,9 @@ first_error() {
 
 check_mistakes() {
     local compiler=$1 line=0 cases=0 place name code twins=()
-    local compile=("$compiler" -std=c11 -fsyntax-only "${include[@]}" -I "$here/samples")
+    local compile=("$compiler" -std=c11 -fsyntax-only "${include[@]}" -include "$compiler-prelude.h")
+    cp "$here/samples/prelude.h" "$compiler-prelude.h"
+    "$compiler" -std=c11 -Werror "${include[@]}" "$compiler-prelude.h" -o "$compiler-prelude.h.gch"
     local game_flags=(-Werror=implicit-function-declaration -Werror=incompatible-pointer-types
         -Werror=int-conversion)
     # Clang counts a discarded qualifier as an incompatible pointer.

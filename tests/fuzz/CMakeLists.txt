@@ -1,5 +1,5 @@
-# Every build compiles the targets, which holds them to the warnings and linters. Only the one that
-# tests/fuzz/run configures links them.
+# Every build compiles the targets, which holds them to the warnings and linters. Only one that
+# counts coverage links them.
 
 add_library(fuzz_shared OBJECT meddler.c trial.c ../saves/game.c)
 target_link_libraries(fuzz_shared PUBLIC reprise_testing)
@@ -10,7 +10,7 @@ add_custom_target(fuzzers DEPENDS fuzz_seeds)
 file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source IN LISTS targets)
     cmake_path(GET source STEM name)
-    if(CMAKE_C_FLAGS MATCHES fuzzer-no-link)
+    if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link|sanitize-coverage")
         add_executable(${name} ${source})
         target_link_options(${name} PRIVATE -fsanitize=fuzzer)
         add_dependencies(fuzzers ${name})

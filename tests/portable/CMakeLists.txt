@@ -26,7 +26,8 @@ add_part(portable_run run.c)
 add_part(portable_stage stage.c)
 
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/src)
-list(FILTER examples EXCLUDE REGEX "/crates/src$") # Physics differs between platforms.
+# Physics differs between platforms, and the arena needs more than the core.
+list(FILTER examples EXCLUDE REGEX "/(crates|arena)/src$")
 foreach(folder IN LISTS examples ITEMS ${CMAKE_CURRENT_SOURCE_DIR}/oddments/src)
     cmake_path(GET folder PARENT_PATH project)
     cmake_path(GET project FILENAME game)
