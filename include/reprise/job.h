@@ -102,6 +102,9 @@ RP_API void rp_queue_component_set_enabled(rp_job *job, rp_actor actor,
 RP_API void rp_queue_accessor_set(rp_job *job, rp_actor actor, const rp_accessor *accessor,
                                   const rp_type *type, const void *value, size_t size_bytes);
 
+/// Queues a set of the position, as a teleport. See rp_teleport.
+RP_API void rp_queue_teleport(rp_job *job, rp_actor actor, rp_vec3 position);
+
 RP_END_DECLARATIONS
 
 #endif

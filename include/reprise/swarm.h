@@ -59,6 +59,10 @@ typedef struct rp_swarm_rules {
 #define rp_set_row(world, T, index, ...)                                                           \
     rp_swarm_set(world, RP__SWARM_OF(T), index, RP__VALUE(T, __VA_ARGS__))
 
+/// Tells a pacer to draw the row where this step leaves it, and not on its way there. It moves
+/// nothing, and the simulation cannot tell. Returns RP_NOT_PRESENT if no row has that index.
+#define rp_teleport_row(world, T, index) rp_swarm_teleport(world, RP__SWARM_OF(T), index)
+
 /// The arrays of all fields, as a `T_const_columns` or a `T_columns`. Each has rp_row_extent
 /// elements, in which dead rows are zero; what is written to those is discarded. They are good
 /// until the callback returns, or the host next spawns, steps, hashes, snapshots or restores.
@@ -75,6 +79,7 @@ RP_API rp_status rp_swarm_spawn(rp_world *world, const rp_component *swarm, cons
                                 size_t size_bytes, uint32_t count, uint32_t *indices);
 RP_API rp_status rp_swarm_retire(rp_world *world, const rp_component *swarm, uint32_t index);
 RP_API rp_status rp_swarm_clear(rp_world *world, const rp_component *swarm);
+RP_API rp_status rp_swarm_teleport(rp_world *world, const rp_component *swarm, uint32_t index);
 RP_API rp_status rp_swarm_get(rp_world *world, const rp_component *swarm, uint32_t index, void *row,
                               size_t size_bytes);
 RP_API rp_status rp_swarm_set(rp_world *world, const rp_component *swarm, uint32_t index,
@@ -124,6 +129,9 @@ RP_API uint32_t rp_swarm_next(const rp_world *world, const rp_component *swarm, 
 #define rp_job_row_alive(job, T, index) rp_job_swarm_alive(job, RP__SWARM_OF(T), index)
 #define rp_job_next_row(job, T, from) rp_job_swarm_next(job, RP__SWARM_OF(T), from)
 
+/// See rp_teleport_row. It needs no declaration, and ignores an index at which no row lives.
+#define rp_job_teleport_row(job, T, index) rp_job_swarm_teleport(job, RP__SWARM_OF(T), index)
+
 /// These go into the job's command buffer, and need no declaration either. A spawn into a swarm
 /// that is full by then fails and is logged; rows that retire at the same boundary still count.
 /// Retiring an index at which no row lives does nothing.
@@ -144,6 +152,7 @@ RP_API uint32_t rp_job_swarm_count(const rp_job *job, const rp_component *swarm)
 RP_API uint32_t rp_job_swarm_extent(const rp_job *job, const rp_component *swarm);
 RP_API bool rp_job_swarm_alive(const rp_job *job, const rp_component *swarm, uint32_t index);
 RP_API uint32_t rp_job_swarm_next(const rp_job *job, const rp_component *swarm, uint32_t from);
+RP_API void rp_job_swarm_teleport(rp_job *job, const rp_component *swarm, uint32_t index);
 RP_API void rp_queue_swarm_spawn(rp_job *job, const rp_component *swarm, const void *row,
                                  size_t size_bytes);
 RP_API void rp_queue_swarm_retire(rp_job *job, const rp_component *swarm, uint32_t index);

@@ -29,6 +29,10 @@ RP_API rp_status rp_set_position(rp_world *world, rp_actor actor, rp_vec3 positi
 RP_API rp_status rp_set_rotation(rp_world *world, rp_actor actor, rp_quat rotation);
 RP_API rp_status rp_set_scale(rp_world *world, rp_actor actor, rp_vec3 scale);
 
+/// Sets the position, and tells a pacer to draw the actor and its descendants where they are, and
+/// not on their way there. To the simulation it is rp_set_position.
+RP_API rp_status rp_teleport(rp_world *world, rp_actor actor, rp_vec3 position);
+
 /// The rotation in degrees: pitch about X, yaw about Y and roll about Z, with yaw outermost.
 RP_API rp_vec3 rp_rotation_euler(const rp_world *world, rp_actor actor);
 RP_API rp_status rp_set_rotation_euler(rp_world *world, rp_actor actor, rp_vec3 degrees);

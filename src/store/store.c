@@ -175,6 +175,7 @@ rp_page *rp_store_make_page(rp_store *store, uint32_t column, uint32_t index) {
     reach(store, described, index * 64);
     page->column = column;
     page->index = index;
+    page->position = rp_store_page_count(store);
     for (int i = 0; described->blank && i < 64; i++)
         page->open.blocks[i] = (char *)described->blank;
     rp_buffer_append(&store->allocator, &store->pages, &page, sizeof(rp_page *));

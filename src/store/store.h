@@ -17,6 +17,7 @@ typedef struct rp_page {
     rp__page open; // What inline code sees.
     uint32_t column;
     uint32_t index;
+    size_t position; // Among the store's pages, and so among those of its images.
     // These hold the tiles that were touched since the last snapshot, since the last hash, since
     // the spatial index last looked, and since a chronicle did.
     uint64_t unsaved;

@@ -30,7 +30,7 @@ int rp_control_find(const char *name);
 // Null if no control has that number, which is below RP_CONTROL_COUNT.
 const char *rp_control_name(int control);
 
-// `pad` matters only for a pad's controls.
+// `pad` matters only for a pad's controls. RP_ANY_PAD gives the value that is furthest from zero.
 rp_control_state rp_control_read(const rp_controls *controls, int control, int pad);
 
 #endif

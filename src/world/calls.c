@@ -91,6 +91,13 @@ void rp_raise(rp_world *world, rp_actor actor, const char *reason) {
         world->faulted = true;
         return;
     }
+    // Nor is a frame.
+    if (world->framing) {
+        if (!world->frame_failed)
+            rp_world_log(world, RP_LOG_ERROR, "the frame callback%s", reason);
+        world->frame_failed = true;
+        return;
+    }
     if (world->guarded) {
         char what[400];
         snprintf(what, sizeof what, "raise a fault (the host%.320s)", reason);
@@ -277,10 +284,11 @@ rp_status rp_check_changeable(rp_world *world, const char *what) {
     if (rp_is_barred(world, what))
         return RP_NOT_ALLOWED;
     return rp_world_fail(world, RP_NOT_ALLOWED, "cannot %s from inside %s", what,
-                         world->origin   ? rp_describe_origin(world, world->origin).text
-                         : world->asked  ? "a spec"
-                         : world->sealed ? "a listener"
-                                         : "a batch");
+                         world->origin    ? rp_describe_origin(world, world->origin).text
+                         : world->asked   ? "a spec"
+                         : world->framing ? "the frame callback"
+                         : world->sealed  ? "a listener"
+                                          : "a batch");
 }
 
 rp_status rp_unknown_type(rp_world *world, const rp_component *type, rp_storage storage) {

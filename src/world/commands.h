@@ -40,7 +40,8 @@ typedef enum rp_operation {
     RP_CLOSE_SCENE,
     RP_SET_ID,       // value: a string.
     RP_PUT_RESOURCE, // id: the resource. actor: the first of its scene, if any. See scenes.h.
-    RP_NOTE          // It leaves a job's commands at the drain. See observer.h.
+    RP_NOTE,         // It leaves a job's commands at the drain. See observer.h.
+    RP_JUMP          // So does this. See trail.h. argument: the lane.
 } rp_operation;
 
 // The actors of one call stand or fall together. One that heads a copy of a definition leads it,

@@ -7,6 +7,7 @@
 #include "world/observer.h"
 #include "world/slots.h"
 #include "world/templates.h"
+#include "world/trail.h"
 
 typedef struct translation {
     rp_actor provisional, real;
@@ -78,6 +79,8 @@ static bool settle(rp_world *world, rp_command *command) {
         rp_keep_cue(world, command);
     else if (command->operation == RP_NOTE)
         rp_keep_note(world, command);
+    else if (command->operation == RP_JUMP)
+        rp_keep_jump(world, command);
     else
         return true;
     return false;

@@ -7,6 +7,7 @@
 #include "world/job.h"
 #include "world/load.h"
 #include "world/scenes.h"
+#include "world/trail.h"
 
 static RP__ALWAYS_INLINE bool append(const rp_job *job, rp_command command, const void *value,
                                      const char *path) {
@@ -155,6 +156,13 @@ void rp__queue_set_field(rp_job *job, rp_actor actor, const rp__place *place, co
                         .argument = (uint32_t)span.offset,
                         .value_bytes = (uint32_t)span.size},
            value ? value : &string, path);
+}
+
+void rp_queue_teleport(rp_job *job, rp_actor actor, rp_vec3 position) {
+    const rp_world *world = job->task_->world;
+    rp_queue_set_field(job, actor, rp_transform, position, position);
+    if (rp_alive(world, actor))
+        rp_queue_jump(job, world->game->transform_id, actor.index);
 }
 
 void rp_queue_accessor_set(rp_job *job, rp_actor actor, const rp_accessor *accessor,

@@ -27,6 +27,7 @@ void rp_journal_begin(rp_world *world) {
     journal->queue_bytes = world->queue.size;
     journal->cue_bytes = world->cues.size;
     journal->note_bytes = world->notes.size;
+    journal->jump_bytes = world->trail.notes.size;
     journal->tile_count = world->state.tile_count;
     journal->spawn_serial = world->state.spawn_serial;
     rp_update_open_slots(world);
@@ -138,6 +139,7 @@ void rp_journal_undo(rp_world *world) {
     for_each_entry(world, resume_natives);
     world->cues.size = journal->cue_bytes;
     world->notes.size = journal->note_bytes;
+    world->trail.notes.size = journal->jump_bytes;
     rp_unseal_world(world, seal);
     rp_journal_keep(world);
 }

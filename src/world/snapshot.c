@@ -11,6 +11,7 @@
 #include "world/subsystems.h"
 #include "world/swarms.h"
 #include "world/text.h"
+#include "world/trail.h"
 
 struct rp_snapshot {
     rp_image *image;
@@ -202,6 +203,7 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
         call_native_hooks(world, RP_CALL_DEINIT);
     rp_store_restore(&world->store, snapshot->image);
     restore_state(world, snapshot);
+    rp_trail_forget(world);
     if (world->game->subsystems.count && !world->inert)
         status = rp_reconcile_subsystems(world);
     if (hooked)

@@ -2,6 +2,7 @@
 #include "base/message.h"
 #include "world/calls.h"
 #include "world/swarm_rows.h"
+#include "world/trail.h"
 
 // Null, with `status` and the world's error set, if the call is refused.
 static const rp_component_info *open_swarm(rp_world *world, const rp_component *swarm,
@@ -65,6 +66,19 @@ rp_status rp_swarm_retire(rp_world *world, const rp_component *swarm, uint32_t i
     if (!rp_row_lives(world, info->id, index))
         return refuse_index(world, info, "retire", index);
     return rp_row_retire(world, info->id, index) ? RP_OK : rp_out_of_memory(world);
+}
+
+rp_status rp_swarm_teleport(rp_world *world, const rp_component *swarm, uint32_t index) {
+    rp_status status;
+    const rp_component_info *info = open_swarm(world, swarm, "teleport a row", &status);
+    if (!info)
+        return status;
+    if (rp_is_write_barred(world, "teleport a row"))
+        return RP_NOT_ALLOWED;
+    if (!rp_row_lives(world, info->id, index))
+        return refuse_index(world, info, "teleport", index);
+    rp_note_jump(world, info->id, index >> 6, rp_bit(index));
+    return RP_OK;
 }
 
 rp_status rp_swarm_clear(rp_world *world, const rp_component *swarm) {

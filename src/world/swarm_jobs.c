@@ -1,6 +1,7 @@
 // A job's calls on swarms. It changes which rows live only through its command buffer.
 #include "world/job.h"
 #include "world/swarm_rows.h"
+#include "world/trail.h"
 
 // Null, after a fault, unless the job declared that use of a swarm.
 static const rp_component_info *permit(rp_job *job, const rp_component *swarm, bool writes) {
@@ -97,6 +98,12 @@ void rp_queue_swarm_spawn(rp_job *job, const rp_component *swarm, const void *ro
 static const rp_component_info *known(rp_job *job, const rp_component *swarm) {
     const rp_component_info *info = rp_swarm_info_of(job->task_->world, swarm);
     return info ? info : rp_task_type(job->task_, swarm, RP_STORAGE_SWARM, NULL, 0);
+}
+
+void rp_job_swarm_teleport(rp_job *job, const rp_component *swarm, uint32_t index) {
+    const rp_component_info *info = known(job, swarm);
+    if (info && rp_row_lives(job->task_->world, info->id, index))
+        rp_queue_jump(job, info->id, index);
 }
 
 // RP_NO_INDEX stands for every row.

@@ -4,6 +4,7 @@
 #include "world/journal.h"
 #include "world/spatial.h"
 #include "world/swarm_rows.h"
+#include "world/trail.h"
 
 static uint32_t tiles_for(uint32_t row_count) {
     return (row_count + 63) / 64;
@@ -127,6 +128,7 @@ rp_status rp_rows_spawn(rp_world *world, const rp_component_info *info, const ch
             continue;
         uint32_t taken = rp_bit_count(lanes);
         fill_tile(world, info, tile, lanes, rows, stride);
+        rp_note_jump(world, info->id, tile, lanes);
         RP_EACH_BIT (lane, indices ? lanes : 0)
             *indices++ = tile * 64 + lane;
         rows += taken * stride;

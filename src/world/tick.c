@@ -12,6 +12,7 @@
 #include "world/subsystems.h"
 #include "world/swarms.h"
 #include "world/text.h"
+#include "world/trail.h"
 
 static void run_block(rp_world *world, rp_phase phase, uint32_t id, uint32_t tile, uint64_t lanes) {
     const rp_component_info *info = &world->game->components[id];
@@ -169,6 +170,8 @@ rp_status rp_world_step_by(rp_world *world, int64_t duration) {
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "a tick cannot last less than no time");
     if (duration > INT64_MAX - state->tick.time || state->tick.number == RP_MAX_TICK)
         return rp_world_fail(world, RP_OVER_LIMIT, "the world's clock has run out");
+    if (RP__UNLIKELY(world->trail.pacers))
+        rp_trail_begin_tick(world);
     if (RP__UNLIKELY(world->recorder))
         run_recorded_tick(world, duration);
     else

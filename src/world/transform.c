@@ -5,6 +5,7 @@
 #include "world/hierarchy.h"
 #include "world/journal.h"
 #include "world/spatial_index.h"
+#include "world/trail.h"
 
 #define IDENTITY                                                                                   \
     {                                                                                              \
@@ -68,6 +69,13 @@ static inline rp_status set_part(rp_world *world, rp_actor actor, size_t offset,
 
 rp_status rp_set_position(rp_world *world, rp_actor actor, rp_vec3 position) {
     return set_part(world, actor, offsetof(rp_transform, position), &position, sizeof position);
+}
+
+rp_status rp_teleport(rp_world *world, rp_actor actor, rp_vec3 position) {
+    rp_status status = rp_set_position(world, actor, position);
+    if (!status)
+        rp_note_jump(world, world->game->transform_id, actor.index >> 6, rp_bit(actor.index));
+    return status;
 }
 
 static rp_status refuse_rotation(rp_world *world, rp_actor actor) {

@@ -14,6 +14,7 @@
 #include "world/swarms.h"
 #include "world/templates.h"
 #include "world/text.h"
+#include "world/trail.h"
 
 enum { DEFAULT_TICK_RATE = 60, DEFAULT_MAX_FIXED_STEPS = 8 };
 
@@ -310,6 +311,7 @@ void rp_world_destroy(rp_world *world) {
     rp_spatial_destroy(world);
     rp_swarms_destroy(world);
     rp_templates_destroy(world);
+    rp_trail_release(world);
     rp_allocator memory = world->options.allocator;
     rp_buffer *buffers[] = {&world->queue,
                             &world->committing,

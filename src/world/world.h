@@ -138,7 +138,7 @@ typedef struct rp_journal {
     bool failed; // Memory ran out, and a write was refused for that.
     rp_map seen;
     rp_buffer entries;
-    size_t queue_bytes, cue_bytes, note_bytes;
+    size_t queue_bytes, cue_bytes, note_bytes, jump_bytes;
     uint32_t tile_count, spawn_serial;
 } rp_journal;
 
@@ -194,6 +194,16 @@ typedef struct rp_observer {
     void (*end)(rp_world *world); // Calls rp_set_observer with null.
     bool incomplete;              // Memory ran out.
 } rp_observer;
+
+// See trail.h.
+typedef struct rp_trail {
+    struct rp_image *before; // Null while no previous step is known.
+    rp_buffer notes;
+    rp_map jumps;
+    uint32_t pacers;
+    bool hurried;    // Another step follows this one before anything is drawn.
+    bool incomplete; // Memory ran out.
+} rp_trail;
 
 // Room for a fault's reason, which may have a script's traceback, and for its whole report.
 enum { RP_REASON_BYTES = 1024, RP_FAULT_BYTES = RP_REASON_BYTES + 384 };
@@ -287,6 +297,10 @@ struct rp_world {
     rp_buffer notes;
     const rp_spec *asked; // The spec that is running, or null.
     uint64_t step_count;  // Of this world itself, so a restore keeps it.
+
+    rp_trail trail;
+    bool framing;      // The `frame` callback is running,
+    bool frame_failed; // and has raised a fault.
 
     rp_state before_load;
     rp_buffer claims; // The tiles that the running load has taken, with their former owners.
