@@ -20,3 +20,22 @@ target_include_directories(reprise_player_parts
 target_include_directories(reprise_player_parts SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
 target_compile_options(reprise_player_parts PRIVATE ${REPRISE_DETERMINISM_FLAGS})
 target_link_libraries(reprise_player_parts PUBLIC PkgConfig::PLAYER m)
+
+# The tool hides what is not API, so the plugin has its own copy of the little that it needs of that.
+reprise_glob_layers(plugin_sources player)
+add_library(reprise_player MODULE ${plugin_sources}
+    src/base/map.c src/base/memory.c src/base/message.c src/view/controls.c)
+set_target_properties(reprise_player PROPERTIES
+    PREFIX ""
+    OUTPUT_NAME player
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/reprise
+    LINK_DEPENDS ${PROJECT_SOURCE_DIR}/src/player/exports.map)
+reprise_product_options(reprise_player)
+target_include_directories(reprise_player SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(reprise_player PRIVATE reprise_player_parts)
+target_link_options(reprise_player PRIVATE
+    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/player/exports.map")
+add_dependencies(reprise reprise_player)
+if(REPRISE_INSTALL)
+    install(TARGETS reprise_player DESTINATION ${CMAKE_INSTALL_LIBDIR}/reprise)
+endif()

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "world/commands.h"
 
 #include <reprise/bot.h>
 #include <reprise/command.h>
@@ -51,4 +52,24 @@ rp_status rp_bot_run(rp_world *world, rp_bot bot) {
     return bot == RP_BOT_GAME     ? rp_world_run_bots(world)
            : bot == RP_BOT_RANDOM ? rp_world_run_random_bots(world)
                                   : RP_OK;
+}
+
+// Bots only add to the intake, so what they have added for a person can be taken out again.
+rp_status rp_bot_run_beside(rp_world *world, rp_bot bot, uint32_t people) {
+    uint32_t players = rp_game_rules(world->game)->players;
+    if (people >= (players ? players : 1))
+        return RP_OK;
+    rp_buffer *intake = &world->intake;
+    size_t kept = intake->size;
+    rp_status status = rp_bot_run(world, bot);
+    for (size_t at = kept, size_bytes; at < intake->size; at += size_bytes) {
+        const rp_command *command = rp_command_at(intake, at);
+        size_bytes = rp_command_bytes(command);
+        if (command->argument < people)
+            continue;
+        memmove(intake->bytes + kept, command, size_bytes);
+        kept += size_bytes;
+    }
+    intake->size = kept;
+    return status;
 }

@@ -21,4 +21,7 @@ int rp_bot_choose(const rp_game *game, const char *text, rp_bot usual, rp_bot *b
 // Plays the next tick for every player.
 rp_status rp_bot_run(rp_world *world, rp_bot bot);
 
+// The same for all but the first `people`.
+rp_status rp_bot_run_beside(rp_world *world, rp_bot bot, uint32_t people);
+
 #endif

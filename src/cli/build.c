@@ -1,5 +1,6 @@
 // reprise build: brings a project's module up to date, and checks that it and the scripts load.
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/session.h"
 
@@ -45,10 +46,7 @@ static int build(const void *parsed) {
 }
 
 static const rp_option options[] = {
-    {.name = "PROJECT",
-     .kind = RP_OPTION_TEXT,
-     .offset = offsetof(build_arguments, project),
-     .help = "The project's folder"},
+    RP_PROJECT_OPTION(offsetof(build_arguments, project)),
     {.name = "--schedule",
      .kind = RP_OPTION_FLAG,
      .offset = offsetof(build_arguments, schedule),

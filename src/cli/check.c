@@ -1,6 +1,7 @@
 // reprise check: runs a game as `reprise run` would, under a checker.
 #include "cli/check_fresh.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/crash.h"
 #include "cli/diff_json.h"
@@ -14,8 +15,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-
-enum { DEFAULT_TICKS = 600 };
 
 typedef struct check_arguments {
     const char *project;
@@ -105,8 +104,7 @@ static rp_status check_tick(checkup *check, rp_checker *checker) {
 static rp_status step(checkup *check, rp_checker *checker, rp_number ticks) {
     rp_world *world = check->session.world;
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
-    if (!ticks.given && !finished)
-        ticks = (rp_number){true, DEFAULT_TICKS};
+    ticks = rp_tick_limit(rp_world_game(world), ticks);
     rp_progress progress = rp_progress_begin(ticks.value);
     rp_status status = RP_OK;
     for (uint64_t done = 0; !status && (!ticks.given || done < ticks.value);) {
@@ -191,10 +189,8 @@ static int run(const void *parsed) {
 
 #define AT(member) offsetof(check_arguments, member)
 static const rp_option options[] = {
-    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
-    {"--scene", "FILE", RP_OPTION_TEXT, AT(scene),
-     .help =
-         "The scene, relative to the project (default: its\nmain_scene, or " RP_DEFAULT_SCENE ")"},
+    RP_PROJECT_OPTION(AT(project)),
+    RP_SCENE_OPTION(AT(scene)),
     {"--seed", "N", RP_OPTION_NUMBER, AT(seed),
      .help = "The seed of the world and of the checks (default: 0)"},
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),

@@ -1,6 +1,7 @@
 // reprise diff: names what differs between two saves, two replays, or one of each.
 // A replay's state counts only if it has the recorded hash, which today's game may not reproduce.
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/crash.h"
 #include "cli/diff_json.h"
@@ -305,7 +306,7 @@ static int run(const void *parsed) {
 
 #define AT(member) offsetof(diff_arguments, member)
 static const rp_option options[] = {
-    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
+    RP_PROJECT_OPTION(AT(project)),
     {"A", NULL, RP_OPTION_TEXT, AT(paths[0]), .help = "A save or a replay"},
     {"B", NULL, RP_OPTION_TEXT, AT(paths[1]), .help = "Another save or replay"},
     {"--unhashed", NULL, RP_OPTION_FLAG, AT(unhashed), .help = "Compare unhashed fields too"},

@@ -2,6 +2,7 @@
 // The protocol has the two streams to itself: to the game, standard input is empty and standard
 // output is standard error.
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/session.h"
 
@@ -93,12 +94,8 @@ static int open_and_serve(const drive_arguments *arguments, FILE *requests, FILE
 
 static int run(const void *parsed) {
     const drive_arguments *arguments = parsed;
-    if (arguments->load && (arguments->scene || arguments->seed.given)) {
-        rp_console_say("reprise drive: %s cannot go with --load, since a save has its own %s",
-                       arguments->scene ? "--scene" : "--seed",
-                       arguments->scene ? "actors" : "seed");
+    if (rp_check_start("drive", arguments->load, arguments->scene, arguments->seed))
         return RP_EXIT_BAD_INPUT;
-    }
     // This stays open, since it may have taken the place of a standard stream that was closed.
     int nothing = open("/dev/null", O_RDWR);
     FILE *requests = take_over(STDIN_FILENO, nothing, "r");
@@ -115,17 +112,8 @@ static int run(const void *parsed) {
 
 #define AT(member) offsetof(drive_arguments, member)
 static const rp_option options[] = {
-    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
-    {"--scene", "FILE", RP_OPTION_TEXT, AT(scene),
-     .help =
-         "The scene, relative to the project (default: its\nmain_scene, or " RP_DEFAULT_SCENE ")"},
-    {"--seed", "N", RP_OPTION_NUMBER, AT(seed),
-     .help = "The world's seed, of up to 64 bits (default: 0)"},
-    {"--load", "SAVE", RP_OPTION_TEXT, AT(load),
-     .help = "Go on from a save, in place of the scene and setup"},
-    {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
-     .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
-    {0},
+    RP_PROJECT_OPTION(AT(project)), RP_SCENE_OPTION(AT(scene)),     RP_SEED_OPTION(AT(seed)),
+    RP_LOAD_OPTION(AT(load)),       RP_THREADS_OPTION(AT(threads)), {0},
 };
 
 const rp_subcommand rp_drive_command = {

@@ -56,6 +56,24 @@ int rp_check_apart(rp_named_path output, rp_named_path other) {
     return RP_EXIT_BAD_INPUT;
 }
 
+int rp_check_all_apart(const rp_named_path *outputs, size_t count, rp_named_path other) {
+    for (size_t i = 0; i < count; i++)
+        if (rp_check_apart(outputs[i], other))
+            return RP_EXIT_BAD_INPUT;
+    return RP_EXIT_SUCCESS;
+}
+
+int rp_check_outputs(const rp_named_path *outputs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (rp_check_output(outputs[i]))
+            return RP_EXIT_BAD_INPUT;
+        for (size_t j = 0; j < i; j++)
+            if (rp_check_apart(outputs[i], outputs[j]))
+                return RP_EXIT_BAD_INPUT;
+    }
+    return RP_EXIT_SUCCESS;
+}
+
 rp_outcome rp_outcome_begin(void) {
     return (rp_outcome){.more = rp_line_begin()};
 }
@@ -154,6 +172,13 @@ void rp_outcome_note_fault(rp_outcome *outcome, const rp_session *session) {
     if (!outcome->failure.kind && session->faults)
         rp_why_take_fault(&outcome->failure, session->world->state.tick.number,
                           session->last_fault);
+}
+
+void rp_outcome_note_difference(rp_outcome *outcome, rp_number first_tick) {
+    char tick[24] = "null";
+    if (first_tick.given)
+        snprintf(tick, sizeof tick, "%" PRIu64, first_tick.value);
+    rp_line_put_literal(&outcome->more, "first_difference", tick);
 }
 
 static int explain_output(rp_session *session, rp_status status) {

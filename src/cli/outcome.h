@@ -38,6 +38,9 @@ void rp_outcome_tell_causes(rp_outcome *outcome, rp_world *world);
 // Makes the session's latest fault the failure, unless there is one already.
 void rp_outcome_note_fault(rp_outcome *outcome, const rp_session *session);
 
+// Adds to the JSON where a replay first differed, if it did.
+void rp_outcome_note_difference(rp_outcome *outcome, rp_number first_tick);
+
 // A file of the command line. `path` may be null.
 typedef struct rp_named_path {
     const char *noun; // Such as "dump".
@@ -52,6 +55,10 @@ int rp_check_output(rp_named_path output);
 
 // Refuses an output that would overwrite the other file.
 int rp_check_apart(rp_named_path output, rp_named_path other);
+int rp_check_all_apart(const rp_named_path *outputs, size_t count, rp_named_path other);
+
+// Refuses outputs that cannot be written, or that would overwrite each other.
+int rp_check_outputs(const rp_named_path *outputs, size_t count);
 
 // Writes the save, runs the game's `report` unless `failed`, writes the dump, and takes the result.
 // Either path may be null.

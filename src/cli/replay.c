@@ -1,5 +1,6 @@
 // reprise replay: plays a recording with today's game, and says where the two part.
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/crash.h"
 #include "cli/diff_json.h"
@@ -58,16 +59,10 @@ static int choose_ticks(playback *play, const replay_arguments *arguments) {
 
 static int open_replay(playback *play, const replay_arguments *arguments) {
     rp_replay_options options = {.load = {.report = say_loss, .context = play}};
-    rp_error error;
-    play->replay = rp_replay_open(play->session.loaded.game, arguments->replay, &options, &error);
-    if (!play->replay) {
-        rp_console_say("%s", error.message);
+    play->replay = rp_session_open_replay(&play->session, arguments->replay, &options);
+    if (!play->replay)
         return RP_EXIT_BAD_INPUT;
-    }
     play->info = *rp_replay_get_info(play->replay);
-    if (play->info.cut_short)
-        rp_console_say("%s: the recording was cut short; its last complete tick is %" PRIu64,
-                       arguments->replay, play->info.last_tick);
     return choose_ticks(play, arguments);
 }
 
@@ -260,10 +255,7 @@ static int play_through(playback *play, const replay_arguments *arguments,
 }
 
 static void print_outcome(playback *play, bool json) {
-    char tick[24] = "null";
-    if (play->first_difference.given)
-        snprintf(tick, sizeof tick, "%" PRIu64, play->first_difference.value);
-    rp_line_put_literal(&play->outcome.more, "first_difference", tick);
+    rp_outcome_note_difference(&play->outcome, play->first_difference);
     rp_line_put_literal(&play->outcome.more, "cut_short", play->info.cut_short ? "true" : "false");
     rp_outcome_print(&play->outcome, json);
 }
@@ -296,9 +288,8 @@ static int run(const void *parsed) {
 
 #define AT(member) offsetof(replay_arguments, member)
 static const rp_option options[] = {
-    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
-    {"REPLAY", NULL, RP_OPTION_TEXT, AT(replay),
-     .help = "A file from reprise run --record, or from shrinking"},
+    RP_PROJECT_OPTION(AT(project)),
+    {"REPLAY", NULL, RP_OPTION_TEXT, AT(replay), .help = "A file from --record, or from shrinking"},
     {"--from", "TICK", RP_OPTION_NUMBER, AT(from),
      .help = "Begin at the last keyframe at or before this tick\n(default: the start)"},
     {"--to", "TICK", RP_OPTION_NUMBER, AT(to),
@@ -307,8 +298,7 @@ static const rp_option options[] = {
     {"--why", "ID[.FIELD]", RP_OPTION_TEXT, AT(why),
      .help = "In the end, show the events behind the latest about an\nactor, or which code last "
              "changed ID.component.path or\nresource.path"},
-    {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
-     .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
+    RP_THREADS_OPTION(AT(threads)),
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
      .help = "Share even the smallest work among the threads, to\ntest a game"},
     {"--save", "SAVE", RP_OPTION_TEXT, AT(save), .help = "Save the final world"},

@@ -1,6 +1,7 @@
 // reprise run: steps one world as fast as it goes or in real time, and says how it ended.
 #include "cli/bots.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/outcome.h"
 #include "cli/trace.h"
@@ -9,8 +10,6 @@
 
 #include <reprise/chronicle.h>
 #include <reprise/replay.h>
-
-enum { DEFAULT_TICKS = 600 };
 
 typedef struct run_arguments {
     const char *project;
@@ -34,12 +33,8 @@ typedef struct run_arguments {
 } run_arguments;
 
 static int check_arguments(const run_arguments *arguments) {
-    if (arguments->load && (arguments->scene || arguments->seed.given)) {
-        rp_console_say("reprise run: %s cannot go with --load, since a save has its own %s",
-                       arguments->scene ? "--scene" : "--seed",
-                       arguments->scene ? "actors" : "seed");
+    if (rp_check_start("run", arguments->load, arguments->scene, arguments->seed))
         return RP_EXIT_BAD_INPUT;
-    }
     if (arguments->clear_faults && !arguments->load) {
         rp_console_say("reprise run: --clear-faults goes only with --load");
         return RP_EXIT_BAD_INPUT;
@@ -55,21 +50,16 @@ static int check_paths(rp_session *session, const run_arguments *arguments) {
                                {"replay", arguments->record},
                                {"dump", arguments->dump},
                                {"profile", arguments->profile}};
-    bool wrong = false;
-    for (size_t i = 0; i < sizeof outputs / sizeof *outputs && !wrong; i++) {
-        wrong = rp_check_output(outputs[i]) || rp_check_apart(outputs[i], scene) ||
-                (i && rp_check_apart(outputs[i], load));
-        for (size_t j = 0; j < i && !wrong; j++)
-            wrong = rp_check_apart(outputs[i], outputs[j]);
-    }
+    size_t count = sizeof outputs / sizeof *outputs;
+    bool wrong = rp_check_outputs(outputs, count) || rp_check_all_apart(outputs, count, scene) ||
+                 rp_check_all_apart(outputs + 1, count - 1, load);
     return wrong ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
 }
 
 static rp_status step(rp_world *world, rp_number ticks, rp_bot bot, rp_trace *trace,
                       rp_outcome *outcome) {
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
-    if (!ticks.given && !finished)
-        ticks = (rp_number){true, DEFAULT_TICKS};
+    ticks = rp_tick_limit(rp_world_game(world), ticks);
     rp_progress progress = rp_progress_begin(ticks.value);
     rp_status status = RP_OK;
     while (status == RP_OK && (!ticks.given || outcome->ticks_run < ticks.value)) {
@@ -180,12 +170,9 @@ static const char *const policies[] = {
 
 #define AT(member) offsetof(run_arguments, member)
 static const rp_option options[] = {
-    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
-    {"--scene", "FILE", RP_OPTION_TEXT, AT(scene),
-     .help =
-         "The scene, relative to the project (default: its\nmain_scene, or " RP_DEFAULT_SCENE ")"},
-    {"--seed", "N", RP_OPTION_NUMBER, AT(seed),
-     .help = "The world's seed, of up to 64 bits (default: 0)"},
+    RP_PROJECT_OPTION(AT(project)),
+    RP_SCENE_OPTION(AT(scene)),
+    RP_SEED_OPTION(AT(seed)),
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
      .help = "Run at most N more ticks (default: until the game has\nfinished, or 600 if it has no "
              "such rule)"},
@@ -197,19 +184,16 @@ static const rp_option options[] = {
     {"--watch", NULL, RP_OPTION_FLAG, AT(watch),
      .help = "Run in real time until interrupted, and reload code,\nscenes, prefabs and assets as "
              "they are saved"},
-    {"--threads", "N", RP_OPTION_NUMBER, AT(threads), .least = 1, .most = RP_MAX_THREADS,
-     .help = "Use at most N threads, which changes no result\n(default: one for each processor)"},
+    RP_THREADS_OPTION(AT(threads)),
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
      .help = "Share even the smallest work among the threads, to\ntest a game"},
     {"--profile", "FILE", RP_OPTION_TEXT, AT(profile),
      .help = "Write the time of each system and hook as a Chrome\ntrace, which Perfetto opens"},
-    {"--load", "SAVE", RP_OPTION_TEXT, AT(load),
-     .help = "Go on from a save, in place of the scene and setup"},
+    RP_LOAD_OPTION(AT(load)),
     {"--clear-faults", NULL, RP_OPTION_FLAG, AT(clear_faults),
      .help = "With --load, let what faults had disabled run again"},
     {"--save", "SAVE", RP_OPTION_TEXT, AT(save), .help = "Save the final world"},
-    {"--record", "REPLAY", RP_OPTION_TEXT, AT(record),
-     .help = "Record the run, for reprise replay"},
+    RP_RECORD_OPTION(AT(record)),
     {"--dump", "FILE", RP_OPTION_TEXT, AT(dump),
      .help = "Write the final world as JSON, with every field"},
     {"--json", NULL, RP_OPTION_FLAG, AT(json),

@@ -1,6 +1,7 @@
 // reprise schema: writes a JSON Schema for a game's scenes and prefabs, and annotations for its
 // Lua.
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/schema_files.h"
 #include "cli/session.h"
@@ -41,10 +42,7 @@ static int schema(const void *parsed) {
 }
 
 static const rp_option options[] = {
-    {.name = "PROJECT",
-     .kind = RP_OPTION_TEXT,
-     .offset = offsetof(schema_arguments, project),
-     .help = "The project's folder"},
+    RP_PROJECT_OPTION(offsetof(schema_arguments, project)),
     {.name = "--output",
      .value_name = "FILE",
      .kind = RP_OPTION_TEXT,

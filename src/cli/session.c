@@ -12,6 +12,7 @@
 #include <reprise/save.h>
 #include <reprise/scene.h>
 
+#include <inttypes.h>
 #include <string.h>
 
 // With an arena of its own, since a run that is watched comes here at every reload.
@@ -237,6 +238,18 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
     }
     rp_crash_guard_note(NULL, rp_world_tick(session->world));
     return rp_session_load_referenced(session, false);
+}
+
+rp_replay *rp_session_open_replay(rp_session *session, const char *path,
+                                  const rp_replay_options *options) {
+    rp_error error;
+    rp_replay *replay = rp_replay_open(session->loaded.game, path, options, &error);
+    if (!replay)
+        rp_console_say("%s", error.message);
+    else if (rp_replay_get_info(replay)->cut_short)
+        rp_console_say("%s: the recording was cut short; its last complete tick is %" PRIu64, path,
+                       rp_replay_get_info(replay)->last_tick);
+    return replay;
 }
 
 int rp_session_end_recording(rp_session *session) {

@@ -8,6 +8,7 @@
 
 #include <reprise/asset.h>
 #include <reprise/reload.h>
+#include <reprise/replay.h>
 #include <reprise/save.h>
 #include <reprise/world.h>
 
@@ -68,6 +69,10 @@ int rp_session_start(rp_session *session, const char *scene, rp_world_options op
 
 // Says why the latest call on the world failed, unless that is a fault, which the log has shown.
 void rp_session_explain(rp_session *session);
+
+// Null on failure. It warns of one that was cut short.
+rp_replay *rp_session_open_replay(rp_session *session, const char *path,
+                                  const rp_replay_options *options);
 
 int rp_session_end_recording(rp_session *session);
 

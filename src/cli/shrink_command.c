@@ -1,5 +1,6 @@
 // reprise shrink: turns one failing seed into the least replay that shows its failure.
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/outcome.h"
 #include "cli/shrink.h"
@@ -70,11 +71,9 @@ static int run(const void *parsed) {
 
 #define AT(member) offsetof(shrink_arguments, member)
 static const rp_option options[] = {
-    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
+    RP_PROJECT_OPTION(AT(project)),
     {"--seed", "N", RP_OPTION_NUMBER, AT(seed), .help = "The seed that fails (default: 0)"},
-    {"--scene", "FILE", RP_OPTION_TEXT, AT(scene),
-     .help =
-         "The scene, relative to the project (default: its\nmain_scene, or " RP_DEFAULT_SCENE ")"},
+    RP_SCENE_OPTION(AT(scene)),
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),
      .help = "Run at most N ticks (default: until the game has\nfinished, or 600 if it has no such "
              "rule)"},

@@ -1,6 +1,7 @@
 // reprise sweep: runs a range of seeds, and reports their failures and their metrics.
 #include "base/os.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/outcome.h"
 #include "cli/sweep_checkpoint.h"
@@ -147,12 +148,10 @@ static int run(const void *parsed) {
 
 #define AT(member) offsetof(sweep_arguments, member)
 static const rp_option options[] = {
-    {"PROJECT", NULL, RP_OPTION_TEXT, AT(project), .help = "The project's folder"},
+    RP_PROJECT_OPTION(AT(project)),
     {"--seeds", "FIRST..LAST", RP_OPTION_TEXT, AT(plan.seeds),
      .help = "The seeds to run, both ends included (required)"},
-    {"--scene", "FILE", RP_OPTION_TEXT, AT(plan.scene),
-     .help =
-         "The scene, relative to the project (default: its\nmain_scene, or " RP_DEFAULT_SCENE ")"},
+    RP_SCENE_OPTION(AT(plan.scene)),
     {"--ticks", "N", RP_OPTION_NUMBER, AT(plan.ticks),
      .help = "Run each seed for at most N ticks (default: until the\ngame has finished, or 600 if "
              "it has no such rule)"},

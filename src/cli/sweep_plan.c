@@ -2,6 +2,7 @@
 #include "cli/sweep_plan.h"
 
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/console.h"
 
 #include <ctype.h>
@@ -14,7 +15,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { DEFAULT_TICKS = 600, DEFAULT_TIMEOUT_SECONDS = 10 };
+enum { DEFAULT_TIMEOUT_SECONDS = 10 };
 
 // Returns the rest of the text, or null.
 static const char *read_seed(const char *text, uint64_t *seed) {
@@ -143,8 +144,7 @@ int rp_sweep_plan_finish(rp_sweep_plan *plan, const rp_sweep_options *options,
     if (rp_session_find_scene(session, plan->scene, &plan->scene_path) ||
         rp_bot_choose(game, options->bot, rp_bot_for_sweep(game), &plan->bot) || count_runs(plan))
         return RP_EXIT_BAD_INPUT;
-    if (!plan->ticks.given && !rp_game_rules(game)->finished)
-        plan->ticks = (rp_number){true, DEFAULT_TICKS};
+    plan->ticks = rp_tick_limit(game, plan->ticks);
     find_metrics(plan, arena, game);
     rp_statics_note(&plan->statics, arena, session->loaded.library);
     plan->statics.unknowable |= options->isolate;

@@ -3,6 +3,7 @@
 #define REPRISE_PROJECT_PROJECT_H
 
 #include "project/files.h"
+#include "project/input_map.h"
 
 #define RP_DEFAULT_SCENE "scenes/main.json"
 
@@ -15,6 +16,7 @@ typedef struct rp_project {
     const char *headers;    // Null until they are fixed for all later builds.
     const char *main_scene; // From the root, or null if the project names none.
     uint32_t tick_rate;     // Zero means the game's.
+    rp_input_map input;
 } rp_project;
 
 // Call rp_project_close whether or not this succeeds.

@@ -78,14 +78,22 @@ static void read_main_scene(rp_project *project, rp_json_document *document, con
         project->main_scene = rp_format(&project->arena, "%s", path.name);
 }
 
+static void read_input(rp_project *project, rp_json_document *document, const rp_json *value) {
+    rp_input_map_read(&project->input, &project->arena, document, value);
+}
+
+// It is for text editors.
+static void read_schema(rp_project *project, rp_json_document *document, const rp_json *value) {
+    read_text(project, document, value);
+}
+
 static const struct {
     const char *key;
     setting_reader *read;
-} settings[] = {{"version", read_version},
-                {"name", read_name},
-                {"tick_rate", read_tick_rate},
-                {"sdk", read_sdk},
-                {"main_scene", read_main_scene}};
+} settings[] = {{"version", read_version},       {"name", read_name},
+                {"tick_rate", read_tick_rate},   {"sdk", read_sdk},
+                {"main_scene", read_main_scene}, {"input", read_input},
+                {"$schema", read_schema}};
 
 static void read_member(rp_project *project, rp_json_document *document, const rp_json *member) {
     rp_nearest nearest = {.wanted = member->key};

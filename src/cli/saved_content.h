@@ -1,7 +1,7 @@
 // Brings saved scenes and prefabs into a running world. What fails is said on standard error, and
 // leaves the world with the version that it had.
-#ifndef REPRISE_CLI_WATCH_CONTENT_H
-#define REPRISE_CLI_WATCH_CONTENT_H
+#ifndef REPRISE_CLI_SAVED_CONTENT_H
+#define REPRISE_CLI_SAVED_CONTENT_H
 
 #include "cli/session.h"
 

@@ -1,6 +1,6 @@
 // Any file may be a part of any other, so a save reads them all again. Only differences reach the
 // world, which makes that harmless.
-#include "cli/watch_content.h"
+#include "cli/saved_content.h"
 
 #include "archive/sections.h"
 #include "cli/commands.h"

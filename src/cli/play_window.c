@@ -1,0 +1,167 @@
+// The loop of a window. A frame takes what was saved, hears the person, lets the ticks that are due
+// run, and draws. Input is taken before the ticks, so that it shows in the same picture.
+#include "cli/play_loops.h"
+
+#include "base/os.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/play_saves.h"
+#include "cli/saved.h"
+#include "world/world.h"
+
+#include <math.h>
+
+// A longer wait between two frames, as under a debugger, is time that the game loses.
+#define LONGEST_FRAME_SECONDS 0.25
+
+typedef struct loop {
+    rp_play *play;
+    rp_saved saved;
+    rp_project settings; // reprise.json as it was last saved, if it has been.
+    bool quitting;
+    int status;
+} loop;
+
+static void leave_world(void *context) {
+    rp_subject *subject = &((loop *)context)->play->view.subject;
+    rp_pacer_destroy(subject->pacer);
+    subject->pacer = NULL;
+}
+
+static void start_pacer(loop *self) {
+    rp_play *play = self->play;
+    rp_world *world = play->session.world;
+    double step_seconds = (double)world->state.fixed_duration / RP_TIME_PER_SECOND;
+    rp_pacer_options options = {.step = rp_play_source_step,
+                                .context = &play->source,
+                                .max_steps = (uint32_t)ceil(LONGEST_FRAME_SECONDS / step_seconds)};
+    play->view.subject.pacer = rp_pacer_create(world, &options);
+    if (play->view.subject.pacer)
+        return;
+    rp_session_explain(&play->session);
+    self->status = RP_EXIT_BAD_INPUT;
+}
+
+static void bind_input(loop *self) {
+    rp_play *play = self->play;
+    rp_project *project = self->settings.root ? &self->settings : &play->session.project;
+    rp_input_feed_close(&play->source.feed);
+    rp_input_feed_open(&play->source.feed, &project->input, play->session.loaded.game,
+                       play->view.info.players, rp_console_logger);
+}
+
+static void enter_world(void *context, bool replaced) {
+    loop *self = context;
+    if (replaced) {
+        rp_play_view_attach(&self->play->view);
+        bind_input(self);
+    }
+    start_pacer(self);
+}
+
+static void take_settings(loop *self) {
+    rp_project fresh;
+    rp_error error;
+    if (rp_project_open(&fresh, self->play->session.project.path, &error) != RP_OK) {
+        rp_console_say("%s\nthe input map stays as it was", error.message);
+        rp_project_close(&fresh);
+        return;
+    }
+    rp_project_close(&self->settings);
+    self->settings = fresh;
+    bind_input(self);
+    rp_console_say("reloaded the input map; the rest of reprise.json waits for the next start");
+}
+
+static void take_saved(loop *self) {
+    rp_taken taken = rp_saved_take(&self->saved);
+    rp_ticker_mend(&self->play->source.ticker, taken.world, taken.code);
+    if (taken.settings)
+        take_settings(self);
+}
+
+static void load(loop *self, const char *name) {
+    rp_play *play = self->play;
+    rp_saves_load(&play->recordings, play->saves, name, &play->view.request);
+    if (play->view.request.status)
+        return;
+    rp_ticker_mend(&play->source.ticker, true, true);
+    rp_play_view_attach(&play->view);
+    leave_world(self); // The save may have another tick rate.
+    start_pacer(self);
+}
+
+// A replay can only be left.
+static void carry_out(loop *self, const rp_request *request) {
+    rp_play *play = self->play;
+    if (request->kind == RP_REQUEST_QUIT)
+        self->quitting = true;
+    else if (play->source.replay)
+        return;
+    else if (request->kind == RP_REQUEST_COMMAND)
+        rp_play_source_issue(&play->source, request->command, request->arguments);
+    else if (request->kind == RP_REQUEST_SAVE)
+        rp_saves_write(&play->session, play->saves, request->text, &play->view.request);
+    else if (request->kind == RP_REQUEST_LOAD)
+        load(self, request->text);
+}
+
+static rp_window_state hear(loop *self, double seconds) {
+    rp_play_view *view = &self->play->view;
+    rp_input_feed *feed = &self->play->source.feed;
+    rp_window_state window;
+    const rp_controls *controls = view->functions->poll(view->player, &window);
+    view->subject.width = window.width;
+    view->subject.height = window.height;
+    self->quitting |= window.closed;
+    rp_input_feed_fill(feed, controls);
+    rp_frame_result result = rp_play_view_run_frame(view, controls, feed->values, seconds);
+    for (size_t i = 0; i < result.request_count; i++)
+        carry_out(self, &result.requests[i]);
+    fflush(stdout);
+    return window;
+}
+
+static int present(rp_play_view *view, rp_window_state window, double seconds) {
+    view->functions->advance(view->player, &view->subject, (float)seconds);
+    if (window.hidden) {
+        view->functions->show(view->player);
+        return RP_EXIT_SUCCESS;
+    }
+    return rp_play_view_compose(view) ? RP_EXIT_BAD_INPUT : rp_play_view_show(view);
+}
+
+static void run_frame(loop *self, double seconds) {
+    rp_play *play = self->play;
+    if (play->session.reloader)
+        take_saved(self);
+    rp_window_state window = hear(self, seconds);
+    if (self->status || self->quitting)
+        return;
+    if (rp_pacer_advance(play->view.subject.pacer, seconds, NULL) != RP_OK)
+        rp_session_explain(&play->session);
+    self->status = present(&play->view, window, seconds);
+}
+
+int rp_play_in_window(rp_play *play) {
+    loop self = {.play = play};
+    if (play->session.reloader)
+        self.saved = rp_saved_open(&play->session, play->scene, &play->recordings,
+                                   (rp_saved_host){leave_world, enter_world, &self});
+    rp_play_view_attach(&play->view);
+    start_pacer(&self);
+    rp_console_say("playing %s", play->session.project.name);
+    uint64_t began = rp_os_clock_nanoseconds(), last = began;
+    while (!self.status && !self.quitting && !play->source.over && !rp_interrupted()) {
+        uint64_t now = rp_os_clock_nanoseconds();
+        run_frame(&self, fmin((double)(now - last) / 1e9, LONGEST_FRAME_SECONDS));
+        last = now;
+    }
+    rp_play_source_settle(&play->source);
+    play->outcome.seconds = (double)(rp_os_clock_nanoseconds() - began) / 1e9;
+    leave_world(&self);
+    rp_saved_close(&self.saved);
+    rp_input_feed_close(&play->source.feed); // It may point into the settings.
+    rp_project_close(&self.settings);
+    return self.status;
+}

@@ -1,0 +1,45 @@
+// The player is sought only relative to the tool, so a moved prefix uses its own. It is never
+// unloaded, since graphics drivers leave threads and exit handlers behind.
+#include "cli/plugin.h"
+
+#include "cli/console.h"
+#include "project/files.h"
+
+#include <dlfcn.h>
+
+// Where it is installed, or else where a build leaves it.
+static const char *find(rp_arena *arena) {
+    const char *tool = rp_path_resolve(arena, "/proc/self/exe");
+    const char *folder = tool ? rp_path_folder(arena, tool) : ".";
+    const char *installed =
+        rp_path_under(arena, folder, RP_INSTALLED_LIBRARIES "/reprise/player.so");
+    const char *built = rp_path_under(arena, folder, "../lib/reprise/player.so");
+    return !rp_path_exists(installed) && rp_path_exists(built) ? built : installed;
+}
+
+static const rp_player_table *load(const char *path) {
+    if (!rp_path_exists(path)) {
+        rp_console_say("this copy of Reprise has no player: %s is missing; build it with "
+                       "-DREPRISE_PLAYER=ON, which needs SDL2, libepoxy, OpenAL and stb",
+                       path);
+        return NULL;
+    }
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        rp_console_say("cannot load the player, which needs SDL2, libepoxy, OpenAL and stb: %s",
+                       dlerror());
+        return NULL;
+    }
+    const rp_player_table *table = dlsym(library, RP_PLAYER_SYMBOL);
+    if (table && table->version == RP_PLAYER_VERSION && table->abi_version == RP_ABI_VERSION)
+        return table;
+    rp_console_say("%s is not the player of this version of Reprise; install Reprise again", path);
+    return NULL;
+}
+
+const rp_player_table *rp_plugin_open(void) {
+    rp_arena arena = {0};
+    const rp_player_table *table = load(find(&arena));
+    rp_give_back(&arena);
+    return table;
+}

@@ -1,0 +1,32 @@
+// A recording that fails is said at once and remembered, and the run goes on.
+#include "cli/recordings.h"
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/outcome.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void rp_recordings_end(rp_recordings *self) {
+    if (rp_is_recording(self->session->world))
+        self->status = rp_first_failure(self->status, rp_session_end_recording(self->session));
+}
+
+void rp_recordings_resume(rp_recordings *self) {
+    const char *first = self->first;
+    if (!first || rp_is_recording(self->session->world))
+        return;
+    rp_arena arena = {0};
+    const char *name = rp_path_name(first), *suffix = strrchr(name, '.');
+    suffix = suffix && suffix != name ? suffix : name + strlen(name);
+    const char *path = rp_format(&arena, "%.*s.%" PRIu32 "%s", (int)(suffix - first), first,
+                                 ++self->later + 1, suffix);
+    if (rp_record_begin(self->session->world, path, NULL) == RP_OK) {
+        rp_console_say("recording to %s", path);
+    } else {
+        rp_session_explain(self->session);
+        self->status = RP_EXIT_BAD_INPUT;
+    }
+    rp_give_back(&arena);
+}

@@ -1,0 +1,165 @@
+// Takes saved files into a running world. Whatever fails leaves the world with what it had, and a
+// recording ends before anything that a replay could not hold.
+#include "cli/saved.h"
+
+#include "base/os.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/crash.h"
+#include "project/reloader.h"
+
+#include <reprise/prefab.h>
+#include <reprise/snapshot.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SECOND = 1000000000 };
+
+static void say_and_log(void *context, const char *line) {
+    rp_session *session = context;
+    rp_reloader_note(session->reloader, line);
+    rp_console_say("%s", line);
+}
+
+static void say_failure(const rp_saved *self, const char *reason) {
+    rp_console_say("%s\ngeneration %" PRIu32 " goes on; the log is in " RP_RELOAD_LOG, reason,
+                   self->generation);
+}
+
+static bool move_world(rp_session *session) {
+    static rp_tick tick; // The crash guard's, while the world's own is being freed.
+    tick = *rp_world_tick(session->world);
+    rp_crash_guard_note("while it was being reloaded", &tick);
+    rp_game *game = rp_reloader_game(session->reloader);
+    bool moved =
+        rp_world_reload(&session->world, game,
+                        &(rp_load_options){.report = say_and_log, .context = session}) == RP_OK;
+    rp_crash_guard_note(NULL, rp_world_tick(session->world));
+    if (moved) {
+        session->loaded.game = game;
+        session->earlier_faults = session->faults;
+    }
+    return moved;
+}
+
+static void take_code(rp_saved *self, const rp_reload_event *event) {
+    rp_session *session = self->session;
+    uint64_t began = rp_os_clock_nanoseconds();
+    rp_recordings_end(self->recordings);
+    if (self->host.leave)
+        self->host.leave(self->host.context);
+    bool moved = move_world(session);
+    if (self->host.enter)
+        self->host.enter(self->host.context, moved);
+    if (!moved) {
+        rp_reloader_note(session->reloader, rp_world_error(session->world));
+        say_failure(self, rp_world_error(session->world));
+        return;
+    }
+    self->generation = rp_reloader_generation(session->reloader);
+    self->taken.code = self->taken.world = true;
+    rp_session_load_data(session);
+    rp_move_content(session, &self->scene);
+    self->lacks_data = rp_session_load_referenced(session, true) != RP_EXIT_SUCCESS;
+    double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
+    char compiler[48] = "";
+    if (event->compiler_seconds > 0)
+        snprintf(compiler, sizeof compiler, "compiler %.3f s, ", event->compiler_seconds);
+    rp_console_say("tick %" PRIu64 ": reloaded as generation %" PRIu32
+                   ", %.3f s after the save (%sswap %.3f s)",
+                   rp_world_tick(session->world)->number, self->generation,
+                   event->elapsed_seconds + swap_seconds, compiler, swap_seconds);
+    rp_session_refresh_editor_files(session);
+}
+
+static bool is_under(const char *path, const char *folder) {
+    return strncmp(path, folder, strlen(folder)) == 0;
+}
+
+static bool reload_data(rp_session *session) {
+    return rp_session_load_data(session) == RP_EXIT_SUCCESS &&
+           rp_session_load_referenced(session, true) == RP_EXIT_SUCCESS;
+}
+
+static void take_data(rp_saved *self, const char *path) {
+    rp_world *world = self->session->world;
+    uint64_t before = rp_world_hash(world);
+    rp_recordings_end(self->recordings);
+    self->lacks_data = !reload_data(self->session);
+    if (self->lacks_data)
+        return;
+    if (rp_world_hash(world) == before && !rp_game_rules(rp_world_game(world))->load_data) {
+        if (rp_data_find(world, path).bytes)
+            rp_console_say("%s has changed, but the world keeps what it loaded; load it in the "
+                           "game's load_data to have it reloaded",
+                           path);
+        return;
+    }
+    rp_console_say("tick %" PRIu64 ": reloaded the data", rp_world_tick(world)->number);
+    self->taken.world = true;
+}
+
+// A skeletal clip is kept under another path than its model's.
+static bool may_hold_data(const rp_world *world, const char *path) {
+    return rp_data_find(world, path).bytes || rp_path_has_suffix(path, ".glb") ||
+           rp_path_has_suffix(path, ".gltf");
+}
+
+static void take_file(rp_saved *self, const rp_reload_event *event) {
+    rp_world *world = self->session->world;
+    const char *path = event->text;
+    if (strcmp(path, "reprise.json") == 0) {
+        self->taken.settings = true;
+    } else if (is_under(path, "scenes/") || is_under(path, "prefabs/")) {
+        rp_recordings_end(self->recordings);
+        self->content_saved = true;
+        if (event->kind == RP_RELOAD_DELETED && is_under(path, "prefabs/") &&
+            rp_is_defined(world, path))
+            rp_define(world, path, NULL);
+    } else {
+        self->next_refresh = 0;
+        if (self->lacks_data || may_hold_data(world, path))
+            take_data(self, path);
+    }
+}
+
+rp_saved rp_saved_open(rp_session *session, const char *scene, rp_recordings *recordings,
+                       rp_saved_host host) {
+    return (rp_saved){.session = session,
+                      .recordings = recordings,
+                      .host = host,
+                      .scene = rp_watched_scene_open(session, scene),
+                      .generation = 1};
+}
+
+void rp_saved_close(rp_saved *self) {
+    rp_watched_scene_close(&self->scene);
+}
+
+rp_taken rp_saved_take(rp_saved *self) {
+    bool any = false;
+    self->taken = (rp_taken){0};
+    self->content_saved = false;
+    for (rp_reload_event event; rp_reloader_poll(self->session->reloader, &event); any = true) {
+        if (event.kind == RP_RELOAD_BUILT)
+            take_code(self, &event);
+        else if (event.kind == RP_RELOAD_FAILED)
+            say_failure(self, event.text);
+        else
+            take_file(self, &event);
+    }
+    if (self->content_saved) {
+        rp_take_saved_content(self->session, &self->scene);
+        self->lacks_data |= rp_session_load_referenced(self->session, false) != RP_EXIT_SUCCESS;
+        self->taken.world = true;
+    }
+    if (any)
+        rp_recordings_resume(self->recordings);
+    uint64_t now = rp_os_clock_nanoseconds();
+    if (now >= self->next_refresh) {
+        rp_asset_library_refresh(self->session->assets);
+        self->next_refresh = now + SECOND;
+    }
+    return self->taken;
+}

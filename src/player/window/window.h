@@ -1,0 +1,27 @@
+// A window with an OpenGL 3.3 context, and the devices whose events reach it.
+#ifndef REPRISE_PLAYER_WINDOW_H
+#define REPRISE_PLAYER_WINDOW_H
+
+#include "player/player.h"
+
+typedef struct rp_window rp_window;
+
+// Makes its context current. Null on failure, with RP_NOT_PRESENT if there is no display.
+rp_window *rp_window_open(const rp_player_options *options, rp_error *error);
+
+// Null is ignored.
+void rp_window_close(rp_window *window);
+
+// Makes its context current again.
+void rp_window_use(rp_window *window);
+
+// Takes the events that have come since the last call.
+const rp_controls *rp_window_poll(rp_window *window, rp_window_state *state);
+rp_window_state rp_window_get_state(const rp_window *window);
+
+void rp_window_swap(rp_window *window);
+
+// Sleeps out what is left of the display's period, which is nothing where the swap has waited.
+void rp_window_await_frame(rp_window *window);
+
+#endif
