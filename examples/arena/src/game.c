@@ -29,10 +29,6 @@ static void present(rp_frame *frame, rp_world *world) {
     run_menu(frame, world);
 }
 
-static bool is_over(rp_world *world) {
-    return rp_read_resource(world, Match)->outcome != UNDECIDED;
-}
-
 static void report(rp_world *world) {
     static const char *const endings[] = {
         [UNDECIDED] = "Still fighting", [WON] = "Victory", [LOST] = "Defeat"};
@@ -56,4 +52,4 @@ RP_FIRST_TICK(victory) {
 
 RP_DEFINE_GAME(.update = RP_LIST(keep_time, lay_trail, chase, keep_apart, move_bodies),
                .load_data = load_levels, .setup = begin_match, .frame = present, .bot = play_as_bot,
-               .players = PLAYERS, .finished = is_over, .report = report);
+               .players = PLAYERS, .finished = match_is_over, .report = report);

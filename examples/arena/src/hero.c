@@ -6,11 +6,10 @@
 
 #define AUTO_AIM_RANGE 11.0f
 #define DASH_SPEED 19.0f
-enum { DASH_TICKS = 10, DASH_IMMUNE_TICKS = 18, DEAD_ZONE = 24 };
+enum { DASH_TICKS = 10, DASH_IMMUNE_TICKS = 18 };
 
 static rp_vec3 direction_of(Stick stick) {
-    rp_vec3 tilt = {stick.x, 0, (float)-stick.y};
-    return rp_vec3_length(tilt) > DEAD_ZONE ? rp_vec3_normalize(tilt) : (rp_vec3){0};
+    return rp_vec3_normalize((rp_vec3){stick.x, 0, (float)-stick.y});
 }
 
 static void dash(Hero *self, rp_world *world, rp_actor actor, rp_vec3 direction) {

@@ -6,7 +6,7 @@
 
 enum { PLAYERS = 2, FULL_TILT = 127, DASH_REST_TICKS = 60 };
 
-// As on the screen: Y is up.
+// A direction, with Y up the screen. Its length does not count: keys give 1, and the mouse more.
 RP_STRUCT(Stick, RP_FIELD(int8_t, x, .range = {-FULL_TILT, FULL_TILT}),
           RP_FIELD(int8_t, y, .range = {-FULL_TILT, FULL_TILT}));
 

@@ -104,6 +104,6 @@ void draw_hud(rp_frame *frame, rp_world *world) {
         draw_player(frame, world, other, info->size.x - MARGIN - PANEL_WIDTH);
     draw_score(frame, match, info->size.x / 2);
     draw_progress(frame, world, match, info->size);
-    if (match->outcome == UNDECIDED && !rp_world_tick(world)->paused)
+    if (!rp_world_tick(world)->paused)
         draw_notices(frame, world, match);
 }

@@ -38,7 +38,13 @@ void end_match(rp_world *world, Outcome outcome) {
     if (match->outcome != UNDECIDED)
         return;
     match->outcome = outcome;
+    announce(world, outcome == WON ? "VICTORY" : "GAME OVER");
     play_sound(world, outcome == WON ? "victory" : "defeat", 0.8f);
+}
+
+bool match_is_over(rp_world *world) {
+    const Match *match = rp_read_resource(world, Match);
+    return match->outcome != UNDECIDED && match->banner_ticks == 0;
 }
 
 rp_vec3 level_start(rp_world *world) {

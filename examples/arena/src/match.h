@@ -32,6 +32,9 @@ rp_status load_levels(rp_world *world);
 rp_status begin_match(rp_world *world);
 rp_status change_level(rp_world *world, const char *scene);
 void end_match(rp_world *world, Outcome outcome);
+
+// The ending has played out. The tool then runs only the ticks that take commands.
+bool match_is_over(rp_world *world);
 rp_vec3 level_start(rp_world *world);
 
 void announce(rp_world *world, const char *text);

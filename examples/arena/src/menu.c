@@ -86,7 +86,7 @@ void run_menu(rp_frame *frame, rp_world *world) {
         return;
     if (match->outcome == UNDECIDED && pressed(frame, "escape", "pad.start"))
         rp_frame_issue(frame, Pause, (Pause){!paused});
-    bool shows = paused || match->outcome != UNDECIDED;
+    bool shows = paused || match_is_over(world);
     if (!shows || menu->page != match->outcome)
         *menu = (Menu){.page = match->outcome};
     if (!shows)

@@ -99,11 +99,12 @@ static size_t count_with(rp_world *world, const rp_component *component) {
 }
 
 static void watch(Director *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
-    if (!self->state.fighting || self->state.squads_to_come ||
+    const Match *match = rp_read_resource(world, Match);
+    if (!self->state.fighting || self->state.squads_to_come || match->outcome != UNDECIDED ||
         count_with(world, RP_COMPONENT_OF(Portal)) || count_with(world, RP_COMPONENT_OF(Enemy)))
         return;
     self->state.fighting = false;
-    bool last = rp_read_resource(world, Match)->wave == rp_read_resource(world, Level)->waves.count;
+    bool last = match->wave == rp_read_resource(world, Level)->waves.count;
     announce(world, last ? "SECTOR CLEAR" : "WAVE CLEAR");
     play_sound(world, "pickup", 0.6f);
     clear_bullets(world);
