@@ -4,6 +4,7 @@
 
 #include <reprise/component.h>
 #include <reprise/prefab.h>
+#include <reprise/transform.h>
 
 #include "script/finding.h"
 
@@ -263,6 +264,15 @@ static int possess(lua_State *lua) {
     return rp_vm_answer(lua, vm->call->job ? RP_OK : rp_possess(vm->world, controller, pawn));
 }
 
+static int teleport(lua_State *lua) {
+    const rp_vm *vm = rp_vm_writer(lua);
+    rp_actor actor = rp_vm_check_actor(lua, 1);
+    rp_vec3 position = rp_vm_check_vec3(lua, 2);
+    if (vm->call->job)
+        rp_queue_teleport(vm->call->job, actor, position);
+    return rp_vm_answer(lua, vm->call->job ? RP_OK : rp_teleport(vm->world, actor, position));
+}
+
 void rp_vm_open_actors(lua_State *lua) {
     static const luaL_Reg functions[] = {{"add", add},
                                          {"add_tag", add_tag},
@@ -276,6 +286,7 @@ void rp_vm_open_actors(lua_State *lua) {
                                          {"set_enabled", set_enabled},
                                          {"set_parent", set_parent},
                                          {"spawn", spawn},
+                                         {"teleport", teleport},
                                          {0}};
     lua_createtable(lua, 0, 32);
     luaL_setfuncs(lua, functions, 0);

@@ -61,7 +61,7 @@ rp_vm *rp_vm_reader(lua_State *lua) {
 bool rp_vm_may_write(const rp_vm *vm) {
     const uint32_t readers = RP_HOOK_BIT(BOT) | RP_HOOK_BIT(FINISHED) | RP_HOOK_BIT(REPORT) |
                              RP_HOOK_BIT(SUSPEND) | RP_HOOK_BIT(DEINIT) | RP_HOOK_BIT(HOLDS) |
-                             RP_HOOK_BIT(FIRST_TICK) | RP_HOOK_BIT(MEASURE);
+                             RP_HOOK_BIT(FIRST_TICK) | RP_HOOK_BIT(MEASURE) | RP_HOOK_BIT(FRAME);
     return !(readers >> vm->call->hook & 1);
 }
 
@@ -72,7 +72,8 @@ rp_vm *rp_vm_writer(lua_State *lua) {
         rp_vm_error(lua, "`%s` can change only its own `self`", rp_hook_names[hook]);
     if (!rp_vm_may_write(vm))
         rp_vm_error(lua, "`%s` can only read the world%s", rp_hook_names[hook],
-                    hook == RP_HOOK_BOT ? ", give input and issue commands" : "");
+                    hook == RP_HOOK_BOT || hook == RP_HOOK_FRAME ? ", give input and issue commands"
+                                                                 : "");
     return vm;
 }
 

@@ -148,7 +148,7 @@ rp_status rp_vm_run(rp_world *world, rp_vm_call *call) {
         return RP_OK;
     if (!game)
         return rp_world_fail(world, RP_NOT_PRESENT, "the game has no scripts");
-    if (!*data && !(*data = rp_vm_create(game, world, NULL, &error)))
+    if (!*data && !(*data = rp_vm_create(game, world, NULL, rp_world_allocator(world), &error)))
         return fail(world, call, true, error.message);
     rp_vm *vm = *data;
     if (!lua_checkstack(vm->sandbox.lua, 4))

@@ -187,7 +187,7 @@ static bool compare(const rp_buffer *before, const rp_buffer *after, rp_differen
 bool rp_vm_find_change(void *data, rp_difference *difference) {
     rp_vm *vm = data;
     if (!vm->has_first_listing) {
-        rp_vm *fresh = rp_vm_create(vm->game, vm->world, NULL, NULL);
+        rp_vm *fresh = rp_vm_create(vm->game, vm->world, NULL, &vm->sandbox.allocator, NULL);
         vm->has_first_listing = fresh && take_listing(fresh, &vm->first_listing);
         rp_vm_destroy(fresh);
     }

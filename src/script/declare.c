@@ -38,7 +38,7 @@ static const struct kind {
      "fixed_update update late_update tick_rate integer_only players instruction_budget "
      "memory_limit_mb",
      RP_HOOK_BIT(LOAD_DATA) | RP_HOOK_BIT(SETUP) | RP_HOOK_BIT(FINISHED) | RP_HOOK_BIT(REPORT) |
-         RP_HOOK_BIT(BOT),
+         RP_HOOK_BIT(BOT) | RP_HOOK_BIT(FRAME),
      0}};
 
 static int declare(lua_State *lua) {

@@ -66,7 +66,7 @@ static rp_status declare(rp_script_game *game, rp_game *native, const rp_script_
                          rp_error *error) {
     rp_script_file *sorted;
     rp_status status = list_sources(game, files, &sorted, error);
-    rp_vm *vm = status ? NULL : rp_vm_create(game, NULL, sorted, error);
+    rp_vm *vm = status ? NULL : rp_vm_create(game, NULL, sorted, &game->allocator, error);
     if (!vm)
         return error->status;
     lua_pushcfunction(vm->sandbox.lua, read_all);

@@ -42,6 +42,7 @@ typedef enum rp_hook_name {
     RP_HOOK_HOLDS, // These three are the predicates of specs.
     RP_HOOK_FIRST_TICK,
     RP_HOOK_MEASURE,
+    RP_HOOK_FRAME,
     RP_HOOK_COUNT
 } rp_hook_name;
 

@@ -3,6 +3,8 @@
 
 #include <reprise/message.h>
 
+#include "script/frame.h"
+
 const char *const rp_hook_names[RP_HOOK_COUNT] = {"awake",
                                                   "start",
                                                   "on_enable",
@@ -29,7 +31,8 @@ const char *const rp_hook_names[RP_HOOK_COUNT] = {"awake",
                                                   "mid_update",
                                                   "holds",
                                                   "first_tick",
-                                                  "measure"};
+                                                  "measure",
+                                                  "frame"};
 
 static rp_status run_on_actor(rp_world *world, rp_hook_name hook, void *self, rp_actor actor,
                               const void *argument) {
@@ -274,10 +277,17 @@ static void bot(rp_world *world, uint32_t player) {
     run_rule(world, RP_HOOK_BOT, player);
 }
 
+static void run_frame(rp_frame *frame, rp_world *world) {
+    if (native_rules(world)->frame)
+        native_rules(world)->frame(frame, world);
+    rp_vm_run_frame(frame, world);
+}
+
 void rp_give_rules(rp_rules *rules, uint32_t hooks) {
     rules->load_data = hooks & RP_HOOK_BIT(LOAD_DATA) ? load_data : rules->load_data;
     rules->setup = hooks & RP_HOOK_BIT(SETUP) ? setup : rules->setup;
     rules->finished = hooks & RP_HOOK_BIT(FINISHED) ? finished : rules->finished;
     rules->report = hooks & RP_HOOK_BIT(REPORT) ? report : rules->report;
     rules->bot = hooks & RP_HOOK_BIT(BOT) ? bot : rules->bot;
+    rules->frame = hooks & RP_HOOK_BIT(FRAME) ? run_frame : rules->frame;
 }

@@ -7,6 +7,9 @@
 
 #include "script/values.h"
 
+// The stamp in a proxy of the input that a frame is about to give, and not of the last tick's.
+enum { RP_COMING_INPUT = 1 };
+
 typedef struct rp_proxy {
     const rp_type *type;
     const void *const *keys; // The Lua string of each field's name, to compare by address.

@@ -3,6 +3,8 @@
 
 #include <reprise/component.h>
 
+#include "script/frame.h"
+
 #include <stdio.h>
 
 static char *find_resource(lua_State *lua, rp_vm *vm, const rp_component *type, bool writes) {
@@ -21,6 +23,14 @@ static char *find_input(lua_State *lua, rp_vm *vm, const rp_component *type, uin
                                   : rp_input_read(vm->world, player, type));
 }
 
+static char *find_coming_input(lua_State *lua, rp_vm *vm, const rp_component *type,
+                               uint32_t player) {
+    char *input = rp_frame_input_get(rp_vm_frame_of(vm), player, type);
+    if (!input)
+        rp_vm_error(lua, "player %u is no longer at this machine", (unsigned)player);
+    return input;
+}
+
 static bool is_own(const rp_vm_call *call, const rp_component *type, rp_actor actor) {
     return call->type == type && rp_actor_equal(call->actor, actor);
 }
@@ -30,6 +40,8 @@ char *rp_proxy_find(lua_State *lua, const rp_component *type, rp_actor actor, bo
     const rp_vm_call *call = vm->call;
     if (is_own(call, type, actor))
         return call->self;
+    if (type->storage == RP_STORAGE_INPUT && actor.stamp == RP_COMING_INPUT)
+        return find_coming_input(lua, vm, type, actor.index);
     if (writes)
         rp_vm_writer(lua);
     if (type->storage == RP_STORAGE_RESOURCE)

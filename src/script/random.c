@@ -22,6 +22,8 @@ static uint64_t key_of(rp_vm *vm, const rp_vm_call *call) {
     for (const char *name = call->declaration ? call->declaration->name : call->type->name; *name;
          name++)
         key = (key ^ (unsigned char)*name) * UINT64_C(0x9E3779B97F4A7C15);
+    if (call->hook == RP_HOOK_FRAME)
+        return mix(key, (uint32_t)call->serial);
     uint64_t step = rp_running_step(vm->world);
     if (step && may_recur(call->hook)) {
         vm->occurrences = vm->step == step ? vm->occurrences + 1 : 1;

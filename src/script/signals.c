@@ -81,6 +81,9 @@ static int input(lua_State *lua) {
 
 static const rp_vm *check_between_ticks(lua_State *lua, const char *function) {
     const rp_vm *vm = rp_vm_reader(lua);
+    if (vm->call->hook == RP_HOOK_FRAME)
+        rp_vm_error(lua, "`frame` cannot use Players.%s; it has frame.input and frame.issue",
+                    function);
     if (vm->call->hook != RP_HOOK_BOT && vm->call->hook != RP_HOOK_SETUP)
         rp_vm_error(lua, "Players.%s stands in for a player, so it belongs in `bot` or `setup`",
                     function);
@@ -110,8 +113,9 @@ static int issue(lua_State *lua) {
 // They are not state, so the simulation must not see them.
 static int results(lua_State *lua) {
     const rp_vm *vm = rp_vm_reader(lua);
-    if (vm->call->hook != RP_HOOK_BOT && vm->call->hook != RP_HOOK_REPORT)
-        rp_vm_error(lua, "Players.results is for `bot` and `report`");
+    if (vm->call->hook != RP_HOOK_BOT && vm->call->hook != RP_HOOK_REPORT &&
+        vm->call->hook != RP_HOOK_FRAME)
+        rp_vm_error(lua, "Players.results is for `bot` and `report`, and for `frame`");
     const rp_command_result *result;
     lua_newtable(lua);
     for (size_t i = 0; (result = rp_world_result(vm->world, i)); i++) {

@@ -51,6 +51,15 @@ static int retire(lua_State *lua) {
     return rp_vm_answer(lua, vm->call->job ? RP_OK : rp_swarm_retire(vm->world, swarm, index));
 }
 
+static int teleport(lua_State *lua) {
+    const rp_vm *vm = rp_vm_writer(lua);
+    const rp_component *swarm = check_swarm(lua);
+    uint32_t index = check_index(lua);
+    if (vm->call->job)
+        rp_job_swarm_teleport(vm->call->job, swarm, index);
+    return rp_vm_answer(lua, vm->call->job ? RP_OK : rp_swarm_teleport(vm->world, swarm, index));
+}
+
 static int clear(lua_State *lua) {
     const rp_vm *vm = rp_vm_writer(lua);
     rp_sandbox_charge(lua, 1000);
@@ -126,8 +135,8 @@ static int each(lua_State *lua) {
 }
 
 void rp_vm_open_swarms(lua_State *lua) {
-    static const luaL_Reg functions[] = {
-        {"clear", clear},   {"count", count}, {"each", each},   {"get", get},
-        {"retire", retire}, {"set", set},     {"spawn", spawn}, {0}};
+    static const luaL_Reg functions[] = {{"clear", clear}, {"count", count},       {"each", each},
+                                         {"get", get},     {"retire", retire},     {"set", set},
+                                         {"spawn", spawn}, {"teleport", teleport}, {0}};
     rp_vm_define_library(lua, "Swarms", functions);
 }

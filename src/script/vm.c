@@ -113,8 +113,7 @@ static rp_sandbox_result run(rp_vm *vm, lua_CFunction function, size_t argument)
 }
 
 rp_vm *rp_vm_create(const rp_script_game *game, rp_world *world, const rp_script_file *files,
-                    rp_error *error) {
-    const rp_allocator *allocator = world ? rp_world_allocator(world) : &game->allocator;
+                    const rp_allocator *allocator, rp_error *error) {
     rp_vm *vm = rp_allocate(allocator, sizeof *vm);
     if (vm)
         *vm = (rp_vm){

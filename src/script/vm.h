@@ -86,7 +86,7 @@ static inline rp_actor rp_vm_to_actor(lua_State *lua, int index) {
 
 // A machine that has run the scripts. `files` is null once the game has them compiled.
 rp_vm *rp_vm_create(const rp_script_game *game, rp_world *world, const rp_script_file *files,
-                    rp_error *error);
+                    const rp_allocator *allocator, rp_error *error);
 void rp_vm_destroy(void *data);
 
 // changes.c

@@ -20,6 +20,8 @@ void rp_frame_destroy(rp_frame *frame) {
     if (!frame)
         return;
     rp_allocator memory = frame->allocator;
+    if (frame->release_data)
+        frame->release_data(frame->binding_data);
     rp_buffer_release(&memory, &frame->state);
     rp_buffer_release(&memory, &frame->items);
     rp_buffer_release(&memory, &frame->requests);

@@ -8,7 +8,9 @@
 struct rp_frame {
     rp_allocator allocator;
     rp_buffer state;
-    rp_map complaints; // The hashes of the warnings and errors that have been logged.
+    rp_map complaints;  // The hashes of the warnings and errors that have been logged.
+    void *binding_data; // A language's own, which ends with the frame.
+    void (*release_data)(void *data);
 
     // These are set while the callback runs.
     rp_world *world;

@@ -343,6 +343,46 @@ Field = {}
 ---@field finished? fun(): boolean?
 ---@field report? fun()
 ---@field bot? fun(player: integer)
+---@field frame? fun(frame: rp.Frame) # Runs once for each picture, and can only read the world.
+
+---The screen is 720 units high, with (0, 0) at its top left.
+---@class rp.Frame
+---@field player integer # The first player at this machine.
+---@field players integer # How many sit at it.
+---@field dt number # Real seconds since the last frame.
+---@field time number # Real seconds since the first.
+---@field size vec2 # Of the screen.
+---@field pointer vec2 # Where the mouse is on the screen.
+---@field ray_origin vec3 # Of the ray under the mouse.
+---@field ray_direction vec3
+---@field error string|false # Why the latest save or load failed.
+---@field state table # The frame's own, to write at will. It outlasts loads and reloads.
+---@field held fun(control: string): boolean
+---@field pressed fun(control: string): boolean # Whether it went down since the last frame.
+---@field input fun(player: integer): rp.Input? # What that player is about to give, to change at will.
+---@field issue fun(command: rp.CommandName, values?: table): boolean, string?
+---@field set_camera fun(camera: Actor?) # For this frame.
+---@field text fun(text: string|number, style?: rp.ScreenText)
+---@field sprite fun(sprite: rp.ScreenSprite)
+---@field save fun(name: string)
+---@field load fun(name: string)
+---@field quit fun()
+
+---@class rp.ScreenItem
+---@field position? vec2|number[]
+---@field anchor? vec2|number[] # The point of it that is at `position`: { 0.5, 0.5 } is its middle.
+---@field color? color|number[] # White if left out.
+
+---@class rp.ScreenText: rp.ScreenItem
+---@field height? number # Of a line. 24 if left out.
+---@field font? string
+
+---@class rp.ScreenSprite: rp.ScreenItem
+---@field size? vec2|number[]
+---@field texture? string # Without one it is a plain rectangle.
+---@field atlas_columns? integer
+---@field atlas_rows? integer
+---@field frame? integer
 
 ---Declares data and hooks for actors.
 ---@param declaration rp.Component
@@ -466,6 +506,13 @@ function Actors.instantiate(prefab, properties) end
 ---@return boolean accepted
 ---@return string? reason
 function Actors.despawn(actor) end
+
+---Sets the position, and has the actor drawn there at once and not on its way there.
+---@param actor Actor
+---@param position vec3|number[]
+---@return boolean accepted
+---@return string? reason
+function Actors.teleport(actor, position) end
 
 ---@param actor Actor
 ---@param name rp.ComponentName
@@ -747,7 +794,7 @@ function Players.give(player, values) end
 ---@param values? table
 function Players.issue(player, command, values) end
 
----In `bot` or `report`.
+---In `bot`, `report` or `frame`.
 ---@return rp.CommandResult[]
 function Players.results() end
 
@@ -890,6 +937,13 @@ function Swarms.spawn(name, values) end
 ---@return boolean accepted
 ---@return string? reason
 function Swarms.retire(name, index) end
+
+---Has the row drawn where this step leaves it, and not on its way there.
+---@param name rp.SwarmName
+---@param index integer
+---@return boolean accepted
+---@return string? reason
+function Swarms.teleport(name, index) end
 
 ---@param name rp.SwarmName
 function Swarms.clear(name) end

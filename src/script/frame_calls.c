@@ -1,0 +1,168 @@
+// The argument of `frame`. Only a frame's own machine has these functions, so each runs in a frame.
+#include "script/frame.h"
+
+#include "script/proxy.h"
+
+enum { DRAWING_INSTRUCTIONS = 100 };
+
+static rp_frame *frame_of(lua_State *lua) {
+    return rp_vm_frame_of(rp_vm_reader(lua));
+}
+
+static int held(lua_State *lua) {
+    lua_pushboolean(lua, rp_frame_held(frame_of(lua), rp_vm_check_text(lua, 1)));
+    return 1;
+}
+
+static int pressed(lua_State *lua) {
+    lua_pushboolean(lua, rp_frame_pressed(frame_of(lua), rp_vm_check_text(lua, 1)));
+    return 1;
+}
+
+static int input(lua_State *lua) {
+    const rp_component *type = rp_game_input(rp_world_game(rp_vm_of(lua)->world));
+    uint32_t player = (uint32_t)rp_vm_check_integer(lua, 1, 0, RP_MAX_PLAYERS - 1);
+    if (!type)
+        rp_vm_error(lua, "the game declares no input");
+    if (rp_frame_input_get(frame_of(lua), player, type))
+        rp_push_proxy(lua, type, (rp_actor){player, RP_COMING_INPUT});
+    else
+        lua_pushnil(lua);
+    return 1;
+}
+
+static int issue(lua_State *lua) {
+    const rp_component *type = rp_vm_check_type(lua, 1, RP_STORAGE_COMMAND);
+    rp_vm_room room;
+    const char *value = rp_vm_check_value(lua, 2, &room, type, NULL);
+    rp_sandbox_charge(lua, DRAWING_INSTRUCTIONS + (int64_t)type->type->size);
+    return rp_vm_answer(lua, rp_frame_command_issue(frame_of(lua), type, value, type->type->size));
+}
+
+static int set_camera(lua_State *lua) {
+    rp_frame_set_camera(frame_of(lua), rp_vm_optional_actor(lua, 1));
+    return 0;
+}
+
+// Each of these leaves the option on the stack, which keeps a text alive.
+static void read_vector(lua_State *lua, int options, const char *key, const rp_type *type,
+                        void *value) {
+    if (rp_vm_get(lua, options, key) != LUA_TNIL)
+        rp_vm_take_value(lua, lua_gettop(lua), type, value, &(rp_vm_place){.name = key});
+}
+
+static const char *read_text(lua_State *lua, int options, const char *key) {
+    return rp_vm_get(lua, options, key) == LUA_TNIL ? NULL : rp_vm_check_text(lua, -1);
+}
+
+static uint32_t read_count(lua_State *lua, int options, const char *key) {
+    return rp_vm_get(lua, options, key) == LUA_TNIL
+               ? 0
+               : (uint32_t)rp_vm_check_integer(lua, -1, 0, UINT32_MAX);
+}
+
+// In C a colour of all zeros means white, but a script that fades to it means what it says.
+static bool read_color(lua_State *lua, int options, rp_color *color) {
+    *color = (rp_color){1, 1, 1, 1};
+    read_vector(lua, options, "color", RP_TYPE(rp_color), color);
+    return color->a != 0;
+}
+
+static int text(lua_State *lua) {
+    static const char *const known[] = {"position", "anchor", "height", "color", "font", NULL};
+    rp_screen_text style = {0};
+    bool visible = true;
+    lua_settop(lua, 2);
+    if (lua_type(lua, 1) == LUA_TNUMBER) {
+        rp_sandbox_push_text(lua, 1, &(size_t){0});
+        lua_replace(lua, 1);
+    }
+    const char *words = rp_vm_check_text(lua, 1);
+    if (rp_vm_check_options(lua, 2, known)) {
+        read_vector(lua, 2, "position", RP_TYPE(rp_vec2), &style.position);
+        read_vector(lua, 2, "anchor", RP_TYPE(rp_vec2), &style.anchor);
+        read_vector(lua, 2, "height", RP_TYPE(float), &style.height);
+        visible = read_color(lua, 2, &style.color);
+        style.font = read_text(lua, 2, "font");
+    }
+    rp_sandbox_charge(lua, DRAWING_INSTRUCTIONS);
+    if (visible)
+        rp_frame_text(frame_of(lua), &style, "%s", words);
+    return 0;
+}
+
+static int sprite(lua_State *lua) {
+    static const char *const known[] = {"position",      "anchor",     "size",  "color", "texture",
+                                        "atlas_columns", "atlas_rows", "frame", NULL};
+    rp_screen_sprite drawn = {0};
+    lua_settop(lua, 1);
+    if (!rp_vm_check_options(lua, 1, known))
+        rp_vm_error(lua, "expected a table of options, not nil");
+    read_vector(lua, 1, "position", RP_TYPE(rp_vec2), &drawn.position);
+    read_vector(lua, 1, "anchor", RP_TYPE(rp_vec2), &drawn.anchor);
+    read_vector(lua, 1, "size", RP_TYPE(rp_vec2), &drawn.size);
+    drawn.texture = read_text(lua, 1, "texture");
+    drawn.atlas_columns = read_count(lua, 1, "atlas_columns");
+    drawn.atlas_rows = read_count(lua, 1, "atlas_rows");
+    drawn.frame = read_count(lua, 1, "frame");
+    rp_sandbox_charge(lua, DRAWING_INSTRUCTIONS);
+    if (read_color(lua, 1, &drawn.color))
+        rp_frame_sprite(frame_of(lua), &drawn);
+    return 0;
+}
+
+static int save(lua_State *lua) {
+    rp_sandbox_charge(lua, 10000);
+    rp_frame_save(frame_of(lua), rp_vm_check_text(lua, 1));
+    return 0;
+}
+
+static int load(lua_State *lua) {
+    rp_sandbox_charge(lua, 10000);
+    rp_frame_load(frame_of(lua), rp_vm_check_text(lua, 1));
+    return 0;
+}
+
+static int quit(lua_State *lua) {
+    rp_sandbox_charge(lua, DRAWING_INSTRUCTIONS);
+    rp_frame_quit(frame_of(lua));
+    return 0;
+}
+
+static void set_value(lua_State *lua, const char *key, const rp_type *type, const void *value) {
+    rp_vm_push_value(lua, type, value);
+    lua_setfield(lua, -2, key);
+}
+
+void rp_vm_push_frame(lua_State *lua, int state) {
+    static const luaL_Reg functions[] = {{"held", held},
+                                         {"input", input},
+                                         {"issue", issue},
+                                         {"load", load},
+                                         {"pressed", pressed},
+                                         {"quit", quit},
+                                         {"save", save},
+                                         {"set_camera", set_camera},
+                                         {"sprite", sprite},
+                                         {"text", text},
+                                         {0}};
+    const rp_frame_info *info = rp_frame_get_info(frame_of(lua));
+    lua_createtable(lua, 0, 20);
+    luaL_setfuncs(lua, functions, 0);
+    set_value(lua, "player", RP_TYPE(uint32_t), &info->player);
+    set_value(lua, "players", RP_TYPE(uint32_t), &info->players);
+    set_value(lua, "dt", RP_TYPE(float), &info->dt);
+    set_value(lua, "time", RP_TYPE(double), &info->time);
+    set_value(lua, "size", RP_TYPE(rp_vec2), &info->size);
+    set_value(lua, "pointer", RP_TYPE(rp_vec2), &info->pointer);
+    set_value(lua, "ray_origin", RP_TYPE(rp_vec3), &info->ray_origin);
+    set_value(lua, "ray_direction", RP_TYPE(rp_vec3), &info->ray_direction);
+    if (info->status)
+        lua_pushstring(lua, info->error);
+    else
+        lua_pushboolean(lua, false);
+    lua_setfield(lua, -2, "error");
+    lua_pushvalue(lua, state);
+    lua_setfield(lua, -2, "state");
+    rp_sandbox_freeze(lua, "frame");
+}
