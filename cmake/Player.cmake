@@ -20,6 +20,7 @@ target_include_directories(reprise_player_parts
 target_include_directories(reprise_player_parts SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
 target_compile_options(reprise_player_parts PRIVATE ${REPRISE_DETERMINISM_FLAGS})
 target_link_libraries(reprise_player_parts PUBLIC PkgConfig::PLAYER m)
+include(cmake/Picture.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Shaders.cmake)
 
 # The tool hides what is not API, so the plugin has its own copy of the little that it needs of that.

@@ -134,6 +134,7 @@ typedef struct rp_particle_program {
     } colors;
     rp_asset texture;
     bool additive;
+    uint32_t version; ///< Of the format: 1, or zero if the file does not say.
 } rp_particle_program;
 
 /// The cue "particle_burst". It holds all that is needed, since the emitter may be gone by then.
@@ -158,6 +159,34 @@ RP_API extern const rp_type rp__type_rp_render_shape, rp__type_rp_light_kind,
 
 /// Makes the actor's emitter give `count` particles now, whether or not it is emitting.
 RP_API rp_status rp_particle_emit(rp_world *world, rp_actor actor, uint32_t count);
+
+// Reading the files of these components, for a renderer or a game. Neither call needs a world.
+// `path` is for messages, and `error` may be null.
+
+/// Gives the path of the program's texture in `texture`, and not in the program.
+RP_API rp_status rp_particle_program_parse(const char *path, const void *bytes, size_t size_bytes,
+                                           rp_particle_program *program, char *texture,
+                                           size_t texture_capacity, rp_error *error);
+
+#define RP_MAX_GRID_TILES (1 << 18)
+
+typedef struct rp_grid_tile {
+    int32_t frame; ///< -1 if there is no tile.
+    float height;  ///< Of a block, or zero if it is flat.
+} rp_grid_tile;
+
+/// What the file of a render's `tiles` holds.
+typedef struct rp_tile_grid {
+    uint32_t columns, rows;
+    const rp_grid_tile *tiles; ///< Row after row, from the top.
+} rp_tile_grid;
+
+/// `*grid` is null on failure. Its memory is the C library's.
+RP_API rp_status rp_tile_grid_parse(const char *path, const void *bytes, size_t size_bytes,
+                                    rp_tile_grid **grid, rp_error *error);
+
+/// Null is ignored.
+RP_API void rp_tile_grid_destroy(rp_tile_grid *grid);
 
 RP_END_DECLARATIONS
 

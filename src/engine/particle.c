@@ -25,7 +25,8 @@ RP_DESCRIBE_STRUCT(rp_particle_program,
     RP_LIST_MEMBER(rp_particle_program, float, sizes, .unit = "m", .range = {0, 1000}),
     RP_LIST_MEMBER(rp_particle_program, rp_color, colors, .range = {0, 1}),
     RP_MEMBER(rp_particle_program, rp_asset, texture),
-    RP_MEMBER(rp_particle_program, bool, additive));
+    RP_MEMBER(rp_particle_program, bool, additive),
+    RP_MEMBER(rp_particle_program, uint32_t, version, .range = {1, 1}));
 
 RP_DESCRIBE_STRUCT(rp_particle_burst,
     RP_MEMBER(rp_particle_burst, rp_asset, program),

@@ -1,0 +1,174 @@
+// What the composer's files share. Memory that runs out sets a flag, and the work goes on without
+// it.
+#ifndef REPRISE_PLAYER_PICTURE_STATE_H
+#define REPRISE_PLAYER_PICTURE_STATE_H
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "player/picture/composer.h"
+#include "player/picture/numbers.h"
+
+#include <reprise/component.h>
+#include <reprise/query.h>
+#include <reprise/transform.h>
+
+#define RP_ITEMS(buffer, T) ((T *)(void *)(buffer).bytes)
+#define RP_ITEM_COUNT(buffer, T) ((buffer).size / sizeof(T))
+#define RP_PUSH(composer, buffer, T) ((T *)rp_composer_push(composer, &(buffer), sizeof(T)))
+
+// The C library's memory.
+extern const rp_allocator rp_heap;
+
+// A geometry that owns its vertices and indices.
+typedef struct rp_shape_mesh {
+    rp_geometry geometry;
+    rp_box box;
+    rp_buffer vertices, indices;
+} rp_shape_mesh;
+
+// What the automatic camera looks at. It eases toward a goal that seldom changes.
+typedef struct rp_framing {
+    bool begun;
+    bool eased;    // Time has passed since the last picture. Otherwise it goes straight there.
+    int flat_axis; // Along which everything is thin, or -1.
+    rp_box goal, shown;
+    float mark_size; // Of a stand-in.
+} rp_framing;
+
+// What a pass works out from skeletons and swarms.
+typedef struct rp_places {
+    rp_buffer joints;
+    rp_arena rows;
+} rp_places;
+
+enum { RP_SRGB_STEPS = 1024, RP_CAPSULE_RATIOS = 97 };
+
+struct rp_composer {
+    rp_logger logger;
+    bool short_of_memory;
+    rp_content_number last_number;
+    float linear[RP_SRGB_STEPS + 2];
+
+    uint64_t visit; // Counts the calls that read a world. A file is looked at once in each.
+    uint64_t pictures;
+    rp_map files, complaints;
+    rp_buffer saved_error;
+    struct rp_font *font;
+    rp_image checker, disc;
+    rp_shape_mesh primitives[RP_RENDER_SPRITE + 1], capsules[RP_CAPSULE_RATIOS];
+
+    rp_framing framing;
+    struct rp_particles *particles;
+
+    // These are emptied for each picture.
+    rp_picture picture;
+    rp_map group_numbers;
+    rp_buffer groups; // Those past `group_count` only keep their memory.
+    uint32_t group_count;
+    rp_buffer layers, unsorted, sorted, batches, overlay, overlay_instances;
+    rp_buffer candidates, pose, node_matrices, glyphs;
+    rp_places drawn, scratch; // A pass that does not draw must leave the last picture whole.
+};
+
+typedef enum rp_purpose { RP_TO_DRAW, RP_TO_MEASURE, RP_TO_PICK } rp_purpose;
+
+// What lies where `dot(normal, point) + offset` is negative is out of view.
+typedef struct rp_plane {
+    rp_vec3 normal, reach; // The latter is the normal with no signs.
+    float offset;
+} rp_plane;
+
+// One walk through what a world shows.
+typedef struct rp_pass {
+    rp_composer *composer;
+    const rp_subject *subject;
+    rp_world *world;
+    rp_purpose purpose;
+    rp_places *places;
+    bool composing; // It is part of making a picture, so the last one may be let go.
+    rp_viewpoint viewpoint;
+    rp_plane planes[6];
+    bool default_light;
+    bool animates;  // The game has the animation component.
+    rp_actor actor; // The one that is being drawn.
+
+    rp_bounds bounds;
+    size_t measured; // How many things those hold.
+    int32_t top_order;
+    uint32_t last_group;
+    const rp_lamp *shadow_lamps[RP_MAX_SHADOW_LIGHTS];
+    uint32_t shadow_lamp_count;
+
+    rp_ray ray;
+    float nearest;
+    rp_actor picked;
+    int64_t picked_level;
+} rp_pass;
+
+static inline void *rp_composer_push(rp_composer *composer, rp_buffer *buffer, size_t size_bytes) {
+    void *room = rp_buffer_push(&rp_heap, buffer, size_bytes);
+    if (!room)
+        composer->short_of_memory = true;
+    return room;
+}
+
+// Zeroed memory for `free`.
+void *rp_composer_allocate(rp_composer *composer, size_t size_bytes);
+
+static inline float rp_linear_channel(const rp_composer *composer, float value) {
+    float place = rp_within(value, 0, 1) * RP_SRGB_STEPS;
+    int step = (int)place;
+    const float *pair = &composer->linear[step];
+    return pair[0] + (pair[1] - pair[0]) * (place - (float)step);
+}
+
+static inline rp_color rp_linear(const rp_composer *composer, rp_color color) {
+    return (rp_color){rp_linear_channel(composer, color.r), rp_linear_channel(composer, color.g),
+                      rp_linear_channel(composer, color.b), rp_within(color.a, 0, 1)};
+}
+
+static inline rp_vec3 rp_linear_light(const rp_composer *composer, rp_color color) {
+    return rp_color_channels(rp_linear(composer, color));
+}
+
+// A query of a component that the game lacks would log an error.
+#define RP_KNOWS(pass, T) (rp_game_defaults(rp_world_game((pass)->world), NULL, RP_COMPONENT_OF(T)))
+#define RP_FOR_EACH_SHOWN(pass, actor, T, value)                                                   \
+    if (RP_KNOWS(pass, T))                                                                         \
+        RP_FOR_EACH ((pass)->world, actor, RP_READ(T, value))
+
+static inline rp_affine rp_pass_matrix(const rp_pass *pass, rp_actor actor) {
+    rp_pacer *pacer = pass->subject->pacer;
+    return pacer ? rp_pacer_matrix(pacer, actor) : rp_global_matrix(pass->world, actor);
+}
+
+static inline bool rp_plane_excludes(const rp_plane *plane, const rp_box *box) {
+    return rp_vec3_dot(plane->normal, box->middle) + rp_vec3_dot(plane->reach, box->half) <
+           -plane->offset;
+}
+
+static inline bool rp_pass_sees(const rp_pass *pass, const rp_box *box) {
+    for (int i = 0; i < 6; i++)
+        if (rp_plane_excludes(&pass->planes[i], box))
+            return false;
+    return true;
+}
+
+// view.c: sets the pass's viewpoint and planes, and gives the background.
+rp_color rp_choose_view(rp_pass *pass);
+void rp_framing_ease(rp_framing *framing, float seconds);
+
+// surroundings.c: the picture's lamps, stamps, fogs and what zones change.
+void rp_compose_surroundings(rp_pass *pass);
+
+// renders.c: draws each render component, or else the stand-ins.
+void rp_draw_world(rp_pass *pass);
+
+// stand_ins.c: what a world with no render component shows.
+bool rp_needs_stand_ins(const rp_pass *pass);
+void rp_draw_stand_ins(rp_pass *pass);
+
+// overlay.c
+void rp_compose_overlay(rp_pass *pass);
+
+#endif
