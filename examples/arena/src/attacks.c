@@ -3,7 +3,7 @@
 #include "effects.h"
 #include "match.h"
 
-#define GUN_RANGE 13.0f
+#define GUN_RANGE 11.0f
 #define RAM_RANGE 7.5f
 #define RAM_SPEED 15.0f
 enum { WARNING_TICKS = 36, RAM_TICKS = 34, RAM_REST_TICKS = 150 };

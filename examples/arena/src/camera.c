@@ -4,6 +4,7 @@
 #include "hero.h"
 
 #define HARDEST_SHAKE 0.4f
+#define INWARD_LEAN 0.3f // So that less of the screen is spent on what is beyond the walls.
 
 RP_COMPONENT(Tracker, RP_FIELD(float, distance, .unit = "m"),
              RP_STATE(RP_FIELD(rp_vec3, focus), RP_FIELD(float, pull_back),
@@ -41,7 +42,8 @@ static void follow_heroes(Tracker *self, rp_world *world, int32_t player) {
     rp_vec3 one = rp_position(world, first), other = rp_position(world, second);
     float apart = rp_vec2_length((rp_vec2){(one.x - other.x) * 0.6f, one.z - other.z});
     float pull_back = apart > 6 ? (apart - 6) * 1.3f : 0;
-    self->state.focus = rp_vec3_lerp(self->state.focus, rp_vec3_lerp(one, other, 0.5f), 0.08f);
+    rp_vec3 goal = rp_vec3_lerp(rp_vec3_lerp(one, other, 0.5f), level_start(world), INWARD_LEAN);
+    self->state.focus = rp_vec3_lerp(self->state.focus, goal, 0.08f);
     self->state.pull_back += (pull_back - self->state.pull_back) * 0.05f;
 }
 

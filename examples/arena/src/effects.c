@@ -83,12 +83,15 @@ void float_text(rp_world *world, rp_vec3 at, rp_color color, const char *text) {
 static void fade(Fade *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
     enum { LAST_TICKS = 30 };
     float kept = self->ticks > LAST_TICKS ? 1 : 1 - 1 / (float)self->ticks;
-    if (rp_has(world, actor, rp_light))
-        rp_get(world, actor, rp_light)->intensity *= kept;
-    if (rp_has(world, actor, rp_decal))
-        rp_get(world, actor, rp_decal)->color.a *= kept;
-    if (rp_has(world, actor, rp_render))
-        rp_get(world, actor, rp_render)->color.a *= kept;
+    rp_light *light = rp_get(world, actor, rp_light);
+    rp_decal *decal = rp_get(world, actor, rp_decal);
+    rp_render *label = rp_get(world, actor, rp_render);
+    if (light)
+        light->intensity *= kept;
+    if (decal)
+        decal->color.a *= kept;
+    if (label)
+        label->color.a *= kept;
     rp_vec3 lift = {0, self->rise * tick->dt, 0};
     rp_set_position(world, actor, rp_vec3_add(rp_position(world, actor), lift));
     if (--self->ticks == 0)
