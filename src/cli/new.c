@@ -66,12 +66,16 @@ static rp_status make_settings(maker *self) {
         return cannot_make(self, path);
     rp_json_writer json = {.allocator = &(const rp_allocator){0}};
     rp_json_open(&json, '{', false);
+    rp_json_put_key(&json, "$schema");
+    rp_json_put_string(&json, RP_SETTINGS_SCHEMA_FILE);
     rp_json_put_key(&json, "version");
     rp_json_put_literal(&json, "1");
     rp_json_put_key(&json, "name");
     rp_json_put_string(&json, rp_path_name(root));
     rp_json_put_key(&json, "main_scene");
     rp_json_put_string(&json, RP_DEFAULT_SCENE);
+    rp_json_put_key(&json, "input");
+    rp_json_put_literal(&json, rp_new_input);
     rp_json_close(&json, '}');
     rp_status status =
         rp_json_finish(&json) == RP_OK
@@ -131,11 +135,13 @@ static int create(const void *parsed) {
     if (status == RP_OK) {
         const char *word = as_word(&self.arena, self.folder);
         prepare_for_editors(self.folder, word);
-        rp_console_say("Made %s. Its code is in %s and its actors in " RP_DEFAULT_SCENE ".\n"
-                       "To run it, and to check that every run is the same:\n"
-                       "  reprise run %s\n"
-                       "  reprise check %s",
-                       word, arguments->lua ? "scripts/game.lua" : "src/game.c", word, word);
+        rp_console_say(
+            "Made %s. Its code is in %s and its actors in " RP_DEFAULT_SCENE ".\n"
+            "To play it (W, S and Space), to run it, and to check that every run is the same:\n"
+            "  reprise play %s\n"
+            "  reprise run %s\n"
+            "  reprise check %s",
+            word, arguments->lua ? "scripts/game.lua" : "src/game.c", word, word, word);
     } else {
         rp_console_say("%s", self.error.message);
     }

@@ -10,4 +10,7 @@ typedef struct rp_new_file {
 // Those of every project, and those of each language. Each list ends with one that has no path.
 extern const rp_new_file rp_new_files[], rp_new_c_files[], rp_new_lua_files[];
 
+// The value of "input" in reprise.json.
+extern const char rp_new_input[];
+
 #endif

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "cli/annotations.h"
 #include "content/schema_write.h"
+#include "project/settings.h"
 
 #include <reprise/world.h>
 
@@ -41,6 +42,13 @@ static rp_status write_out(rp_project *project, rp_json_writer *json, const char
     return status;
 }
 
+static rp_status write_settings_schema(rp_project *project, const rp_game *game, rp_error *error) {
+    rp_json_writer json = {.allocator = &(const rp_allocator){0}};
+    rp_settings_schema_write(&json, &project->arena, game);
+    return write_out(project, &json,
+                     rp_path_under(&project->arena, project->root, RP_SETTINGS_SCHEMA_FILE), error);
+}
+
 rp_status rp_schema_file_write(rp_project *project, rp_game *game, const char *path,
                                rp_error *error) {
     if (!path && rp_project_make_generated_folder(project, error) != RP_OK)
@@ -54,7 +62,7 @@ rp_status rp_schema_file_write(rp_project *project, rp_game *game, const char *p
         project, &json, path ? path : rp_path_under(&project->arena, project->root, RP_SCHEMA_FILE),
         error);
     rp_world_destroy(world);
-    return status;
+    return status || path ? status : write_settings_schema(project, game, error);
 }
 
 static rp_status write_annotations(rp_project *project, const char *name, const void *text,

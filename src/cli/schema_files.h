@@ -8,9 +8,10 @@
 #include <reprise/game.h>
 
 #define RP_SCHEMA_FILE ".reprise/scene.schema.json"
+#define RP_SETTINGS_SCHEMA_FILE ".reprise/settings.schema.json"
 #define RP_ANNOTATIONS_FOLDER ".reprise/lua"
 
-// A null `path` means the project's RP_SCHEMA_FILE.
+// A null `path` means the project's RP_SCHEMA_FILE, and its RP_SETTINGS_SCHEMA_FILE too.
 rp_status rp_schema_file_write(rp_project *project, rp_game *game, const char *path,
                                rp_error *error);
 

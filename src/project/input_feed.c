@@ -1,5 +1,5 @@
-// A field's value is the sum of its keys, buttons and axes, clamped to one either way, plus the
-// motion that no tick has had yet. It always lies in the field's range and type.
+// A field's value is the sum of its keys, buttons and axes, clamped to one either way and stretched
+// to its range, plus the motion that no tick has had yet. It always lies in its range and type.
 #include "project/input_feed.h"
 
 #include "base/message.h"
@@ -45,8 +45,7 @@ static rp_status find_field(const rp_game *game, const char *path, rp_accessor *
     if (rp_shape_bind(&info->shape, info->descriptor->name, path, field, error))
         return error->status;
     const rp_type *type = field->type;
-    if (is_integer(type) || type->kind == RP_KIND_BOOL || type->kind == RP_KIND_FLOAT ||
-        type->kind == RP_KIND_DOUBLE || type->kind == RP_KIND_FIXED)
+    if (rp_input_can_bind(type))
         return RP_OK;
     if (type->field_count)
         return rp_error_set(error, RP_WRONG_TYPE,
@@ -133,9 +132,12 @@ static double value_of(const fed_field *field) {
         return on;
     }
     double level = clamp(sum_of(field, false), -1, 1), motion = sum_of(field, true);
+    double least = field->range[0], most = field->range[1];
+    bool ranged = least != 0 || most != 0;
+    double end = level > 0 ? most : -least;
+    level *= ranged && end > 0 && isfinite(end) ? end : 1;
     double value = is_integer(field->type) ? round(level) + trunc(motion) : level + motion;
-    const double *range = field->range;
-    return range[0] != 0 || range[1] != 0 ? clamp(value, range[0], range[1]) : value;
+    return ranged ? clamp(value, least, most) : value;
 }
 
 static void store_integer(const fed_field *field, double value) {

@@ -72,3 +72,9 @@ void rp_input_map_read(rp_input_map *map, rp_arena *arena, rp_json_document *doc
         map->players++;
     }
 }
+
+bool rp_input_can_bind(const rp_type *type) {
+    rp_kind kind = type->kind;
+    return kind == RP_KIND_BOOL || kind == RP_KIND_SIGNED || kind == RP_KIND_UNSIGNED ||
+           kind == RP_KIND_FLOAT || kind == RP_KIND_DOUBLE || kind == RP_KIND_FIXED;
+}

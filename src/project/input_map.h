@@ -5,6 +5,8 @@
 
 #include "content/json.h"
 
+#include <reprise/schema.h>
+
 typedef struct rp_input_term {
     int control;
     bool negative;
@@ -28,5 +30,8 @@ typedef struct rp_input_map {
 // Mistakes become the document's complaints.
 void rp_input_map_read(rp_input_map *map, rp_arena *arena, rp_json_document *document,
                        const rp_json *value);
+
+// Whether controls can give a field of this type.
+bool rp_input_can_bind(const rp_type *type);
 
 #endif

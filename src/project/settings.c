@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { NEWEST_VERSION = 1, MAX_TICK_RATE = 1000000 };
-
 typedef void setting_reader(rp_project *project, rp_json_document *document, const rp_json *value);
 
 static void expected(rp_json_document *document, const rp_json *value, const char *what) {
@@ -28,11 +26,11 @@ static void read_version(rp_project *project, rp_json_document *document, const 
     int64_t version;
     if (!rp_json_integer(value, 1, INT64_MAX, &version))
         expected(document, value, "a whole number from 1");
-    else if (version > NEWEST_VERSION)
+    else if (version > RP_SETTINGS_VERSION)
         rp_json_complain(document, value->offset,
                          "version %lld is newer than this tool, which reads up to version %d; "
                          "update Reprise",
-                         (long long)version, NEWEST_VERSION);
+                         (long long)version, RP_SETTINGS_VERSION);
 }
 
 static void read_name(rp_project *project, rp_json_document *document, const rp_json *value) {
@@ -43,11 +41,11 @@ static void read_name(rp_project *project, rp_json_document *document, const rp_
 
 static void read_tick_rate(rp_project *project, rp_json_document *document, const rp_json *value) {
     int64_t rate;
-    if (rp_json_integer(value, 1, MAX_TICK_RATE, &rate))
+    if (rp_json_integer(value, 1, RP_MAX_TICK_RATE, &rate))
         project->tick_rate = (uint32_t)rate;
     else
         expected(document, value,
-                 rp_format(&project->arena, "a whole number from 1 to %d", MAX_TICK_RATE));
+                 rp_format(&project->arena, "a whole number from 1 to %d", RP_MAX_TICK_RATE));
 }
 
 static void read_sdk(rp_project *project, rp_json_document *document, const rp_json *value) {
@@ -119,7 +117,7 @@ static void read_root(rp_project *project, rp_json_document *document) {
     // The keys of a version that we do not know are not mistakes.
     const rp_json *version = rp_json_get(root, "version");
     int64_t number;
-    if (version && rp_json_integer(version, NEWEST_VERSION + 1, INT64_MAX, &number)) {
+    if (version && rp_json_integer(version, RP_SETTINGS_VERSION + 1, INT64_MAX, &number)) {
         read_version(project, document, version);
         return;
     }

@@ -48,6 +48,15 @@ rule_the_installed_tool_uses_the_headers_beside_it() {
         fail "other headers were used"
 }
 
+rule_the_installed_tool_uses_the_player_beside_it() {
+    [[ -e $REPRISE_BUILD_DIR/lib/reprise/player.so ]] || return 0
+    ln -s "$prefix/bin/reprise" linked
+    LIBGL_ALWAYS_SOFTWARE=1 XDG_CACHE_HOME=$PWD LD_DEBUG=files LD_DEBUG_OUTPUT=loaded \
+        exits 0 ./linked play "$project" --size 8x8 --screenshot shot.png --json
+    same "$(result hash)" "$hash"
+    grep -q "file=$prefix/.*/player.so" loaded.* || fail "another player was used"
+}
+
 rule_the_lua_annotations_are_installed() {
     diff -r "$REPRISE_SOURCE_DIR/src/cli/annotations" "$prefix/share/reprise/lua"
 }

@@ -6,14 +6,19 @@ source "$REPRISE_SOURCE_DIR/tests/tool/helpers.sh"
 # A sanitizer sees the game's own use of freed state only if the game is compiled with it too.
 [[ $REPRISE_SANITIZE != *address* ]] || export CC="$REPRISE_C_COMPILER -fsanitize=address"
 
-# start_watching PROJECT OPTIONS...
-start_watching() {
+# start_reading ARGUMENTS...: of the tool.
+start_reading() {
     rm -f pipe
     mkfifo pipe
-    "$REPRISE" run --watch "$@" >pipe 2>&1 &
+    "$REPRISE" "$@" >pipe 2>&1 &
     watcher=$!
     trap 'kill -KILL "$watcher" 2>/dev/null || true' EXIT
     exec 3<pipe
+}
+
+# start_watching PROJECT OPTIONS...
+start_watching() {
+    start_reading run --watch "$@"
     await 'watching *'
 }
 

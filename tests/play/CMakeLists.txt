@@ -1,0 +1,16 @@
+if(NOT REPRISE_PLAYER)
+    return()
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.sh)
+foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    reprise_add_shell_test(${name} ${script})
+endforeach()
+
+reprise_add_c_test(test_play_input test_play_input.c)
+target_link_libraries(test_play_input PRIVATE reprise_player_parts reprise_project)
+# SDL would otherwise join the message buses of whoever runs the tests.
+set(no_bus unix:path=${CMAKE_CURRENT_BINARY_DIR}/no-bus)
+set_tests_properties(test_play_input PROPERTIES
+    ENVIRONMENT "DBUS_SESSION_BUS_ADDRESS=${no_bus};DBUS_SYSTEM_BUS_ADDRESS=${no_bus}")

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# A game that is played under an X server of the test's own. Nothing reaches the display, the
+# sound server, the message bus or the saves of whoever runs the tests.
+# shellcheck source=tests/tool/watching.sh
+source "$REPRISE_SOURCE_DIR/tests/tool/watching.sh"
+
+unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER XMODIFIERS
+export ALSOFT_DRIVERS=null LIBGL_ALWAYS_SOFTWARE=1 XDG_DATA_HOME=$PWD/data XDG_CACHE_HOME=$PWD/cache
+export DBUS_SESSION_BUS_ADDRESS=unix:path=$PWD/no-bus DBUS_SYSTEM_BUS_ADDRESS=unix:path=$PWD/no-bus
+export LSAN_OPTIONS=suppressions=$REPRISE_SOURCE_DIR/tests/play/leaks.txt:print_suppressions=0
+
+make_pawn() { cp -R "$REPRISE_SOURCE_DIR/tests/play/pawn" game; }
+
+# start_display OPTIONS...: for the rest of this shell.
+start_display() {
+    local number
+    mkfifo display
+    Xvfb -displayfd 4 -nolisten tcp -noreset -screen 0 320x240x24 "$@" 4>display >display.log 2>&1 &
+    server=$!
+    trap 'kill "$server" && wait "$server"' EXIT
+    read -r number <display || fail "Xvfb did not start: $(cat display.log)"
+    export DISPLAY=:$number
+}
+
+# start_playing PROJECT OPTIONS...: sets $window, which has the focus and the pointer.
+start_playing() {
+    start_reading play --size 96x72 --json "$@"
+    await 'playing *'
+    window=$(xdotool search --sync --onlyvisible --name "^${line#playing }\$")
+    xdotool windowfocus --sync "$window" mousemove --window "$window" 10 10
+}
+
+# press KEY PATTERN
+press() {
+    xdotool key "$1"
+    await "$2"
+}
+
+# finish_playing STATUS: leaves the line of JSON in the file out.
+finish_playing() {
+    finish_watching "$1"
+    grep '^{"tick"' err >out
+}
+
+# replays_alike PROJECT REPLAY: the replay ends as the run did whose result is in the file out.
+replays_alike() {
+    local hash
+    hash=$(result hash)
+    tool 0 replay "$1" "$2" --json
+    same "$(result hash)" "$hash"
+}

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# reprise play in a window, with real key and mouse events.
+# shellcheck source=tests/play/playing.sh
+source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
+
+start_display
+
+rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
+    make_pawn
+    start_playing game --record run.replay
+    await 'player 1 says beep'
+    never_said 'player 0 says beep'
+    xdotool keydown a
+    await 'move -1 0.5'
+    xdotool keydown d
+    await 'move 0 0.5'
+    xdotool keyup a
+    await 'move 1 0.5'
+    xdotool windowfocus "$(xdotool search --maxdepth 0 --name '')"
+    await 'move 0 0.5'
+    xdotool keyup d windowfocus --sync "$window"
+    xdotool key --delay 0 space
+    await 'plain shot 1'
+
+    # A point of this window is ten units of the screen.
+    xdotool click 3
+    await 'lure 100, turned *'
+    local turned=${line##* }
+    xdotool click 1 mousemove --window "$window" 25 10 mousemove --window "$window" 40 10 click 3
+    await "lure 400, turned $((turned + 300))"
+    said 'plain shot 2'
+
+    press f9 '*/reprise/Pawn/quick.save: *'
+    press i 'error: *quick.save*'
+    xdotool windowsize --sync "$window" 144 72
+    press z 'size 1440'
+    press q 'player 0 says goodbye'
+    finish_playing 0
+    [[ ! -e run.2.replay ]] || fail "a failed load ended the recording"
+    replays_alike game run.replay
+}
+
+rule_saves_reloads_and_failures_leave_the_window_up() {
+    make_pawn
+    start_playing game --players 2 --record run.replay --saves saves --mute
+    press left 'move 0 -1'
+    press f5 '*: saved saves/quick.save'
+    press space 'plain shot 1'
+    press f9 'recording to run.2.replay'
+    press space 'plain shot 1'
+
+    edit game/scenes/main.json s/plain/bold/
+    await '*reloaded the scene*'
+    edit game/reprise.json 's/"space"/"spcae"/'
+    await 'game/reprise.json:4:*did you mean "space"?'
+    press space 'bold shot 2'
+    edit game/reprise.json 's/"spcae"/"x"/'
+    await 'reloaded the input map*'
+    press x 'bold shot 3'
+
+    press e '*the game has finished; the window stays open'
+    press h 'player 0 says hello'
+    press f '*the game has stopped; the window stays open'
+    press f5 '*is not written, since a fault has stopped the world'
+    # The new field moves the others.
+    edit game/scripts/game.lua 's/fire = false/aim = 0.0, &/; s/%s shot/%s blast/'
+    await 'recording to run.4.replay'
+    press x 'bold blast 4'
+    xdotool key q
+    finish_playing 1
+    never_said beep
+    replays_alike game run.4.replay
+}
+
+rule_neither_a_window_nor_sound_changes_the_hash() {
+    make_pawn
+    tool 0 run game --ticks 5 --json --record run.replay
+    local hash
+    hash=$(result hash)
+    touch no-cards
+    ALSOFT_DRIVERS=alsa ALSA_CONFIG_PATH=$PWD/no-cards \
+        tool 0 play game --players 0 --ticks 5 --size 32x24 --json
+    same "$(result hash)" "$hash"
+    same "$(head -n -1 err)" $'no sound device could be opened; the game goes on without sound\nplaying Pawn'
+    tool 0 play game --replay run.replay --ticks 99 --size 32x24 --fullscreen --json
+    same "$(result hash)" "$hash"
+}
+
+rule_a_display_without_opengl_gives_one_message() {
+    make_pawn
+    start_display -extension GLX
+    tool 2 play game
+    said 'cannot open a window with OpenGL 3.3'
+    same "$(wc -l <err)" 1
+}
+
+run_rules
