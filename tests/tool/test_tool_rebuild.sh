@@ -3,6 +3,9 @@
 # shellcheck source=tests/tool/helpers.sh
 source "$REPRISE_SOURCE_DIR/tests/tool/helpers.sh"
 
+# These rules are about the tool's own cache, so no other may stand in front of the compiler.
+export CCACHE_DISABLE=1
+
 # builds_to VALUE SUMMARY
 builds_to() {
     tool 0 build game
