@@ -44,6 +44,7 @@ RP_API bool rp_frame_pressed(rp_frame *frame, const char *control);
 RP_API void *rp_frame_input_get(rp_frame *frame, uint32_t player, const rp_component *input);
 
 /// Issues a game command for the next tick, in the name of the first player at this machine.
+/// Intern its strings, and those of input, in the same frame.
 #define rp_frame_issue(frame, T, ...)                                                              \
     (RP__ASSERT_KIND(T, COMMAND, "a command"),                                                     \
      rp_frame_command_issue(frame, RP_COMPONENT_OF(T), RP__VALUE(T, __VA_ARGS__)))
@@ -75,8 +76,8 @@ RP_API void rp_frame_text(rp_frame *frame, const rp_screen_text *style, const ch
     RP_PRINTF(3);
 RP_API void rp_frame_sprite(rp_frame *frame, const rp_screen_sprite *sprite);
 
-/// These are carried out after the callback returns, in order. `name` is a save's, of letters,
-/// digits, `-` and `_`. The next frame's `status` tells how it went.
+/// These are carried out after the callback returns, in order. `name` is a save's, of up to 64
+/// letters, digits, `-` and `_`. The next frame's `status` tells how it went.
 RP_API void rp_frame_save(rp_frame *frame, const char *name);
 RP_API void rp_frame_load(rp_frame *frame, const char *name);
 RP_API void rp_frame_quit(rp_frame *frame);

@@ -12,7 +12,8 @@ typedef struct rp_pacer rp_pacer;
 
 typedef struct rp_pacer_options {
     /// Gives the input and runs one tick, in place of rp_world_step. It may leave the world as it
-    /// is, and what is drawn then stands still.
+    /// is, and what is drawn then stands still. It may also restore it and run many ticks: the
+    /// previous step is the world as it was before the last of them.
     rp_status (*step)(void *context, rp_world *world);
     void *context;
     /// How many steps one advance may take; more time than that is dropped. Zero means 8.
@@ -31,11 +32,13 @@ RP_API void rp_pacer_destroy(rp_pacer *pacer);
 /// of the first step that fails, which is the last that it runs.
 RP_API rp_status rp_pacer_advance(rp_pacer *pacer, double seconds, float *fraction);
 
-/// Forgets the previous step, so that nothing slides to where a load or a restore has put it.
+/// Forgets the previous step, so that everything has jumped until the next. A restore and a load
+/// of the whole world do this too.
 RP_API void rp_pacer_reset(rp_pacer *pacer);
 
 /// The actor's component as it was before the latest step, or null if it had none then. It lasts
-/// until the next advance or reset.
+/// until the next tick, restore or reset. Its native fields are zero, and the texts of its strings
+/// may have been reclaimed.
 #define rp_previous(pacer, actor, T)                                                               \
     ((const T *)rp_pacer_previous(pacer, actor, RP_COMPONENT_OF(T)))
 RP_API const void *rp_pacer_previous(rp_pacer *pacer, rp_actor actor,
@@ -57,7 +60,7 @@ RP_API rp_status rp_pacer_previous_row(rp_pacer *pacer, const rp_component *swar
 RP_API bool rp_pacer_row_jumped(rp_pacer *pacer, const rp_component *swarm, uint32_t index);
 
 /// Where to draw the live rows of a swarm that has a `position`, in the order of their indices.
-/// Writes at most `capacity` positions, and returns how many rows live.
+/// Writes at most `capacity` positions, and returns how many rows live, or zero for any other type.
 RP_API uint32_t rp_pacer_row_positions(rp_pacer *pacer, const rp_component *swarm,
                                        rp_vec3 *positions, uint32_t capacity);
 

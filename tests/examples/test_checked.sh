@@ -4,6 +4,7 @@ set -euo pipefail
 
 declare -A ticks=([crowd]=2 [skirmish]=100)
 for folder in "$REPRISE_SOURCE_DIR"/examples/*/; do
+    [[ ! -e $folder/CMakeLists.txt ]] || continue # A program, and no project.
     example=$(basename "$folder")
     mkdir "$example"
     cp -r "$folder"* "$example"

@@ -8,5 +8,6 @@ int main(int count, char **arguments) {
         cmocka_set_test_filter(arguments[1]);
     program_path = arguments[0];
     return test_declarations() + test_hooks() + test_values() + test_actors() + test_systems() +
-           test_world() + test_faults() + test_archives() + test_determinism() + test_specs();
+           test_world() + test_faults() + test_archives() + test_determinism() + test_specs() +
+           test_frames();
 }

@@ -123,9 +123,12 @@ static void clear_tile(simulation *run) {
 static void step(simulation *run) {
     action *deed = action_begin(run, ACTION_STEP);
     deed->count = roll(&run->dice, 3) ? 1 : roll(&run->dice, 3);
+    rp_pacer *pacer = run->action_count % 2 ? pacing_begin(run) : NULL;
     model_step(&run->expected, deed->count);
     uint64_t strings = rp_world_get_stats(run->world).strings;
     action_finish(run, deed);
+    if (pacer)
+        pacing_end(run, pacer);
     milestones[MILESTONE_RECLAIMED_STRINGS] += rp_world_get_stats(run->world).strings < strings;
 }
 

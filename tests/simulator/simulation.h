@@ -55,6 +55,7 @@ typedef enum milestone {
     MILESTONE_ARCHIVE_OF_PENDING_COMMANDS,
     MILESTONE_ARCHIVE_OF_PENDING_SPAWN,
     MILESTONE_LOAD_OUT_OF_MEMORY,
+    MILESTONE_DRAWN_BETWEEN_STEPS,
     MILESTONE_COUNT
 } milestone;
 
@@ -84,6 +85,12 @@ void action_finish(simulation *run, action *deed);
 
 // Makes the action on any world. With `checked`, an answer that is not the model's is a failure.
 rp_status action_perform(simulation *run, rp_world *world, const action *deed, bool checked);
+
+// ---- paced.c
+
+// These go around a step, and the first before the model's. The second destroys the pacer.
+rp_pacer *pacing_begin(simulation *run);
+void pacing_end(simulation *run, rp_pacer *pacer);
 
 // ---- operations.c
 

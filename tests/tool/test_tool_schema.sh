@@ -112,6 +112,7 @@ rule_the_examples_pass() {
     printf '#!/bin/sh\nexec %s "$@" -O0 -g0\n' "${CC:-cc}" >quick-cc
     chmod +x quick-cc
     for example in "$REPRISE_SOURCE_DIR"/examples/*/; do
+        [[ ! -e $example/CMakeLists.txt ]] || continue # A program, and no project.
         mkdir game
         cp -R "$example"/* game
         CC=$PWD/quick-cc tool 0 schema game --output schema.json
