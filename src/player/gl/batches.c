@@ -121,7 +121,7 @@ static void upload_joints(rp_renderer *renderer, const rp_picture *picture) {
 bool rp_gl_upload_batches(rp_renderer *renderer, const rp_picture *picture) {
     size_t count = picture->batch_count + picture->overlay_count, size_bytes = 0;
     if (!rp_buffer_reserve(&renderer->allocator, &renderer->draws, count * sizeof(draw)))
-        return rp_gl_out_of_memory(&renderer->error);
+        return rp_gl_out_of_memory(renderer);
     for (size_t i = 0; i < count; i++)
         size_bytes += stored_bytes(batch_at(picture, i));
     glBindBuffer(GL_ARRAY_BUFFER, renderer->instance_buffer);

@@ -14,7 +14,7 @@ static rp_gl_copy *find_copy(rp_renderer *renderer, rp_gl_copies *copies,
     if (!place) {
         if (!rp_buffer_reserve(&renderer->allocator, &copies->list, sizeof(rp_gl_copy)) ||
             !rp_map_reserve(&renderer->allocator, &copies->places, 1)) {
-            rp_gl_out_of_memory(&renderer->error);
+            rp_gl_out_of_memory(renderer);
             return NULL;
         }
         place = rp_map_insert(&renderer->allocator, &copies->places, number);
@@ -89,7 +89,7 @@ static void upload_image(rp_renderer *renderer, rp_gl_copy *copy, const rp_image
     }
     uint8_t *pixels = rp_allocate(&renderer->allocator, size_bytes);
     if (!pixels) {
-        rp_gl_out_of_memory(&renderer->error);
+        rp_gl_out_of_memory(renderer);
         return;
     }
     for (size_t i = 0; i < size_bytes; i++)
@@ -108,7 +108,7 @@ static void upload_thinned(rp_renderer *renderer, rp_gl_copy *copy, const rp_ima
     size_t size_bytes = (size_t)thinned.width * thinned.height * 4;
     uint8_t *pixels = rp_allocate(&renderer->allocator, size_bytes);
     if (!pixels) {
-        rp_gl_out_of_memory(&renderer->error);
+        rp_gl_out_of_memory(renderer);
         return;
     }
     for (size_t y = 0; y < thinned.height; y++) {

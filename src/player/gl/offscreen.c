@@ -2,7 +2,7 @@
 // libepoxy aborts on a library or a function that is missing, so each is looked for before its use.
 #include "player/gl/offscreen.h"
 
-#include "player/gl/failure.h"
+#include "base/message.h"
 
 #include <dlfcn.h>
 #include <epoxy/egl.h>
@@ -72,7 +72,7 @@ static bool start_on_a_device(rp_offscreen *offscreen) {
     return false;
 }
 
-static bool start(rp_offscreen *offscreen, rp_error *error) {
+static rp_status start(rp_offscreen *offscreen, rp_error *error) {
     const char *cause = "no EGL driver offers OpenGL 3.3";
     if (!epoxy_has_egl())
         cause = "libEGL.so.1 is missing";
@@ -80,16 +80,18 @@ static bool start(rp_offscreen *offscreen, rp_error *error) {
         cause = "libGL.so.1 is missing";
     else if (start_surfaceless(offscreen) || start_on_a_device(offscreen) ||
              start_on(offscreen, eglGetDisplay(EGL_DEFAULT_DISPLAY)))
-        return true;
-    return rp_gl_fail(error, RP_IO_ERROR,
-                      "cannot draw without a window: %s; install a graphics driver, such as Mesa "
-                      "(libegl1, libgl1 and libgl1-mesa-dri on Debian)",
-                      cause);
+        return RP_OK;
+    return rp_error_set(error, RP_IO_ERROR,
+                        "cannot draw without a window: %s; install a graphics driver, such as Mesa "
+                        "(libegl1, libgl1 and libgl1-mesa-dri on Debian)",
+                        cause);
 }
 
 rp_offscreen *rp_offscreen_create(rp_error *error) {
     rp_offscreen *offscreen = rp_allocate(&heap, sizeof *offscreen);
-    if (offscreen ? start(offscreen, error) : rp_gl_out_of_memory(error))
+    if (!offscreen)
+        rp_error_set(error, RP_OUT_OF_MEMORY, "cannot draw: out of memory");
+    else if (start(offscreen, error) == RP_OK)
         return offscreen;
     rp_release(&heap, offscreen, sizeof *offscreen);
     return NULL;

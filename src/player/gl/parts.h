@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "player/gl/failure.h"
+#include "base/message.h"
 #include "player/gl/projection.h"
 #include "player/gl/renderer.h"
 
@@ -121,6 +121,12 @@ struct rp_renderer {
     rp_gl_scene scene;
 };
 
+// Returns false.
+static inline bool rp_gl_out_of_memory(rp_renderer *renderer) {
+    rp_error_set(&renderer->error, RP_OUT_OF_MEMORY, "cannot draw: out of memory");
+    return false;
+}
+
 static inline void rp_gl_bind(rp_gl_unit unit, GLenum kind, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     glBindTexture(kind, texture);
@@ -192,7 +198,7 @@ int rp_gl_fit_sun(const rp_picture *picture, rp_vec3 direction, int map_size,
 void rp_gl_gather_stamp_images(rp_renderer *renderer, const rp_picture *picture);
 
 // targets.c
-bool rp_gl_size_targets(rp_renderer *renderer, uint32_t width, uint32_t height);
+rp_status rp_gl_size_targets(rp_renderer *renderer, uint32_t width, uint32_t height);
 void rp_gl_draw_into(const rp_gl_surface *surface);
 // Turns the scene's light into the colours of the final surface, and leaves that bound.
 void rp_gl_develop(rp_renderer *renderer);

@@ -25,12 +25,13 @@ static bool write_prelude(rp_renderer *renderer, uint32_t features, rp_buffer *t
     for (size_t i = 0; written && i < sizeof feature_names / sizeof *feature_names; i++)
         written = rp_buffer_print(&renderer->allocator, text, "#define %s %u\n", feature_names[i],
                                   features >> i & 1);
-    return written || rp_gl_out_of_memory(&renderer->error);
+    return written || rp_gl_out_of_memory(renderer);
 }
 
 static bool refused(rp_renderer *renderer, const char *log) {
-    return rp_gl_fail(&renderer->error, RP_IO_ERROR,
-                      "cannot draw: the graphics driver refuses a shader: %s", log);
+    rp_error_set(&renderer->error, RP_IO_ERROR,
+                 "cannot draw: the graphics driver refuses a shader: %s", log);
+    return false;
 }
 
 static bool attach(rp_renderer *renderer, GLuint program, GLenum stage, const char *const *texts,
@@ -76,7 +77,7 @@ static const rp_gl_program *add_program(rp_renderer *renderer, uint32_t features
     if (compile(renderer, name, features)) {
         program = rp_buffer_push(&renderer->allocator, &renderer->programs, sizeof *program);
         if (!program)
-            rp_gl_out_of_memory(&renderer->error);
+            rp_gl_out_of_memory(renderer);
     }
     if (!program) {
         glDeleteProgram(name);

@@ -20,14 +20,14 @@ static void ask_driver(rp_renderer *renderer) {
 rp_renderer *rp_renderer_create(rp_error *error) {
     int version = epoxy_gl_version();
     if (version < 33 || !epoxy_is_desktop_gl()) {
-        rp_gl_fail(error, RP_IO_ERROR,
-                   "cannot draw: OpenGL 3.3 is needed, and the graphics driver offers %s",
-                   version ? (const char *)glGetString(GL_VERSION) : "none");
+        rp_error_set(error, RP_IO_ERROR,
+                     "cannot draw: OpenGL 3.3 is needed, and the graphics driver offers %s",
+                     version ? (const char *)glGetString(GL_VERSION) : "none");
         return NULL;
     }
     rp_renderer *renderer = rp_allocate(&heap, sizeof *renderer);
     if (!renderer) {
-        rp_gl_out_of_memory(error);
+        rp_error_set(error, RP_OUT_OF_MEMORY, "cannot draw: out of memory");
         return NULL;
     }
     ask_driver(renderer);
@@ -84,10 +84,10 @@ static void check_driver(rp_renderer *renderer) {
     if (!code || renderer->error.status)
         return;
     if (code == GL_OUT_OF_MEMORY)
-        rp_gl_out_of_memory(&renderer->error);
+        rp_gl_out_of_memory(renderer);
     else
-        rp_gl_fail(&renderer->error, RP_IO_ERROR,
-                   "cannot draw: the graphics driver reports OpenGL error 0x%04x", code);
+        rp_error_set(&renderer->error, RP_IO_ERROR,
+                     "cannot draw: the graphics driver reports OpenGL error 0x%04x", code);
 }
 
 rp_status rp_renderer_draw(rp_renderer *renderer, const rp_picture *picture, rp_draw_counts *counts,
@@ -95,7 +95,7 @@ rp_status rp_renderer_draw(rp_renderer *renderer, const rp_picture *picture, rp_
     rp_draw_counts calls = {0};
     renderer->error.status = RP_OK;
     renderer->frame++;
-    if (rp_gl_size_targets(renderer, picture->width, picture->height) &&
+    if (rp_gl_size_targets(renderer, picture->width, picture->height) == RP_OK &&
         rp_gl_upload_batches(renderer, picture)) {
         glDepthFunc(GL_LEQUAL);
         rp_gl_describe_scene(renderer, picture);

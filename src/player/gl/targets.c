@@ -39,24 +39,24 @@ static bool make_targets(rp_gl_targets *targets, GLsizei samples, GLsizei width,
     return made;
 }
 
-bool rp_gl_size_targets(rp_renderer *renderer, uint32_t width, uint32_t height) {
+rp_status rp_gl_size_targets(rp_renderer *renderer, uint32_t width, uint32_t height) {
     rp_gl_targets *targets = &renderer->targets;
     uint32_t limit = (uint32_t)renderer->largest_texture;
     if (!width || !height || width > limit || height > limit)
-        return rp_gl_fail(
+        return rp_error_set(
             &renderer->error, RP_INVALID_ARGUMENT,
             "cannot draw a picture of %u by %u pixels: each side must be from 1 to %u", width,
             height, limit);
     if (targets->final.width == (GLsizei)width && targets->final.height == (GLsizei)height)
-        return true;
+        return RP_OK;
     rp_gl_release_targets(targets);
     if (make_targets(targets, renderer->samples, (GLsizei)width, (GLsizei)height))
-        return true;
+        return RP_OK;
     rp_gl_release_targets(targets);
-    return rp_gl_fail(&renderer->error, RP_OUT_OF_MEMORY,
-                      "cannot draw a picture of %u by %u pixels: the graphics driver has no room "
-                      "for it",
-                      width, height);
+    return rp_error_set(&renderer->error, RP_OUT_OF_MEMORY,
+                        "cannot draw a picture of %u by %u pixels: the graphics driver has no room "
+                        "for it",
+                        width, height);
 }
 
 void rp_gl_draw_into(const rp_gl_surface *surface) {

@@ -16,6 +16,7 @@ layout(location = 15) in vec3 swarm_offset;
 
 uniform mat4 to_clip;
 
+// None is `centroid`, which llvmpipe interpolates wrongly in perspective.
 out vec3 position, normal;
 out vec2 uv;
 out vec4 color;

@@ -45,18 +45,19 @@ void main() {
 }
 
 #elif DEVELOP
-// Leaves a colour as it is up to the knee. Above that it nears one, and slowly pales to white.
+// Leaves a colour as it is up to the knee, above which it nears one. Half of that keeps the hue, and
+// half is done to each channel, so that what is very bright looks hot.
 vec3 toned(vec3 light) {
     const float KNEE = 0.85, ROOM = 1.0 - KNEE;
-    float peak = max(largest(light), KNEE);
-    float shown = 1.0 - ROOM * ROOM / (peak - KNEE + ROOM);
-    float lost = peak - shown;
-    return mix(light * (shown / peak), vec3(shown), lost * lost / (lost * lost + 6.0 * lost + 12.0));
+    vec3 each = min(light, 1.0 - ROOM * ROOM / (max(light, KNEE) - KNEE + ROOM));
+    float peak = max(largest(light), 1e-6), shown = largest(each), lost = peak - shown;
+    vec3 color = mix(light * (shown / peak), each, 0.5);
+    return mix(color, vec3(shown), lost * lost / (lost * lost + 40.0));
 }
 
 // Each sample is toned before they are averaged, or the edges of bright things would be jagged.
 void main() {
-    const float BLOOM = 0.35;
+    const float BLOOM = 0.45;
     vec3 bloom = texture(image, uv).rgb * BLOOM, sum = vec3(0.0);
     for (int i = 0; i < SAMPLES; i++)
         sum += toned(exposed(ivec2(gl_FragCoord.xy), i) + bloom);

@@ -94,7 +94,7 @@ vec3 lamp_light(Lamp lamp, Surface surface) {
 vec3 ambient_light(Surface surface) {
     float height = reflect(-surface.to_eye, surface.normal).y;
     float blur = 0.05 + surface.roughness * surface.roughness * 2.0;
-    float mirrored = mix(0.45, 1.6 - 0.5 * max(height, 0.0), smoothstep(-blur, blur, height));
+    float mirrored = mix(0.5, 1.8 - 0.5 * max(height, 0.0), smoothstep(-blur, blur, height));
     float grazing = 1.0 - abs(dot(surface.normal, surface.to_eye));
     grazing *= (grazing * grazing) * (grazing * grazing);
     vec3 fresnel =
