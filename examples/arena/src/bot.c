@@ -28,10 +28,13 @@ static bool notices(rp_world *world, const rp_hit *hit) {
     return rp_random_range(&glance, rp_actor_key(hit->actor), hit->row, 1, 100) <= PERCENT_NOTICED;
 }
 
-static void look_for_threats(Outlook *outlook, rp_world *world) {
+// The other hero counts as one, so that the two spread out.
+static void look_for_threats(Outlook *outlook, rp_world *world, rp_actor hero) {
     rp_hit hits[MOST_THREATS];
-    rp_spatial_filter filter = {
-        .layers = 1 | 1 << ENEMY_LAYER, .actors = true, .swarm = RP_COMPONENT_OF(Orb)};
+    rp_spatial_filter filter = {.layers = ~(UINT64_C(1) << PICKUP_LAYER),
+                                .ignore = hero,
+                                .actors = true,
+                                .swarm = RP_COMPONENT_OF(Orb)};
     size_t count = rp_find_in_sphere(world, outlook->position, 6, &filter, hits, MOST_THREATS);
     for (size_t i = 0; i < count; i++) {
         const Body *body = rp_read(world, hits[i].actor, Body);
@@ -48,13 +51,13 @@ static void look_for_threats(Outlook *outlook, rp_world *world) {
 
 // Toward a pickup, or else round the nearest enemy, or else toward one that is out of sight.
 static rp_vec3 choose_goal(rp_world *world, const Grid *grid, rp_vec3 from) {
-    rp_hit goal = {.position = level_start(world)};
+    rp_hit goal = {.position = level_centre(world)};
     rp_vec3 toward;
     if (!rp_find_nearest(world, from, 12, ON_LAYER(PICKUP_LAYER), &goal, 1)) {
         if (aim_at_nearest(world, from, 8, ENEMY_LAYER, &toward))
             return turned(toward, 90);
         if (!rp_find_nearest(world, from, RP_ANY_DISTANCE, ON_LAYER(ENEMY_LAYER), &goal, 1) &&
-            rp_vec3_distance(from, level_start(world)) < 2)
+            rp_vec3_distance(from, level_centre(world)) < 2)
             return (rp_vec3){0};
     }
     Routes routes;
@@ -104,7 +107,7 @@ void play_as_bot(rp_world *world, uint32_t player) {
                        .velocity = body->state.velocity,
                        .speed = body->speed};
     outlook.goal = choose_goal(world, outlook.grid, outlook.position);
-    look_for_threats(&outlook, world);
+    look_for_threats(&outlook, world, hero);
     rp_vec3 way = choose_way(&outlook), aim;
     rp_give_input(world, player, Controls,
                   (Controls){.move = stick_toward(way),

@@ -25,8 +25,8 @@ rp_actor shared_camera(rp_world *world) {
     return RP_NULL_ACTOR;
 }
 
-static void begin_at_start(Tracker *self, rp_world *world, rp_actor actor) {
-    self->state.focus = level_start(world);
+static void begin_high(Tracker *self, rp_world *world, rp_actor actor) {
+    self->state.focus = level_centre(world);
     self->state.pull_back = self->distance / 2;
 }
 
@@ -42,7 +42,7 @@ static void follow_heroes(Tracker *self, rp_world *world, int32_t player) {
     rp_vec3 one = rp_position(world, first), other = rp_position(world, second);
     float apart = rp_vec2_length((rp_vec2){(one.x - other.x) * 0.6f, one.z - other.z});
     float pull_back = apart > 6 ? (apart - 6) * 1.3f : 0;
-    rp_vec3 goal = rp_vec3_lerp(rp_vec3_lerp(one, other, 0.5f), level_start(world), INWARD_LEAN);
+    rp_vec3 goal = rp_vec3_lerp(rp_vec3_lerp(one, other, 0.5f), level_centre(world), INWARD_LEAN);
     self->state.focus = rp_vec3_lerp(self->state.focus, goal, 0.08f);
     self->state.pull_back += (pull_back - self->state.pull_back) * 0.05f;
 }
@@ -57,4 +57,4 @@ static void track(Tracker *self, rp_world *world, rp_actor actor, const rp_tick 
 }
 
 RP_DEFINE_COMPONENT(Tracker, .name = "tracker", .defaults = {.distance = 20},
-                    .required = RP_LIST(rp_camera), .start = begin_at_start, .late_update = track);
+                    .required = RP_LIST(rp_camera), .start = begin_high, .late_update = track);

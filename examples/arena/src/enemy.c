@@ -20,8 +20,8 @@ RP_TICK_SYSTEM(lay_trail, RP_WRITE(Trail), RP_READ(Grid), RP_READ_SPATIAL) {
 }
 
 RP_SYSTEM(chase, RP_READ(Enemy, enemy), RP_WRITE(Body, body), RP_READ(rp_transform, transform),
-          RP_READ(Trail, trail), RP_READ(Grid, grid), RP_READ_SPATIAL) {
-    rp_vec3 at = transform->position;
+          RP_READ(Trail, trail), RP_READ(Grid, grid), RP_READ(Level, level), RP_READ_SPATIAL) {
+    rp_vec3 at = transform->position, home = {level->centre.x, at.y, level->centre.y};
     rp_hit hero;
     if (!rp_job_find_nearest(job, at, RP_ANY_DISTANCE, ON_LAYER(HERO_LAYER), &hero, 1)) {
         body_steer(body, (rp_vec3){0});
@@ -34,6 +34,8 @@ RP_SYSTEM(chase, RP_READ(Enemy, enemy), RP_WRITE(Body, body), RP_READ(rp_transfo
         body_steer(body, turned(toward, rp_actor_key(actor) % 2 ? 100 : -100));
         body->state.facing = toward;
     }
+    if (enemy->leash > 0 && rp_vec3_distance(at, home) > enemy->leash)
+        body->state.wish = rp_vec3_scale(direction_to(at, home), body->speed);
 }
 
 RP_SYSTEM(keep_apart, RP_WITH(Enemy), RP_WRITE(Body, body), RP_READ(rp_transform, transform),

@@ -7,6 +7,7 @@
 RP_COMPONENT(Enemy, RP_FIELD(int32_t, points), RP_FIELD(rp_color, color),
              RP_FIELD(float, blast, .tooltip = "The size of its explosion"),
              RP_FIELD(float, stand_off, .unit = "m", .tooltip = "It circles a hero this far out"),
+             RP_FIELD(float, leash, .unit = "m", .tooltip = "From the centre; 0 is none"),
              RP_FIELD(uint32_t, brood, .tooltip = "How many crawlers it leaves behind"));
 
 // The HUD shows its health.

@@ -47,9 +47,9 @@ bool match_is_over(rp_world *world) {
     return match->outcome != UNDECIDED && match->banner_ticks == 0;
 }
 
-rp_vec3 level_start(rp_world *world) {
-    rp_vec2 start = rp_read_resource(world, Level)->start;
-    return (rp_vec3){start.x, PLAY_HEIGHT, start.y};
+rp_vec3 level_centre(rp_world *world) {
+    rp_vec2 centre = rp_read_resource(world, Level)->centre;
+    return (rp_vec3){centre.x, PLAY_HEIGHT, centre.y};
 }
 
 void announce(rp_world *world, const char *text) {

@@ -16,11 +16,13 @@ RP_RESOURCE(Match, RP_FIELD(Outcome, outcome), RP_FIELD(int32_t, score), RP_FIEL
             RP_FIELD(uint32_t, banner_ticks));
 
 RP_STRUCT(Squad, RP_FIELD(rp_string, enemy, .tooltip = "The name of a prefab"),
-          RP_FIELD(uint32_t, count, .range = {1, 40}), RP_FIELD(uint32_t, after, .unit = "s"));
+          RP_FIELD(uint32_t, count, .range = {1, 40}), RP_FIELD(uint32_t, after, .unit = "s"),
+          RP_FIELD(bool, at_centre, .tooltip = "Otherwise it lands at random"));
 RP_STRUCT(Wave, RP_FIELD(rp_string, title), RP_BOUNDED(Squad, squads, 12));
 
 // Each level's scene overwrites this.
-RP_RESOURCE(Level, RP_FIELD(uint32_t, number), RP_FIELD(rp_string, title), RP_FIELD(rp_vec2, start),
+RP_RESOURCE(Level, RP_FIELD(uint32_t, number), RP_FIELD(rp_string, title),
+            RP_FIELD(rp_vec2, centre), RP_FIELD(rp_vec2, start, .tooltip = "Where heroes enter"),
             RP_BOUNDED(Wave, waves, 8), RP_FIELD(rp_string, next, .tooltip = "Empty in the last"));
 
 RP_COMMAND(Pause, RP_FIELD(bool, paused));
@@ -35,7 +37,7 @@ void end_match(rp_world *world, Outcome outcome);
 
 // The ending has played out. The tool then runs only the ticks that take commands.
 bool match_is_over(rp_world *world);
-rp_vec3 level_start(rp_world *world);
+rp_vec3 level_centre(rp_world *world);
 
 void announce(rp_world *world, const char *text);
 

@@ -47,8 +47,8 @@ void lose_life(rp_world *world, Seat *seat) {
 }
 
 static void send_in_hero(Seat *self, rp_world *world, rp_actor actor) {
-    rp_vec3 at = level_start(world);
-    at.x += self->player ? 1 : -1;
+    rp_vec2 start = rp_read_resource(world, Level)->start;
+    rp_vec3 at = {self->player ? start.x + 1 : start.x - 1, PLAY_HEIGHT, start.y};
     rp_actor hero = place(world, rp_string_text(world, self->hero), at);
     rp_set_scene(world, hero, LEVEL_SCENE);
     rp_possess(world, actor, hero);

@@ -29,7 +29,7 @@ static rp_vec3 landing_site(rp_world *world, uint64_t key) {
             rp_vec3_distance(site, grid_push_out(rp_read_resource(world, Grid), site, 1.4f)) == 0)
             return site;
     }
-    return level_start(world);
+    return level_centre(world);
 }
 
 // They come in small packs, and in greater numbers against two players.
@@ -37,7 +37,8 @@ static void open_portals(rp_world *world, const Squad *squad, uint64_t key) {
     enum { PACK = 4 };
     uint32_t count = squad->count + (joined_players(world) > 1 ? squad->count / 2 : 0);
     for (uint32_t i = 0; i < count; i++) {
-        rp_vec3 site = landing_site(world, key * 64 + i / PACK);
+        rp_vec3 site =
+            squad->at_centre ? level_centre(world) : landing_site(world, key * 64 + i / PACK);
         rp_vec3 at = advanced(site, turned(NORTH, 360.0f / PACK * (float)i), count > 1 ? 0.9f : 0);
         rp_post(world, later(place(world, "portal", at), PORTAL_TICKS + i * 4), Emerge,
                 (Emerge){squad->enemy});
@@ -108,7 +109,7 @@ static void watch(Director *self, rp_world *world, rp_actor actor, const rp_tick
     announce(world, last ? "SECTOR CLEAR" : "WAVE CLEAR");
     play_sound(world, "pickup", 0.6f);
     clear_bullets(world);
-    place(world, "repair", level_start(world));
+    place(world, "repair", level_centre(world));
     rp_post(world, later(actor, LULL_TICKS), LullEnds, (LullEnds){0});
 }
 
