@@ -109,7 +109,7 @@ int main(int count, char **arguments) {
     rp_world *world = game ? rp_world_create(game, NULL, &error) : NULL;
     rp_pacer *pacer = world ? rp_pacer_create(world, &(rp_pacer_options){.step = step}) : NULL;
     SDL_Window *window;
-    SDL_Renderer *renderer;
+    SDL_Renderer *renderer = NULL;
     const char *failure;
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
     if (!pacer || rp_set_position(world, rp_spawn(world, Scout), (rp_vec3){0, 100, 0}))
@@ -122,6 +122,8 @@ int main(int count, char **arguments) {
                        scripted ? arguments[3] : NULL);
     if (failure)
         (void)fprintf(stderr, "embed: %s\n", failure);
+    if (renderer)
+        SDL_DestroyRenderer(renderer);
     SDL_Quit();
     rp_pacer_destroy(pacer);
     rp_world_destroy(world);

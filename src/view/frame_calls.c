@@ -38,13 +38,12 @@ const rp_frame_info *rp_frame_get_info(const rp_frame *frame) {
 
 void *rp_frame_memory(rp_frame *frame, size_t size_bytes) {
     rp_buffer *state = &frame->state;
-    if (state->bytes && state->size == size_bytes)
+    size_bytes += !size_bytes;
+    if (state->size == size_bytes)
         return state->bytes;
     state->size = 0;
-    if (!rp_buffer_reserve(&frame->allocator, state, size_bytes ? size_bytes : 1))
-        return lack_memory(frame);
-    state->size = size_bytes;
-    return memset(state->bytes, 0, size_bytes);
+    void *memory = rp_buffer_push(&frame->allocator, state, size_bytes);
+    return memory ? memset(memory, 0, size_bytes) : lack_memory(frame);
 }
 
 static rp_control_state read_control(rp_frame *frame, const char *name) {

@@ -46,7 +46,7 @@ static inline rp_affine pose_of(const rp_transform *local) {
 }
 
 // A normalised straight line is as good as an arc while the turn is small, as one step's mostly is.
-static rp_quat blend_rotations(rp_quat a, rp_quat b, float t) {
+static RP__ALWAYS_INLINE rp_quat blend_rotations(rp_quat a, rp_quat b, float t) {
     if (a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w)
         return b;
     if (a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0.99f)
@@ -55,7 +55,8 @@ static rp_quat blend_rotations(rp_quat a, rp_quat b, float t) {
                                        a.z + (b.z - a.z) * t, a.w + (b.w - a.w) * t});
 }
 
-static inline rp_affine blend(const rp_transform *from, const rp_transform *to, float t) {
+static RP__ALWAYS_INLINE rp_affine blend(const rp_transform *from, const rp_transform *to,
+                                         float t) {
     return rp_affine_from_trs(rp_vec3_lerp(from->position, to->position, t),
                               blend_rotations(from->rotation, to->rotation, t),
                               rp_vec3_lerp(from->scale, to->scale, t));
@@ -93,13 +94,21 @@ static inline rp_affine blend_slot(rp_world *world, uint32_t slot, float t, uint
     return blend_globally(world, slot, t);
 }
 
+static rp_affine blend_tree(rp_world *world, uint32_t slot, float t) {
+    rp_affine pose = blend_slot(world, slot, t, &slot);
+    while (slot != RP_NO_SLOT)
+        pose = rp_affine_multiply(blend_slot(world, slot, t, &slot), pose);
+    return pose;
+}
+
 rp_affine rp_pacer_matrix(rp_pacer *pacer, rp_actor actor) {
     rp_world *world = pacer->world;
-    if (pacer->fraction == 1 || !rp_alive(world, actor) || tree_jumped(world, actor.index))
+    uint32_t slot = actor.index, links = rp_column_of(world, RP_LINKS);
+    if (pacer->fraction == 1 || !rp_alive(world, actor))
         return rp_global_matrix(world, actor);
-    uint32_t above;
-    rp_affine pose = blend_slot(world, actor.index, pacer->fraction, &above);
-    while (above != RP_NO_SLOT)
-        pose = rp_affine_multiply(blend_slot(world, above, pacer->fraction, &above), pose);
-    return pose;
+    // A tile that has never had a block of links holds only roots, and always has.
+    if (!rp_store_ready(&world->store, links, slot >> 6) && !slot_jumped(world, slot))
+        return blend(transform_before(world, slot), rp_transform_in(world, slot), pacer->fraction);
+    return tree_jumped(world, slot) ? rp_global_matrix(world, actor)
+                                    : blend_tree(world, slot, pacer->fraction);
 }

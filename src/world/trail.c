@@ -68,7 +68,7 @@ static void sort_notes(rp_world *world) {
     trail->notes.size = 0;
 }
 
-uint64_t rp_trail_jumps(rp_world *world, uint32_t id, uint32_t tile) {
+uint64_t rp_trail_find(rp_world *world, uint32_t id, uint32_t tile) {
     // An open journal may still take its notes back.
     if (world->trail.notes.size && !world->journal.open)
         sort_notes(world);

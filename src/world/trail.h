@@ -25,7 +25,13 @@ void rp_queue_jump(rp_job *job, uint32_t id, uint32_t lane);
 void rp_keep_jump(rp_world *world, const rp_command *command);
 
 // The lanes that have been noted. If a note was lost for lack of memory, all have.
-uint64_t rp_trail_jumps(rp_world *world, uint32_t id, uint32_t tile);
+uint64_t rp_trail_find(rp_world *world, uint32_t id, uint32_t tile);
+
+static inline uint64_t rp_trail_jumps(rp_world *world, uint32_t id, uint32_t tile) {
+    const rp_trail *trail = &world->trail;
+    bool any = trail->notes.size || trail->jumps.count || trail->incomplete;
+    return any ? rp_trail_find(world, id, tile) : 0;
+}
 
 // The page that held `tile` before the latest tick, or null if there was none.
 static inline const rp_frozen_page *rp_page_before(const rp_world *world, uint32_t column,
