@@ -7,8 +7,6 @@
 #include "cli/console.h"
 #include "cli/crash.h"
 
-#include <reprise/actor.h>
-
 #include <stdlib.h>
 #include <time.h>
 
@@ -63,7 +61,6 @@ void rp_play_view_close(rp_play_view *view) {
 void rp_play_view_attach(rp_play_view *view) {
     rp_cue_listener listener = listener_of(view);
     view->subject.world = view->session->world;
-    view->subject.camera = RP_NULL_ACTOR;
     view->functions->reset(view->player);
     if (rp_world_listen(view->subject.world, &listener) != RP_OK)
         rp_session_explain(view->session);

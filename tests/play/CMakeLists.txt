@@ -8,6 +8,14 @@ foreach(script IN LISTS scripts)
     reprise_add_shell_test(${name} ${script})
 endforeach()
 
+# It is a host of the plugin, and links as the tool does.
+reprise_add_c_test(test_play_table test_play_table.c)
+target_link_libraries(test_play_table PRIVATE Reprise::reload ${CMAKE_DL_LIBS})
+target_compile_definitions(test_play_table PRIVATE PLAYER_PATH="$<TARGET_FILE:reprise_player>")
+add_dependencies(test_play_table reprise_player)
+set_tests_properties(test_play_table PROPERTIES ENVIRONMENT
+    "LIBGL_ALWAYS_SOFTWARE=1;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt")
+
 reprise_add_c_test(test_play_input test_play_input.c)
 target_link_libraries(test_play_input PRIVATE reprise_player_parts reprise_project)
 # SDL would otherwise join the message buses of whoever runs the tests.

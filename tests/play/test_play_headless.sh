@@ -23,7 +23,7 @@ rule_a_screenshot_shows_the_world_and_the_hud_of_a_plain_run() {
     read -r red green _ < <(pixel shot.png 24 18)
     ((red > 180 && green < 80)) || fail "the pawn is not red"
     said 'CPU time to prepare a frame: median'
-    said '1 scene, 0 shadow, 1 overlay'
+    said 'draw calls in the last frame: 1 scene'
 }
 
 rule_a_replay_that_differs_is_named() {

@@ -30,7 +30,7 @@ rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
     await "lure 400, turned $((turned + 300))"
     said 'plain shot 2'
 
-    press f9 '*/reprise/Pawn/quick.save: *'
+    press F9 '*/reprise/Pawn/quick.save: *'
     press i 'error: *quick.save*'
     xdotool windowsize --sync "$window" 144 72
     press z 'size 1440'
@@ -43,10 +43,10 @@ rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
 rule_saves_reloads_and_failures_leave_the_window_up() {
     make_pawn
     start_playing game --players 2 --record run.replay --saves saves --mute
-    press left 'move 0 -1'
-    press f5 '*: saved saves/quick.save'
+    press Left 'move 0 -1'
+    press F5 '*: saved saves/quick.save'
     press space 'plain shot 1'
-    press f9 'recording to run.2.replay'
+    press F9 'recording to run.2.replay'
     press space 'plain shot 1'
 
     edit game/scenes/main.json s/plain/bold/
@@ -61,7 +61,7 @@ rule_saves_reloads_and_failures_leave_the_window_up() {
     press e '*the game has finished; the window stays open'
     press h 'player 0 says hello'
     press f '*the game has stopped; the window stays open'
-    press f5 '*is not written, since a fault has stopped the world'
+    press F5 '*is not written, since a fault has stopped the world'
     # The new field moves the others.
     edit game/scripts/game.lua 's/fire = false/aim = 0.0, &/; s/%s shot/%s blast/'
     await 'recording to run.4.replay'
