@@ -21,9 +21,10 @@ seen=$(for frames in 8 9 11 12 51 53 57; do drawn $frames; done | xargs)
 expected='40 50 70 80 470 0 10'
 [[ $seen == "$expected" ]] || { echo "the ship is drawn at $seen, not $expected" && exit 1; }
 
+# The sanitizers bring libraries of their own.
 symbols=$(nm "$embed")
 grep -q ' rp_pacer_advance$' <<<"$symbols"
 if grep -E ' (rp_scene_load|rp_world_save|lua_|json_|ZSTD_|epoxy_|alcOpen)' <<<"$symbols" ||
-    readelf -d "$embed" | grep NEEDED | grep -Ev 'lib(SDL2|c|m|pthread|gcc_s|[a-z]+san)[.-]|ld-linux'; then
+    readelf -d "$embed" | grep NEEDED | grep -Ev 'lib(SDL2|c|m|pthread|gcc_s|stdc\+\+|[a-z]+san)[.-]|ld-linux'; then
     echo "it links more than the core and SDL" && exit 1
 fi
