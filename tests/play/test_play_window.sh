@@ -3,7 +3,16 @@
 # shellcheck source=tests/play/playing.sh
 source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
 
-start_display
+start_display -fbdir "$PWD"
+screen=$PWD/Xvfb_screen0
+
+# color_at X Y: of the window, as RRGGBB. The server's file ends with the screen's pixels.
+color_at() {
+    local x y
+    read -r x y < <(xdotool getwindowgeometry --shell "$window" | sed -n 's/^[XY]=//p' | xargs)
+    od -An -tx4 -N4 -j $(($(wc -c <"$screen") - 4 * (320 * (240 - y - $2) - x - $1))) "$screen" |
+        cut -c 4-
+}
 
 rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
     make_pawn
@@ -21,6 +30,8 @@ rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
     xdotool keyup d windowfocus --sync "$window"
     xdotool key --delay 0 space
     await 'plain shot 1'
+    same "$(color_at 4 4)" 0000ff
+    differ "$(color_at 48 36)" "$(color_at 4 68)"
 
     # A point of this window is ten units of the screen.
     xdotool click 3
@@ -47,6 +58,7 @@ rule_saves_reloads_and_failures_leave_the_window_up() {
     press F5 '*: saved saves/quick.save'
     press space 'plain shot 1'
     press F9 'recording to run.2.replay'
+    await 'player 0 says back from [0-9]*'
     press space 'plain shot 1'
 
     edit game/scenes/main.json s/plain/bold/
@@ -70,6 +82,8 @@ rule_saves_reloads_and_failures_leave_the_window_up() {
     finish_playing 1
     never_said beep
     replays_alike game run.4.replay
+    tool 0 replay game run.2.replay
+    grep -q "says back from" out || fail "the command after the load is not recorded"
 }
 
 rule_neither_a_window_nor_sound_changes_the_hash() {

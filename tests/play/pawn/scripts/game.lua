@@ -53,7 +53,10 @@ Game {
         end
         if frame.pressed("mouse.right") then frame.input(0).lure = math.floor(frame.pointer.x) end
         if frame.pressed("f5") then frame.save("quick") end
-        if frame.pressed("f9") then frame.load("quick") end
+        if frame.pressed("f9") then
+            frame.load("quick")
+            frame.issue("say", { word = "back from " .. Tick.number })
+        end
         if frame.pressed("i") then print("error: " .. tostring(frame.error)) end
         if frame.pressed("z") then print(("size %.0f"):format(frame.size.x)) end
         if frame.pressed("q") then
