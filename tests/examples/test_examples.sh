@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
 # Runs each example through the tool, and checks what it prints and what it leaves in the world.
 set -euo pipefail
+# shellcheck source=tests/play/playing.sh
+source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
 
 # The final hash of each run: example, hash, then the options. They are the same for every compiler,
 # machine and thread count. If one differs, the test prints the whole table as it is now, ready to
 # paste here.
 pinned_hashes='
 crowd de9c5e8faacee73f --ticks 11
-dungeon fe10090b1ffe340e --seed 4
+dungeon 83d02d04e33f84e3 --seed 4
 pickups 992aafd4c97ff92d --ticks 1000
-roguelike e78db3ddc7bb35d6 --seed 4 --ticks 36
-roguelike_lua ad0b0d6f9133fac4 --seed 4 --ticks 36
-runtime_components c1d0429bf5af978a
+roguelike a614668d0b2497f1 --seed 4 --ticks 36
+roguelike_lua b5724f58cc0e9030 --seed 4 --ticks 36
+runtime_components efdb5a8adc542be8
 skirmish ceda73a5698ed729
 vault 1b1916752d95f93d --seed 4
 '
@@ -178,6 +180,30 @@ a_crate_opens_the_door_and_is_pushed_through() {
     dumped 'actor("parcel").transform.position[0] | . > 4.2 and . < 4.5'
 }
 
+# count_edges PROJECT: sets $edges. A PNG holds differences between neighbours, and this counts the
+# large ones.
+count_edges() {
+    "$REPRISE" play "$1" --ticks 3 --screenshot shot.png --size 160x90 >out 2>err ||
+        fail "$1 cannot be played"
+    ! grep -Ev '^(tick 3, |metric )' err || fail "$1 complains when it is played"
+    edges=$(python3 -c 'import sys, zlib
+packed = sys.stdin.buffer.read().partition(b"IDAT")[2]
+print(sum(16 < byte < 240 for byte in zlib.decompressobj().decompress(packed)))' <shot.png)
+}
+
+each_shows_something_when_it_is_played() {
+    [[ -e $REPRISE_BUILD_DIR/lib/reprise/player.so ]] || return 0
+    local edges blank example
+    mkdir -p nothing/scenes
+    echo '{}' >nothing/scenes/main.json
+    count_edges nothing
+    blank=$edges
+    for example in crates crowd dungeon pickups roguelike roguelike_lua runtime_components skirmish vault; do
+        count_edges $example
+        ((edges > blank + 200)) || fail "the picture of $example has $edges edges, and a blank one $blank"
+    done
+}
+
 # hash_on THREADS EXAMPLE OPTIONS...
 hash_on() {
     "$REPRISE" run "${@:2}" --threads "$1" --always-split --json >out 2>err ||
@@ -214,4 +240,5 @@ the_crowd_flocks
 the_inventory_crosses_between_the_levels
 the_dungeon_goes_on_from_a_save_before_its_stairs
 a_crate_opens_the_door_and_is_pushed_through
+each_shows_something_when_it_is_played
 the_hashes_are_the_pinned_ones

@@ -53,7 +53,8 @@ RP_DEFINE_COMPONENT(Store, .name = "store", .on_collision = count);
 RP_DEFINE_COMPONENT(Latch, .name = "latch", .on_animation_event = catch_door);
 
 RP_DEFINE_ACTOR(Crate, .name = "crate", .components = RP_LIST(Cargo, rp_physics, rp_render),
-                .defaults = {RP_DEFAULT(rp_physics, mass, 10)});
+                .defaults = {RP_DEFAULT(rp_physics, mass, 10),
+                             RP_DEFAULT(rp_render, color, {0.76f, 0.56f, 0.34f, 1})});
 
 static void lean_on_stick(rp_world *world, uint32_t player) {
     if (rp_world_tick(world)->number >= 90)
@@ -87,5 +88,11 @@ static void report(rp_world *world) {
     }
 }
 
+static void show_hint(rp_frame *frame, rp_world *world) {
+    rp_frame_text(frame, &(rp_screen_text){.position = {24, 20}}, "%s",
+                  is_delivered(world) ? "Delivered"
+                                      : "WASD: push a crate over the plate and through the door");
+}
+
 RP_DEFINE_GAME(.bot = lean_on_stick, .setup = listen_for_cues, .finished = is_delivered,
-               .report = report);
+               .report = report, .frame = show_hint);

@@ -65,4 +65,5 @@ RP_DEFINE_RESOURCE(Sky, .name = "sky", .defaults = {.birds = 1000, .width = 60})
 RP_DECLARE_SYSTEM(take_survey);
 
 RP_DEFINE_GAME(.tick_rate = TICKS_PER_SECOND, .setup = scatter_birds,
-               .update = RP_LIST(take_survey), .finished = survey_is_over, .report = print_survey);
+               .update = RP_LIST(take_survey), .finished = survey_is_over, .report = print_survey,
+               .frame = show_survey);

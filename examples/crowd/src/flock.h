@@ -21,5 +21,6 @@ static inline rp_vec3 in_space(rp_vec2 position) {
 bool survey_is_over(rp_world *world);
 
 void print_survey(rp_world *world);
+void show_survey(rp_frame *frame, rp_world *world);
 
 #endif

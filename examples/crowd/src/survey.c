@@ -58,3 +58,30 @@ void print_survey(rp_world *world) {
         putchar('\n');
     }
 }
+
+// The whole sky is too large to tell birds apart in, so this shows a corner of it.
+static void draw_close_up(rp_frame *frame, rp_world *world) {
+    const float metres = 40, zoom = 7;
+    rp_vec2 corner = {24, 400};
+    rp_frame_sprite(frame, &(rp_screen_sprite){.position = {corner.x, corner.y - metres * zoom},
+                                               .size = {metres * zoom, metres * zoom},
+                                               .color = {0.2f, 0.3f, 0.45f, 1}});
+    Bird_const_columns birds = rp_read_columns(world, Bird);
+    RP_FOR_EACH_ROW (world, Bird, bird) {
+        rp_vec2 at = birds.position[bird];
+        rp_vec2 spot = {corner.x + at.x * zoom, corner.y - at.y * zoom};
+        if (at.x < metres && at.y < metres)
+            rp_frame_sprite(frame, &(rp_screen_sprite){spot, {0.5f, 0.5f}, .size = {3, 3}});
+    }
+}
+
+void show_survey(rp_frame *frame, rp_world *world) {
+    const Survey *survey = rp_read_resource(world, Survey);
+    uint32_t count = survey->state.readings.count;
+    rp_frame_text(frame, &(rp_screen_text){.position = {24, 20}, .height = 32}, "%u birds",
+                  rp_row_count(world, Bird));
+    draw_close_up(frame, world);
+    if (count)
+        rp_frame_text(frame, &(rp_screen_text){.position = {24, 60}}, "Alignment %.2f",
+                      (double)survey->state.readings.items[count - 1].alignment);
+}

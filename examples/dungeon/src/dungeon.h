@@ -26,4 +26,6 @@ rp_status descend(rp_world *world);
 // The sums over all that the actor carries.
 Item inventory_of(rp_world *world, rp_actor actor);
 
+void draw_map(rp_frame *frame, rp_world *world);
+
 #endif

@@ -32,4 +32,5 @@ static void print_ending(rp_world *world) {
     }
 }
 
-RP_DEFINE_GAME(.setup = generate_dungeon, .finished = is_over, .report = print_ending);
+RP_DEFINE_GAME(.setup = generate_dungeon, .finished = is_over, .report = print_ending,
+               .frame = draw_map);

@@ -1,4 +1,4 @@
-// The rules of a run, and the account that it prints in place of pictures and sound.
+// The rules of a run, and the account that it prints.
 #include "pickups.h"
 
 #include <inttypes.h>
@@ -32,4 +32,4 @@ static void print_score(rp_world *world) {
 }
 
 RP_DEFINE_GAME(.update = RP_LIST(fall), .bot = play, .setup = listen_for_cues,
-               .finished = all_is_collected, .report = print_score);
+               .finished = all_is_collected, .report = print_score, .frame = present);

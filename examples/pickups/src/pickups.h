@@ -24,6 +24,7 @@ RP_DECLARE_SYSTEM(fall);
 rp_actor pawn_of_player(rp_world *world, uint32_t player);
 
 void play(rp_world *world, uint32_t player);
+void present(rp_frame *frame, rp_world *world);
 void print_results(const rp_world *world);
 
 #endif

@@ -37,4 +37,6 @@ RP_DECLARE_SYSTEM(seek);
 RP_DECLARE_SYSTEM(melee);
 RP_DECLARE_SYSTEM(death);
 
+void draw_board(rp_frame *frame, rp_world *world);
+
 #endif

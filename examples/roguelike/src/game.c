@@ -69,4 +69,4 @@ static void report(rp_world *world) {
 }
 
 RP_DEFINE_GAME(.update = RP_LIST(seek, melee, death), .integer_only = true, .setup = place_monsters,
-               .report = report);
+               .report = report, .frame = draw_board);

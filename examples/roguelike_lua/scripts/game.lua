@@ -1,4 +1,5 @@
 -- The arena of examples/roguelike, in Lua alone: its types, its start, and its specs.
+local board = require "board"
 local squares = require "squares"
 local xxh64 = require "xxh64"
 
@@ -65,7 +66,7 @@ local function unsigned_remainder(value, divisor)
     return ((value >> 1) % divisor * 2 + (value & 1)) % divisor
 end
 
-local game = Game { update = { "seek", "melee", "death" }, integer_only = true }
+local game = Game { update = { "seek", "melee", "death" }, integer_only = true, frame = board }
 
 -- The scene has placed the hero. The monsters start on the top and bottom rows.
 function game.setup()

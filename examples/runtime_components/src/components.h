@@ -17,4 +17,6 @@ RP_RESOURCE(HookCounts, RP_FIELD(int32_t, awake), RP_FIELD(int32_t, start),
             RP_FIELD(int32_t, on_disable), RP_FIELD(int32_t, on_destroy),
             RP_FIELD(rp_string, last_change));
 
+void draw_cards(rp_frame *frame, rp_world *world);
+
 #endif

@@ -128,4 +128,4 @@ static void report_hooks(rp_world *world) {
 }
 
 RP_DEFINE_COMPONENT(Tour, .name = "tour", .update = tour_update);
-RP_DEFINE_GAME(.finished = tour_is_over, .report = report_hooks);
+RP_DEFINE_GAME(.finished = tour_is_over, .report = report_hooks, .frame = draw_cards);

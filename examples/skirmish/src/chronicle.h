@@ -27,4 +27,6 @@ bool battle_is_over(rp_world *world);
 
 void print_account(rp_world *world);
 
+void draw_map(rp_frame *frame, rp_world *world);
+
 #endif

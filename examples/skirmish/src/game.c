@@ -16,4 +16,4 @@ RP_DECLARE_SYSTEM(take_census);
 RP_DEFINE_GAME(.tick_rate = TICKS_PER_SECOND,
                .update = RP_LIST(choose_targets, aim, advance, run_away, recover, attack),
                .late_update = RP_LIST(lose_heart, bury, rp_sync, take_census),
-               .finished = battle_is_over, .report = print_account);
+               .finished = battle_is_over, .report = print_account, .frame = draw_map);

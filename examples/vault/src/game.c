@@ -63,4 +63,5 @@ static void report(rp_world *world) {
     printf("The bank has lent %d gold.\n", (int)total_loans(world));
 }
 
-RP_DEFINE_GAME(.players = PLAYERS, .bot = play, .report = report, .integer_only = true);
+RP_DEFINE_GAME(.players = PLAYERS, .bot = play, .report = report, .frame = serve,
+               .integer_only = true);

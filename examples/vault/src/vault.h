@@ -22,4 +22,6 @@ RP_EVENT(Emptied, RP_FIELD(rp_actor, into));
 
 enum { PLAYERS = 2, MAX_BOXES = 12 };
 
+void serve(rp_frame *frame, rp_world *world);
+
 #endif
