@@ -18,8 +18,8 @@ typedef struct rp_play_source {
 // Puts the world at the start of the source's replay, and returns an exit status.
 int rp_play_source_seek_start(rp_play_source *source);
 
-// Runs the tick that has come due, if the world can have one. It has the form of a pacer's step.
-rp_status rp_play_source_step(void *source, rp_world *world);
+// A pacer's step, whose context is a source: runs the tick that is due, if the world can have one.
+rp_status rp_play_source_step(void *context, rp_world *world);
 
 // Whether there will be no more ticks unless something mends the world.
 bool rp_play_source_rests(const rp_play_source *source);

@@ -11,6 +11,14 @@ export LSAN_OPTIONS=suppressions=$REPRISE_SOURCE_DIR/tests/play/leaks.txt:print_
 
 make_pawn() { cp -R "$REPRISE_SOURCE_DIR/tests/play/pawn" game; }
 
+# Mesa's driver is unloaded with the display, and all that it kept would then pass for a leak.
+keep_driver_loaded() {
+    local drivers=(/usr/lib/*/dri/swrast_dri.so)
+    printf '#!/bin/bash\nLD_PRELOAD=%q exec %q "$@"\n' "${drivers[0]}" "$REPRISE" >with-driver
+    chmod +x with-driver
+    REPRISE=$PWD/with-driver
+}
+
 # start_display OPTIONS...: for the rest of this shell.
 start_display() {
     local number
@@ -20,6 +28,7 @@ start_display() {
     trap 'kill "$server" && wait "$server"' EXIT
     read -r number <display || fail "Xvfb did not start: $(cat display.log)"
     export DISPLAY=:$number
+    [[ $REPRISE_SANITIZE != *address* ]] || keep_driver_loaded
 }
 
 # start_playing PROJECT OPTIONS...: sets $window, which has the focus and the pointer.

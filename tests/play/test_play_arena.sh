@@ -5,6 +5,7 @@ source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
 
 # The other tests of the arena compile it in the same way, so a compiler cache can serve all.
 unset CC
+# shellcheck disable=SC2119
 start_display
 
 rule_the_arena_is_played_paused_saved_loaded_and_left() {

@@ -82,6 +82,7 @@ rule_saves_reloads_and_failures_leave_the_window_up() {
     finish_playing 1
     never_said beep
     replays_alike game run.4.replay
+    cp "$REPRISE_SOURCE_DIR/tests/play/pawn/scripts/game.lua" game/scripts
     tool 0 replay game run.2.replay
     grep -q "says back from" out || fail "the command after the load is not recorded"
 }
