@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Plays examples/arena through the tool. All rules share one copy, so that it compiles once.
-# shellcheck source=tests/tool/helpers.sh
-source "$REPRISE_SOURCE_DIR/tests/tool/helpers.sh"
+# shellcheck source=tests/play/playing.sh
+source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
 
 source=$REPRISE_SOURCE_DIR/examples/arena arena=$PWD/arena
 mkdir "$arena"
@@ -99,6 +99,23 @@ rule_clearing_the_last_level_wins() {
     only_wave reactor gunner
     tool 0 run "$arena" --ticks 3000
     printed 'Victory in wave 1 of level 2, with 40 points.'
+}
+
+rule_a_screenshot_shows_each_players_health_in_their_colour() {
+    [[ -f $REPRISE_BUILD_DIR/lib/reprise/player.so ]] || return 0
+    tool 0 play "$arena" --scene scenes/two_players.json --ticks 30 --size 160x90 --screenshot hud.png
+    never_said assets/
+    same "$(/usr/bin/python3 "$REPRISE_SOURCE_DIR/tests/play/pixel.py" hud.png 5 7)" '64 217 255'
+    same "$(/usr/bin/python3 "$REPRISE_SOURCE_DIR/tests/play/pixel.py" hud.png 131 7)" '140 255 89'
+}
+
+rule_every_asset_that_is_named_exists() {
+    local path count=0
+    while read -r path; do
+        [[ -f $source/${path#\"} ]] || fail "$path is missing"
+        count=$((count + 1))
+    done < <(grep -rhoE '"assets/[a-z_/]+\.[a-z]+' "$source"/{src,scenes,prefabs,assets/particles})
+    ((count > 0))
 }
 
 run_rules

@@ -70,18 +70,22 @@ static void draw_progress(rp_frame *frame, rp_world *world, const Match *match, 
     }
 }
 
+// A line of text on a dark band, which fades in its last half second.
+static void draw_notice(rp_frame *frame, float y, float size, uint32_t ticks, const char *text) {
+    float width = rp_frame_get_info(frame)->size.x;
+    rp_color ink = faded(WHITE, (float)ticks * 2 / SECOND);
+    draw_box(frame, (rp_vec2){0, y - size * 0.75f}, (rp_vec2){width, size * 1.5f},
+             faded(SHADE, ink.a * 0.55f));
+    rp_frame_text(frame, STYLE(width / 2, y, CENTRE, size, ink), "%s", text);
+}
+
 static void draw_notices(rp_frame *frame, rp_world *world, const Match *match) {
-    const rp_frame_info *info = rp_frame_get_info(frame);
-    float middle = info->size.x / 2;
     if (match->banner_ticks)
-        rp_frame_text(frame,
-                      STYLE(middle, 190, CENTRE, 64, faded(WHITE, (float)match->banner_ticks / 30)),
-                      "%s", rp_string_text(world, match->banner));
+        draw_notice(frame, 160, 52, match->banner_ticks, rp_string_text(world, match->banner));
     if (match->played_ticks >= HINT_TICKS)
         return;
-    rp_color tint = faded(WHITE, (float)(HINT_TICKS - match->played_ticks) / SECOND);
-    for (uint32_t i = 0; i < info->players && i < PLAYERS; i++)
-        rp_frame_text(frame, STYLE(middle, 600 + 30 * (float)i, CENTRE, 22, tint), "%s", hints[i]);
+    for (uint32_t i = 0; i < rp_frame_get_info(frame)->players && i < PLAYERS; i++)
+        draw_notice(frame, 610 + 33 * (float)i, 22, HINT_TICKS - match->played_ticks, hints[i]);
 }
 
 // The screen's edges are dark, and turn red when this player's hero is hurt.
