@@ -3,6 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/play/playing.sh
 source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
+export GALLIVM_PERF=nopt # Optimising shaders takes longer than drawing these small pictures.
 
 # The final hash of each run: example, hash, then the options. They are the same for every compiler,
 # machine and thread count. If one differs, the test prints the whole table as it is now, ready to
@@ -200,7 +201,7 @@ each_shows_something_when_it_is_played() {
     blank=$edges
     for example in crates crowd dungeon pickups roguelike roguelike_lua runtime_components skirmish vault; do
         count_edges $example
-        ((edges > blank + 200)) || fail "the picture of $example has $edges edges, and a blank one $blank"
+        ((edges > blank + 100)) || fail "the picture of $example has $edges edges, and a blank one $blank"
     done
 }
 

@@ -221,6 +221,8 @@ static void among_too_many_sounds_the_loud_one_is_heard(void **state) {
     put_tone("assets/loud.wav", (tone_file){.seconds = 0.2f, .hertz = 2000});
     for (int i = 0; i < 600; i++)
         shoot(world, i == 300 ? "assets/loud.wav" : STEADY, i == 300 ? 1 : 0.001f);
+    put_tone("assets/rest.wav", (tone_file){.seconds = 0.2f});
+    shoot(world, "assets/rest.wav", 2);
     assert_note(hear(world, 5), 2000);
     rp_mixer_reset(mixer);
     assert_silent(hear(world, 5));
