@@ -84,8 +84,10 @@ static group *find_group(rp_pass *pass, const rp_look *look, bool two_sided) {
 
 // A shadow that starts outside a plane, and leads away from it, never comes into view.
 static bool sun_casts_into_view(const rp_pass *pass, const rp_box *box, rp_vec3 direction) {
-    for (const rp_plane *plane = pass->planes; plane < pass->planes + 6; plane++)
-        if (rp_vec3_dot(plane->normal, direction) <= 0 && rp_plane_excludes(plane, box))
+    const rp_planes *planes = &pass->planes;
+    for (int i = 0; i < RP_PLANE_COUNT; i++)
+        if (rp_vec3_dot((rp_vec3){planes->x[i], planes->y[i], planes->z[i]}, direction) <= 0 &&
+            rp_plane_excludes(planes, i, box))
             return false;
     return true;
 }

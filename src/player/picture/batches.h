@@ -36,6 +36,7 @@ static inline rp_look rp_look_of(const rp_shape_mesh *mesh) {
 // Finds the rows that have a sane position, and returns whether there are any. They last as long
 // as the pass does, or its picture.
 bool rp_rows_find(rp_pass *pass, const rp_component *swarm, rp_rows *rows);
+void rp_places_release(rp_places *places);
 
 void rp_batches_begin(rp_composer *composer);
 void rp_draw(rp_pass *pass, const rp_look *look, const rp_instance *instance);

@@ -5,9 +5,15 @@
 #include "player/picture/shapes.h"
 #include "player/picture/text.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 const rp_allocator rp_heap = {0};
+
+rp_content_number rp_new_content_number(void) {
+    static _Atomic rp_content_number last;
+    return ++last;
+}
 
 void *rp_composer_allocate(rp_composer *composer, size_t size_bytes) {
     void *memory = calloc(1, size_bytes ? size_bytes : 1);
@@ -42,8 +48,7 @@ void rp_composer_destroy(rp_composer *composer) {
                             &composer->unsorted,
                             &composer->sorted,
                             &composer->batches,
-                            &composer->drawn.joints,
-                            &composer->scratch.joints,
+
                             &composer->overlay,
                             &composer->overlay_instances,
                             &composer->candidates,
@@ -57,8 +62,8 @@ void rp_composer_destroy(rp_composer *composer) {
         rp_mesh_release(&composer->primitives[i]);
     for (int i = 0; i < RP_CAPSULE_RATIOS; i++)
         rp_mesh_release(&composer->capsules[i]);
-    rp_arena_release(&rp_heap, &composer->drawn.rows);
-    rp_arena_release(&rp_heap, &composer->scratch.rows);
+    rp_places_release(&composer->drawn);
+    rp_places_release(&composer->scratch);
     rp_batches_release(composer);
     rp_particles_destroy(composer->particles);
     rp_files_release(composer);
@@ -93,7 +98,6 @@ const rp_picture *rp_composer_compose(rp_composer *composer, const rp_subject *s
     pass.composing = true;
     rp_files_sweep(composer);
     rp_color background = rp_choose_view(&pass);
-    composer->framing.eased = false;
     composer->picture = (rp_picture){subject->width, subject->height, pass.viewpoint,
                                      .background = rp_linear_light(composer, background)};
     rp_compose_surroundings(&pass);

@@ -24,10 +24,10 @@ void rp_images_create(rp_composer *composer) {
         uint8_t alpha = (uint8_t)(255 * inside * inside * (3 - 2 * inside));
         memcpy(disc[i], (uint8_t[]){255, 255, 255, alpha}, 4);
     }
-    composer->checker = (rp_image){++composer->last_number, CHECKER_SIDE, CHECKER_SIDE,
+    composer->checker = (rp_image){rp_new_content_number(), CHECKER_SIDE, CHECKER_SIDE,
                                    (uint8_t *)checker, .crisp = true};
     composer->disc =
-        (rp_image){++composer->last_number, DISC_SIDE, DISC_SIDE, .pixels = (uint8_t *)disc};
+        (rp_image){rp_new_content_number(), DISC_SIDE, DISC_SIDE, .pixels = (uint8_t *)disc};
 }
 
 // Few colours, and nothing half transparent.
@@ -64,14 +64,14 @@ rp_image *rp_image_decode(rp_composer *composer, const char *name, const void *b
     }
     rp_image *image = rp_composer_allocate(composer, sizeof *image);
     if (image)
-        *image = (rp_image){++composer->last_number, (uint32_t)width, (uint32_t)height, pixels,
+        *image = (rp_image){rp_new_content_number(), (uint32_t)width, (uint32_t)height, pixels,
                             .crisp = is_pixel_art(pixels, (size_t)width * (size_t)height)};
     else
         stbi_image_free(pixels);
     return image;
 }
 
-void rp_image_release(void *image) {
+void rp_image_destroy(void *image) {
     if (image)
         stbi_image_free((void *)((rp_image *)image)->pixels);
     free(image);
@@ -81,7 +81,7 @@ static void *decode(rp_pass *pass, rp_decoded *file, const rp_asset_view *view, 
     return rp_image_decode(pass->composer, file->path, view->bytes, view->size_bytes, error);
 }
 
-const rp_decoder rp_image_decoder = {1, decode, rp_image_release, false};
+const rp_decoder rp_image_decoder = {1, decode, rp_image_destroy, false};
 
 const rp_image *rp_image_in(const rp_pass *pass, const rp_decoded *file) {
     return file->broken ? &pass->composer->checker : file->content;

@@ -10,7 +10,7 @@ void rp_images_create(rp_composer *composer);
 // Null on failure. `name` is for the message.
 rp_image *rp_image_decode(rp_composer *composer, const char *name, const void *bytes,
                           size_t size_bytes, rp_error *error);
-void rp_image_release(void *image);
+void rp_image_destroy(void *image);
 
 extern const rp_decoder rp_image_decoder;
 

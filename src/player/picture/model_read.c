@@ -38,7 +38,7 @@ static void release(void *content) {
         free(model->meshes[i].bones);
     }
     for (uint32_t i = 0; i < model->image_count; i++)
-        rp_image_release(model->images[i]);
+        rp_image_destroy(model->images[i]);
     rp_buffer_release(&rp_heap, &model->nodes);
     rp_buffer_release(&rp_heap, &model->parts);
     free(model->meshes);
@@ -130,9 +130,9 @@ static void read_skin(rp_composer *composer, const rp_model *model, const struct
     }
     for (rp_vertex *vertex = vertices; vertex < vertices + source->mNumVertices; vertex++) {
         float *weights = vertex->weights;
-        weights[0] = weights[0] ? weights[0] : 1;
+        weights[0] = weights[0] > 0 ? weights[0] : 1;
         float sum = weights[0] + weights[1] + weights[2] + weights[3];
-        for (int i = 0; i < 4 && weights[i]; i++) {
+        for (int i = 0; i < 4 && weights[i] > 0; i++) {
             weights[i] /= sum;
             rp_bounds_add(&mesh->bones[vertex->joints[i]].bounds, vertex->position);
         }

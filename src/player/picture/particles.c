@@ -117,7 +117,7 @@ static rp_vec3 scatter(const rp_particles *self, uint32_t stream, rp_vec3 radii)
 static void emit(rp_pass *pass, const source *from, const rp_particle_program *values, double count,
                  double age, double interval) {
     rp_particles *self = pass->composer->particles;
-    float lifetime = values->lifetime ? values->lifetime : 1;
+    float lifetime = values->lifetime > 0 ? values->lifetime : 1;
     size_t room = RP_MAX_PARTICLES - RP_ITEM_COUNT(self->live, particle);
     for (size_t i = 0; i < room && (double)i < count; i++, age += interval) {
         particle *born = age < lifetime + values->lifetime_spread
@@ -188,8 +188,10 @@ static void emit_timed(rp_pass *pass, const source *from, const rp_particle_prog
     double period = values->period;
     for (uint32_t i = 0; i < values->bursts.count; i++) {
         rp_timed_burst timed = values->bursts.items[i];
-        double first = timed.time >= start ? 0 : period ? ceil((start - timed.time) / period) : 1;
-        double past = timed.time >= end ? 0 : period ? ceil((end - timed.time) / period) : 1;
+        double first = timed.time >= start ? 0
+                       : period > 0        ? ceil((start - timed.time) / period)
+                                           : 1;
+        double past = timed.time >= end ? 0 : period > 0 ? ceil((end - timed.time) / period) : 1;
         for (int back = 1; back <= MOST_PERIODS && past - back >= first; back++)
             emit(pass, from, values, timed.count,
                  fmax(0, end - timed.time - (past - back) * period), 0);

@@ -17,7 +17,7 @@ static bool meets_box(rp_ray ray, const rp_box *box, float nearest) {
 }
 
 static rp_vec3 place_vertex(const rp_vertex *vertex, const rp_affine *joints) {
-    if (!joints || !vertex->weights[0])
+    if (!joints || vertex->weights[0] == 0)
         return vertex->position;
     rp_vec3 sum = {0, 0, 0};
     for (int i = 0; i < 4; i++) {
@@ -64,9 +64,9 @@ static void offer(rp_pass *pass, const rp_look *look, float distance) {
 void rp_pick_instance(rp_pass *pass, const rp_look *look, const rp_instance *instance) {
     rp_affine inverse, matrix = instance->matrix;
     // A sprite or a plane may have no thickness.
-    if (!rp_vec3_dot(matrix.z, matrix.z))
+    if (rp_vec3_dot(matrix.z, matrix.z) == 0)
         matrix.z = rp_vec3_normalize(rp_vec3_cross(matrix.x, matrix.y));
-    if (!rp_vec3_dot(matrix.y, matrix.y))
+    if (rp_vec3_dot(matrix.y, matrix.y) == 0)
         matrix.y = rp_vec3_normalize(rp_vec3_cross(matrix.z, matrix.x));
     if (!rp_affine_inverse(matrix, &inverse))
         return;

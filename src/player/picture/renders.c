@@ -113,7 +113,7 @@ static rp_vec3 size_of(const rp_render *render) {
     case RP_RENDER_SPRITE:
         return (rp_vec3){size.x, size.y, 1};
     case RP_RENDER_TILES:
-        return (rp_vec3){size.x, size.y, size.z ? size.z : 1};
+        return (rp_vec3){size.x, size.y, size.z != 0 ? size.z : 1};
     case RP_RENDER_TEXT:
         return (rp_vec3){size.y, size.y, 1};
     default:
@@ -151,7 +151,7 @@ static void draw_render(rp_pass *pass, const rp_render *render) {
                     .casts_shadows = render->casts_shadows && opaque,
                     .order = render->order,
                     .rows = render->swarm.hash ? &rows : NULL};
-    if (!instance.color.a || (look.rows && !find_rows(pass, render, &rows)))
+    if (instance.color.a == 0 || (look.rows && !find_rows(pass, render, &rows)))
         return;
     if (render->texture.path.hash && !rp_image_of(pass, render->texture, &look.image))
         return;
@@ -169,7 +169,7 @@ static void draw_render(rp_pass *pass, const rp_render *render) {
 
 void rp_draw_world(rp_pass *pass) {
     pass->places->joints.size = 0;
-    rp_arena_reset(&rp_heap, &pass->places->rows);
+    pass->places->swarm_count = 0;
     if (rp_needs_stand_ins(pass)) {
         rp_draw_stand_ins(pass);
         return;

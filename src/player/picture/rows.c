@@ -23,29 +23,76 @@ static void copy_positions(rp_world *world, const rp_component *swarm, rp_vec3 *
     }
 }
 
-bool rp_rows_find(rp_pass *pass, const rp_component *swarm, rp_rows *rows) {
-    uint32_t count = rp_swarm_count(pass->world, swarm), kept = 0;
-    if (!count)
-        return false;
-    rp_vec3 *positions =
-        rp_arena_allocate(&rp_heap, &pass->places->rows, count * sizeof *positions);
-    if (!positions) {
-        pass->composer->short_of_memory = true;
-        return false;
+// The margin keeps the box around many of them sane too.
+static bool is_sane(rp_vec3 position) {
+    return rp_vec3_is_sane(rp_vec3_scale(position, 4));
+}
+
+// The bounds of the whole fours of positions, as twelve columns that the compiler works on at once.
+// False if one is not sane.
+static bool bound_quickly(const rp_vec3 *positions, uint32_t fours, rp_bounds *bounds) {
+    float least[12], most[12], sum[12] = {0};
+    for (int i = 0; i < 12; i++)
+        least[i] = INFINITY, most[i] = -INFINITY;
+    for (size_t four = 0; four < fours; four++) {
+        float numbers[12];
+        memcpy(numbers, positions + 4 * four, sizeof numbers);
+#pragma GCC unroll 1
+        for (int i = 0; i < 12; i++) {
+            least[i] = rp_lesser(least[i], numbers[i]);
+            most[i] = rp_greater(most[i], numbers[i]);
+            sum[i] += numbers[i];
+        }
     }
+    rp_bounds all = RP_NO_BOUNDS;
+    for (int i = 0; i < 12; i += 3) {
+        rp_bounds own = {{least[i], least[i + 1], least[i + 2]},
+                         {most[i], most[i + 1], most[i + 2]}};
+        if (isnan(sum[i] + sum[i + 1] + sum[i + 2]) || !is_sane(own.least) || !is_sane(own.most))
+            return false;
+        rp_bounds_join(&all, own);
+    }
+    *bounds = all;
+    return true;
+}
+
+static rp_vec3 *find_room(rp_pass *pass, uint32_t count) {
+    rp_places *places = pass->places;
+    if (places->swarm_count == RP_ITEM_COUNT(places->swarms, rp_buffer)) {
+        rp_buffer *fresh = RP_PUSH(pass->composer, places->swarms, rp_buffer);
+        if (!fresh)
+            return NULL;
+        *fresh = (rp_buffer){0};
+    }
+    rp_buffer *own = &RP_ITEMS(places->swarms, rp_buffer)[places->swarm_count++];
+    own->size = 0;
+    return rp_composer_push(pass->composer, own, count * sizeof(rp_vec3));
+}
+
+bool rp_rows_find(rp_pass *pass, const rp_component *swarm, rp_rows *rows) {
+    uint32_t count = rp_swarm_count(pass->world, swarm);
+    rp_vec3 *positions = count ? find_room(pass, count) : NULL;
+    if (!positions)
+        return false;
     if (pass->subject->pacer)
         rp_pacer_row_positions(pass->subject->pacer, swarm, positions, count);
     else
         copy_positions(pass->world, swarm, positions, count);
     rp_bounds bounds = RP_NO_BOUNDS;
-    for (uint32_t i = 0; i < count; i++) {
-        rp_vec3 position = positions[i];
-        // The margin keeps the box around all of them sane too.
-        if (!rp_vec3_is_sane(rp_vec3_scale(position, 4)))
+    uint32_t kept = bound_quickly(positions, count / 4, &bounds) ? count / 4 * 4 : 0;
+    for (uint32_t i = kept; i < count; i++) {
+        if (!is_sane(positions[i]))
             continue;
-        rp_bounds_add(&bounds, position);
-        positions[kept++] = position;
+        rp_bounds_add(&bounds, positions[i]);
+        positions[kept++] = positions[i];
     }
     *rows = (rp_rows){positions, kept, rp_box_of(bounds)};
     return kept;
+}
+
+void rp_places_release(rp_places *places) {
+    for (size_t i = 0; i < RP_ITEM_COUNT(places->swarms, rp_buffer); i++)
+        rp_buffer_release(&rp_heap, &RP_ITEMS(places->swarms, rp_buffer)[i]);
+    rp_buffer_release(&rp_heap, &places->swarms);
+    rp_buffer_release(&rp_heap, &places->joints);
 }

@@ -41,7 +41,7 @@ void rp_mesh_finish(rp_composer *composer, rp_shape_mesh *mesh) {
         rp_mesh_release(mesh);
         return;
     }
-    mesh->geometry = (rp_geometry){++composer->last_number, RP_ITEMS(mesh->vertices, rp_vertex),
+    mesh->geometry = (rp_geometry){rp_new_content_number(), RP_ITEMS(mesh->vertices, rp_vertex),
                                    RP_ITEMS(mesh->indices, uint32_t), vertex_count(mesh),
                                    (uint32_t)RP_ITEM_COUNT(mesh->indices, uint32_t)};
     rp_bounds bounds = RP_NO_BOUNDS;

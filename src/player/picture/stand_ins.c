@@ -5,8 +5,6 @@
 
 #include <reprise/swarm.h>
 
-enum { MOST_BALLS = 1000 };
-
 bool rp_needs_stand_ins(const rp_pass *pass) {
     const rp_term terms[] = {
         {RP_COMPONENT_OF(rp_render), RP_ACCESS_WITH}, {NULL, RP_ACCESS_INCLUDE_INACTIVE}, {0}};
@@ -31,7 +29,7 @@ static uint32_t number_of(const rp_game *game, const rp_actor_type *type) {
 }
 
 static void draw_mark(rp_pass *pass, rp_look look, rp_vec3 position, float size, rp_color color) {
-    rp_affine matrix = look.image ? pass->viewpoint.matrix : RP_IDENTITY;
+    rp_affine matrix = look.unlit ? pass->viewpoint.matrix : RP_IDENTITY;
     matrix.origin = position;
     size *= pass->purpose == RP_TO_MEASURE ? 0 : pass->composer->framing.mark_size;
     rp_draw(pass, &look,
@@ -40,19 +38,38 @@ static void draw_mark(rp_pass *pass, rp_look look, rp_vec3 position, float size,
 }
 
 static bool is_placed(const rp_affine *m) {
-    return m->origin.x || m->origin.y || m->origin.z || m->x.x != 1 || m->y.y != 1 || m->z.z != 1;
+    return m->origin.x != 0 || m->origin.y != 0 || m->origin.z != 0 || m->x.x != 1 || m->y.y != 1 ||
+           m->z.z != 1;
+}
+
+// Those with another visual component already do something to the picture.
+static rp_query query_bare_actors(const rp_pass *pass) {
+    const rp_component *const visual[] = {RP_COMPONENT_OF(rp_camera),
+                                          RP_COMPONENT_OF(rp_light),
+                                          RP_COMPONENT_OF(rp_decal),
+                                          RP_COMPONENT_OF(rp_fog_volume),
+                                          RP_COMPONENT_OF(rp_visual_zone),
+                                          RP_COMPONENT_OF(rp_particle),
+                                          NULL};
+    rp_term terms[RP_MAX_QUERY_TERMS] = {{RP_COMPONENT_OF(rp_transform), RP_ACCESS_WITH}};
+    rp_query query;
+    for (size_t i = 0, count = 1; visual[i]; i++)
+        if (rp_game_defaults(rp_world_game(pass->world), NULL, visual[i]))
+            terms[count++] = (rp_term){visual[i], RP_ACCESS_WITHOUT};
+    rp_query_begin(pass->world, terms, &query);
+    return query;
 }
 
 static void draw_actors(rp_pass *pass, rp_look dot) {
     const rp_game *game = rp_world_game(pass->world);
-    bool few = rp_world_get_stats(pass->world).actors <= MOST_BALLS;
-    bool has_cameras = RP_KNOWS(pass, rp_camera);
+    bool few = !pass->composer->framing.crowded;
     rp_look look = few ? rp_look_of(rp_primitive(pass->composer, RP_RENDER_SPHERE)) : dot;
     const rp_actor_type *type = NULL;
     rp_color color = color_of(pass->composer, number_of(game, NULL));
-    RP_FOR_EACH (pass->world, actor, RP_WITH(rp_transform)) {
+    for (rp_query query = query_bare_actors(pass); rp_query_next(&query);) {
+        rp_actor actor = query.actor;
         rp_affine matrix = rp_pass_matrix(pass, actor);
-        if (!is_placed(&matrix) || (has_cameras && rp_has(pass->world, actor, rp_camera)))
+        if (!is_placed(&matrix))
             continue;
         if (rp_type_of(pass->world, actor) != type) {
             type = rp_type_of(pass->world, actor);
@@ -66,7 +83,7 @@ static void draw_actors(rp_pass *pass, rp_look dot) {
 void rp_draw_stand_ins(rp_pass *pass) {
     const rp_game *game = rp_world_game(pass->world);
     rp_look dot = rp_look_of(rp_primitive(pass->composer, RP_RENDER_SPRITE));
-    dot.image = &pass->composer->disc;
+    dot.image = pass->composer->framing.crowded ? NULL : &pass->composer->disc;
     dot.unlit = true;
     draw_actors(pass, dot);
     if (pass->purpose == RP_TO_PICK)

@@ -29,16 +29,18 @@ typedef struct rp_shape_mesh {
 // What the automatic camera looks at. It eases toward a goal that seldom changes.
 typedef struct rp_framing {
     bool begun;
-    bool eased;    // Time has passed since the last picture. Otherwise it goes straight there.
+    bool eased;    // Time passes. If it does not, or for a screenshot, it goes straight there.
     int flat_axis; // Along which everything is thin, or -1.
     rp_box goal, shown;
     float mark_size; // Of a stand-in.
+    bool crowded;    // Stand-ins are too many, and so too small, to be round.
 } rp_framing;
 
 // What a pass works out from skeletons and swarms.
 typedef struct rp_places {
     rp_buffer joints;
-    rp_arena rows;
+    rp_buffer swarms; // A buffer of positions for each. Those past the count only keep memory.
+    size_t swarm_count;
 } rp_places;
 
 enum { RP_SRGB_STEPS = 1024, RP_CAPSULE_RATIOS = 97 };
@@ -46,7 +48,6 @@ enum { RP_SRGB_STEPS = 1024, RP_CAPSULE_RATIOS = 97 };
 struct rp_composer {
     rp_logger logger;
     bool short_of_memory;
-    rp_content_number last_number;
     float linear[RP_SRGB_STEPS + 2];
 
     uint64_t visit; // Counts the calls that read a world. A file is looked at once in each.
@@ -72,11 +73,13 @@ struct rp_composer {
 
 typedef enum rp_purpose { RP_TO_DRAW, RP_TO_MEASURE, RP_TO_PICK } rp_purpose;
 
-// What lies where `dot(normal, point) + offset` is negative is out of view.
-typedef struct rp_plane {
-    rp_vec3 normal, reach; // The latter is the normal with no signs.
-    float offset;
-} rp_plane;
+// The six sides of the view, and two that exclude nothing, laid out to be tested at once. What lies
+// where `dot(normal, point) + offset` is negative is out of view.
+enum { RP_PLANE_COUNT = 8 };
+
+typedef struct rp_planes {
+    float x[RP_PLANE_COUNT], y[RP_PLANE_COUNT], z[RP_PLANE_COUNT], offset[RP_PLANE_COUNT];
+} rp_planes;
 
 // One walk through what a world shows.
 typedef struct rp_pass {
@@ -87,7 +90,7 @@ typedef struct rp_pass {
     rp_places *places;
     bool composing; // It is part of making a picture, so the last one may be let go.
     rp_viewpoint viewpoint;
-    rp_plane planes[6];
+    rp_planes planes;
     bool default_light;
     bool animates;  // The game has the animation component.
     rp_actor actor; // The one that is being drawn.
@@ -111,6 +114,9 @@ static inline void *rp_composer_push(rp_composer *composer, rp_buffer *buffer, s
         composer->short_of_memory = true;
     return room;
 }
+
+// It is new to the whole process, since one renderer may outlive many composers.
+rp_content_number rp_new_content_number(void);
 
 // Zeroed memory for `free`.
 void *rp_composer_allocate(rp_composer *composer, size_t size_bytes);
@@ -142,16 +148,19 @@ static inline rp_affine rp_pass_matrix(const rp_pass *pass, rp_actor actor) {
     return pacer ? rp_pacer_matrix(pacer, actor) : rp_global_matrix(pass->world, actor);
 }
 
-static inline bool rp_plane_excludes(const rp_plane *plane, const rp_box *box) {
-    return rp_vec3_dot(plane->normal, box->middle) + rp_vec3_dot(plane->reach, box->half) <
-           -plane->offset;
+static inline bool rp_plane_excludes(const rp_planes *planes, int index, const rp_box *box) {
+    rp_vec3 normal = {planes->x[index], planes->y[index], planes->z[index]};
+    return rp_vec3_dot(normal, box->middle) + rp_vec3_dot(rp_vec3_abs(normal), box->half) <
+           -planes->offset[index];
 }
 
 static inline bool rp_pass_sees(const rp_pass *pass, const rp_box *box) {
-    for (int i = 0; i < 6; i++)
-        if (rp_plane_excludes(&pass->planes[i], box))
-            return false;
-    return true;
+    int excluded = 0;
+    // Unrolled, it is not made into vector instructions.
+#pragma GCC unroll 1
+    for (int i = 0; i < RP_PLANE_COUNT; i++)
+        excluded |= rp_plane_excludes(&pass->planes, i, box) ? -1 : 0;
+    return !excluded;
 }
 
 // view.c: sets the pass's viewpoint and planes, and gives the background.

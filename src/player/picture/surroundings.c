@@ -61,14 +61,15 @@ static void propose_light(rp_pass *pass, const rp_light *light, rp_affine matrix
                     cosf(half_angle * (1 - rp_within(light->softness, 0, 1))),
                     cosf(half_angle)};
     float brightness = rp_vec3_largest(lamp.radiance);
-    if ((uint32_t)light->kind > RP_LIGHT_DIRECTIONAL || !brightness || !rp_affine_is_sane(&matrix))
+    if ((uint32_t)light->kind > RP_LIGHT_DIRECTIONAL || brightness == 0 ||
+        !rp_affine_is_sane(&matrix))
         return;
-    if (!rp_vec3_dot(lamp.direction, lamp.direction))
+    if (rp_vec3_dot(lamp.direction, lamp.direction) == 0)
         lamp.direction = (rp_vec3){0, 0, -1};
     float importance = brightness * 1e20f;
     if (light->kind != RP_LIGHT_DIRECTIONAL) {
         rp_box reach = {lamp.position, {lamp.radius, lamp.radius, lamp.radius}};
-        if (!lamp.radius || !rp_pass_sees(pass, &reach))
+        if (lamp.radius == 0 || !rp_pass_sees(pass, &reach))
             return;
         float distance = rp_vec3_distance(lamp.position, pass->viewpoint.matrix.origin);
         float size = lamp.radius / (lamp.radius + distance);
@@ -114,7 +115,7 @@ static void choose_stamps(rp_pass *pass) {
     RP_FOR_EACH_SHOWN(pass, actor, rp_decal, decal) {
         candidate own = {.order = decal->order,
                          .stamp.color = rp_linear(pass->composer, decal->color)};
-        if (own.stamp.color.a &&
+        if (own.stamp.color.a > 0 &&
             place_box(pass, actor, decal->size, &own.stamp.matrix, &own.importance) &&
             rp_image_of(pass, decal->texture, &own.stamp.image))
             propose(pass->composer, own);
@@ -130,7 +131,7 @@ static void choose_fogs(rp_pass *pass) {
         candidate own = {.fog = {.color = rp_linear(pass->composer, volume->color),
                                  .density = rp_within(volume->density, 0, 100),
                                  .softness = rp_within(volume->softness, 0, 1)}};
-        if (own.fog.density &&
+        if (own.fog.density > 0 &&
             place_box(pass, actor, volume->size, &own.fog.matrix, &own.importance))
             propose(pass->composer, own);
     }
@@ -148,7 +149,7 @@ static float share_of(const rp_pass *pass, rp_actor actor, const rp_visual_zone 
     rp_box box = {.half = rp_vec3_scale(rp_vec3_abs(rp_vec3_times(zone->size, scale)), 0.5f)};
     rp_vec3 eye = rp_vec3_sub(pass->viewpoint.matrix.origin, position);
     float distance = rp_box_distance(&box, rp_quat_rotate(rp_quat_inverse(rotation), eye));
-    return distance ? rp_within(1 - distance / rp_greater(zone->blend_distance, 0), 0, 1) : 1;
+    return distance != 0 ? rp_within(1 - distance / rp_greater(zone->blend_distance, 0), 0, 1) : 1;
 }
 
 static void blend_zones(rp_pass *pass) {
@@ -156,7 +157,7 @@ static void blend_zones(rp_pass *pass) {
     rp_picture *picture = &composer->picture;
     RP_FOR_EACH_SHOWN(pass, actor, rp_visual_zone, zone) {
         float share = share_of(pass, actor, zone) * rp_within(zone->weight, 0, 1);
-        if (share)
+        if (share > 0)
             propose(composer, (candidate){share, zone->priority, .zone = zone});
     }
     float stops = 0;

@@ -152,7 +152,7 @@ static rp_glyph make_glyph(rp_composer *composer, rp_font *font, int index) {
         for (int i = 0; i < width * height; i++)
             alphas[(size_t)4 * (size_t)((font->y + i / width) * PAGE_SIDE + font->x + i % width)] =
                 field[i];
-        page->number = ++composer->last_number;
+        page->number = rp_new_content_number();
         glyph.uv = (rp_vec4){(float)font->x / PAGE_SIDE, (float)font->y / PAGE_SIDE,
                              (float)width / PAGE_SIDE, (float)height / PAGE_SIDE};
         glyph.size = (rp_vec2){(float)width / LINE_PIXELS, (float)height / LINE_PIXELS};

@@ -66,7 +66,7 @@ static void add_sides(rp_composer *composer, rp_shape_mesh *mesh, const rp_tile_
                  {{1, 0, 0}, {-1, 0, 0}, height_at(grid, column, row - 1)},
                  {{0, 0, 0}, {0, -1, 0}, height_at(grid, column - 1, row)}};
     for (int i = 0; i < 4; i++) {
-        float foot = sides[i].neighbour ? sides[i].neighbour : -FLOOR_DEPTH;
+        float foot = sides[i].neighbour > 0 ? sides[i].neighbour : -FLOOR_DEPTH;
         if (foot < top.corner.z)
             rp_mesh_add_quad(composer, mesh,
                              (rp_quad){rp_vec3_add(top.corner, sides[i].corner),
@@ -89,14 +89,14 @@ static void build(rp_composer *composer, const grid_file *file, const rp_image *
         if (tile.frame < 0)
             continue;
         uint32_t column = i % grid->columns, row = i / grid->columns, frame = (uint32_t)tile.frame;
-        float z = tile.height || !file->solid ? tile.height : -FLOOR_DEPTH;
+        float z = tile.height > 0 || !file->solid ? tile.height : -FLOOR_DEPTH;
         rp_quad top = {{(float)column, -(float)row, z},
                        {1, 0, 0},
                        {0, -1, 0},
                        rp_atlas_frame(image, own->atlas.columns, own->atlas.rows, frame),
                        shades[image ? 0 : frame % sizeof shades]};
         rp_mesh_add_quad(composer, &own->mesh, top);
-        if (tile.height)
+        if (tile.height > 0)
             add_sides(composer, &own->mesh, grid, column, row, top);
     }
     rp_mesh_finish(composer, &own->mesh);

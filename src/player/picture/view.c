@@ -3,6 +3,8 @@
 
 #define AUTOMATIC_FIELD_OF_VIEW 40.0f
 
+enum { CROWD = 1000 };
+
 static float aspect_of(const rp_subject *subject) {
     return subject->width && subject->height ? (float)subject->width / (float)subject->height : 1;
 }
@@ -42,8 +44,8 @@ static rp_viewpoint mend(rp_viewpoint view) {
 }
 
 // Z wins a tie, since that is how sprites face.
-static int find_flat_axis(rp_vec3 half) {
-    float thin = rp_vec3_largest(half) * 0.001f;
+static int find_flat_axis(rp_vec3 half, float tolerance) {
+    float thin = rp_vec3_largest(half) * tolerance;
     return half.z <= thin ? 2 : half.y <= thin ? 1 : half.x <= thin ? 0 : -1;
 }
 
@@ -71,17 +73,19 @@ static void review_framing(const rp_pass *pass, bool stand_ins) {
             rp_bounds_join(&measure.bounds, rp_bounds_of(framing->goal));
             box = rp_box_of(measure.bounds);
         }
-        framing->flat_axis = find_flat_axis(box.half);
+        framing->flat_axis = find_flat_axis(box.half, stand_ins ? 0.1f : 0.001f);
         if (largest < least)
             box.half =
                 (rp_vec3){framing->flat_axis == 0 ? 0 : least, framing->flat_axis == 1 ? 0 : least,
                           framing->flat_axis == 2 ? 0 : least};
         framing->goal = box;
     }
-    if (!framing->begun || !framing->eased)
+    if (!framing->begun || !framing->eased || pass->subject->wait)
         framing->shown = framing->goal;
     framing->begun = true;
     float across = rp_within(2 * sqrtf((float)measure.measured), 24, 256);
+    across = rp_within((float)pass->subject->height / 2.5f, 24, across);
+    framing->crowded = measure.measured > CROWD;
     framing->mark_size = 2 * rp_vec3_largest(framing->goal.half) / across;
 }
 
@@ -130,8 +134,10 @@ static void find_planes(rp_pass *pass) {
     for (int i = 0; i < 6; i++) {
         rp_vec3 normal =
             rp_affine_vector(view->matrix, (rp_vec3){sides[i].x, sides[i].y, sides[i].z});
-        pass->planes[i] = (rp_plane){normal, rp_vec3_abs(normal),
-                                     sides[i].w - rp_vec3_dot(normal, view->matrix.origin)};
+        pass->planes.x[i] = normal.x;
+        pass->planes.y[i] = normal.y;
+        pass->planes.z[i] = normal.z;
+        pass->planes.offset[i] = sides[i].w - rp_vec3_dot(normal, view->matrix.origin);
     }
 }
 
