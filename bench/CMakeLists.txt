@@ -36,6 +36,14 @@ if(REPRISE_CONTENT)
     target_include_directories(reprise_bench SYSTEM PRIVATE ${ODE_INCLUDE_DIR})
 endif()
 
+if(TARGET reprise_player_parts)
+    target_sources(reprise_bench PRIVATE picture.c picture_floor.c)
+    set_source_files_properties(picture.c picture_floor.c
+        PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
+    target_compile_definitions(reprise_bench PRIVATE BENCH_WITH_PLAYER)
+    target_link_libraries(reprise_bench PRIVATE reprise_player_parts reprise_engine)
+endif()
+
 # Other sides link the core for its inline maths and for its floating-point flags.
 function(bench_add_side name pattern)
     file(GLOB sources CONFIGURE_DEPENDS ${pattern})

@@ -5,6 +5,7 @@
 #include "files.h"
 #include "lua_hook.h"
 #include "physics.h"
+#include "picture.h"
 
 // Rows that fill a ring are timed only once it has been all the way round.
 enum { FULL_RING = BENCH_RING_DEPTH + 1 };
@@ -48,6 +49,8 @@ const bench_row bench_rows[] = {
     {"scene_load",          {{100000, 1}},       0,         PER_ACTOR,         {WITHIN, 2, AGAINST_FLOOR},    1},
     {"lua_hook",            BOTH_SIZES(20, 1),   2,         PER_ACTOR,         {WITHIN, 1.5, AGAINST_FLOOR},  1},
     {"physics",             {{1000, 10}},        5,         PER_PASS,          {WITHIN, 1.3, AGAINST_FLOOR},  1},
+    {"compose_swarm",       {{100000, 20}},      2,         PER_PASS,          {WITHIN, 2, AGAINST_FLOOR},    1},
+    {"compose_actors", {{10000, 20}, {100000, 4}}, 2,       PER_PASS,          {WITHIN, 4, AGAINST_FLOOR},    1},
     {0}};
 // clang-format on
 
@@ -73,6 +76,10 @@ const bench_suite bench_suites[] = {
     {SIDE_FLOOR, bench_saves_floors},
     {SIDE_FLOOR, bench_scenes_floors},
     {SIDE_FLOOR, bench_record_floors},
+#endif
+#ifdef BENCH_WITH_PLAYER
+    {SIDE_REPRISE, bench_picture},
+    {SIDE_FLOOR, bench_picture_floor},
 #endif
 #ifdef BENCH_WITH_FLECS
     {SIDE_FLECS, bench_flecs_actors},
