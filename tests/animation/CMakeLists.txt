@@ -10,7 +10,7 @@ foreach(program IN LISTS programs)
 endforeach()
 
 # Its own copy of the loader looks for a library that is not there.
-target_sources(test_no_assimp PRIVATE ${PROJECT_SOURCE_DIR}/src/engine/model.c)
+target_sources(test_no_assimp PRIVATE ${PROJECT_SOURCE_DIR}/src/engine/model_import.c)
 target_include_directories(test_no_assimp SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
 target_compile_definitions(test_no_assimp PRIVATE
     RP_ASSIMP_FOLDER="${CMAKE_CURRENT_BINARY_DIR}" RP_ASSIMP_FILE="libassimp-absent.so")

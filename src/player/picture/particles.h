@@ -9,8 +9,8 @@ enum { RP_MAX_PARTICLES = 1 << 16 };
 typedef struct rp_particles rp_particles;
 
 rp_particles *rp_particles_create(rp_composer *composer);
-void rp_particles_destroy(rp_particles *particles);
-void rp_particles_clear(rp_particles *particles);
+void rp_particles_destroy(rp_particles *self);
+void rp_particles_clear(rp_particles *self);
 
 void rp_particles_advance(rp_pass *pass, float seconds);
 

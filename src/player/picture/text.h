@@ -15,7 +15,7 @@ typedef struct rp_glyph {
 
 // The built-in font stands in for no path, and for a broken file. Null while it loads.
 rp_font *rp_font_at(rp_pass *pass, const char *path);
-void rp_font_release(void *font);
+void rp_font_release(void *content);
 
 // Fills the composer's `glyphs`. The `anchor` of the text is at the origin, where (0, 0) is its top
 // left, and each line is aligned by the anchor's x.
