@@ -53,7 +53,7 @@ rule_a_checked_run_finds_nothing_with_every_enemy_two_players_and_a_change_of_le
     grep -q 'wave 1 of level 2' out || fail 'the second level was not reached'
 }
 
-rule_random_input_and_commands_keep_everyone_out_of_the_walls() {
+rule_random_input_and_commands_cause_no_fault() {
     tool 0 sweep "$arena" --bot random --seeds 1..2 --ticks 1500
 }
 
