@@ -12,6 +12,12 @@ static rp_vec3 direction_of(Stick stick) {
     return rp_vec3_normalize((rp_vec3){stick.x, 0, (float)-stick.y});
 }
 
+// From 0 to 1. The last tenth counts as full, since no stick reaches its rim in every direction.
+static float tilt_of(Stick stick) {
+    float tilt = rp_vec3_length((rp_vec3){stick.x, 0, stick.y}) / (0.9f * FULL_TILT);
+    return tilt < 1 ? tilt : 1;
+}
+
 static void dash(Hero *self, rp_world *world, rp_actor actor, rp_vec3 direction) {
     Health *health = rp_require(world, actor, Health);
     if (health->state.immune_ticks < DASH_IMMUNE_TICKS)
@@ -50,6 +56,8 @@ static void obey(Hero *self, rp_world *world, rp_actor actor, const rp_tick *tic
     const Controls *controls = rp_input(world, seat->player, Controls);
     Body *body = rp_require(world, actor, Body);
     body_steer(body, direction_of(controls->move));
+    if (!body->state.committed_ticks)
+        body->state.wish = rp_vec3_scale(body->state.wish, tilt_of(controls->move));
     if (has_run_out(&self->state.dash_ticks) && controls->dash)
         dash(self, world, actor, body->state.facing);
     if (body->state.committed_ticks)

@@ -5,6 +5,8 @@
 #include "match.h"
 #include "screen.h"
 
+#include <string.h>
+
 #define SAVE_NAME "arena"
 
 typedef enum Item { RESUME, SAVE, LOAD, RESTART, QUIT } Item;
@@ -51,6 +53,23 @@ static void choose(rp_frame *frame, Item item) {
     }
 }
 
+static void draw_result(rp_frame *frame, bool saving) {
+    const rp_frame_info *info = rp_frame_get_info(frame);
+    float middle = info->size.x / 2;
+    if (info->status == RP_OK) {
+        rp_frame_text(frame, STYLE(middle, 580, CENTRE, 22, GOLD), saving ? "Saved" : "Loaded");
+        return;
+    }
+    draw_box(frame, (rp_vec2){0, 552}, (rp_vec2){info->size.x, 60}, RED);
+    rp_frame_text(frame, STYLE(middle, 570, CENTRE, 26, SHADE),
+                  saving ? "The game could not be saved" : "The game could not be loaded");
+    // The reason has a path in it, and shrinks to fit. A letter is about half as wide as it is
+    // high.
+    float fitting = 1.8f * info->size.x / (float)(strlen(info->error) + 1);
+    rp_frame_text(frame, STYLE(middle, 597, CENTRE, fitting < 18 ? fitting : 18, SHADE), "%s",
+                  info->error);
+}
+
 static void draw_page(rp_frame *frame, const Menu *menu, const Match *match) {
     const rp_frame_info *info = rp_frame_get_info(frame);
     const Page *page = &pages[menu->page];
@@ -69,11 +88,8 @@ static void draw_page(rp_frame *frame, const Menu *menu, const Match *match) {
         rp_frame_text(frame, STYLE(middle, y, CENTRE, 32, i == menu->cursor ? SHADE : WHITE), "%s",
                       labels[page->items[i]]);
     }
-    if (menu->chosen == SAVE || menu->chosen == LOAD) {
-        const char *done = menu->chosen == SAVE ? "Saved" : "Loaded";
-        rp_frame_text(frame, STYLE(middle, 580, CENTRE, 22, info->status == RP_OK ? GOLD : RED),
-                      "%s", info->status == RP_OK ? done : info->error);
-    }
+    if (menu->chosen == SAVE || menu->chosen == LOAD)
+        draw_result(frame, menu->chosen == SAVE);
     rp_frame_text(frame, STYLE(middle, 630, CENTRE, 20, GREY),
                   "UP and DOWN select     ENTER choose");
 }
