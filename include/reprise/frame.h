@@ -54,6 +54,10 @@ RP_API rp_status rp_frame_command_issue(rp_frame *frame, const rp_component *com
 /// Draws this frame through that actor's camera, whatever its priority.
 RP_API void rp_frame_set_camera(rp_frame *frame, rp_actor camera);
 
+/// Hides the pointer and holds it in the middle of the screen, so that "mouse.x" and "mouse.y" meet
+/// no edge. It is let go by the first frame that does not call this, or that fails.
+RP_API void rp_frame_capture_pointer(rp_frame *frame);
+
 typedef struct rp_screen_text {
     rp_vec2 position;
     rp_vec2 anchor;   ///< The point of the text that is at `position`: {0.5, 0.5} is its middle.

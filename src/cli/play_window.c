@@ -53,6 +53,7 @@ static void bind_input(loop *self) {
 static void enter_world(void *context, bool replaced) {
     loop *self = context;
     if (replaced) {
+        rp_frame_forget_complaints(self->play->view.frame);
         rp_play_view_attach(&self->play->view);
         bind_input(self);
     }
@@ -116,6 +117,8 @@ static rp_window_state hear(loop *self, double seconds) {
     self->quitting |= window.closed;
     rp_input_feed_fill(feed, controls);
     rp_frame_result result = rp_play_view_run_frame(view, controls, feed->values, seconds);
+    view->functions->capture_pointer(view->player,
+                                     result.captures_pointer && !self->play->source.replay);
     for (size_t i = 0; i < result.request_count; i++)
         carry_out(self, &result.requests[i]);
     fflush(stdout);

@@ -151,6 +151,10 @@ static const rp_controls *poll_window(rp_player *player, rp_window_state *state)
     return rp_window_poll(player->window, state);
 }
 
+static void capture_pointer(rp_player *player, bool captured) {
+    rp_window_capture_pointer(player->window, captured);
+}
+
 static void show(rp_player *player) {
     rp_window_state state = rp_window_get_state(player->window);
     if (!state.hidden && player->drawn_width) {
@@ -178,4 +182,5 @@ const rp_player_table rp_player_functions = {
     .encode = encode,
     .poll = poll_window,
     .show = show,
+    .capture_pointer = capture_pointer,
 };

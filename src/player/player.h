@@ -56,10 +56,11 @@ typedef struct rp_player_table {
     rp_status (*encode)(rp_player *player, rp_image_format format, rp_buffer *bytes,
                         rp_error *error);
 
-    // These two need a window. The controls last until the next poll. `show` waits for the
+    // These need a window. The controls last until the next poll. `show` waits for the
     // display's next frame, also while the window is hidden.
     const rp_controls *(*poll)(rp_player *player, rp_window_state *state);
     void (*show)(rp_player *player);
+    void (*capture_pointer)(rp_player *player, bool captured);
 } rp_player_table;
 
 #define RP_PLAYER_SYMBOL "rp_player_functions"

@@ -44,6 +44,11 @@ static int set_camera(lua_State *lua) {
     return 0;
 }
 
+static int capture_pointer(lua_State *lua) {
+    rp_frame_capture_pointer(frame_of(lua));
+    return 0;
+}
+
 // Each of these leaves the option on the stack, which keeps a text alive.
 static void read_vector(lua_State *lua, int options, const char *key, const rp_type *type,
                         void *value) {
@@ -135,7 +140,8 @@ static void set_value(lua_State *lua, const char *key, const rp_type *type, cons
 }
 
 void rp_vm_push_frame(lua_State *lua, int state) {
-    static const luaL_Reg functions[] = {{"held", held},
+    static const luaL_Reg functions[] = {{"capture_pointer", capture_pointer},
+                                         {"held", held},
                                          {"input", input},
                                          {"issue", issue},
                                          {"load", load},

@@ -30,6 +30,11 @@ void rp_frame_destroy(rp_frame *frame) {
     rp_release(&memory, frame, sizeof *frame);
 }
 
+void rp_frame_forget_complaints(rp_frame *frame) {
+    rp_map_release(&frame->allocator, &frame->complaints);
+    frame->complaints = (rp_map){0};
+}
+
 // Stands in for the world's logger while the callback runs.
 static void log_once(void *context, rp_log_level level, const char *message) {
     rp_frame *frame = context;
@@ -94,7 +99,8 @@ static void check_inputs(rp_frame *frame, const rp_component_info *input, const 
     }
 }
 
-// A player must be able to leave a game whose HUD is broken, so a quit stays.
+// A player must be able to leave a game whose HUD is broken, so a quit stays and the pointer is
+// free.
 static void drop_requests(rp_frame *frame) {
     rp_request *requests = (void *)frame->requests.bytes;
     size_t kept = 0;
@@ -102,6 +108,7 @@ static void drop_requests(rp_frame *frame) {
         if (requests[i].kind == RP_REQUEST_QUIT)
             requests[kept++] = requests[i];
     frame->requests.size = kept * sizeof *requests;
+    frame->captures_pointer = false;
 }
 
 static void call(rp_frame *frame, rp_world *world) {
@@ -147,11 +154,13 @@ rp_frame_result rp_frame_run(rp_frame *frame, rp_world *world, const rp_frame_in
     frame->controls = controls;
     frame->inputs = world->game->input_id != RP_NO_ID ? inputs : NULL;
     frame->camera = RP_NULL_ACTOR;
+    frame->captures_pointer = false;
     frame->items.size = frame->requests.size = 0;
     rp_arena_reset(&frame->allocator, &frame->copies);
     call_sealed(frame, world);
     return (rp_frame_result){
         .camera = frame->camera,
+        .captures_pointer = frame->captures_pointer,
         .screen = {(const void *)frame->items.bytes, frame->items.size / sizeof(rp_screen_item)},
         .requests = (const void *)frame->requests.bytes,
         .request_count = frame->requests.size / sizeof(rp_request)};

@@ -28,11 +28,15 @@ typedef struct rp_frame_result {
     rp_screen screen;
     const rp_request *requests;
     size_t request_count;
+    bool captures_pointer;
 } rp_frame_result;
 
 // A frame outlives worlds and games, since its state does. Null if memory runs out.
 rp_frame *rp_frame_create(const rp_allocator *allocator);
 void rp_frame_destroy(rp_frame *frame);
+
+// For new code, whose author needs to hear that a mistake is still there.
+void rp_frame_forget_complaints(rp_frame *frame);
 
 // Runs the callback of the world's rules, if they have one, with every write to the world refused.
 // `inputs` holds a value of the game's input type for each player at this machine, or is null if

@@ -103,6 +103,10 @@ void rp_frame_set_camera(rp_frame *frame, rp_actor camera) {
     frame->camera = frame->world && rp_alive(frame->world, camera) ? camera : RP_NULL_ACTOR;
 }
 
+void rp_frame_capture_pointer(rp_frame *frame) {
+    frame->captures_pointer = true;
+}
+
 static rp_color color_or_white(rp_color color) {
     bool unset = color.r == 0 && color.g == 0 && color.b == 0 && color.a == 0;
     return unset ? (rp_color){1, 1, 1, 1} : color;

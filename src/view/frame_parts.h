@@ -21,6 +21,7 @@ struct rp_frame {
 
     // These are what it has asked for.
     rp_actor camera;
+    bool captures_pointer;
     rp_buffer items, requests;
     rp_arena copies; // What the items and requests point at.
 };

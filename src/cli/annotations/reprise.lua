@@ -362,6 +362,7 @@ Field = {}
 ---@field input fun(player: integer): rp.Input? # What that player is about to give, to change at will.
 ---@field issue fun(command: rp.CommandName, values?: table): boolean, string?
 ---@field set_camera fun(camera: Actor?) # For this frame.
+---@field capture_pointer fun() # For this frame: hides it and holds it in the middle of the screen.
 ---@field text fun(text: string|number, style?: rp.ScreenText)
 ---@field sprite fun(sprite: rp.ScreenSprite)
 ---@field save fun(name: string)

@@ -11,6 +11,7 @@ struct rp_window {
     SDL_GLContext context;
     rp_devices devices;
     bool closed;
+    bool captures_pointer;
     uint64_t frame_began_milliseconds;
 };
 
@@ -117,7 +118,17 @@ const rp_controls *rp_window_poll(rp_window *window, rp_window_state *state) {
         rp_devices_take(&window->devices, &event, RP_SCREEN_HEIGHT / (float)SDL_max(height, 1));
     }
     *state = rp_window_get_state(window);
+    if (window->captures_pointer)
+        window->devices.controls.pointer =
+            (rp_vec2){RP_SCREEN_HEIGHT * (float)state->width / (float)state->height / 2,
+                      RP_SCREEN_HEIGHT / 2.0f};
     return &window->devices.controls;
+}
+
+void rp_window_capture_pointer(rp_window *window, bool captured) {
+    if (captured != window->captures_pointer)
+        SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
+    window->captures_pointer = captured;
 }
 
 void rp_window_swap(rp_window *window) {

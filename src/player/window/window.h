@@ -19,6 +19,9 @@ void rp_window_use(rp_window *window);
 const rp_controls *rp_window_poll(rp_window *window, rp_window_state *state);
 rp_window_state rp_window_get_state(const rp_window *window);
 
+// While it is captured, the controls have it in the middle. Another window's focus frees it.
+void rp_window_capture_pointer(rp_window *window, bool captured);
+
 void rp_window_swap(rp_window *window);
 
 // Sleeps out what is left of the display's period, which is nothing where the swap has waited.
