@@ -49,8 +49,12 @@ rule_the_bot_reaches_the_second_level_and_a_save_goes_on_alike() {
 rule_a_checked_run_finds_nothing_with_every_enemy_two_players_and_a_change_of_level() {
     only_wave dock crawler
     only_wave reactor warden hive rammer gunner
-    tool 0 check "$arena" --scene scenes/two_players.json --ticks 1000
+    tool 0 check "$arena" --scene scenes/two_players.json --ticks 1000 --json
     grep -q 'wave 1 of level 2' out || fail 'the second level was not reached'
+    local checked
+    checked="$(sed '$d' out) $(result hash)"
+    tool 0 run "$arena" --scene scenes/two_players.json --ticks 1000 --json
+    same "$(sed '$d' out) $(result hash)" "$checked"
 }
 
 rule_random_input_and_commands_cause_no_fault() {
@@ -64,8 +68,15 @@ rule_a_hero_in_a_wall_breaks_the_invariant() {
 }
 
 rule_a_wall_stops_a_dashing_hero() {
-    drive <<<'[(range(150) | give(0; {move: {y: 1}, dash: true}), step(1)), find("hero")]'
+    drive <<<'[(range(150) | give(0; {move: {y: 127}, dash: true}), step(1)), find("hero")]'
     answers 'found[0][0].transform.position[2] | . > 8.3 and . < 8.4'
+}
+
+rule_a_stick_at_half_tilt_moves_the_hero_at_about_half_speed() {
+    # shellcheck disable=SC2016 # The variable is jq's.
+    drive <<<'[step(5), ((127, 64) as $x | (range(2) | (range(20) | give(0; {move: {x: $x}}), step(1)),
+        find("hero")))]'
+    answers 'found | map(.[0].transform.position[0]) | (.[3] - .[2]) / (.[1] - .[0]) | . > 0.4 and . < 0.7'
 }
 
 rule_the_second_player_joins_by_firing() {
@@ -107,6 +118,54 @@ rule_a_screenshot_shows_each_players_health_in_their_colour() {
     never_said assets/
     same "$(/usr/bin/python3 "$REPRISE_SOURCE_DIR/tests/play/pixel.py" hud.png 5 7)" '64 217 255'
     same "$(/usr/bin/python3 "$REPRISE_SOURCE_DIR/tests/play/pixel.py" hud.png 131 7)" '140 255 89'
+}
+
+play_with_keys_and_the_mouse() {
+    # Each step of the test waits for what this prints.
+    write "$arena/scripts/witness.lua" <<'END'
+Subsystem { name = "witness", always = true, update = function()
+    if Tick.paused then return print("paused") end
+    for actor in Actors.each("hero") do
+        print(("hero at %.1f with %d bolts"):format(actor.position.x, Swarms.count("bolt")))
+    end
+end }
+Game { frame = function(frame)
+    if frame.pressed("down") then print("down") end
+end }
+END
+    start_playing "$arena" --bot none --record run.replay
+    await 'hero at * with 0 bolts'
+    local x
+    read -r _ _ x _ <<<"$line"
+    xdotool keydown d
+    until awk -v start="$x" '{ exit $3 < start + 1 }' <<<"$line"; do await 'hero at *'; done
+    xdotool keyup d mousedown 1
+    await 'hero at * with [1-9]* bolts'
+    xdotool mouseup 1
+
+    press Escape paused
+    press Down down
+    xdotool key Down
+    press Return '*/arena.save: *'
+    await_color 1 58 ff4066
+    xdotool key Up
+    press Return '*: saved */reprise/Arena/arena.save'
+    xdotool key Down
+    press Return 'recording to run.2.replay'
+    press Escape 'hero at *'
+    press Escape paused
+    xdotool key Up key Return
+    finish_playing 0
+    replays_alike "$arena" run.2.replay
+    tool 0 replay "$arena" run.replay
+}
+
+rule_the_arena_is_played_paused_saved_loaded_and_left() {
+    [[ -f $REPRISE_BUILD_DIR/lib/reprise/player.so ]] || return 0
+    # shellcheck disable=SC2119
+    start_display
+    (play_with_keys_and_the_mouse)
+    rm "$arena/scripts/witness.lua"
 }
 
 rule_every_asset_that_is_named_exists() {

@@ -6,7 +6,6 @@ target_include_directories(test_roguelike PRIVATE ${roguelike})
 target_include_directories(test_roguelike SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(test_roguelike PRIVATE _POSIX_C_SOURCE=200809L)
 
-reprise_add_shell_test(test_checked ${CMAKE_CURRENT_SOURCE_DIR}/test_checked.sh)
 reprise_add_shell_test(test_examples ${CMAKE_CURRENT_SOURCE_DIR}/test_examples.sh)
 reprise_add_shell_test(test_pickups ${CMAKE_CURRENT_SOURCE_DIR}/test_pickups.sh)
 

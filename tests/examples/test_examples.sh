@@ -3,7 +3,6 @@
 set -euo pipefail
 # shellcheck source=tests/play/playing.sh
 source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
-export GALLIVM_PERF=nopt # Optimising shaders takes longer than drawing these small pictures.
 
 # The final hash of each run: example, hash, then the options. They are the same for every compiler,
 # machine and thread count. If one differs, the test prints the whole table as it is now, ready to
@@ -50,6 +49,22 @@ dumped() {
 
 final() {
     tail -n 1 out | jq -r ".$1"
+}
+
+each_passes_a_check_that_ends_and_prints_as_a_run_does() {
+    local -A ticks=([crowd]=2 [skirmish]=100)
+    local folder example command
+    for folder in "$REPRISE_SOURCE_DIR"/examples/*/; do
+        example=$(basename "$folder")
+        # A program is no project, and the arena's own test has it compiled already.
+        [[ ! -e $folder/CMakeLists.txt && $example != arena ]] || continue
+        for command in run check; do
+            "$REPRISE" $command "$example" --seed 4 --ticks "${ticks[$example]:-300}" --json >out 2>err ||
+                fail "$command $example fails"
+            { sed '$d' out && tail -n 1 out | jq -c '[.tick, .hash]'; } >$command.seen
+        done
+        diff run.seen check.seen || fail "a check of $example differs from a run"
+    done
 }
 
 the_roguelike_ends_as_published() {
@@ -230,6 +245,7 @@ the_hashes_are_the_pinned_ones() {
     fi
 }
 
+each_passes_a_check_that_ends_and_prints_as_a_run_does
 the_roguelike_ends_as_published
 the_roguelike_runs_on_after_its_hero_falls
 the_planted_bug_fails_the_run

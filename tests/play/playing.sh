@@ -6,6 +6,7 @@ source "$REPRISE_SOURCE_DIR/tests/tool/watching.sh"
 
 unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER XMODIFIERS
 export ALSOFT_DRIVERS=null LIBGL_ALWAYS_SOFTWARE=1 XDG_DATA_HOME=$PWD/data XDG_CACHE_HOME=$PWD/cache
+export GALLIVM_PERF=nopt # Optimising shaders takes longer than drawing these small pictures.
 export DBUS_SESSION_BUS_ADDRESS=unix:path=$PWD/no-bus DBUS_SYSTEM_BUS_ADDRESS=unix:path=$PWD/no-bus
 export LSAN_OPTIONS=suppressions=$REPRISE_SOURCE_DIR/tests/play/leaks.txt:print_suppressions=0
 
@@ -23,8 +24,9 @@ keep_driver_loaded() {
 start_display() {
     local number
     mkfifo display
-    Xvfb -displayfd 4 -nolisten tcp -noreset -screen 0 320x240x24 "$@" 4>display >display.log 2>&1 &
-    server=$!
+    Xvfb -displayfd 4 -nolisten tcp -noreset -screen 0 320x240x24 -fbdir "$PWD" "$@" \
+        4>display >display.log 2>&1 &
+    server=$! screen=$PWD/Xvfb_screen0
     trap 'kill "$server" && wait "$server"' EXIT
     read -r number <display || fail "Xvfb did not start: $(cat display.log)"
     export DISPLAY=:$number
@@ -37,6 +39,23 @@ start_playing() {
     await 'playing *'
     window=$(xdotool search --sync --onlyvisible --name "^${line#playing }\$")
     xdotool windowfocus --sync "$window" mousemove --window "$window" 10 10
+}
+
+# color_at X Y: of the window, as RRGGBB. The server's file ends with the screen's pixels.
+color_at() {
+    local x y
+    read -r x y < <(xdotool getwindowgeometry --shell "$window" | sed -n 's/^[XY]=//p' | xargs)
+    od -An -tx4 -N4 -j $(($(wc -c <"$screen") - 4 * (320 * (240 - y - $2) - x - $1))) "$screen" |
+        cut -c 4-
+}
+
+# await_color X Y RRGGBB
+await_color() {
+    local until=$((SECONDS + 60))
+    until [[ $(color_at "$1" "$2") == "$3" ]]; do
+        ((SECONDS < until)) || fail "the window never had $3 at $1, $2"
+        sleep 0.05
+    done
 }
 
 # press KEY PATTERN

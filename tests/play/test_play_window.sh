@@ -3,16 +3,7 @@
 # shellcheck source=tests/play/playing.sh
 source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
 
-start_display -fbdir "$PWD"
-screen=$PWD/Xvfb_screen0
-
-# color_at X Y: of the window, as RRGGBB. The server's file ends with the screen's pixels.
-color_at() {
-    local x y
-    read -r x y < <(xdotool getwindowgeometry --shell "$window" | sed -n 's/^[XY]=//p' | xargs)
-    od -An -tx4 -N4 -j $(($(wc -c <"$screen") - 4 * (320 * (240 - y - $2) - x - $1))) "$screen" |
-        cut -c 4-
-}
+start_display
 
 rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
     make_pawn
@@ -30,7 +21,7 @@ rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
     xdotool keyup d windowfocus --sync "$window"
     xdotool key --delay 0 space
     await 'plain shot 1'
-    same "$(color_at 4 4)" 0000ff
+    await_color 4 4 0000ff
     differ "$(color_at 48 36)" "$(color_at 4 68)"
 
     # A point of this window is ten units of the screen.
@@ -99,6 +90,91 @@ rule_neither_a_window_nor_sound_changes_the_hash() {
     same "$(head -n -1 err)" $'no sound device could be opened; the game goes on without sound\nplaying Pawn'
     tool 0 play game --replay run.replay --ticks 99 --size 32x24 --fullscreen --json
     same "$(result hash)" "$hash"
+}
+
+capture_and_fail() {
+    make_pawn
+    start_playing game --mute
+    xdotool keydown c
+    await 'pointer 480'
+    xdotool click 3
+    await 'lure 480, turned *'
+    local turned=${line##* }
+    press space 'plain shot 1'
+    for _ in 1 2 3 4 5 6; do xdotool mousemove_relative 40 0; done
+    xdotool click 3
+    await 'lure 480, turned *'
+    ((${line##* } - turned >= 2000)) || fail "the motion has ended at an edge"
+
+    xdotool keydown b
+    await '*game.lua:*broken HUD*'
+    xdotool keyup c
+    press space 'plain shot 2'
+    same "$(grep -c 'broken HUD' err)" 1
+    edit game/scripts/game.lua 's/%s shot/%s blast/'
+    await '*game.lua:*broken HUD*'
+    xdotool keyup b mousemove --window "$window" 20 10 click 3
+    await 'lure 200, *'
+    xdotool key q
+    finish_playing 0
+}
+
+# After a capture, the server paints its cursor over the pixels that other rules read.
+rule_a_captured_pointer_meets_no_edge_and_a_failing_frame_frees_it() {
+    start_display
+    (capture_and_fail)
+}
+
+rule_a_replay_in_a_window_takes_no_input_and_stays_at_its_end() {
+    make_pawn
+    tool 0 run game --ticks 5 --json --record run.replay
+    local hash
+    hash=$(result hash)
+    start_playing game --replay run.replay --mute
+    xdotool key space key h key F5
+    await 'tick 5: the replay has ended; the window stays open'
+    xdotool key q
+    finish_playing 0
+    same "$(result hash)" "$hash"
+    never_said saved
+}
+
+# png RED GREEN BLUE: of one pixel.
+png() {
+    /usr/bin/python3 -c 'import struct, sys, zlib
+sys.stdout.buffer.write(b"\x89PNG\r\n\x1a\n" + b"".join(
+    struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    for chunk in (b"IHDR" + struct.pack(">IIB4B", 1, 1, 8, 2, 0, 0, 0),
+                  b"IDAT" + zlib.compress(bytes([0, *map(int, sys.argv[1:])])), b"IEND")))' "$@"
+}
+
+rule_c_code_and_a_texture_are_reloaded_and_a_crash_in_a_frame_is_named() {
+    write game/src/game.c <<'END'
+#include <reprise/reprise.h>
+#include <signal.h>
+#include <stdio.h>
+static void hud(rp_frame *frame, rp_world *world) {
+    rp_frame_sprite(frame, &(rp_screen_sprite){.size = {200, 200}, .texture = "assets/a.png"});
+    if (rp_frame_pressed(frame, "n"))
+        printf("old %d\n", ++*rp_frame_state(frame, int));
+    if (rp_frame_pressed(frame, "k"))
+        raise(SIGILL);
+}
+RP_DEFINE_GAME(.frame = hud);
+END
+    png 255 0 0 | write game/assets/a.png
+    write game/scenes/main.json <<<"{}"
+    start_playing game --mute
+    await_color 4 4 ff0000
+    press n 'old 1'
+    edit game/src/game.c s/old/new/
+    await '*reloaded as generation 2*'
+    press n 'new 2'
+    png 0 255 0 | save game/assets/a.png
+    await_color 4 4 00ff00
+    press k '*in its frame callback*'
+    wait "$watcher" && fail "a crash has passed for a success"
+    trap - EXIT
 }
 
 rule_a_display_without_opengl_gives_one_message() {

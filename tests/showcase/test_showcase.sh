@@ -3,7 +3,6 @@
 set -euo pipefail
 # shellcheck source=tests/play/playing.sh
 source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
-export GALLIVM_PERF=nopt # Optimising shaders takes longer than drawing these small pictures.
 
 mkdir showcase
 cp -r "$REPRISE_SOURCE_DIR"/examples/showcase/* showcase

@@ -59,6 +59,14 @@ Game {
         end
         if frame.pressed("i") then print("error: " .. tostring(frame.error)) end
         if frame.pressed("z") then print(("size %.0f"):format(frame.size.x)) end
+        if frame.held("c") then
+            frame.capture_pointer()
+            if frame.pointer.x == frame.size.x / 2 and not frame.state.centred then
+                frame.state.centred = true
+                print(("pointer %.0f"):format(frame.pointer.x))
+            end
+        end
+        assert(not frame.held("b"), "broken HUD")
         if frame.pressed("q") then
             frame.issue("say", { word = "goodbye" })
             frame.quit()
