@@ -11,6 +11,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, MAX_SIDE = 8192 };
 
@@ -24,6 +25,7 @@ typedef struct play_arguments {
     const char *screenshot;
     const char *saves;
     const char *size;
+    const char *quality;
     rp_number seed;
     rp_number players;
     rp_number threads;
@@ -54,6 +56,18 @@ static int read_size(const char *size, rp_player_options *options) {
         "reprise play: --size takes a width and a height from 1 to %d, such as 1280x720, "
         "not \"%s\"",
         MAX_SIDE, size);
+    return RP_EXIT_BAD_INPUT;
+}
+
+static int read_quality(const char *name, rp_player_options *options) {
+    static const char *const names[] = {
+        [RP_QUALITY_AUTO] = "auto", [RP_QUALITY_LOW] = "low", [RP_QUALITY_HIGH] = "high"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (!name || !strcmp(name, names[i])) {
+            options->quality = (rp_quality)i;
+            return RP_EXIT_SUCCESS;
+        }
+    rp_console_say("reprise play: --quality takes auto, low or high, not \"%s\"", name);
     return RP_EXIT_BAD_INPUT;
 }
 
@@ -177,7 +191,8 @@ static int run(const void *parsed) {
     const play_arguments *arguments = parsed;
     rp_player_options options = {
         .fullscreen = arguments->fullscreen, .mute = arguments->mute, .logger = rp_console_logger};
-    if (check_arguments(arguments) || read_size(arguments->size, &options))
+    if (check_arguments(arguments) || read_size(arguments->size, &options) ||
+        read_quality(arguments->quality, &options))
         return RP_EXIT_BAD_INPUT;
     const rp_player_table *functions = rp_plugin_open();
     if (!functions)
@@ -211,6 +226,9 @@ static const rp_option options[] = {
      .help = "Where the game's own saves are (default:\n$XDG_DATA_HOME/reprise/NAME)"},
     {"--size", "WxH", RP_OPTION_TEXT, AT(size),
      .help = "Of the window or the screenshot (default: 1280x720)"},
+    {"--quality", "auto|low|high", RP_OPTION_TEXT, AT(quality),
+     .help =
+         "Of the picture (default: auto, which is low only in a\nwindow with no graphics card)"},
     {"--fullscreen", NULL, RP_OPTION_FLAG, AT(fullscreen), .help = "Fill the display"},
     {"--mute", NULL, RP_OPTION_FLAG, AT(mute), .help = "Open no sound device"},
     {"--ticks", "N", RP_OPTION_NUMBER, AT(ticks),

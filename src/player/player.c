@@ -63,8 +63,9 @@ static rp_status start(rp_player *player, const rp_player_options *options, rp_e
         player->window = rp_window_open(options, error);
     else
         player->offscreen = rp_offscreen_create(error);
+    rp_quality quality = options->title || options->quality ? options->quality : RP_QUALITY_HIGH;
     if (player->window || player->offscreen)
-        player->renderer = rp_renderer_create(error);
+        player->renderer = rp_renderer_create(quality, error);
     if (!player->renderer)
         return error->status;
     player->composer = rp_composer_create(options->logger);

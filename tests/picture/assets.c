@@ -144,6 +144,20 @@ static void nothing_shows_until_it_has_loaded_and_then_it_is_kept(void **state U
     assert_true(is_placeholder(compose()->batches));
 }
 
+static void a_file_is_kept_until_it_has_long_gone_unused(void **state UNUSED) {
+    put_colors("a.png");
+    put_colors("b.png");
+    rp_render *render = place_shape(RP_RENDER_SPRITE, 0, 0, 0);
+    render->texture = asset_of("a.png");
+    rp_content_number dropped = compose()->batches->image->number;
+    render->texture = asset_of("b.png");
+    rp_content_number kept = compose()->batches->image->number;
+    for (int i = 0; i < 2100; i++)
+        assert_int_equal(rp_composer_compose(composer, &subject)->batches->image->number, kept);
+    render->texture = asset_of("a.png");
+    assert_int_not_equal(compose()->batches->image->number, dropped);
+}
+
 static void a_grid_of_version_1_is_read_and_is_one_geometry(void **state) {
     put_copy("grid.json", REPRISE_SOURCE_DIR "/tests/picture/version_1/grid.json", 4096);
     rp_asset_view file = loaded(*state, "grid.json");
@@ -216,6 +230,7 @@ int run_asset_tests(void) {
         EASEL_TEST(each_bad_file_is_one_message_and_a_placeholder_until_mended),
         EASEL_TEST(a_world_with_no_library_keeps_its_error),
         EASEL_TEST(nothing_shows_until_it_has_loaded_and_then_it_is_kept),
+        EASEL_TEST(a_file_is_kept_until_it_has_long_gone_unused),
         EASEL_TEST(a_grid_of_version_1_is_read_and_is_one_geometry),
         EASEL_TEST(a_bad_grid_is_refused_with_its_place_and_cause),
         EASEL_TEST(text_has_a_glyph_for_each_character_in_centred_lines),

@@ -10,7 +10,8 @@ static rp_draw_counts counts;
 
 static int open_renderer(void **state UNUSED) {
     rp_error error;
-    if ((offscreen = rp_offscreen_create(&error)) && (renderer = rp_renderer_create(&error)))
+    if ((offscreen = rp_offscreen_create(&error)) &&
+        (renderer = rp_renderer_create(RP_QUALITY_HIGH, &error)))
         return 0;
     print_error("%s\n", error.message);
     return -1;

@@ -166,6 +166,7 @@ static void a_game_without_built_ins_shows_stand_ins_face_on(void **state UNUSED
     subject.world = world;
     assert_int_equal(compose()->batch_count, 0);
     rp_spawn_empty(world);
+    assert_int_equal(visible_count(compose()), 1);
     rp_actor actor = rp_spawn_empty(world);
     assert_ok(rp_set_position(world, actor, (rp_vec3){50, 50, 0}));
     assert_ok(rp_spawn_row(world, Speck, NULL, (Speck){{70, 80}}));

@@ -38,7 +38,7 @@ bool open_studio(void) {
     make_face(flat, normals[2], 0);
     rp_error error = {0};
     offscreen = rp_offscreen_create(&error);
-    renderer = offscreen ? rp_renderer_create(&error) : NULL;
+    renderer = offscreen ? rp_renderer_create(RP_QUALITY_HIGH, &error) : NULL;
     if (!renderer)
         print_error("%s\n", error.message);
     return renderer != NULL;

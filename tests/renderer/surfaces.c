@@ -45,6 +45,67 @@ static void a_frame_of_an_atlas_shows_nothing_of_its_neighbours(void **state) {
     assert_rgb(pixel(set, SIDE - 1, SIDE - 1), 0, 200, 0);
 }
 
+static void a_shrunken_frame_shows_nothing_of_its_neighbours(void **state) {
+    studio *set = *state;
+    static uint8_t pixels[48][144][4];
+    for (int i = 0; i < 48 * 144; i++) {
+        uint8_t *texel = pixels[i / 144][i % 144];
+        texel[i % 144 / 48] = 200;
+        texel[3] = 255;
+    }
+    rp_image image = image_of(144, 48, pixels);
+    thing sprite = add_unlit(set, square, box(0, 0, 0, 0.25f, 1, 0.25f), white);
+    sprite.batch->image = &image;
+    sprite.instance->uv = (rp_vec4){1.0f / 3, 0, 1.0f / 3, 1};
+    draw(set);
+    assert_rgb(pixel(set, 31, 32), 0, 200, 0);
+    assert_rgb(pixel(set, 32, 32), 0, 200, 0);
+}
+
+static void a_thin_stem_shows_wherever_it_falls(void **state) {
+    studio *set = *state;
+    static uint8_t field[64][64][4];
+    for (int i = 0; i < 64 * 64; i++) {
+        int inside = 128 + (2 - abs(i % 64 - 32)) * 128 / RP_FIELD_REACH;
+        field[i / 64][i % 64][3] = (uint8_t)(inside > 0 ? inside : 0);
+    }
+    rp_image glyph = image_of(64, 64, field);
+    glyph.distance_field = true;
+    thing text = add_unlit(set, square, box(0, 0, 0, 1, 1, 1), white);
+    text.batch->blend = RP_BLEND_ALPHA;
+    text.batch->image = &glyph;
+    for (int step = 0; step < 16; step++) {
+        text.instance->matrix.origin.x = (float)step / 64;
+        draw(set);
+        int sum = 0;
+        for (int x = 28; x < 38; x++)
+            sum += pixel(set, x, 32).r;
+        assert_in_range(sum, 150, 320);
+    }
+}
+
+static void low_quality_keeps_colours_and_only_the_shadows_of_suns(void **state) {
+    studio *set = *state;
+    rp_renderer *high = renderer;
+    renderer = rp_renderer_create(RP_QUALITY_LOW, &(rp_error){0});
+    set->picture.background = (rp_vec3){0, 0, 0.5f};
+    add(set, square, box(0, 0, 0, 6, 1, 6), white);
+    add_unlit(set, cube, box(0, 2, 0, 1, 1, 1), (rp_color){0.2f, 0, 0, 1});
+    rp_lamp *lamp = add_lamp(set, RP_LIGHT_DIRECTIONAL, (rp_vec3){4, 4, 0});
+    lamp->shadows = true;
+    draw(set);
+    rgb sky = pixel(set, 0, 0), block = seen(set, 0, 2, 0);
+    rgb shaded = seen(set, -2, 0, 0), lit = seen(set, 2, 0, 0);
+    lamp->kind = RP_LIGHT_POINT;
+    draw(set);
+    rp_renderer_destroy(renderer);
+    renderer = high;
+    assert_rgb(sky, 0, 0, 188);
+    assert_rgb(block, 124, 0, 0);
+    assert_true(shaded.r < 10 && lit.r > 200);
+    assert_int_equal(set->counts.shadow, 0);
+}
+
 static void edges_are_smoothed_in_linear_light(void **state) {
     studio *set = *state;
     add_unlit(set, square, box(-2, 0, 0, 4.125f, 1, 8), (rp_color){0.5f, 0, 0, 1});
@@ -199,6 +260,9 @@ int run_surface_tests(void) {
         STUDIO_TEST(an_unlit_image_keeps_its_colours),
         STUDIO_TEST(an_opaque_image_is_cut_out_and_so_is_its_shadow),
         STUDIO_TEST(a_frame_of_an_atlas_shows_nothing_of_its_neighbours),
+        STUDIO_TEST(a_shrunken_frame_shows_nothing_of_its_neighbours),
+        STUDIO_TEST(a_thin_stem_shows_wherever_it_falls),
+        STUDIO_TEST(low_quality_keeps_colours_and_only_the_shadows_of_suns),
         STUDIO_TEST(edges_are_smoothed_in_linear_light),
         STUDIO_TEST(only_perspective_makes_what_is_near_larger),
         STUDIO_TEST(blended_things_test_depth_and_do_not_write_it),

@@ -2,11 +2,13 @@
 // as they are, into one buffer that all the passes read.
 #include "player/gl/parts.h"
 
+#include <math.h>
+
 // A batch as OpenGL has it.
 typedef struct draw {
     rp_gl_copy geometry, image;
     size_t instances_at, offsets_at;
-    bool upright, mirrored; // Whether any of its instances is so.
+    bool upright, mirrored, framed; // Whether any of its instances is so.
 } draw;
 
 typedef struct attribute {
@@ -106,6 +108,8 @@ static draw upload_batch(rp_renderer *renderer, const rp_batch *batch, size_t st
         bool mirrored = rp_vec3_dot(matrix->x, rp_vec3_cross(matrix->y, matrix->z)) < 0;
         uploaded.mirrored |= mirrored;
         uploaded.upright |= !mirrored;
+        rp_vec4 uv = batch->instances[i].uv;
+        uploaded.framed |= fabsf(uv.z) < 1 || fabsf(uv.w) < 1;
     }
     return uploaded;
 }
@@ -161,6 +165,9 @@ static uint32_t features_of(const rp_gl_pass *pass, const rp_batch *batch, const
         features |= RP_GLSL_CUT_OUT;
     if (batch->image && (!is_shadow(pass) || uploaded->image.transparent))
         features |= RP_GLSL_TEXTURED | (batch->image->distance_field ? RP_GLSL_DISTANCE_FIELD : 0);
+    if (features & RP_GLSL_TEXTURED && !uploaded->geometry.repeats &&
+        (uploaded->framed || (uploaded->geometry.framed && !batch->skinned)))
+        features |= RP_GLSL_ATLAS;
     if (culls(pass, batch) && uploaded->upright && uploaded->mirrored)
         features |= RP_GLSL_CULL_BY_INSTANCE;
     if (is_shadow(pass))

@@ -41,6 +41,8 @@ static void upload_geometry(rp_gl_copy *copy, const rp_geometry *geometry) {
     for (uint32_t i = 0; i < geometry->vertex_count; i++) {
         rp_vec2 uv = geometry->vertices[i].uv;
         copy->repeats |= uv.x < 0 || uv.x > 1 || uv.y < 0 || uv.y > 1;
+        rp_vec4 frame = geometry->vertices[i].frame;
+        copy->framed |= frame.z > 0 && frame.z * frame.w < 1;
     }
 }
 
@@ -73,8 +75,8 @@ static void upload_pixels(rp_renderer *renderer, rp_gl_copy *copy, const rp_imag
         return;
     }
     glGenerateMipmap(GL_TEXTURE_2D);
-    rp_gl_filter(GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR, image->crisp ? GL_NEAREST : GL_LINEAR,
-                 GL_REPEAT);
+    rp_gl_filter(GL_TEXTURE_2D, renderer->low ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR,
+                 image->crisp ? GL_NEAREST : GL_LINEAR, GL_REPEAT);
     if (renderer->anisotropic && !image->crisp)
         glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
 }

@@ -41,12 +41,13 @@ enum {
     RP_GLSL_FOG = 1 << 8,
     RP_GLSL_DEPTH_ONLY = 1 << 9,
     RP_GLSL_OVERLAY = 1 << 10,
+    RP_GLSL_ATLAS = 1 << 11,
     // These cover their whole target, and draw no batch.
-    RP_GLSL_COPY = 1 << 11,
-    RP_GLSL_BACKGROUND = 1 << 12,
-    RP_GLSL_HIGHLIGHTS = 1 << 13,
-    RP_GLSL_BLUR = 1 << 14,
-    RP_GLSL_DEVELOP = 1 << 15
+    RP_GLSL_COPY = 1 << 12,
+    RP_GLSL_BACKGROUND = 1 << 13,
+    RP_GLSL_HIGHLIGHTS = 1 << 14,
+    RP_GLSL_BLUR = 1 << 15,
+    RP_GLSL_DEVELOP = 1 << 16
 };
 
 typedef struct rp_gl_program {
@@ -61,6 +62,7 @@ typedef struct rp_gl_copy {
     uint64_t last_frame;
     GLuint layout, buffers[2], texture;
     bool repeats;     // A geometry has a uv outside the unit square.
+    bool framed;      // A geometry has a vertex in a frame of an atlas.
     bool transparent; // An image is so somewhere.
 } rp_gl_copy;
 
@@ -98,7 +100,8 @@ typedef struct rp_gl_surface {
 } rp_gl_surface;
 
 typedef struct rp_gl_targets {
-    rp_gl_surface scene; // Multisampled and linear.
+    rp_gl_surface
+        scene; // Multisampled and linear. At low quality it is neither, and may be smaller.
     GLuint depth;
     rp_gl_surface bloom[RP_BLOOM_LEVELS];
     rp_gl_surface final; // In sRGB.
@@ -109,8 +112,8 @@ struct rp_renderer {
     rp_error error; // Of the picture being drawn. The passes after a failure do no harm.
     uint64_t frame;
     GLint samples, largest_texture;
-    bool anisotropic;
-    rp_buffer programs; // Of rp_gl_program.
+    bool anisotropic, low; // The second is its quality.
+    rp_buffer programs;    // Of rp_gl_program.
     rp_gl_copies geometries, images;
     rp_buffer draws; // One for each batch, and then for each of the overlay.
     GLuint instance_buffer, joint_buffer, joint_texture, scene_buffer, cell_texture;

@@ -5,10 +5,15 @@ extern const char rp_glsl_scene[], rp_glsl_batch_vertex[], rp_glsl_batch_fragmen
     rp_glsl_lighting[], rp_glsl_volumes[], rp_glsl_cover_vertex[], rp_glsl_cover_fragment[];
 
 // In the order of their bits.
-static const char *const feature_names[] = {
-    "TEXTURED",   "DISTANCE_FIELD", "CUT_OUT", "CULL_BY_INSTANCE", "SKINNED", "LIT",
-    "SHADOWS",    "STAMPS",         "FOG",     "DEPTH_ONLY",       "OVERLAY", "COPY",
-    "BACKGROUND", "HIGHLIGHTS",     "BLUR",    "DEVELOP"};
+static const char *const feature_names[] = {"TEXTURED",   "DISTANCE_FIELD",
+                                            "CUT_OUT",    "CULL_BY_INSTANCE",
+                                            "SKINNED",    "LIT",
+                                            "SHADOWS",    "STAMPS",
+                                            "FOG",        "DEPTH_ONLY",
+                                            "OVERLAY",    "ATLAS",
+                                            "COPY",       "BACKGROUND",
+                                            "HIGHLIGHTS", "BLUR",
+                                            "DEVELOP"};
 
 static const char *const sampler_names[RP_UNIT_COUNT] = {
     [RP_UNIT_IMAGE] = "image",         [RP_UNIT_SAMPLES] = "samples",
@@ -17,11 +22,11 @@ static const char *const sampler_names[RP_UNIT_COUNT] = {
 
 static bool write_prelude(rp_renderer *renderer, uint32_t features, rp_buffer *text) {
     bool written = rp_buffer_print(&renderer->allocator, text,
-                                   "#version 330 core\n"
+                                   "#version 330 core\n#define LOW %d\n"
                                    "const int SAMPLES = %d, MAX_LAMPS = %d, MAX_SHADOW_VIEWS = %d,"
-                                   " MAX_STAMPS = %d, MAX_FOGS = %d;\n",
-                                   renderer->samples, RP_MAX_LIGHTS, RP_MAX_SHADOW_VIEWS,
-                                   RP_MAX_DECALS, RP_MAX_FOGS);
+                                   " MAX_STAMPS = %d, MAX_FOGS = %d, FIELD_REACH = %d;\n",
+                                   renderer->low, renderer->samples, RP_MAX_LIGHTS,
+                                   RP_MAX_SHADOW_VIEWS, RP_MAX_DECALS, RP_MAX_FOGS, RP_FIELD_REACH);
     for (size_t i = 0; written && i < sizeof feature_names / sizeof *feature_names; i++)
         written = rp_buffer_print(&renderer->allocator, text, "#define %s %u\n", feature_names[i],
                                   features >> i & 1);

@@ -6,7 +6,16 @@
 
 static const rp_allocator heap = {0};
 
-static void ask_driver(rp_renderer *renderer) {
+static bool is_software(void) {
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strstr((const char *)glGetString(GL_RENDERER), names[i]))
+            return true;
+    return false;
+}
+
+static void ask_driver(rp_renderer *renderer, rp_quality quality) {
+    renderer->low = quality == RP_QUALITY_AUTO ? is_software() : quality == RP_QUALITY_LOW;
     GLint color = 1, depth = 1;
     glGetIntegerv(GL_MAX_COLOR_TEXTURE_SAMPLES, &color);
     glGetIntegerv(GL_MAX_DEPTH_TEXTURE_SAMPLES, &depth);
@@ -14,10 +23,10 @@ static void ask_driver(rp_renderer *renderer) {
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &renderer->largest_texture);
     // Mesa's software rasteriser offers it too, at many times the cost.
     renderer->anisotropic = epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic") &&
-                            !strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
+                            !renderer->low && !is_software();
 }
 
-rp_renderer *rp_renderer_create(rp_error *error) {
+rp_renderer *rp_renderer_create(rp_quality quality, rp_error *error) {
     int version = epoxy_gl_version();
     if (version < 33 || !epoxy_is_desktop_gl()) {
         rp_error_set(error, RP_IO_ERROR,
@@ -30,7 +39,7 @@ rp_renderer *rp_renderer_create(rp_error *error) {
         rp_error_set(error, RP_OUT_OF_MEMORY, "cannot draw: out of memory");
         return NULL;
     }
-    ask_driver(renderer);
+    ask_driver(renderer, quality);
     glGenBuffers(1, &renderer->instance_buffer);
     glGenBuffers(1, &renderer->joint_buffer);
     glGenBuffers(1, &renderer->scene_buffer);
@@ -66,8 +75,8 @@ static uint32_t draw_scene(rp_renderer *renderer, const rp_picture *picture) {
     glClearColor(picture->background.x, picture->background.y, picture->background.z, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     uint32_t calls = rp_gl_draw_batches(renderer, picture, &pass);
-    if (pass.features & RP_GLSL_FOG)
-        rp_gl_cover(renderer, RP_GLSL_BACKGROUND | RP_GLSL_FOG);
+    if (pass.features & RP_GLSL_FOG || renderer->low)
+        rp_gl_cover(renderer, RP_GLSL_BACKGROUND | (pass.features & RP_GLSL_FOG));
     pass.kind = RP_PASS_BLENDED;
     return calls + rp_gl_draw_batches(renderer, picture, &pass);
 }

@@ -10,8 +10,11 @@ typedef struct rp_draw_counts {
     uint32_t scene, shadow, overlay; // Draw calls for batches, by pass.
 } rp_draw_counts;
 
+// Low is for a software rasteriser, and automatic is low on one and high on anything else.
+typedef enum rp_quality { RP_QUALITY_AUTO, RP_QUALITY_LOW, RP_QUALITY_HIGH } rp_quality;
+
 // Null on failure.
-rp_renderer *rp_renderer_create(rp_error *error);
+rp_renderer *rp_renderer_create(rp_quality quality, rp_error *error);
 void rp_renderer_destroy(rp_renderer *renderer);
 
 // Draws into a target of the renderer's own, of the picture's size.

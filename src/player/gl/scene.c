@@ -47,9 +47,9 @@ void rp_gl_describe_scene(rp_renderer *renderer, const rp_picture *picture) {
     scene->eye = rp_vec3_with(camera.frame.origin, camera.perspective ? 1 : 0);
     scene->ahead = rp_vec3_with(rp_vec3_scale(camera.frame.z, -1), camera.far_plane);
     scene->across = rp_vec3_with(rp_vec3_scale(camera.frame.x, camera.half_size.x),
-                                 (float)RP_SCREEN_CELLS / (float)picture->width);
+                                 (float)RP_SCREEN_CELLS / (float)renderer->targets.scene.width);
     scene->upward = rp_vec3_with(rp_vec3_scale(camera.frame.y, camera.half_size.y),
-                                 (float)RP_SCREEN_CELLS / (float)picture->height);
+                                 (float)RP_SCREEN_CELLS / (float)renderer->targets.scene.height);
     scene->ambient = rp_vec3_with(picture->ambient, 0);
     scene->grade = rp_vec3_with(rp_vec3_scale(picture->tint, picture->exposure), 0);
     for (uint32_t i = 0; i < picture->lamp_count; i++)

@@ -54,11 +54,12 @@ static void plan_cube(plan *maps, const rp_lamp *lamp) {
     maps->layer_count++;
 }
 
-static void plan_lamps(plan *maps, const rp_picture *picture, rp_gl_scene *scene) {
+static void plan_lamps(plan *maps, const rp_picture *picture, rp_gl_scene *scene, bool suns_only) {
     for (uint32_t i = 0, planned = 0; i < picture->lamp_count; i++) {
         const rp_lamp *lamp = &picture->lamps[i];
         bool sun = lamp->kind == RP_LIGHT_DIRECTIONAL;
-        if (!lamp->shadows || (!sun && !(lamp->radius > 0)) || planned++ >= RP_MAX_SHADOW_LIGHTS)
+        if (!lamp->shadows || (!sun && (suns_only || !(lamp->radius > 0))) ||
+            planned++ >= RP_MAX_SHADOW_LIGHTS)
             continue;
         int first = maps->view_count;
         if (sun)
@@ -105,8 +106,10 @@ static bool has_casters(const rp_picture *picture) {
 uint32_t rp_gl_draw_shadows(rp_renderer *renderer, const rp_picture *picture) {
     // Maps grow with the picture, so that a shadow's edge is always a few pixels wide.
     plan maps = {.size = picture->height >= 600 ? 2048 : picture->height >= 200 ? 1024 : 512};
+    if (renderer->low)
+        maps.size = 512;
     if (has_casters(picture))
-        plan_lamps(&maps, picture, &renderer->scene);
+        plan_lamps(&maps, picture, &renderer->scene, renderer->low);
     if (!maps.view_count)
         return 0;
     reserve_maps(&renderer->shadow_maps, &maps);

@@ -1,6 +1,8 @@
 // The surfaces that a picture passes through, and the passes that turn its light into colours.
 #include "player/gl/parts.h"
 
+#include <math.h>
+
 static bool is_complete(void) {
     return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
@@ -39,6 +41,24 @@ static bool make_targets(rp_gl_targets *targets, GLsizei samples, GLsizei width,
     return made;
 }
 
+// The scene is drawn with at most this many pixels and then stretched. The overlay stays sharp.
+enum { LOW_PIXELS = 480 * 270 };
+
+static bool make_low_targets(rp_gl_targets *targets, GLsizei width, GLsizei height) {
+    float scale = fminf(sqrtf(LOW_PIXELS / ((float)width * (float)height)), 1);
+    rp_gl_surface *scene = &targets->scene;
+    if (!make_surface(&targets->final, GL_RGBA8, width, height) ||
+        !make_surface(scene, GL_RGBA8, (GLsizei)ceilf((float)width * scale),
+                      (GLsizei)ceilf((float)height * scale)))
+        return false;
+    glGenTextures(1, &targets->depth);
+    glBindTexture(GL_TEXTURE_2D, targets->depth);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, scene->width, scene->height, 0,
+                 GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, targets->depth, 0);
+    return is_complete();
+}
+
 rp_status rp_gl_size_targets(rp_renderer *renderer, uint32_t width, uint32_t height) {
     rp_gl_targets *targets = &renderer->targets;
     uint32_t limit = (uint32_t)renderer->largest_texture;
@@ -50,7 +70,8 @@ rp_status rp_gl_size_targets(rp_renderer *renderer, uint32_t width, uint32_t hei
     if (targets->final.width == (GLsizei)width && targets->final.height == (GLsizei)height)
         return RP_OK;
     rp_gl_release_targets(targets);
-    if (make_targets(targets, renderer->samples, (GLsizei)width, (GLsizei)height))
+    if (renderer->low ? make_low_targets(targets, (GLsizei)width, (GLsizei)height)
+                      : make_targets(targets, renderer->samples, (GLsizei)width, (GLsizei)height))
         return RP_OK;
     rp_gl_release_targets(targets);
     return rp_error_set(&renderer->error, RP_OUT_OF_MEMORY,
@@ -71,9 +92,20 @@ static void filter(rp_renderer *renderer, const rp_gl_surface *from, const rp_gl
     rp_gl_cover(renderer, features);
 }
 
+static void stretch(const rp_gl_surface *from, const rp_gl_surface *to) {
+    rp_gl_draw_into(to);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
+    glBlitFramebuffer(0, 0, from->width, from->height, 0, 0, to->width, to->height,
+                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
+}
+
 void rp_gl_develop(rp_renderer *renderer) {
     const rp_gl_targets *targets = &renderer->targets;
     const rp_gl_surface *bloom = targets->bloom;
+    if (renderer->low) {
+        stretch(&targets->scene, &targets->final);
+        return;
+    }
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_BLEND);
     rp_gl_bind(RP_UNIT_SAMPLES, GL_TEXTURE_2D_MULTISAMPLE, targets->scene.texture);

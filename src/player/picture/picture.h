@@ -8,6 +8,9 @@
 
 enum { RP_MAX_LIGHTS = 32, RP_MAX_SHADOW_LIGHTS = 4, RP_MAX_DECALS = 64, RP_MAX_FOGS = 8 };
 
+// A distance field falls from one half to zero over this many of its pixels.
+enum { RP_FIELD_REACH = 5 };
+
 // What a renderer may keep a copy of. A new content gets a new number, which is never zero.
 typedef uint64_t rp_content_number;
 
@@ -16,7 +19,11 @@ typedef struct rp_vertex {
     rp_vec2 uv;       // (0, 0) is the first pixel of an image, at its top left.
     uint8_t color[4]; // Linear.
     uint16_t joints[4];
-    float weights[4]; // All zero unless it is skinned.
+    union {
+        float weights[4]; // If it is skinned.
+        rp_vec4 frame; // If not: the part of an atlas that its triangles show, as in an instance's
+                       // uv, or zero.
+    };
 } rp_vertex;
 
 typedef struct rp_geometry {

@@ -30,7 +30,8 @@ void rp_mesh_add_quad(rp_composer *composer, rp_shape_mesh *mesh, rp_quad quad) 
                            (rp_vertex){rp_vec3_add(quad.corner, step),
                                        normal,
                                        {quad.uv.x + u * quad.uv.z, quad.uv.y + v * quad.uv.w},
-                                       .color = {quad.shade, quad.shade, quad.shade, 255}});
+                                       .color = {quad.shade, quad.shade, quad.shade, 255},
+                                       .frame = quad.uv});
     }
     rp_mesh_add_triangle(composer, mesh, first, first + 2, first + 1);
     rp_mesh_add_triangle(composer, mesh, first + 1, first + 2, first + 3);

@@ -1,4 +1,4 @@
-// What a world with no render component shows: a ball for each actor that has been placed, and a
+// What a world with no render component shows: a ball for each actor, and a
 // dot for each row of a swarm. They are measured as points, since their size follows from that.
 #include "player/picture/batches.h"
 #include "player/picture/shapes.h"
@@ -69,7 +69,8 @@ static void draw_actors(rp_pass *pass, rp_look dot) {
     for (rp_query query = query_bare_actors(pass); rp_query_next(&query);) {
         rp_actor actor = query.actor;
         rp_affine matrix = rp_pass_matrix(pass, actor);
-        if (!is_placed(&matrix))
+        // One at the origin may have no place at all, so it does not widen the view.
+        if (pass->purpose == RP_TO_MEASURE && !is_placed(&matrix))
             continue;
         if (rp_type_of(pass->world, actor) != type) {
             type = rp_type_of(pass->world, actor);

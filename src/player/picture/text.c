@@ -5,7 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_PIXELS = 48, PADDING = 5, PAGE_SIDE = 512, MOST_PAGES = 32, MOST_CHARACTERS = 65536 };
+enum {
+    LINE_PIXELS = 48,
+    PADDING = RP_FIELD_REACH,
+    PAGE_SIDE = 512,
+    MOST_PAGES = 32,
+    MOST_CHARACTERS = 65536
+};
 enum { REPLACEMENT = 0xfffd };
 
 // The build finds the file.

@@ -58,8 +58,8 @@ static void review_framing(const rp_pass *pass, bool stand_ins) {
     rp_draw_world(&measure);
     if (!measure.measured) {
         if (!framing->begun)
-            *framing =
-                (rp_framing){.flat_axis = -1, .goal.half = {5, 5, 5}, .shown.half = {5, 5, 5}};
+            *framing = (rp_framing){
+                .flat_axis = -1, .goal.half = {5, 5, 5}, .shown.half = {5, 5, 5}, .mark_size = 1};
         return;
     }
     rp_box box = rp_box_of(measure.bounds);

@@ -12,17 +12,43 @@ flat in float handedness;
 // uv leave the frame, and whether it is blended.
 uniform vec3 batch;
 
+// The share of the pixel that a glyph covers. With one tap, a thin stem could fall between two.
+float glyph_cover() {
+    vec2 across = dFdx(uv), up = dFdy(uv), size = vec2(textureSize(image, 0));
+    float texels = sqrt(length(across * size) * length(up * size));
+    float per_tap = clamp(texels * 0.25 / float(FIELD_REACH), 1e-4, 0.99), sum = 0.0;
+    for (int i = 0; i < 4; i++) {
+        vec2 place = uv + across * (float(i & 1) - 0.5) / 2.0 + up * (float(i >> 1) - 0.5) / 2.0;
+        float inside = textureLod(image, clamp(place, frame.xy, frame.zw), 0.0).a - 0.5;
+        sum += clamp(inside / per_tap + 0.5, 0.0, 1.0);
+    }
+    return sum / 4.0;
+}
+
+// Reads only texels that lie wholly in the frame, at a level where there still are some.
+vec4 atlas_texel() {
+    vec2 size = vec2(textureSize(image, 0));
+    vec2 least = floor(frame.xy * size + 0.01), most = ceil(frame.zw * size - 0.01);
+    float level = log2(max(max(length(dFdx(uv) * size), length(dFdy(uv) * size)), 1e-6));
+    float shown = min(level, floor(log2(max(min(most.x - least.x, most.y - least.y), 2.0))) - 1.0);
+    vec2 texels = max(floor(size / exp2(ceil(max(shown, 0.0)))), 1.0);
+    least = ceil(least / size * texels - 0.01) + 0.5;
+    most = floor(most / size * texels + 0.01) - 0.5;
+    return textureLod(image, min(max(uv * texels, least), most) / texels, shown);
+}
+
 // With straight alpha.
 vec4 texel() {
 #if DISTANCE_FIELD
-    float inside = texture(image, uv).a - 0.5;
-    float per_pixel = max(length(vec2(dFdx(inside), dFdy(inside))), 1e-4);
-    return vec4(1.0, 1.0, 1.0, clamp(inside / per_pixel + 0.5, 0.0, 1.0));
+    return vec4(1.0, 1.0, 1.0, glyph_cover());
 #elif TEXTURED
-    // Filtering would otherwise reach into the next frame of an atlas.
+#if ATLAS
+    vec4 found = atlas_texel();
+#else
+    // The image repeats, and its opposite edge must not show.
     vec2 inset = 0.5 / vec2(textureSize(image, 0));
-    vec2 within = min(max(uv, frame.xy + inset), frame.zw - inset);
-    vec4 found = texture(image, mix(within, uv, batch.y));
+    vec4 found = texture(image, mix(clamp(uv, inset, 1.0 - inset), uv, batch.y));
+#endif
     return vec4(found.rgb / max(found.a, 1e-4), found.a);
 #else
     return vec4(1.0);
@@ -65,8 +91,7 @@ void main() {
     vec4 fog = fog_before(position);
     light = light * fog.a + fog.rgb * batch.x;
 #endif
-    // A half float holds no more than this.
-    result = vec4(min(light, 6e4), batch.x) * mix(1.0, base.a, batch.z);
+    result = vec4(stored(light), batch.x) * mix(1.0, base.a, batch.z);
 #endif
 #endif
 }

@@ -5,7 +5,7 @@ layout(location = 1) in vec3 vertex_normal;
 layout(location = 2) in vec2 vertex_uv;
 layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in uvec4 vertex_joints;
-layout(location = 5) in vec4 vertex_weights;
+layout(location = 5) in vec4 vertex_weights; // Or its frame.
 layout(location = 6) in mat4x3 instance_matrix;
 layout(location = 10) in vec4 instance_color;
 layout(location = 11) in vec4 instance_uv;
@@ -55,8 +55,9 @@ void main() {
                   cross(matrix[0], matrix[1])) * vertex_normal;
     normal *= handedness * inversesqrt(max(dot(normal, normal), 1e-36));
     uv = vertex_uv * instance_uv.zw + instance_uv.xy;
-    vec2 corner = instance_uv.xy + instance_uv.zw;
-    frame = vec4(min(instance_uv.xy, corner), max(instance_uv.xy, corner));
+    vec4 part = SKINNED == 0 && vertex_weights.z > 0.0 ? vertex_weights : vec4(0.0, 0.0, 1.0, 1.0);
+    vec2 start = part.xy * instance_uv.zw + instance_uv.xy, end = start + part.zw * instance_uv.zw;
+    frame = vec4(min(start, end), max(start, end));
     color = vertex_color * instance_color;
     glow = instance_glow;
     finish = instance_finish;

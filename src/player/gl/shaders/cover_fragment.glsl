@@ -17,9 +17,13 @@ void main() {
 
 #elif BACKGROUND
 void main() {
+    vec3 light = background.rgb;
+#if FOG
     vec3 aside = across.xyz * (2.0 * uv.x - 1.0) + upward.xyz * (2.0 * uv.y - 1.0);
     vec4 fog = fog_before(eye.xyz + ahead.xyz * ahead.w + aside * mix(1.0, ahead.w, eye.w));
-    result = vec4(background.rgb * fog.a + fog.rgb, 1.0);
+    light = light * fog.a + fog.rgb;
+#endif
+    result = vec4(stored(light), 1.0);
 }
 
 #elif HIGHLIGHTS
@@ -45,16 +49,6 @@ void main() {
 }
 
 #elif DEVELOP
-// Leaves a colour as it is up to the knee, above which it nears one. Half of that keeps the hue, and
-// half is done to each channel, so that what is very bright looks hot.
-vec3 toned(vec3 light) {
-    const float KNEE = 0.85, ROOM = 1.0 - KNEE;
-    vec3 each = min(light, 1.0 - ROOM * ROOM / (max(light, KNEE) - KNEE + ROOM));
-    float peak = max(largest(light), 1e-6), shown = largest(each), lost = peak - shown;
-    vec3 color = mix(light * (shown / peak), each, 0.5);
-    return mix(color, vec3(shown), lost * lost / (lost * lost + 40.0));
-}
-
 // Each sample is toned before they are averaged, or the edges of bright things would be jagged.
 void main() {
     const float BLOOM = 0.45;

@@ -44,6 +44,9 @@ float unshadowed(Lamp lamp, Surface surface) {
     vec4 projected = view.to_map * vec4(surface.position, 1.0);
     projected += view.to_map * vec4(surface.normal * (1.5 * view.detail.y * projected.w), 0.0);
     vec3 place = projected.xyz / max(projected.w, 1e-6);
+#if LOW
+    float share = texture(shadow_maps, vec4(place.xy / view.detail.z, view.detail.x, min(place.z, 1.0)));
+#else
     vec2 slope = depth_slope(view.to_map, place, surface.normal);
 
     // A bilinear tap between two texels gives each of them its weight.
@@ -59,13 +62,18 @@ float unshadowed(Lamp lamp, Surface surface) {
             vec4 tap = vec4((place.xy + away) / view.detail.z, view.detail.x, depth);
             sum += weights[x].x * weights[y].y * texture(shadow_maps, tap);
         }
+    float share = sum / 81.0;
+#endif
     vec2 inset = min(place.xy, view.detail.z - place.xy);
-    return mix(1.0, sum / 81.0, clamp(min(inset.x, inset.y) - 2.0, 0.0, 1.0));
+    return mix(1.0, share, clamp(min(inset.x, inset.y) - 2.0, 0.0, 1.0));
 }
 #endif
 
 // Lambert's diffuse term, and a GGX highlight with Schlick's Fresnel term.
 vec3 reflected(Surface surface, vec3 to_lamp) {
+#if LOW
+    return (surface.diffuse + surface.specular * 0.5) * max(dot(surface.normal, to_lamp), 0.0);
+#else
     vec3 halfway = to_lamp + surface.to_eye;
     halfway *= inversesqrt(max(dot(halfway, halfway), 1e-8));
     float facing = max(dot(surface.normal, to_lamp), 0.0);
@@ -78,6 +86,7 @@ vec3 reflected(Surface surface, vec3 to_lamp) {
     grazing *= (grazing * grazing) * (grazing * grazing);
     vec3 fresnel = mix(surface.specular, vec3(1.0), grazing);
     return (surface.diffuse + fresnel * min(peak * peak * visible, 100.0)) * facing;
+#endif
 }
 
 vec3 lamp_light(Lamp lamp, Surface surface) {
@@ -92,6 +101,10 @@ vec3 lamp_light(Lamp lamp, Surface surface) {
 
 // The ambient light is whole from above and dimmer from below. What is smooth mirrors a horizon.
 vec3 ambient_light(Surface surface) {
+    float sky = 0.72 + dot(surface.normal, vec3(0.06, 0.28, 0.0));
+#if LOW
+    return ambient.rgb * (surface.diffuse + surface.specular) * sky;
+#else
     float height = reflect(-surface.to_eye, surface.normal).y;
     float blur = 0.05 + surface.roughness * surface.roughness * 2.0;
     float mirrored = mix(0.5, 1.8 - 0.5 * max(height, 0.0), smoothstep(-blur, blur, height));
@@ -99,8 +112,8 @@ vec3 ambient_light(Surface surface) {
     grazing *= (grazing * grazing) * (grazing * grazing);
     vec3 fresnel =
         mix(surface.specular, max(vec3(0.8 - surface.roughness), surface.specular), grazing);
-    float sky = 0.72 + dot(surface.normal, vec3(0.06, 0.28, 0.0));
     return ambient.rgb * (surface.diffuse * sky + fresnel * mirrored);
+#endif
 }
 
 vec3 lit(vec3 position, vec3 normal, vec3 color, float roughness, float metallic, uvec2 masks) {

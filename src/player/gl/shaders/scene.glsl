@@ -65,3 +65,27 @@ vec3 to_srgb(vec3 light) {
     return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light,
                lessThanEqual(light, vec3(0.0031308)));
 }
+
+// Leaves a colour as it is up to the knee, above which it nears one. Half of that keeps the hue, and
+// half is done to each channel, so that what is very bright looks hot.
+vec3 toned(vec3 light) {
+    const float KNEE = 0.85, ROOM = 1.0 - KNEE;
+    vec3 each = min(light, 1.0 - ROOM * ROOM / (max(light, KNEE) - KNEE + ROOM));
+    float peak = max(largest(light), 1e-6), shown = largest(each), lost = peak - shown;
+    vec3 color = mix(light * (shown / peak), each, 0.5);
+    return mix(color, vec3(shown), lost * lost / (lost * lost + 40.0));
+}
+
+// What the scene's surface holds for this light: at low quality, the colour that is shown.
+vec3 stored(vec3 light) {
+    light = min(light, 6e4); // A half float holds no more.
+#if LOW
+    // Square roots come within a step of the sRGB curve, and cost far less than a power.
+    light = toned(max(light, 0.0) * grade.rgb);
+    vec3 root = sqrt(light);
+    vec3 curve = 0.8166 * root + 0.3128 * sqrt(root) - 0.0497 * light - 0.0801;
+    return min(12.92 * light, max(curve, 0.04));
+#else
+    return light;
+#endif
+}

@@ -31,7 +31,7 @@ vec3 stamped(vec3 color, vec3 position, vec3 normal, mat2x3 pixel, uvec2 masks) 
 #if FOG
 // The integral of a fog's density along a ray.
 float thickness(Volume fog, vec3 from, vec3 ray) {
-    const int STEPS = 8;
+    const int STEPS = LOW == 1 ? 3 : 8;
     vec3 start = vec4(from, 1.0) * fog.to_box, along = vec4(ray, 0.0) * fog.to_box;
     vec3 pace = 1.0 / mix(along, vec3(1e-8), lessThan(abs(along), vec3(1e-8)));
     vec3 middle = -start * pace, half_span = 0.5 * abs(pace);
