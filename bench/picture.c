@@ -17,7 +17,7 @@ struct bench_state {
     const bench_plan *plan;
     rp_game *game;
     rp_composer *composer;
-    rp_subject subject;
+    rp_sight sight;
     const rp_picture *picture;
 };
 
@@ -49,7 +49,7 @@ static bench_state *create_world(const bench_plan *plan) {
     rp_world *world = state->game ? rp_world_create(state->game, NULL, &error) : NULL;
     if (!world || !(state->composer = rp_composer_create((rp_logger){0})))
         bench_fail("compose: %s", world ? "out of memory" : error.message);
-    state->subject = (rp_subject){world, .width = 1280, .height = 720};
+    state->sight = (rp_sight){world, .width = 1280, .height = 720};
     rp_actor camera = rp_spawn_empty(world);
     check(world, rp_add(world, camera, rp_camera));
     check(world, rp_set_position(world, camera, (rp_vec3){512, 50, 800}));
@@ -57,17 +57,17 @@ static bench_state *create_world(const bench_plan *plan) {
 }
 
 static bench_state *begin_pacing(bench_state *state) {
-    rp_world *world = state->subject.world;
+    rp_world *world = state->sight.world;
     check(world, rp_world_step(world));
-    state->subject.pacer = rp_pacer_create(
+    state->sight.pacer = rp_pacer_create(
         world, &(rp_pacer_options){.step = move_all, .context = (void *)state->plan});
-    check(world, rp_pacer_advance(state->subject.pacer, 1.5 / 60, NULL));
+    check(world, rp_pacer_advance(state->sight.pacer, 1.5 / 60, NULL));
     return state;
 }
 
 static bench_state *create_swarm(const bench_plan *plan) {
     bench_state *state = create_world(plan);
-    rp_world *world = state->subject.world;
+    rp_world *world = state->sight.world;
     rp_render render = rp_defaults(rp_render);
     render.swarm = rp_string_intern(world, "spark");
     check(world, rp_put(world, rp_spawn_empty(world), rp_render, render));
@@ -78,7 +78,7 @@ static bench_state *create_swarm(const bench_plan *plan) {
 
 static bench_state *create_actors(const bench_plan *plan) {
     bench_state *state = create_world(plan);
-    rp_world *world = state->subject.world;
+    rp_world *world = state->sight.world;
     rp_render render = rp_defaults(rp_render);
     for (uint32_t i = 0; i < plan->count; i++) {
         rp_actor actor = ((rp_actor *)plan->handles)[i] = rp_spawn_empty(world);
@@ -90,7 +90,7 @@ static bench_state *create_actors(const bench_plan *plan) {
 }
 
 static void compose(bench_state *state) {
-    state->picture = rp_composer_compose(state->composer, &state->subject);
+    state->picture = rp_composer_compose(state->composer, &state->sight);
 }
 
 static uint64_t checksum(bench_state *state) {
@@ -107,8 +107,8 @@ static uint64_t checksum(bench_state *state) {
 
 static void destroy(bench_state *state) {
     rp_composer_destroy(state->composer);
-    rp_pacer_destroy(state->subject.pacer);
-    rp_world_destroy(state->subject.world);
+    rp_pacer_destroy(state->sight.pacer);
+    rp_world_destroy(state->sight.world);
     rp_game_destroy(state->game);
     free(state);
 }

@@ -10,10 +10,10 @@ static int run_frame(rp_play *play, double seconds) {
     rp_input_feed *feed = &play->source.feed;
     float middle = RP_SCREEN_HEIGHT / 2.0f;
     rp_controls controls = {
-        .pointer = {middle * (float)view->subject.width / (float)view->subject.height, middle}};
+        .pointer = {middle * (float)view->sight.width / (float)view->sight.height, middle}};
     rp_input_feed_fill(feed, &controls);
     rp_play_view_run_frame(view, &controls, feed->values, seconds);
-    view->functions->advance(view->player, &view->subject, (float)seconds);
+    view->functions->advance(view->player, &view->sight, (float)seconds);
     return view->measured ? rp_play_view_compose(view) : RP_EXIT_SUCCESS;
 }
 

@@ -29,7 +29,7 @@ static rp_cue_listener listener_of(const rp_play_view *view) {
 int rp_play_view_open(rp_play_view *view, const rp_player_options *options, uint32_t players) {
     rp_error error = {RP_OUT_OF_MEMORY, "out of memory"};
     view->info.players = players;
-    view->subject = (rp_subject){
+    view->sight = (rp_sight){
         .width = options->width, .height = options->height, .wait = options->title == NULL};
     note(view, "while the player was starting");
     view->frame = rp_frame_create(&heap);
@@ -60,32 +60,32 @@ void rp_play_view_close(rp_play_view *view) {
 
 void rp_play_view_attach(rp_play_view *view) {
     rp_cue_listener listener = listener_of(view);
-    view->subject.world = view->session->world;
+    view->sight.world = view->session->world;
     view->functions->reset(view->player);
-    if (rp_world_listen(view->subject.world, &listener) != RP_OK)
+    if (rp_world_listen(view->sight.world, &listener) != RP_OK)
         rp_session_explain(view->session);
 }
 
 rp_frame_result rp_play_view_run_frame(rp_play_view *view, const rp_controls *controls,
                                        void *inputs, double seconds) {
-    rp_subject *subject = &view->subject;
+    rp_sight *sight = &view->sight;
     rp_frame_info *info = &view->info;
     info->dt = (float)seconds;
     info->time += seconds;
-    info->size = (rp_vec2){RP_SCREEN_HEIGHT * (float)subject->width / (float)subject->height,
-                           RP_SCREEN_HEIGHT};
+    info->size =
+        (rp_vec2){RP_SCREEN_HEIGHT * (float)sight->width / (float)sight->height, RP_SCREEN_HEIGHT};
     info->pointer = controls->pointer;
     rp_vec2 point = {info->pointer.x / info->size.x, info->pointer.y / info->size.y};
-    rp_ray ray = view->functions->ray(view->player, subject, point);
+    rp_ray ray = view->functions->ray(view->player, sight, point);
     info->ray_origin = ray.origin;
     info->ray_direction = ray.direction;
     info->status = view->request.status;
     info->error = view->request.message;
     note(view, "in its frame callback");
-    rp_frame_result result = rp_frame_run(view->frame, subject->world, info, controls, inputs);
+    rp_frame_result result = rp_frame_run(view->frame, sight->world, info, controls, inputs);
     note(view, NULL);
-    subject->camera = result.camera;
-    subject->screen = result.screen;
+    sight->camera = result.camera;
+    sight->screen = result.screen;
     return result;
 }
 
@@ -104,7 +104,7 @@ int rp_play_view_compose(rp_play_view *view) {
     rp_error error;
     note(view, "while it was being drawn");
     uint64_t began = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
-    rp_status status = view->functions->compose(view->player, &view->subject, &error);
+    rp_status status = view->functions->compose(view->player, &view->sight, &error);
     keep_time(view, &view->composing, nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - began);
     note(view, NULL);
     return explain(status, &error);
@@ -129,7 +129,7 @@ static void put_in_window(rp_play_view *view) {
 
 static void wait_for_pixels(rp_play_view *view) {
     uint8_t *pixels =
-        view->measured ? malloc((size_t)view->subject.width * view->subject.height * 4) : NULL;
+        view->measured ? malloc((size_t)view->sight.width * view->sight.height * 4) : NULL;
     if (pixels)
         view->functions->read(view->player, pixels);
     free(pixels);

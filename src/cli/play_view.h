@@ -12,7 +12,7 @@ typedef struct rp_play_view {
     const rp_player_table *functions;
     rp_player *player;
     rp_frame *frame;
-    rp_subject subject; // Its size and its pacer are the caller's to set.
+    rp_sight sight; // Its size and its pacer are the caller's to set.
     rp_frame_info info;
     rp_error request; // How the latest save or load went.
     bool measured;

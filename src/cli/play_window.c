@@ -23,9 +23,9 @@ typedef struct loop {
 } loop;
 
 static void leave_world(void *context) {
-    rp_subject *subject = &((loop *)context)->play->view.subject;
-    rp_pacer_destroy(subject->pacer);
-    subject->pacer = NULL;
+    rp_sight *sight = &((loop *)context)->play->view.sight;
+    rp_pacer_destroy(sight->pacer);
+    sight->pacer = NULL;
 }
 
 static void start_pacer(loop *self) {
@@ -35,8 +35,8 @@ static void start_pacer(loop *self) {
     rp_pacer_options options = {.step = rp_play_source_step,
                                 .context = &play->source,
                                 .max_steps = (uint32_t)ceil(LONGEST_FRAME_SECONDS / step_seconds)};
-    play->view.subject.pacer = rp_pacer_create(world, &options);
-    if (play->view.subject.pacer)
+    play->view.sight.pacer = rp_pacer_create(world, &options);
+    if (play->view.sight.pacer)
         return;
     rp_session_explain(&play->session);
     self->status = RP_EXIT_BAD_INPUT;
@@ -93,7 +93,7 @@ static void load(loop *self, const char *name) {
 }
 
 // A replay can only be left.
-static void carry_out(loop *self, const rp_request *request) {
+static void carry_out(loop *self, const rp_frame_request *request) {
     rp_play *play = self->play;
     if (request->kind == RP_REQUEST_QUIT)
         self->quitting = true;
@@ -112,8 +112,8 @@ static rp_window_state hear(loop *self, double seconds) {
     rp_input_feed *feed = &self->play->source.feed;
     rp_window_state window;
     const rp_controls *controls = view->functions->poll(view->player, &window);
-    view->subject.width = window.width;
-    view->subject.height = window.height;
+    view->sight.width = window.width;
+    view->sight.height = window.height;
     self->quitting |= window.closed;
     rp_input_feed_fill(feed, controls);
     rp_frame_result result = rp_play_view_run_frame(view, controls, feed->values, seconds);
@@ -126,7 +126,7 @@ static rp_window_state hear(loop *self, double seconds) {
 }
 
 static int present(rp_play_view *view, rp_window_state window, double seconds) {
-    view->functions->advance(view->player, &view->subject, (float)seconds);
+    view->functions->advance(view->player, &view->sight, (float)seconds);
     if (window.hidden) {
         view->functions->show(view->player);
         return RP_EXIT_SUCCESS;
@@ -141,7 +141,7 @@ static void run_frame(loop *self, double seconds) {
     rp_window_state window = hear(self, seconds);
     if (self->status || self->quitting)
         return;
-    if (rp_pacer_advance(play->view.subject.pacer, seconds, NULL) != RP_OK)
+    if (rp_pacer_advance(play->view.sight.pacer, seconds, NULL) != RP_OK)
         rp_session_explain(&play->session);
     self->status = present(&play->view, window, seconds);
 }

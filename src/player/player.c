@@ -91,15 +91,15 @@ static void take_cue(void *context, rp_world *world, const rp_cue *cue) {
         rp_mixer_cue(player->mixer, world, cue);
 }
 
-static rp_viewpoint viewpoint_of(rp_player *player, const rp_subject *subject) {
-    return rp_composer_viewpoint(player->composer, subject);
+static rp_viewpoint viewpoint_of(rp_player *player, const rp_sight *sight) {
+    return rp_composer_viewpoint(player->composer, sight);
 }
 
-static void advance(rp_player *player, const rp_subject *subject, float seconds) {
-    rp_composer_advance(player->composer, subject, seconds);
+static void advance(rp_player *player, const rp_sight *sight, float seconds) {
+    rp_composer_advance(player->composer, sight, seconds);
     if (player->mixer)
-        rp_mixer_update(player->mixer, subject->world, subject->pacer,
-                        viewpoint_of(player, subject).matrix);
+        rp_mixer_update(player->mixer, sight->world, sight->pacer,
+                        viewpoint_of(player, sight).matrix);
 }
 
 static void reset(rp_player *player) {
@@ -108,17 +108,17 @@ static void reset(rp_player *player) {
         rp_mixer_reset(player->mixer);
 }
 
-static rp_ray ray_through(rp_player *player, const rp_subject *subject, rp_vec2 point) {
-    rp_viewpoint viewpoint = viewpoint_of(player, subject);
-    return rp_viewpoint_ray(&viewpoint, (float)subject->width / (float)subject->height, point);
+static rp_ray ray_through(rp_player *player, const rp_sight *sight, rp_vec2 point) {
+    rp_viewpoint viewpoint = viewpoint_of(player, sight);
+    return rp_viewpoint_ray(&viewpoint, (float)sight->width / (float)sight->height, point);
 }
 
-static rp_actor pick(rp_player *player, const rp_subject *subject, rp_vec2 point) {
-    return rp_composer_pick(player->composer, subject, ray_through(player, subject, point));
+static rp_actor pick(rp_player *player, const rp_sight *sight, rp_vec2 point) {
+    return rp_composer_pick(player->composer, sight, ray_through(player, sight, point));
 }
 
-static rp_status compose(rp_player *player, const rp_subject *subject, rp_error *error) {
-    player->picture = rp_composer_compose(player->composer, subject);
+static rp_status compose(rp_player *player, const rp_sight *sight, rp_error *error) {
+    player->picture = rp_composer_compose(player->composer, sight);
     return player->picture ? RP_OK : out_of_memory(error);
 }
 

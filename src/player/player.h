@@ -39,17 +39,17 @@ typedef struct rp_player_table {
     // The `receive` of a listener whose context is the player.
     void (*cue)(void *player, rp_world *world, const rp_cue *cue);
     // Lets time pass for particles and sounds.
-    void (*advance)(rp_player *player, const rp_subject *subject, float seconds);
+    void (*advance)(rp_player *player, const rp_sight *sight, float seconds);
     // Ends those, for a world that has been loaded or replaced.
     void (*reset)(rp_player *player);
 
-    // The top left of the subject's picture is (0, 0), and its bottom right (1, 1).
-    rp_viewpoint (*viewpoint)(rp_player *player, const rp_subject *subject);
-    rp_ray (*ray)(rp_player *player, const rp_subject *subject, rp_vec2 point);
-    rp_actor (*pick)(rp_player *player, const rp_subject *subject, rp_vec2 point);
+    // The top left of the sight's picture is (0, 0), and its bottom right (1, 1).
+    rp_viewpoint (*viewpoint)(rp_player *player, const rp_sight *sight);
+    rp_ray (*ray)(rp_player *player, const rp_sight *sight, rp_vec2 point);
+    rp_actor (*pick)(rp_player *player, const rp_sight *sight, rp_vec2 point);
 
     // The first prepares a picture with no call to OpenGL, and the second draws that.
-    rp_status (*compose)(rp_player *player, const rp_subject *subject, rp_error *error);
+    rp_status (*compose)(rp_player *player, const rp_sight *sight, rp_error *error);
     rp_status (*draw)(rp_player *player, rp_draw_counts *counts, rp_error *error);
     // What was last drawn: as rp_renderer_read gives it, or as a file's bytes, which are appended
     // to a buffer of the C library's memory.

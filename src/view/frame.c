@@ -102,7 +102,7 @@ static void check_inputs(rp_frame *frame, const rp_component_info *input, const 
 // A player must be able to leave a game whose HUD is broken, so a quit stays and the pointer is
 // free.
 static void drop_requests(rp_frame *frame) {
-    rp_request *requests = (void *)frame->requests.bytes;
+    rp_frame_request *requests = (void *)frame->requests.bytes;
     size_t kept = 0;
     for (size_t i = 0; i < frame->requests.size / sizeof *requests; i++)
         if (requests[i].kind == RP_REQUEST_QUIT)
@@ -163,5 +163,5 @@ rp_frame_result rp_frame_run(rp_frame *frame, rp_world *world, const rp_frame_in
         .captures_pointer = frame->captures_pointer,
         .screen = {(const void *)frame->items.bytes, frame->items.size / sizeof(rp_screen_item)},
         .requests = (const void *)frame->requests.bytes,
-        .request_count = frame->requests.size / sizeof(rp_request)};
+        .request_count = frame->requests.size / sizeof(rp_frame_request)};
 }

@@ -8,25 +8,25 @@
 
 #include <reprise/frame.h>
 
-typedef enum rp_request_kind {
+typedef enum rp_frame_request_kind {
     RP_REQUEST_COMMAND,
     RP_REQUEST_SAVE,
     RP_REQUEST_LOAD,
     RP_REQUEST_QUIT
-} rp_request_kind;
+} rp_frame_request_kind;
 
-typedef struct rp_request {
-    rp_request_kind kind;
+typedef struct rp_frame_request {
+    rp_frame_request_kind kind;
     const char *text;            // The name of a save, which has been checked.
     const rp_component *command; // With its `arguments`.
     const void *arguments;
-} rp_request;
+} rp_frame_request;
 
 // It lasts until the frame next runs.
 typedef struct rp_frame_result {
     rp_actor camera; // Null leaves the choice to the cameras' priorities.
     rp_screen screen;
-    const rp_request *requests;
+    const rp_frame_request *requests;
     size_t request_count;
     bool captures_pointer;
 } rp_frame_result;

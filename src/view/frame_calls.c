@@ -94,7 +94,7 @@ rp_status rp_frame_command_issue(rp_frame *frame, const rp_component *command,
     void *copy = keep(frame, size_bytes);
     if (copy && size_bytes)
         memcpy(copy, arguments, size_bytes);
-    rp_request request = {.kind = RP_REQUEST_COMMAND, .command = command, .arguments = copy};
+    rp_frame_request request = {.kind = RP_REQUEST_COMMAND, .command = command, .arguments = copy};
     return copy && add(frame, &frame->requests, &request, sizeof request) ? RP_OK
                                                                           : RP_OUT_OF_MEMORY;
 }
@@ -144,10 +144,10 @@ void rp_frame_sprite(rp_frame *frame, const rp_screen_sprite *sprite) {
         add(frame, &frame->items, &item, sizeof item);
 }
 
-static void request_file(rp_frame *frame, rp_request_kind kind, const char *name) {
+static void request_file(rp_frame *frame, rp_frame_request_kind kind, const char *name) {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
-    rp_request request = {.kind = kind, .text = name ? name : ""};
+    rp_frame_request request = {.kind = kind, .text = name ? name : ""};
     size_t length = strspn(request.text, allowed);
     if (!frame->world)
         return;
@@ -168,7 +168,7 @@ void rp_frame_load(rp_frame *frame, const char *name) {
 }
 
 void rp_frame_quit(rp_frame *frame) {
-    rp_request request = {.kind = RP_REQUEST_QUIT};
+    rp_frame_request request = {.kind = RP_REQUEST_QUIT};
     if (frame->world)
         add(frame, &frame->requests, &request, sizeof request);
 }

@@ -10,9 +10,9 @@ reprise_add_shell_test(test_examples ${CMAKE_CURRENT_SOURCE_DIR}/test_examples.s
 reprise_add_shell_test(test_pickups ${CMAKE_CURRENT_SOURCE_DIR}/test_pickups.sh)
 
 # The tool builds the others when they run. This holds them to the tree's warnings and linters.
-foreach(example crates crowd dungeon pickups runtime_components skirmish vault)
+foreach(example arena crates crowd dungeon pickups runtime_components skirmish vault)
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/${example}/src/*.c)
     add_library(example_${example} OBJECT ${sources})
     target_link_libraries(example_${example} PRIVATE Reprise::core)
-    target_compile_options(example_${example} PRIVATE -Wno-unused-parameter)
+    target_compile_options(example_${example} PRIVATE -O0 -Wno-unused-parameter)
 endforeach()

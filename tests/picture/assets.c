@@ -101,11 +101,11 @@ static void each_bad_file_is_one_message_and_a_placeholder_until_mended(void **s
     }
     assert_mentions(logged(), "a.glb: it is not a sound glTF", "a.png: it is not a PNG",
                     "a.json:1:11:", "\"?\", is not in \"legend\"");
-    subject.world = sibling_of(*state);
+    sight.world = sibling_of(*state);
     place_shape(RP_RENDER_BOX, 0, 0, 0)->texture = asset_of("a.png");
     compose();
-    rp_world_destroy(subject.world);
-    subject.world = *state;
+    rp_world_destroy(sight.world);
+    sight.world = *state;
     put_glb("a.glb", model_floats);
     put_colors("a.png");
     put("a.json", "{\"rows\": [[0]]}");
@@ -118,12 +118,12 @@ static void each_bad_file_is_one_message_and_a_placeholder_until_mended(void **s
 }
 
 static void a_world_with_no_library_keeps_its_error(void **state) {
-    subject.world = fresh_world(*state);
+    sight.world = fresh_world(*state);
     place_shape(RP_RENDER_BOX, 0, 0, 0)->texture = asset_of("a.png");
     compose();
     assert_true(is_placeholder(compose()->batches));
     assert_int_equal(message_count(), 1);
-    rp_world_destroy(subject.world);
+    rp_world_destroy(sight.world);
 }
 
 static void nothing_shows_until_it_has_loaded_and_then_it_is_kept(void **state UNUSED) {
@@ -139,7 +139,7 @@ static void nothing_shows_until_it_has_loaded_and_then_it_is_kept(void **state U
     still_loading = false;
     put("a.png", "broken");
     reload();
-    rp_composer_pick(composer, &subject, (rp_ray){{0, 0, 1}, {0, 0, -1}});
+    rp_composer_pick(composer, &sight, (rp_ray){{0, 0, 1}, {0, 0, -1}});
     assert_int_equal(picture->batches->image->number, number);
     assert_true(is_placeholder(compose()->batches));
 }
@@ -153,7 +153,7 @@ static void a_file_is_kept_until_it_has_long_gone_unused(void **state UNUSED) {
     render->texture = asset_of("b.png");
     rp_content_number kept = compose()->batches->image->number;
     for (int i = 0; i < 2100; i++)
-        assert_int_equal(rp_composer_compose(composer, &subject)->batches->image->number, kept);
+        assert_int_equal(rp_composer_compose(composer, &sight)->batches->image->number, kept);
     render->texture = asset_of("a.png");
     assert_int_not_equal(compose()->batches->image->number, dropped);
 }

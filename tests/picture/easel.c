@@ -9,7 +9,7 @@ RP_DEFINE_ACTOR(Everything,
                                       rp_particle, rp_render, rp_visual_zone));
 
 rp_composer *composer;
-rp_subject subject;
+rp_sight sight;
 rp_actor eye, placed;
 bool still_loading;
 static int complaints;
@@ -36,7 +36,7 @@ int set_up_easel(void **state) {
     complaints = 0;
     still_loading = false;
     composer = rp_composer_create((rp_logger){pass_message, *state});
-    subject = (rp_subject){*state, .width = SIDE, .height = SIDE, .wait = true};
+    sight = (rp_sight){*state, .width = SIDE, .height = SIDE, .wait = true};
     rp_camera *camera = place(rp_camera, 0, 0, 10);
     camera->projection = RP_ORTHOGRAPHIC;
     camera->height = 8;
@@ -56,12 +56,12 @@ static void assert_finite(const void *numbers, size_t size_bytes) {
 }
 
 const rp_picture *compose(void) {
-    uint64_t hash = rp_world_hash(subject.world);
-    rp_world_fail(subject.world, RP_USER_ERROR, "an old error");
-    const rp_picture *picture = rp_composer_compose(composer, &subject);
+    uint64_t hash = rp_world_hash(sight.world);
+    rp_world_fail(sight.world, RP_USER_ERROR, "an old error");
+    const rp_picture *picture = rp_composer_compose(composer, &sight);
     assert_non_null(picture);
-    assert_string_equal(rp_world_error(subject.world), "an old error");
-    assert_int_equal(rp_world_hash(subject.world), hash);
+    assert_string_equal(rp_world_error(sight.world), "an old error");
+    assert_int_equal(rp_world_hash(sight.world), hash);
     // The members that are not floats are small numbers, which are finite as floats too.
     assert_finite(&picture->viewpoint, offsetof(rp_picture, bounds) + sizeof(rp_bounds) -
                                            offsetof(rp_picture, viewpoint));
@@ -79,10 +79,10 @@ const rp_picture *compose(void) {
 }
 
 void *place_component(const rp_component *component, rp_vec3 position) {
-    placed = rp_spawn_empty(subject.world);
-    assert_ok(rp_set_position(subject.world, placed, position));
-    assert_ok(rp_component_add(subject.world, placed, component));
-    return rp_component_get(subject.world, placed, component);
+    placed = rp_spawn_empty(sight.world);
+    assert_ok(rp_set_position(sight.world, placed, position));
+    assert_ok(rp_component_add(sight.world, placed, component));
+    return rp_component_get(sight.world, placed, component);
 }
 
 rp_render *place_shape(rp_render_shape shape, float x, float y, float z) {
@@ -92,7 +92,7 @@ rp_render *place_shape(rp_render_shape shape, float x, float y, float z) {
 }
 
 rp_string text_of(const char *text) {
-    return rp_string_intern(subject.world, text);
+    return rp_string_intern(sight.world, text);
 }
 
 rp_asset asset_of(const char *path) {
@@ -155,7 +155,7 @@ void put_skinned_model(const char *path) {
     char text[4096];
     put_bytes("assets/arm.bin", skinned_floats, sizeof skinned_floats);
     put_colors("assets/arm.png");
-    int size_bytes = (int)loaded(subject.world, "assets/arm.png").size_bytes;
+    int size_bytes = (int)loaded(sight.world, "assets/arm.png").size_bytes;
     snprintf(text, sizeof text, skinned_model, size_bytes, size_bytes);
     put(path, text);
 }

@@ -4,8 +4,6 @@
 
 #include "assets/project.h"
 
-// reprise/diff.h has a type of this name too.
-#define rp_subject rp_picture_subject
 #include "player/picture/composer.h"
 
 #include <math.h>
@@ -22,7 +20,7 @@ RP_SWARM(Mote, RP_FIELD(rp_vec3, position));
 RP_SWARM(Speck, RP_FIELD(rp_vec2, at));
 
 extern rp_composer *composer; // It logs to logged().
-extern rp_subject subject;
+extern rp_sight sight;
 extern rp_actor eye;
 extern bool still_loading;
 

@@ -10,7 +10,7 @@ static rp_particle *place_emitter(const char *program) {
 
 static uint32_t count_after(int frames, float seconds) {
     while (frames--)
-        rp_composer_advance(composer, &subject, seconds);
+        rp_composer_advance(composer, &sight, seconds);
     return visible_count(compose());
 }
 

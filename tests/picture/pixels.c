@@ -107,7 +107,7 @@ static void text_is_upright_in_the_world_and_on_the_screen(void **state UNUSED) 
     const rp_screen_item items[] = {
         {.sprite = {{720, 720}, {1, 1}, {180, 180}, .color = {0, 0, 1, 1}}},
         {"▘", .style = {{720, 720}, {1, 1}, 180, .color = {0, 1, 0, 1}}}};
-    subject.screen = (rp_screen){items, 2};
+    sight.screen = (rp_screen){items, 2};
     draw();
     assert_hue(-1, 1.5f, "r");
     assert_hue(1, 1.5f, "");
@@ -128,8 +128,7 @@ static void a_skinned_model_is_drawn_and_picked_as_posed(void **state) {
     draw();
     assert_hue(2, 1, "");
     assert_hue(-1, 2, "g");
-    assert_same_actor(rp_composer_pick(composer, &subject, (rp_ray){{-1, 2, 9}, {0, 0, -1}}),
-                      placed);
+    assert_same_actor(rp_composer_pick(composer, &sight, (rp_ray){{-1, 2, 9}, {0, 0, -1}}), placed);
 }
 
 static void a_swarm_is_one_draw_call(void **state) {
@@ -170,7 +169,7 @@ static void decals_fog_and_particles_show_only_where_they_are(void **state) {
     assert_ok(rp_set_rotation_euler(*state, placed, (rp_vec3){90, 0, 0}));
     *place(rp_fog_volume, 2, 2, 2) = (rp_fog_volume){{2, 2, 2}, {0, 0, 1, 1}, .density = 50};
     place(rp_particle, 2, -2, 1)->program = asset_of("p.json");
-    rp_composer_advance(composer, &subject, 0.1f);
+    rp_composer_advance(composer, &sight, 0.1f);
     draw();
     assert_hue(-2.8f, 2.8f, "r");
     assert_hue(-1.2f, 2.8f, "g");

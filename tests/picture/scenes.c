@@ -88,22 +88,22 @@ static void the_camera_goes_by_choice_then_player_and_priority(void **state UNUS
     rp_camera *second_player = place(rp_camera, 2, 0, 0);
     second_player->priority = second_player->player = 1;
     assert_about(compose()->viewpoint.matrix.origin.x, 1);
-    subject.player = 1;
+    sight.player = 1;
     assert_about(compose()->viewpoint.matrix.origin.x, 2);
-    subject.camera = eye;
-    assert_about(rp_composer_viewpoint(composer, &subject).matrix.origin.z, 10);
-    subject.viewpoint = &(rp_viewpoint){.matrix.origin = {7, 0, 0}};
+    sight.camera = eye;
+    assert_about(rp_composer_viewpoint(composer, &sight).matrix.origin.z, 10);
+    sight.viewpoint = &(rp_viewpoint){.matrix.origin = {7, 0, 0}};
     assert_about(compose()->viewpoint.matrix.origin.x, 7);
 }
 
 static void a_pacer_draws_between_two_steps(void **state) {
     place_shape(RP_RENDER_BOX, 0, 0, 0);
     step_times(*state, 1);
-    subject.pacer = rp_pacer_create(*state, NULL);
-    assert_ok(rp_pacer_advance(subject.pacer, 1.5 / 60, NULL));
+    sight.pacer = rp_pacer_create(*state, NULL);
+    assert_ok(rp_pacer_advance(sight.pacer, 1.5 / 60, NULL));
     assert_ok(rp_set_position(*state, placed, (rp_vec3){2, 0, 0}));
     assert_about(compose()->batches->instances->matrix.origin.x, 1);
-    rp_pacer_destroy(subject.pacer);
+    rp_pacer_destroy(sight.pacer);
 }
 
 static void the_most_important_lights_are_kept(void **state UNUSED) {
@@ -151,39 +151,38 @@ static void with_no_camera_everything_is_framed_steadily(void **state) {
     assert_ok(rp_set_position(*state, placed, (rp_vec3){135, 5, 30}));
     assert_true(is_near(compose()->viewpoint.matrix.origin, before));
     assert_ok(rp_set_position(*state, placed, (rp_vec3){-500, 5, 30}));
-    subject.wait = false;
-    rp_composer_advance(composer, &subject, 0.001f);
+    sight.wait = false;
+    rp_composer_advance(composer, &sight, 0.001f);
     assert_int_equal(visible_count(compose()), 1);
-    rp_composer_viewpoint(composer, &subject);
+    rp_composer_viewpoint(composer, &sight);
     assert_int_equal(visible_count(compose()), 1);
-    rp_composer_advance(composer, &subject, 3);
+    rp_composer_advance(composer, &sight, 3);
     assert_int_equal(visible_count(compose()), 2);
 }
 
 static void a_game_without_built_ins_shows_stand_ins_face_on(void **state UNUSED) {
     rp_world *world =
         world_from(NULL, (rp_game_options){.components = RP_LIST(Speck)}, (rp_world_options){0});
-    subject.world = world;
+    sight.world = world;
     assert_int_equal(compose()->batch_count, 0);
     rp_spawn_empty(world);
     assert_int_equal(visible_count(compose()), 1);
     rp_actor actor = rp_spawn_empty(world);
     assert_ok(rp_set_position(world, actor, (rp_vec3){50, 50, 0}));
     assert_ok(rp_spawn_row(world, Speck, NULL, (Speck){{70, 80}}));
-    rp_composer_advance(composer, &subject, 1);
+    rp_composer_advance(composer, &sight, 1);
     const rp_picture *picture = compose();
     assert_int_equal(visible_count(picture), 2);
     assert_near(picture->batches[1].offsets[0], 70, 80, 0);
     assert_int_equal(picture->viewpoint.projection, RP_ORTHOGRAPHIC);
     assert_near(picture->viewpoint.matrix.z, 0, 0, 1);
-    assert_same_actor(rp_composer_pick(composer, &subject, (rp_ray){{50, 50, 9}, {0, 0, -1}}),
-                      actor);
+    assert_same_actor(rp_composer_pick(composer, &sight, (rp_ray){{50, 50, 9}, {0, 0, -1}}), actor);
     assert_string_equal(logged(), "");
     rp_world_destroy(world);
 }
 
 static rp_actor pick(float x, float y) {
-    return rp_composer_pick(composer, &subject, (rp_ray){{x, y, 10}, {0, 0, -1}});
+    return rp_composer_pick(composer, &sight, (rp_ray){{x, y, 10}, {0, 0, -1}});
 }
 
 static void a_ray_picks_the_nearest_drawn_shape(void **state UNUSED) {
@@ -221,8 +220,8 @@ static void any_float_in_any_field_gives_a_finite_picture(void **state) {
                     ((rp_render *)value)->shape = (field + i) % (RP_RENDER_TEXT + 1);
                 if (field == 1)
                     assert_ok(rp_set_scale(*state, placed, (rp_vec3){numbers[i], 1, 1}));
-                subject.camera = placed;
-                rp_composer_advance(composer, &subject, numbers[i]);
+                sight.camera = placed;
+                rp_composer_advance(composer, &sight, numbers[i]);
                 compose();
                 pick(0, 0);
                 assert_ok(rp_despawn(*state, placed));

@@ -30,20 +30,20 @@ static void a_viewport_draws_picks_and_encodes(void **state) {
                               .height = 4,
                               .near_plane = 0.1f,
                               .far_plane = 10};
-    rp_subject subject = {.world = world, .width = SIDE, .height = SIDE, .viewpoint = &viewpoint};
+    rp_sight sight = {.world = world, .width = SIDE, .height = SIDE, .viewpoint = &viewpoint};
 
     rp_error error;
     rp_buffer bytes = {0};
     rp_player *player = table->create(&(rp_player_options){0}, &error);
     assert_non_null(player);
     assert_int_equal(table->encode(player, RP_IMAGE_JPEG, &bytes, &error), RP_NOT_PRESENT);
-    assert_int_equal(table->compose(player, &subject, &error), RP_OK);
+    assert_int_equal(table->compose(player, &sight, &error), RP_OK);
     assert_int_equal(table->draw(player, &(rp_draw_counts){0}, &error), RP_OK);
     uint8_t pixels[SIDE][SIDE][4];
     table->read(player, &pixels[0][0][0]);
     assert_true(pixels[8][12][0] > 150 && pixels[8][4][0] < 100);
-    assert_true(rp_actor_equal(table->pick(player, &subject, (rp_vec2){0.75f, 0.5f}), crate));
-    assert_true(rp_actor_is_null(table->pick(player, &subject, (rp_vec2){0.25f, 0.5f})));
+    assert_true(rp_actor_equal(table->pick(player, &sight, (rp_vec2){0.75f, 0.5f}), crate));
+    assert_true(rp_actor_is_null(table->pick(player, &sight, (rp_vec2){0.25f, 0.5f})));
     assert_int_equal(table->encode(player, RP_IMAGE_JPEG, &bytes, &error), RP_OK);
     assert_memory_equal(bytes.bytes, "\xff\xd8", 2);
     assert_memory_equal(bytes.bytes + bytes.size - 2, "\xff\xd9", 2);

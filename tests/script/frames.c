@@ -43,7 +43,7 @@ static void a_frame_is_told_of_the_machine_and_asks_for_things(void **state) {
     rp_frame *frame = frame_for(world);
     rp_frame_result result = rp_frame_run(frame, world, &info, &controls, &push);
     const rp_screen_item *items = result.screen.items;
-    const rp_request *asked = result.requests;
+    const rp_frame_request *asked = result.requests;
     assert_string_equal(logged(), "");
     assert_true(push == 42 && result.screen.count == 2 && result.request_count == 4);
     assert_true(!strcmp(items[0].text, "3") && !strcmp(items[0].style.font, "f.ttf"));

@@ -161,7 +161,7 @@ static void requests_come_in_order_and_a_failed_frame_can_only_quit(void **state
     rp_world *world = begin(state);
     pads[1].push = 1;
     rp_frame_result result = run(world, act);
-    const rp_request *asked = result.requests;
+    const rp_frame_request *asked = result.requests;
     assert_int_equal(result.request_count, 4);
     assert_true(asked[0].kind == RP_REQUEST_SAVE && !strcmp(asked[0].text, "slot-1"));
     assert_true(asked[2].kind == RP_REQUEST_LOAD && asked[3].kind == RP_REQUEST_QUIT);

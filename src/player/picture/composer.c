@@ -73,18 +73,18 @@ void rp_composer_destroy(rp_composer *composer) {
     free(composer);
 }
 
-static rp_pass begin(rp_composer *composer, const rp_subject *subject, rp_purpose purpose) {
+static rp_pass begin(rp_composer *composer, const rp_sight *sight, rp_purpose purpose) {
     composer->short_of_memory = false;
     composer->visit++;
     return (rp_pass){
-        composer, subject, subject->world, purpose, &composer->scratch, .bounds = RP_NO_BOUNDS};
+        composer, sight, sight->world, purpose, &composer->scratch, .bounds = RP_NO_BOUNDS};
 }
 
-void rp_composer_advance(rp_composer *composer, const rp_subject *subject, float seconds) {
-    rp_pass pass = begin(composer, subject, RP_TO_DRAW);
+void rp_composer_advance(rp_composer *composer, const rp_sight *sight, float seconds) {
+    rp_pass pass = begin(composer, sight, RP_TO_DRAW);
     seconds = rp_within(seconds, 0, 3600);
     rp_framing_ease(&composer->framing, seconds);
-    if (!rp_paused(subject->world))
+    if (!rp_paused(sight->world))
         rp_particles_advance(&pass, seconds);
 }
 
@@ -93,12 +93,12 @@ void rp_composer_reset(rp_composer *composer) {
     composer->framing = (rp_framing){0};
 }
 
-const rp_picture *rp_composer_compose(rp_composer *composer, const rp_subject *subject) {
-    rp_pass pass = begin(composer, subject, RP_TO_DRAW);
+const rp_picture *rp_composer_compose(rp_composer *composer, const rp_sight *sight) {
+    rp_pass pass = begin(composer, sight, RP_TO_DRAW);
     pass.composing = true;
     rp_files_sweep(composer);
     rp_color background = rp_choose_view(&pass);
-    composer->picture = (rp_picture){subject->width, subject->height, pass.viewpoint,
+    composer->picture = (rp_picture){sight->width, sight->height, pass.viewpoint,
                                      .background = rp_linear_light(composer, background)};
     rp_compose_surroundings(&pass);
     rp_batches_begin(composer);
@@ -110,14 +110,14 @@ const rp_picture *rp_composer_compose(rp_composer *composer, const rp_subject *s
     return composer->short_of_memory ? NULL : &composer->picture;
 }
 
-rp_viewpoint rp_composer_viewpoint(rp_composer *composer, const rp_subject *subject) {
-    rp_pass pass = begin(composer, subject, RP_TO_MEASURE);
+rp_viewpoint rp_composer_viewpoint(rp_composer *composer, const rp_sight *sight) {
+    rp_pass pass = begin(composer, sight, RP_TO_MEASURE);
     rp_choose_view(&pass);
     return pass.viewpoint;
 }
 
-rp_actor rp_composer_pick(rp_composer *composer, const rp_subject *subject, rp_ray ray) {
-    rp_pass pass = begin(composer, subject, RP_TO_PICK);
+rp_actor rp_composer_pick(rp_composer *composer, const rp_sight *sight, rp_ray ray) {
+    rp_pass pass = begin(composer, sight, RP_TO_PICK);
     rp_choose_view(&pass);
     pass.ray = ray;
     pass.nearest = INFINITY;

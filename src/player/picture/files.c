@@ -70,7 +70,7 @@ bool rp_decoded_include(rp_pass *pass, rp_decoded *file, const char *path, rp_as
 }
 
 static bool has_changed(rp_pass *pass, source *each) {
-    rp_asset_view view = read_asset(pass, each->path, pass->subject->wait);
+    rp_asset_view view = read_asset(pass, each->path, pass->sight->wait);
     if (view.state == RP_ASSET_LOADING ||
         (view.version == each->seen.version && view.bytes == each->seen.bytes &&
          view.size_bytes == each->seen.size_bytes))
@@ -104,7 +104,7 @@ void rp_decoded_update(rp_pass *pass, rp_decoded *file) {
         stale = has_changed(pass, &RP_ITEMS(file->sources, source)[i]);
     if (!stale)
         return;
-    rp_asset_view view = read_asset(pass, file->path, pass->subject->wait);
+    rp_asset_view view = read_asset(pass, file->path, pass->sight->wait);
     if (view.state == RP_ASSET_LOADING)
         return;
     rp_error error = {0};

@@ -23,7 +23,7 @@ static void add(rp_composer *composer, const rp_image *image, rp_instance instan
 
 // From a frame whose Y is up to pixels.
 static rp_affine place(const rp_pass *pass, rp_vec2 position, rp_vec2 size) {
-    float pixels = (float)pass->subject->height / RP_SCREEN_HEIGHT;
+    float pixels = (float)pass->sight->height / RP_SCREEN_HEIGHT;
     return (rp_affine){{size.x * pixels, 0, 0},
                        {0, -size.y * pixels, 0},
                        {0, 0, 1},
@@ -59,7 +59,7 @@ static void add_sprite(rp_pass *pass, const rp_screen_sprite *sprite) {
 
 void rp_compose_overlay(rp_pass *pass) {
     rp_composer *composer = pass->composer;
-    const rp_screen *screen = &pass->subject->screen;
+    const rp_screen *screen = &pass->sight->screen;
     composer->overlay.size = composer->overlay_instances.size = 0;
     for (size_t i = 0; i < screen->count; i++) {
         const rp_screen_item *item = &screen->items[i];

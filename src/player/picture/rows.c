@@ -74,8 +74,8 @@ bool rp_rows_find(rp_pass *pass, const rp_component *swarm, rp_rows *rows) {
     rp_vec3 *positions = count ? find_room(pass, count) : NULL;
     if (!positions)
         return false;
-    if (pass->subject->pacer)
-        rp_pacer_row_positions(pass->subject->pacer, swarm, positions, count);
+    if (pass->sight->pacer)
+        rp_pacer_row_positions(pass->sight->pacer, swarm, positions, count);
     else
         copy_positions(pass->world, swarm, positions, count);
     rp_bounds bounds = RP_NO_BOUNDS;

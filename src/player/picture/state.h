@@ -84,7 +84,7 @@ typedef struct rp_planes {
 // One walk through what a world shows.
 typedef struct rp_pass {
     rp_composer *composer;
-    const rp_subject *subject;
+    const rp_sight *sight;
     rp_world *world;
     rp_purpose purpose;
     rp_places *places;
@@ -144,7 +144,7 @@ static inline rp_vec3 rp_linear_light(const rp_composer *composer, rp_color colo
         RP_FOR_EACH ((pass)->world, actor, RP_READ(T, value))
 
 static inline rp_affine rp_pass_matrix(const rp_pass *pass, rp_actor actor) {
-    rp_pacer *pacer = pass->subject->pacer;
+    rp_pacer *pacer = pass->sight->pacer;
     return pacer ? rp_pacer_matrix(pacer, actor) : rp_global_matrix(pass->world, actor);
 }
 

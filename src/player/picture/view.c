@@ -1,23 +1,23 @@
-// Choosing the viewpoint: the subject's own, a camera's, or one that frames everything.
+// Choosing the viewpoint: the sight's own, a camera's, or one that frames everything.
 #include "player/picture/state.h"
 
 #define AUTOMATIC_FIELD_OF_VIEW 40.0f
 
 enum { CROWD = 1000 };
 
-static float aspect_of(const rp_subject *subject) {
-    return subject->width && subject->height ? (float)subject->width / (float)subject->height : 1;
+static float aspect_of(const rp_sight *sight) {
+    return sight->width && sight->height ? (float)sight->width / (float)sight->height : 1;
 }
 
 static const rp_camera *find_camera(const rp_pass *pass, rp_actor *owner) {
-    const rp_subject *subject = pass->subject;
+    const rp_sight *sight = pass->sight;
     const rp_camera *best =
-        RP_KNOWS(pass, rp_camera) ? rp_read(pass->world, subject->camera, rp_camera) : NULL;
-    *owner = subject->camera;
+        RP_KNOWS(pass, rp_camera) ? rp_read(pass->world, sight->camera, rp_camera) : NULL;
+    *owner = sight->camera;
     if (best)
         return best;
     RP_FOR_EACH_SHOWN(pass, actor, rp_camera, camera) {
-        if (camera->player >= 0 && (uint32_t)camera->player != subject->player)
+        if (camera->player >= 0 && (uint32_t)camera->player != sight->player)
             continue;
         // At one priority, the player's own is better than anyone's.
         if (!best || camera->priority > best->priority ||
@@ -80,11 +80,11 @@ static void review_framing(const rp_pass *pass, bool stand_ins) {
                           framing->flat_axis == 2 ? 0 : least};
         framing->goal = box;
     }
-    if (!framing->begun || !framing->eased || pass->subject->wait)
+    if (!framing->begun || !framing->eased || pass->sight->wait)
         framing->shown = framing->goal;
     framing->begun = true;
     float across = rp_within(2 * sqrtf((float)measure.measured), 24, 256);
-    across = rp_within((float)pass->subject->height / 2.5f, 24, across);
+    across = rp_within((float)pass->sight->height / 2.5f, 24, across);
     framing->crowded = measure.measured > CROWD;
     framing->mark_size = 2 * rp_vec3_largest(framing->goal.half) / across;
 }
@@ -123,7 +123,7 @@ static rp_viewpoint frame_everything(const rp_framing *framing, float aspect) {
 static void find_planes(rp_pass *pass) {
     const rp_viewpoint *view = &pass->viewpoint;
     bool flat = view->projection == RP_ORTHOGRAPHIC;
-    float aspect = aspect_of(pass->subject), half = flat ? view->height / 2 : 0;
+    float aspect = aspect_of(pass->sight), half = flat ? view->height / 2 : 0;
     float slope = flat ? 0 : tanf(view->field_of_view * RP_PI / 360);
     const rp_vec4 sides[] = {{1, 0, -slope * aspect, half * aspect},
                              {-1, 0, -slope * aspect, half * aspect},
@@ -142,20 +142,20 @@ static void find_planes(rp_pass *pass) {
 }
 
 rp_color rp_choose_view(rp_pass *pass) {
-    const rp_subject *subject = pass->subject;
+    const rp_sight *sight = pass->sight;
     rp_actor owner;
     const rp_camera *camera = find_camera(pass, &owner);
     bool stand_ins = rp_needs_stand_ins(pass);
-    if (stand_ins || (!camera && !subject->viewpoint))
+    if (stand_ins || (!camera && !sight->viewpoint))
         review_framing(pass, stand_ins);
-    if (subject->viewpoint)
-        pass->viewpoint = mend(*subject->viewpoint);
+    if (sight->viewpoint)
+        pass->viewpoint = mend(*sight->viewpoint);
     else if (camera)
         pass->viewpoint = mend((rp_viewpoint){rp_pass_matrix(pass, owner), camera->projection,
                                               camera->field_of_view, camera->height,
                                               camera->near_plane, camera->far_plane});
     else
-        pass->viewpoint = mend(frame_everything(&pass->composer->framing, aspect_of(subject)));
+        pass->viewpoint = mend(frame_everything(&pass->composer->framing, aspect_of(sight)));
     find_planes(pass);
-    return camera && !subject->viewpoint ? camera->background : rp_defaults(rp_camera).background;
+    return camera && !sight->viewpoint ? camera->background : rp_defaults(rp_camera).background;
 }
