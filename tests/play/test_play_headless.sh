@@ -26,6 +26,15 @@ rule_a_screenshot_shows_the_world_and_the_hud_of_a_plain_run() {
     said 'draw calls in the last frame: 1 scene'
 }
 
+rule_a_screenshot_has_the_high_quality_unless_told_otherwise() {
+    make_pawn
+    for quality in auto high low; do
+        tool 0 play game --ticks 1 --size 48x36 --screenshot $quality.png --quality $quality
+    done
+    cmp auto.png high.png
+    ! cmp -s low.png high.png || fail "the low quality is the high one"
+}
+
 rule_a_replay_that_differs_is_named() {
     make_pawn
     tool 0 run game --ticks 5 --record run.replay
@@ -62,6 +71,7 @@ rule_what_cannot_work_gets_one_message() {
     refused 'the screenshot would overwrite the replay' --replay run.replay --screenshot run.replay
     refused '--seed cannot go with --replay' --replay run.replay --seed 1
     __EGL_VENDOR_LIBRARY_FILENAMES=$PWD/none refused 'OpenGL' --screenshot shot.png
+    refused '--quality takes auto, low or high, not "best"' --quality best
     for size in 0x9 9 9x 9x9x9 9x-9 99999x9; do
         refused "--size takes a width and a height" --size $size
     done
