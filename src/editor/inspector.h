@@ -11,7 +11,7 @@
 typedef struct rp_inspector rp_inspector;
 
 // One open page. It lasts until the extensions' `leave`.
-typedef struct rp_page rp_page;
+typedef struct rp_client rp_client;
 
 typedef enum rp_inspector_mode { RP_INSPECTOR_PLAY, RP_INSPECTOR_EDIT } rp_inspector_mode;
 
@@ -30,8 +30,8 @@ typedef struct rp_inspector_extension {
     // clear the inspector's world. The first kind is refused while there is none; the second then
     // has a null `world`.
     const rp_request_type *const *requests, *const *worldless_requests;
-    size_t page_bytes; // Kept for each page, and zero at first.
-    void (*leave)(void *context, rp_page *page);
+    size_t client_bytes; // Kept for each page, and zero at first.
+    void (*leave)(void *context, rp_client *client);
     // `session` is written afresh ten times a second, and sent if it differs.
     void (*describe)(void *context, rp_inspector_session *session);
     void (*write_document)(void *context, rp_json_writer *json); // The members of `document`.
@@ -44,7 +44,7 @@ typedef struct rp_inspector_extension {
     void (*switch_world)(void *context, rp_world *world);
     void (*sought)(void *context); // The world has been put at another tick.
     // For each page, at the end of each rp_inspector_pump.
-    void (*update)(void *context, rp_page *page);
+    void (*update)(void *context, rp_client *client);
 } rp_inspector_extension;
 
 // Starts to listen, with no world. Null on failure, with the reason in `error`.
@@ -59,8 +59,8 @@ const char *rp_inspector_address(const rp_inspector *inspector);
 // Adds one of at most four, before the first pump. It must outlive the inspector, and stay put.
 void rp_inspector_extend(rp_inspector *inspector, const rp_inspector_extension *extension);
 
-// Lets go of the old world, which must still live, and shows this one, or none. Pages go on watching
-// the same ids and names. A change of mode ends a pause, and forgets the tweaks.
+// Lets go of the old world, which must still live, and shows this one, or none. Pages go on
+// watching the same ids and names. A change of mode ends a pause, and forgets the tweaks.
 void rp_inspector_set_world(rp_inspector *inspector, rp_world *world, rp_inspector_mode mode);
 rp_world *rp_inspector_world(const rp_inspector *inspector);
 rp_inspector_mode rp_inspector_get_mode(const rp_inspector *inspector);
@@ -88,18 +88,18 @@ void rp_inspector_log(rp_inspector *inspector, rp_log_level level, const char *t
 
 // Within a request of an extension: its context, and the page that has asked.
 void *rp_request_context(const rp_request *request);
-rp_page *rp_request_page(const rp_request *request);
+rp_client *rp_request_client(const rp_request *request);
 
-void *rp_page_state(rp_page *page, const rp_inspector_extension *extension);
+void *rp_client_state(rp_client *client, const rp_inspector_extension *extension);
 
 // The null actor if the page watches none that lives.
-rp_actor rp_page_watched(const rp_page *page);
+rp_actor rp_client_watched(const rp_client *client);
 
 // Begins a notice. Write its further members, and then send it.
-rp_json_writer *rp_page_begin_notice(rp_page *page, const char *name);
-void rp_page_send_notice(rp_page *page);
+rp_json_writer *rp_client_begin_notice(rp_client *client, const char *name);
+void rp_client_send_notice(rp_client *client);
 
 // Queues a copy. A page that falls too far behind is dropped.
-void rp_page_send_binary(rp_page *page, const void *bytes, size_t size_bytes);
+void rp_client_send_binary(rp_client *client, const void *bytes, size_t size_bytes);
 
 #endif
