@@ -66,6 +66,11 @@ export function select(selection) {
   return watch();
 }
 
+/** Looks at the selection again, without waiting for a notice. */
+export function rewatch() {
+  return watch();
+}
+
 /** Whether a change made now is an edit of the scene. */
 export function editing() {
   return current.connected && current.session?.mode === "edit" && current.session.can.edit;

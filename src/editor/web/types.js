@@ -45,6 +45,7 @@
  * @property {"attachable" | "embedded" | "mandatory"} [storage]
  * @property {string[]} [required]
  * @property {boolean} [runtime_only]
+ * @property {boolean} [previews]
  */
 
 /**

@@ -1,0 +1,192 @@
+// Boxes for text and numbers. What the tool reports never replaces what is being typed.
+
+import { element, setAttributes } from "../dom.js";
+import { newGesture } from "../state.js";
+import { isInteger, nudge, numberToSend, placesOf } from "./values.js";
+
+/** @import { Field } from "../types.js" */
+
+/**
+ * What a control edits.
+ * @typedef {object} Port
+ * @property {Field} field
+ * @property {string} name for assistive technology
+ * @property {(value: unknown, gesture?: string) => void} set
+ * @property {(part: string) => Port} part
+ * @property {(actual: any) => any} shown gives what was last asked for, until the tool has it
+ */
+
+/**
+ * @typedef {object} Control
+ * @property {HTMLElement} node
+ * @property {(value: any, writable: boolean) => void} show
+ * @property {(handle: HTMLElement) => void} [scrubWith]
+ */
+
+const DRAG_THRESHOLD_PIXELS = 3;
+const PIXELS_PER_INTEGER = 3;
+const WIDEST_SLIDER = 1e6;
+
+/**
+ * Enter or leaving the box commits, and Escape gives up. In several lines it is Ctrl+Enter.
+ * @param {string} name
+ * @param {(text: string) => void} commit
+ * @param {boolean} [multiline]
+ */
+export function textBox(name, commit, multiline = false) {
+  const node = element(multiline ? "textarea" : "input", { "aria-label": name, spellcheck: "false", autocomplete: "off" });
+  let latest = "";
+  let typing = false;
+
+  function restore() {
+    if (typing || node.value === latest) return;
+    const { selectionStart: start, selectionEnd: end } = node;
+    const whole = start === 0 && end === node.value.length;
+    node.value = latest;
+    if (document.activeElement === node) node.setSelectionRange(start, whole ? latest.length : end);
+  }
+
+  function finish() {
+    if (!typing) return;
+    typing = false;
+    commit(node.value);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    const command = event.ctrlKey || event.metaKey;
+    if (event.key === "Escape" && typing) {
+      typing = false;
+      restore();
+      event.stopPropagation();
+    } else if (event.key === "Enter" && !event.isComposing && (command || !multiline)) {
+      finish();
+      node.select();
+    } else if (event.key === "s" && command) {
+      finish();
+    }
+  }
+
+  setAttributes(node, { onkeydown, oninput: () => (typing = true), onblur: finish });
+  return {
+    node,
+    /** Gives what is in the box, and forgets that it was typed. */
+    take() {
+      typing = false;
+      return node.value;
+    },
+    /**
+     * @param {unknown} value
+     * @param {boolean} writable
+     */
+    show(value, writable) {
+      latest = String(value ?? "");
+      node.readOnly = !writable;
+      typing &&= writable;
+      restore();
+    },
+  };
+}
+
+/**
+ * Lets a label be dragged sideways. Shift goes ten times as fast.
+ * @param {HTMLElement} handle
+ * @param {() => ((pixels: number) => void) | null} begin
+ */
+function dragSideways(handle, begin) {
+  handle.classList.add("scrub");
+  handle.addEventListener("pointerdown", (down) => {
+    const move = down.button === 0 && begin();
+    if (!move) return;
+    const drag = new AbortController();
+    let last = down.clientX;
+    let travelled = 0;
+    let moving = false;
+    handle.setPointerCapture(down.pointerId);
+    handle.addEventListener("lostpointercapture", () => drag.abort(), drag);
+    handle.addEventListener(
+      "pointermove",
+      (event) => {
+        moving ||= Math.abs(event.clientX - down.clientX) >= DRAG_THRESHOLD_PIXELS;
+        if (!moving) return;
+        travelled += (event.clientX - last) * (event.shiftKey ? 10 : 1);
+        last = event.clientX;
+        move(travelled);
+      },
+      drag,
+    );
+  });
+}
+
+/**
+ * A number that is typed, stepped with the arrow keys, or dragged by its label.
+ * @param {Port} port
+ * @returns {Control}
+ */
+export function numberBox({ field, name, set }) {
+  const box = textBox(name, (text) => set(numberToSend(text.trim())));
+  const unit = field.unit && element("span", { class: "unit" }, field.unit);
+  let gesture = newGesture();
+
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    const direction = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");
+    if (!direction || box.node.readOnly) return;
+    if (!event.repeat) gesture = newGesture();
+    event.preventDefault();
+    const steps = direction * (event.shiftKey ? 10 : 1) * (placesOf(field) === 0 || field.range ? 1 : 10);
+    set(numberToSend(nudge(box.take().trim(), steps, field)), gesture);
+  }
+
+  function beginDrag() {
+    if (box.node.readOnly) return null;
+    const start = box.take().trim();
+    const drag = newGesture();
+    const pixelsPerStep = isInteger(field) ? PIXELS_PER_INTEGER : 1;
+    return (/** @type {number} */ pixels) => set(numberToSend(nudge(start, Math.round(pixels / pixelsPerStep), field)), drag);
+  }
+
+  setAttributes(box.node, { onkeydown });
+  return {
+    node: element("span", { class: "number" }, box.node, unit),
+    show: box.show,
+    scrubWith(handle) {
+      dragSideways(handle, beginDrag);
+      handle.addEventListener("click", () => box.node.select());
+    },
+  };
+}
+
+/**
+ * Sends each value of a slider or a colour well, with one gesture until it is let go.
+ * @param {HTMLInputElement} input
+ * @param {(text: string, gesture: string) => void} set
+ */
+export function onSlide(input, set) {
+  let gesture = newGesture();
+  setAttributes(input, { oninput: () => set(input.value, gesture), onchange: () => (gesture = newGesture()) });
+  return input;
+}
+
+/**
+ * A number, with a slider if its range suits one.
+ * @param {Port} port
+ * @returns {Control}
+ */
+export function numberControl(port) {
+  const box = numberBox(port);
+  const [min, max] = (port.field.range ?? [0, Infinity]).map(Number);
+  if (!(max - min <= WIDEST_SLIDER)) return box;
+  const step = (10 ** -placesOf(port.field)).toFixed(placesOf(port.field));
+  const slider = element("input", { type: "range", min, max, step, tabindex: -1, "aria-label": `${port.name} slider` });
+  onSlide(slider, (text, gesture) => port.set(numberToSend(text), gesture));
+  return {
+    node: element("span", { class: "ranged" }, slider, box.node),
+    scrubWith: box.scrubWith,
+    show(value, writable) {
+      box.show(value, writable);
+      slider.disabled = !writable;
+      slider.value = String(value);
+    },
+  };
+}
