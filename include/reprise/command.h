@@ -1,5 +1,5 @@
-// The ways into a running game: each player's input, and game commands.
-// The host gives both between ticks, and they wait, as part of the world's state, for the next one.
+// The ways into a running game: each player's input, game commands, and a tool's tweaks.
+// The host gives them between ticks, and they wait, as part of the world's state, for the next one.
 #ifndef REPRISE_COMMAND_H
 #define REPRISE_COMMAND_H
 
@@ -61,6 +61,13 @@ RP_API rp_status rp_command_issue(rp_world *world, uint32_t player, const rp_com
 /// RP_UNKNOWN_COMMAND, or RP_BAD_INPUT with every error in rp_world_error. In Reprise::content.
 RP_API rp_status rp_issue_json(rp_world *world, uint32_t player, const char *command,
                                const char *arguments);
+
+/// A tool's edit of a running game. It waits like a command, and in its turn sets the field as
+/// rp_set_field_by_name would, so a recording allows it and holds it. With a null actor `component`
+/// names a resource. If the field is gone by then, the tweak is dropped with a line in the log.
+RP_API rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *component,
+                                const char *path, const rp_type *type, const void *value,
+                                size_t size_bytes);
 
 /// `return rp_reject(world, "too_far");` ends a command and takes back all that it did.
 RP_API rp_status rp_reject(rp_world *world, const char *reason);

@@ -109,6 +109,7 @@ typedef struct rp_component {
                          const rp_collision *collision);
     void (*on_animation_event)(void *self, rp_world *world, rp_actor actor,
                                const rp_animation_event *event);
+    rp_hook *on_environment_preview;
 
     /// Types that every game with this one gets too, such as its subsystem. Ends with null.
     /// Loading a part that holds this component creates those that are subsystems and tick.

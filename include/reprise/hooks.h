@@ -1,5 +1,6 @@
-// What `on_collision` and `on_animation_event` get, and the calls that set those hooks off. The
-// built-in physics and animation make these calls, and so can a game's own in their place.
+// What `on_collision` and `on_animation_event` get, and the calls that set off those hooks and
+// `on_environment_preview`. The built-in physics, animation and editor make these calls, and so can
+// a game's own in their place.
 #ifndef REPRISE_HOOKS_H
 #define REPRISE_HOOKS_H
 
@@ -31,6 +32,11 @@ RP_API rp_status rp_notify_collision(rp_world *world, rp_actor actor,
                                      const rp_collision *collision);
 RP_API rp_status rp_notify_animation_event(rp_world *world, rp_actor actor,
                                            const rp_animation_event *event);
+
+/// The same for `on_environment_preview`, but for the host, between ticks. What the hooks queue is
+/// committed before it returns. An editor calls it in a world that it then throws away. Returns
+/// RP_NOT_IN_WORLD for a dead actor, and RP_FAULT if a hook raised one.
+RP_API rp_status rp_notify_environment_preview(rp_world *world, rp_actor actor);
 
 RP_END_DECLARATIONS
 

@@ -5,10 +5,19 @@
 #include <reprise/command.h>
 
 #include "world/calls.h"
+#include "world/intake.h"
 #include "world/messages.h"
 
 // What a command's id names, and what its value is.
-typedef enum subject { NOTHING, ACTOR_TYPE, LAYER, COMPONENT, ANY_COMPONENT, TYPE } subject;
+typedef enum subject {
+    NOTHING,
+    ACTOR_TYPE,
+    LAYER,
+    COMPONENT,
+    ANY_COMPONENT,
+    TYPE,
+    TWEAKED
+} subject;
 typedef enum payload { NO_VALUE, WHOLE_VALUE, FIELD, ACTOR, STRING, SCENE } payload;
 
 // Added to the argument of a spawn that has a scene.
@@ -49,6 +58,7 @@ static const struct form {
     [RP_CLOSE_SCENE] = {NOTHING, SCENE, 0, 0},
     [RP_SET_ID] = {NOTHING, STRING, 0, 0},
     [RP_PUT_RESOURCE] = {TYPE, WHOLE_VALUE, 0, RP_STORAGE_RESOURCE},
+    [RP_TWEAK] = {TWEAKED, FIELD, UINT32_MAX, 0},
 };
 
 // A set names its field by packed offset and size, where a size of zero means a counter.
@@ -58,7 +68,7 @@ static void write_command(rp_packer *packer, const rp_command *command) {
     const char *value = rp_command_value(command);
     bool with_scene = command->operation == RP_SPAWN && command->value_bytes;
     rp_spot spot = {.packed_offset = command->argument | (with_scene ? WITH_SCENE : 0)};
-    if (command->operation == RP_SET)
+    if (rp_sets_field(command))
         rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
                         command->value_bytes, &spot);
     rp_write_number(&packer->out, command->operation + 1u);
@@ -67,7 +77,7 @@ static void write_command(rp_packer *packer, const rp_command *command) {
     rp_write_number(&packer->out, spot.packed_offset);
     rp_write_number(&packer->out, command->path_bytes);
     rp_write_bytes(&packer->out, value + command->value_bytes, command->path_bytes);
-    if (command->operation == RP_SET)
+    if (rp_sets_field(command))
         rp_write_number(&packer->out, shape ? shape->packed_size : 0);
     if (forms[command->operation].payload == ACTOR) {
         rp_write_word(&packer->out,
@@ -167,6 +177,7 @@ static rp_stored_type *read_subject(rp_unpacker *unpacker, const struct form *fo
                 : form->subject == LAYER      ? id < RP_LAYER_COUNT
                 : form->subject == ACTOR_TYPE ? id <= catalogue->actor_type_count
                 : form->subject == TYPE       ? type && type->storage == form->storage
+                : form->subject == TWEAKED    ? type && rp_can_be_tweaked(type->storage)
                 : type                        ? rp_is_on_actors(type->storage)
                                               : form->subject == ANY_COMPONENT && id == RP_NO_ID;
     if (!rp_reader_expect(&unpacker->in, fits, "a command is for the wrong kind of thing"))
@@ -180,9 +191,8 @@ static rp_stored_type *read_subject(rp_unpacker *unpacker, const struct form *fo
 static bool has_fit_path(const rp_command *command, const char *path) {
     if (command->operation == RP_POST || command->operation == RP_CANCEL)
         return command->path_bytes == sizeof(rp_postmark) + 1;
-    return !command->path_bytes ||
-           ((command->operation == RP_SET || command->operation == RP_REFUSED) &&
-            !path[command->path_bytes - 1]);
+    return !command->path_bytes || ((rp_sets_field(command) || command->operation == RP_REFUSED) &&
+                                    !path[command->path_bytes - 1]);
 }
 
 typedef union small_value {
@@ -250,8 +260,9 @@ static bool read_command(rp_unpacker *unpacker, rp_operation operation, rp_buffe
 }
 
 static bool belongs(uint64_t operation, bool intake) {
-    return intake ? operation == RP_GIVE_INPUT || operation == RP_ISSUE
-                  : operation < RP_GIVE_INPUT || operation >= RP_SET_SCENE;
+    return intake ? operation == RP_GIVE_INPUT || operation == RP_ISSUE || operation == RP_TWEAK
+                  : operation < RP_GIVE_INPUT ||
+                        (operation >= RP_SET_SCENE && operation <= RP_PUT_RESOURCE);
 }
 
 bool rp_read_commands(rp_unpacker *unpacker, bool intake, rp_buffer *commands) {

@@ -297,6 +297,13 @@ bool rp_os_output_write(rp_os_output *output, const void *bytes, size_t size_byt
     return !output->failure;
 }
 
+bool rp_os_output_cut(rp_os_output *output, uint64_t size_bytes) {
+    if (!output->failure && (ftruncate(output->descriptor, (off_t)size_bytes) != 0 ||
+                             lseek(output->descriptor, (off_t)size_bytes, SEEK_SET) < 0))
+        output->failure = errno;
+    return !output->failure;
+}
+
 rp_status rp_os_output_commit(rp_os_output *output, rp_error *error) {
     bool replacing = output->temporary[0] != 0;
     if (replacing && !output->failure && !flush_to_disk(output))

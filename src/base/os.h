@@ -33,6 +33,10 @@ bool rp_os_output_write(rp_os_output *output, const void *bytes, size_t size_byt
 // straight to its end. After a failure the output has ended.
 rp_status rp_os_output_publish(rp_os_output *output, rp_error *error);
 
+// Cuts a published file back to that size, where later writes go on. It fails as a write does, and
+// always for a device or a pipe.
+bool rp_os_output_cut(rp_os_output *output, uint64_t size_bytes);
+
 // RP_OK, or why a write has failed.
 rp_status rp_os_output_status(const rp_os_output *output, rp_error *error);
 

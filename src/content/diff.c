@@ -89,7 +89,8 @@ static const char *operation_of(const rp_command *command) {
                                         [RP_PRESENT_SCENE] = "present a scene",
                                         [RP_CLOSE_SCENE] = "close a scene",
                                         [RP_SET_ID] = "set the id",
-                                        [RP_PUT_RESOURCE] = "set a resource"};
+                                        [RP_PUT_RESOURCE] = "set a resource",
+                                        [RP_TWEAK] = "tweak"};
     return command ? names[command->operation] : "nothing";
 }
 
@@ -113,7 +114,7 @@ typedef struct path_text {
     char text[256];
 } path_text;
 
-// The field that an RP_SET writes.
+// The field that a set or a tweak writes.
 static path_text target_of(const rp_game *game, const rp_command *command) {
     path_text path = {""};
     const rp_shape *shape = &game->components[command->id].shape;
@@ -130,7 +131,7 @@ static bool compare_heads(rp_differ *differ, const rp_command *a, const rp_comma
                              : rp_differ_numbers(differ, "(layer)", a->id, b->id))
         return true;
     rp_differ_actors(differ, "(actor)", a->actor, b->actor);
-    if (a->operation == RP_SET &&
+    if (rp_sets_field(a) &&
         rp_differ_names(differ, "(field)", target_of(game, a).text, target_of(game, b).text))
         return true;
     bool moved = rp_differ_numbers(differ,
@@ -139,7 +140,7 @@ static bool compare_heads(rp_differ *differ, const rp_command *a, const rp_comma
                                        ? "(player)"
                                        : "(argument)",
                                    a->argument, b->argument);
-    return (moved && a->operation == RP_SET) ||
+    return (moved && rp_sets_field(a)) ||
            rp_differ_numbers(differ, "(size)", a->value_bytes, b->value_bytes);
 }
 
@@ -162,7 +163,7 @@ static void compare_commands(rp_differ *differ, const rp_command *a, const rp_co
         compare_heads(differ, a, b))
         return;
     const rp_shape *shape = rp_command_shape(game, a);
-    path_text path = a->operation == RP_SET ? target_of(game, a) : (path_text){""};
+    path_text path = rp_sets_field(a) ? target_of(game, a) : (path_text){""};
     if (shape) {
         rp_differ_values(differ, path.text, shape, rp_command_value(a), rp_command_value(b));
     } else if (a->value_bytes) {

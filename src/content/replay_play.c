@@ -7,6 +7,7 @@
 #include "archive/archive.h"
 #include "archive/sections.h"
 #include "content/compression.h"
+#include "world/attendant.h"
 #include "world/calls.h"
 
 #include <inttypes.h>
@@ -117,13 +118,13 @@ static rp_status play_tick(rp_replay *replay, rp_world *world, uint64_t tick) {
     rp_status status = check_duration(replay, world, duration);
     if (status || (status = replace_intake(replay, world, tick)))
         return status;
-    return rp_world_step_by(world, duration);
+    return rp_step_unheld(world, duration);
 }
 
-rp_status rp_replay_step(rp_replay *replay, rp_world *world) {
-    rp_status status = rp_check_idle(world, "play a replay");
+static rp_status play_and_compare(rp_replay *replay, rp_world *world) {
     uint64_t tick = world->state.tick.number + 1;
-    if (status || (status = prepare(replay, world, tick, 1)))
+    rp_status status = prepare(replay, world, tick, 1);
+    if (status)
         return status;
     status = play_tick(replay, world, tick);
     if (status && (status != RP_FAULT || world->state.tick.number != tick))
@@ -132,9 +133,15 @@ rp_status rp_replay_step(rp_replay *replay, rp_world *world) {
     return hash == rp_replay_hash(replay, tick) ? status : diverge(replay, world, tick, hash);
 }
 
+// An attendant may seek before it answers, so it is asked before the world's tick is read.
+rp_status rp_replay_step(rp_replay *replay, rp_world *world) {
+    rp_status status = rp_check_idle(world, "play a replay");
+    return status || rp_hold_step(world) ? status : play_and_compare(replay, world);
+}
+
 rp_status rp_replay_step_unfinished(rp_replay *replay, rp_world *world) {
     rp_status status = rp_check_idle(world, "play a replay");
-    if (status || (status = check_game(replay, world)))
+    if (status || rp_hold_step(world) || (status = check_game(replay, world)))
         return status;
     const char *name = replay->options.load.name;
     uint64_t last = replay->info.last_tick;
@@ -207,7 +214,7 @@ rp_status rp_replay_seek(rp_replay *replay, rp_world *world, uint64_t tick) {
     while (world->state.tick.number < tick) {
         if (world->state.stopped)
             return rp_report_stop(world);
-        status = rp_replay_step(replay, world);
+        status = play_and_compare(replay, world);
         if (status && status != RP_DIVERGED && status != RP_FAULT)
             return status;
         if (same && status == RP_DIVERGED) {

@@ -1,6 +1,7 @@
-// Recording. The file only ever grows by whole chunks, and nothing is written after a write that
+// Recording. The file grows by whole chunks, and nothing is written after a write that
 // failed, so whatever is on the disk is a replay up to its last complete tick. A tick's plan goes
 // out before it runs and its hash after, so a tick that crashes can be played too.
+// After a seek the file is cut back, to the end of a chunk, only when the next tick runs.
 #include "content/replay.h"
 
 #include <reprise/snapshot.h>
@@ -22,12 +23,12 @@ typedef struct recording {
     rp_recorder recorder;
     rp_os_output output;
     rp_error failure;
-    uint32_t chain;
+    rp_record_mark now;
+    rp_record_mark sought; // Where the world is, while it is `astray` from the end of the file.
+    bool astray;
+    bool closed; // A failure has ended the output.
     bool uncompressed;
     uint64_t keyframe_ticks;
-    uint64_t last_keyframe; // Its tick.
-    uint64_t work, work_due;
-    bool stopped;        // Whether the world was, when its hash was last written.
     bool planned;        // A plan has been written,
     bool planned_intake; // and the last had an intake, which is `last_intake`.
     int64_t last_duration;
@@ -54,21 +55,22 @@ static rp_writer begin_chunk(const rp_world *world, recording *record) {
 // Sends the chunk, after whatever is waiting in `record->chunk`, in one write.
 static void end_chunk(recording *record, rp_chunk_kind kind, const rp_writer *body) {
     rp_writer out = {body->allocator, &record->chunk, body->failed};
-    rp_replay_write_chunk(&out, &record->chain, kind, body->buffer);
+    rp_replay_write_chunk(&out, &record->now.chain, kind, body->buffer);
     if (expect_memory(record, !out.failed) &&
         !rp_os_output_write(&record->output, record->chunk.bytes, record->chunk.size))
         rp_os_output_status(&record->output, &record->failure);
+    record->now.size_bytes += record->chunk.size;
     record->chunk.size = 0;
 }
 
 static void write_start(rp_world *world, recording *record) {
     rp_writer header = {rp_memory_of(world), &record->chunk, false};
     rp_writer out = begin_chunk(world, record);
-    rp_replay_write_header(&header, &record->chain);
+    rp_replay_write_header(&header, &record->now.chain);
     out.failed = header.failed;
     rp_write_number(&out, world->state.tick.number);
     rp_write_word(&out, rp_world_hash(world));
-    record->stopped = world->state.stopped;
+    record->now.stopped = world->state.stopped;
     rp_write_number(&out, world->options.fault_policy == RP_FAULT_DISABLES);
     rp_write_number(&out, world->options.max_actors);
     rp_catalogue_write(&out, world->game);
@@ -86,9 +88,10 @@ static void write_keyframe(rp_world *world, recording *record) {
     else
         out.failed = out.failed || !rp_compress(memory, archive.bytes, archive.size, out.buffer);
     end_chunk(record, RP_CHUNK_KEYFRAME, &out);
-    record->last_keyframe = world->state.tick.number;
-    record->work = 0;
-    record->work_due = ((uint64_t)archive.size + KEYFRAME_OVERHEAD_BYTES) * WORK_PER_KEYFRAME_BYTE;
+    record->now.last_keyframe = world->state.tick.number;
+    record->now.work = 0;
+    record->now.work_due =
+        ((uint64_t)archive.size + KEYFRAME_OVERHEAD_BYTES) * WORK_PER_KEYFRAME_BYTE;
     rp_buffer_release(memory, &archive);
     rp_buffer_release(memory, &record->body);
     rp_buffer_release(memory, &record->chunk);
@@ -141,11 +144,55 @@ static void write_plan(rp_world *world, recording *record, int64_t duration) {
     end_chunk(record, RP_CHUNK_PLAN, &out);
 }
 
+// The path keeps its old contents until the start is whole.
+static bool open_file(rp_world *world, recording *record) {
+    if (rp_os_output_begin(&record->output, record->path.bytes, &record->failure))
+        return false;
+    record->now = (rp_record_mark){.edition = ++world->editions};
+    write_start(world, record);
+    if (!record->failure.status)
+        write_keyframe(world, record);
+    if (!record->failure.status)
+        return !rp_os_output_publish(&record->output, &record->failure);
+    rp_os_output_abandon(&record->output);
+    return false;
+}
+
+static rp_record_mark mark_of(const rp_world *world) {
+    const recording *record = recording_of(world);
+    return record->astray ? record->sought : record->now;
+}
+
+static void rewind_to(rp_world *world, const rp_record_mark *mark) {
+    recording *record = recording_of(world);
+    record->sought = *mark;
+    record->astray =
+        mark->edition != record->now.edition || mark->size_bytes != record->now.size_bytes;
+}
+
+// If the file does not have the tick that the world is at, a new one takes its place.
+static void cut_back(rp_world *world, recording *record) {
+    bool has_tick = record->sought.edition == record->now.edition;
+    record->astray = record->planned = false;
+    record->last_duration = -1;
+    record->last_intake.size = 0;
+    if (!rp_os_output_cut(&record->output, (has_tick ? record->sought : record->now).size_bytes)) {
+        rp_os_output_status(&record->output, &record->failure);
+    } else if (has_tick) {
+        record->now = record->sought;
+    } else {
+        record->closed =
+            rp_os_output_commit(&record->output, &record->failure) || !open_file(world, record);
+    }
+}
+
 static void before_tick(rp_world *world, int64_t duration) {
     recording *record = recording_of(world);
     if (record->failure.status)
         return;
-    if (pack_intake(world, record))
+    if (record->astray)
+        cut_back(world, record);
+    if (!record->failure.status && pack_intake(world, record))
         write_plan(world, record, duration);
     report_failure(world, record);
 }
@@ -153,7 +200,7 @@ static void before_tick(rp_world *world, int64_t duration) {
 static void write_tick(rp_world *world, recording *record) {
     rp_writer out = begin_chunk(world, record);
     rp_write_word(&out, rp_world_hash(world));
-    record->stopped = world->state.stopped;
+    record->now.stopped = world->state.stopped;
     end_chunk(record, RP_CHUNK_TICK, &out);
 }
 
@@ -161,24 +208,26 @@ static void after_tick(rp_world *world) {
     recording *record = recording_of(world);
     if (record->failure.status)
         return;
-    record->work += TICK_WORK + rp_unhashed_bytes(world);
+    record->now.work += TICK_WORK + rp_unhashed_bytes(world);
     write_tick(world, record);
     bool due = record->keyframe_ticks
-                   ? world->state.tick.number - record->last_keyframe >= record->keyframe_ticks
-                   : record->work >= record->work_due;
+                   ? world->state.tick.number - record->now.last_keyframe >= record->keyframe_ticks
+                   : record->now.work >= record->now.work_due;
     if (due && !record->failure.status)
         write_keyframe(world, record);
     report_failure(world, record);
 }
 
 // With a keyframe at the end, every tick that may come to differ has a state to be compared with.
+// A world that was sought back cannot give that one, and the file keeps its later ticks without it.
 static void write_end(rp_world *world, recording *record) {
-    if (record->keyframe_ticks != UINT64_MAX && record->last_keyframe != world->state.tick.number) {
+    if (record->keyframe_ticks != UINT64_MAX && !record->astray &&
+        record->now.last_keyframe != world->state.tick.number) {
         // What has been given since the last tick is in no recorded hash, nor is a bot's fault.
         size_t waiting = world->intake.size;
         bool stopped = world->state.stopped;
         world->intake.size = 0;
-        world->state.stopped = record->stopped;
+        world->state.stopped = record->now.stopped;
         write_keyframe(world, record);
         world->state.stopped = stopped;
         world->intake.size = waiting;
@@ -206,7 +255,8 @@ static rp_status finish(rp_world *world, bool logs) {
     bool sound = !record->failure.status;
     if (sound)
         write_end(world, record);
-    rp_os_output_commit(&record->output, record->failure.status ? NULL : &record->failure);
+    if (!record->closed)
+        rp_os_output_commit(&record->output, record->failure.status ? NULL : &record->failure);
     rp_set_recorder(world, NULL);
     if (sound && logs)
         report_failure(world, record);
@@ -217,19 +267,6 @@ static rp_status finish(rp_world *world, bool logs) {
 
 static void end_with_world(rp_world *world) {
     finish(world, true);
-}
-
-// The path keeps its old contents until the start is whole.
-static bool open_file(rp_world *world, recording *record) {
-    if (rp_os_output_begin(&record->output, record->path.bytes, &record->failure))
-        return false;
-    write_start(world, record);
-    if (!record->failure.status)
-        write_keyframe(world, record);
-    if (!record->failure.status)
-        return !rp_os_output_publish(&record->output, &record->failure);
-    rp_os_output_abandon(&record->output);
-    return false;
 }
 
 static rp_status begin(rp_world *world, const char *path, const rp_record_options *options,
@@ -246,7 +283,7 @@ static rp_status begin(rp_world *world, const char *path, const rp_record_option
     recording *record = rp_allocate(memory, sizeof *record);
     if (!record)
         return rp_out_of_memory(world);
-    record->recorder = (rp_recorder){before_tick, after_tick, end_with_world};
+    record->recorder = (rp_recorder){before_tick, after_tick, end_with_world, mark_of, rewind_to};
     record->keyframe_ticks = options ? options->keyframe_ticks : 0;
     record->uncompressed = uncompressed;
     if (!rp_buffer_print(memory, &record->path, "%s", path))

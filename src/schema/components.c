@@ -36,7 +36,8 @@ static const char *flaw_of(const rp_component_info *info) {
     if (!rp_is_on_actors(storage) &&
         (info->has_lifecycle || type->fixed_update || type->update || type->late_update ||
          type->on_message || type->on_collision || type->on_animation_event ||
-         has_parallel_hook(type) || type->required || type->can_disable))
+         type->on_environment_preview || has_parallel_hook(type) || type->required ||
+         type->can_disable))
         return "can have no hooks or requirements of the kind that a component has";
     if (!info->size && (storage == RP_STORAGE_RESOURCE || storage == RP_STORAGE_INPUT ||
                         storage == RP_STORAGE_SWARM))
@@ -175,7 +176,8 @@ static void classify(rp_game *game, rp_component_info *info) {
     if (info->has_lifecycle)
         rp_bits_add(game->lifecycle_set, info->id);
     game->has_lifecycle |= info->has_lifecycle;
-    if (component->on_collision || component->on_animation_event)
+    if (component->on_collision || component->on_animation_event ||
+        component->on_environment_preview)
         rp_bits_add(game->notified_set, info->id);
     if (component->on_message)
         rp_bits_add(game->listening_set, info->id);

@@ -140,7 +140,7 @@ struct rp_game {
     uint64_t *hooked_set[RP_PHASE_COUNT];
     uint64_t *parallel_set[RP_PHASE_COUNT];
     uint64_t *listening_set; // Those with `on_message`.
-    uint64_t *notified_set;  // Those with `on_collision` or `on_animation_event`.
+    uint64_t *notified_set;  // Those with a hook of reprise/hooks.h.
     uint64_t *lifecycle_set;
     uint64_t *attached_set; // All that can be on an actor, bar the transform.
     bool has_lifecycle;

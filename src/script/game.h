@@ -38,6 +38,7 @@ typedef enum rp_hook_name {
     RP_HOOK_BOT,
     RP_HOOK_ON_COLLISION,
     RP_HOOK_ON_ANIMATION_EVENT,
+    RP_HOOK_ON_ENVIRONMENT_PREVIEW,
     RP_HOOK_MID_UPDATE,
     RP_HOOK_HOLDS, // These three are the predicates of specs.
     RP_HOOK_FIRST_TICK,
@@ -50,7 +51,8 @@ extern const char *const rp_hook_names[RP_HOOK_COUNT];
 
 #define RP_HOOK_BIT(name) (UINT32_C(1) << RP_HOOK_##name)
 #define RP_COMPONENT_HOOKS                                                                         \
-    ((RP_HOOK_BIT(MIGRATE) - 1) | RP_HOOK_BIT(ON_COLLISION) | RP_HOOK_BIT(ON_ANIMATION_EVENT))
+    ((RP_HOOK_BIT(MIGRATE) - 1) | RP_HOOK_BIT(ON_COLLISION) | RP_HOOK_BIT(ON_ANIMATION_EVENT) |    \
+     RP_HOOK_BIT(ON_ENVIRONMENT_PREVIEW))
 
 typedef enum rp_declared {
     RP_DECLARED_COMPONENT,

@@ -28,6 +28,7 @@ const char *const rp_hook_names[RP_HOOK_COUNT] = {"awake",
                                                   "bot",
                                                   "on_collision",
                                                   "on_animation_event",
+                                                  "on_environment_preview",
                                                   "mid_update",
                                                   "holds",
                                                   "first_tick",
@@ -63,6 +64,7 @@ EVENT_HOOK(on_enable, ON_ENABLE)
 EVENT_HOOK(on_disable, ON_DISABLE)
 EVENT_HOOK(on_destroy, ON_DESTROY)
 EVENT_HOOK(resume, RESUME)
+EVENT_HOOK(on_environment_preview, ON_ENVIRONMENT_PREVIEW)
 TICK_HOOK(fixed_update, FIXED_UPDATE)
 TICK_HOOK(update, UPDATE)
 TICK_HOOK(late_update, LATE_UPDATE)
@@ -130,7 +132,8 @@ rp_component rp__declared_rp_script = {.name = "script",
                                        .deinit = deinit,
                                        .on_message = on_message,
                                        .on_collision = on_collision,
-                                       .on_animation_event = on_animation_event};
+                                       .on_animation_event = on_animation_event,
+                                       .on_environment_preview = on_environment_preview};
 
 static rp_status run_for_type(rp_world *world, rp_hook_name hook, const void *argument,
                               uint32_t player) {
@@ -210,6 +213,7 @@ static void give_component_hooks(rp_component *type, uint32_t hooks) {
     type->on_message = GIVEN(ON_MESSAGE, on_message);
     type->on_collision = GIVEN(ON_COLLISION, on_collision);
     type->on_animation_event = GIVEN(ON_ANIMATION_EVENT, on_animation_event);
+    type->on_environment_preview = GIVEN(ON_ENVIRONMENT_PREVIEW, on_environment_preview);
     type->suspend = GIVEN(SUSPEND, suspend);
     type->resume = GIVEN(RESUME, resume);
     type->deinit = GIVEN(DEINIT, deinit);

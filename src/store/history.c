@@ -303,6 +303,24 @@ static uint64_t differences(const rp_frozen_page *a, const rp_frozen_page *b) {
     return tiles;
 }
 
+size_t rp_store_weigh(rp_store *store, const rp_image *earlier) {
+    size_t size_bytes = sizeof(rp_image) + 2 * store->pages.size;
+    for (size_t i = 0, count = rp_store_page_count(store); i < count; i++) {
+        rp_page *page = rp_store_page_at(store, i);
+        const rp_column *column = &store->columns[page->column];
+        const rp_frozen_page *old =
+            earlier && i < rp_image_page_count(earlier) ? rp_image_page_at(earlier, i) : NULL;
+        rp_page_absorb(page);
+        if (old && old == page->frozen && !page->unsaved && old->ready == page->open.ready)
+            continue;
+        size_bytes += sizeof(rp_frozen_page);
+        RP_EACH_BIT (tile, column->size ? page->unsaved | differences(page->frozen, old) : 0)
+            if (column->blank || page->open.masks[tile])
+                size_bytes += sizeof(rp_frozen_block) + rp_block_bytes(column);
+    }
+    return size_bytes;
+}
+
 static bool plan_foreign_restore(rp_store *store, const rp_image *image) {
     if (!rp_store_grow(store, image->tile_limit))
         return false;
@@ -365,6 +383,8 @@ void rp_store_restore(rp_store *store, const rp_image *image) {
         page->frozen = frozen;
         page->unhashed |= page->restored;
         page->unindexed |= page->restored;
+        page->unwatched |= page->restored;
+        page->version += page->restored != 0;
         page->unsaved = own ? 0 : page->open.ready;
     }
 }

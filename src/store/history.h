@@ -53,6 +53,10 @@ static inline rp_frozen_page *rp_image_page_at(const rp_image *image, size_t pos
 rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes);
 void rp_image_release(rp_image *image);
 
+// The memory that an image made now would hold and `earlier`, an image of this store or null, does
+// not. It takes in the `touched` marks.
+size_t rp_store_weigh(rp_store *store, const rp_image *earlier);
+
 // The first half of a restore: makes every block that is needed, and sets each page's `target` and
 // `restored`. It changes no state, so a failure is harmless.
 bool rp_store_plan_restore(rp_store *store, const rp_image *image);

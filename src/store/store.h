@@ -19,11 +19,13 @@ typedef struct rp_page {
     uint32_t index;
     size_t position; // Among the store's pages, and so among those of its images.
     // These hold the tiles that were touched since the last snapshot, since the last hash, since
-    // the spatial index last looked, and since a chronicle did.
+    // the spatial index last looked, since a chronicle did, and since an inspector did.
     uint64_t unsaved;
     uint64_t unhashed;
     uint64_t unindexed;
     uint64_t unchronicled;
+    uint64_t unwatched;
+    uint64_t version;          // Rises whenever marks are taken in, or a restore changes the page.
     uint64_t lent, loan_epoch; // See rp_spatial_lend.
     rp_frozen_page *frozen;    // Equal to this page in every tile that is not unsaved or touched.
     const rp_frozen_page *target; // What the latest restore made of this page, or null for nothing.
@@ -227,6 +229,8 @@ static inline void rp_page_absorb(rp_page *page) {
     page->unhashed |= tiles;
     page->unindexed |= tiles;
     page->unchronicled |= tiles;
+    page->unwatched |= tiles;
+    page->version++;
     memset(page->open.touched, 0, sizeof page->open.touched);
 }
 

@@ -2,6 +2,7 @@
 #include "world/calls.h"
 
 #include "base/message.h"
+#include "world/attendant.h"
 #include "world/job.h"
 #include "world/profile.h"
 
@@ -52,7 +53,8 @@ rp_origin_text rp_describe_origin(const rp_world *world, uint32_t origin) {
                                         "timer",
                                         [RP_CALL_ON_COLLISION] = "on_collision",
                                         "on_animation_event",
-                                        "mid_update"};
+                                        "mid_update",
+                                        "on_environment_preview"};
     rp_origin_text described = {"the host"};
     uint32_t callback = origin >> 16, id = origin & 0xFFFF;
     if (callback == RP_CALL_SYSTEM)
@@ -60,6 +62,8 @@ rp_origin_text rp_describe_origin(const rp_world *world, uint32_t origin) {
                  world->game->systems[id].descriptor->name);
     else if (callback == RP_CALL_SAVED)
         snprintf(described.text, sizeof described.text, "code before the save");
+    else if (callback == RP_CALL_TWEAK)
+        snprintf(described.text, sizeof described.text, "a tweak");
     else if (callback != RP_CALL_HOST)
         snprintf(described.text, sizeof described.text, "%s.%s",
                  world->game->components[id].descriptor->name, hooks[callback]);
@@ -153,7 +157,7 @@ rp_status rp_report_stop(rp_world *world) {
 }
 
 void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) {
-    if (rp_is_barred(world, "log") || !world->options.logger.write)
+    if (rp_is_barred(world, "log") || !rp_is_logged(world))
         return;
     char message[1024];
     rp_buffer longer = {0};
@@ -164,8 +168,10 @@ void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) 
         rp_buffer_vprint(rp_memory_of(world), &longer, format, again);
     va_end(again);
     va_end(arguments);
-    world->options.logger.write(world->options.logger.context, level,
-                                longer.size ? longer.bytes : message);
+    const char *line = longer.size ? longer.bytes : message;
+    if (world->options.logger.write)
+        world->options.logger.write(world->options.logger.context, level, line);
+    rp_tell_log(world, level, line);
     rp_buffer_release(rp_memory_of(world), &longer);
 }
 

@@ -34,7 +34,9 @@ typedef enum rp_callback {
     RP_CALL_SAVED, // Whatever queued a command that has come from a save.
     RP_CALL_ON_COLLISION,
     RP_CALL_ON_ANIMATION_EVENT,
-    RP_CALL_MID_UPDATE
+    RP_CALL_MID_UPDATE,
+    RP_CALL_ON_ENVIRONMENT_PREVIEW,
+    RP_CALL_TWEAK // No code either.
 } rp_callback;
 
 #define RP_NO_SLOT UINT32_MAX
@@ -169,6 +171,10 @@ static inline void rp_guard(rp_world *world, bool guarded) {
 static inline void rp_set_recorder(rp_world *world, rp_recorder *recorder) {
     world->recorder = recorder;
     rp_guard(world, recorder != NULL);
+}
+
+static inline bool rp_is_logged(const rp_world *world) {
+    return world->options.logger.write || world->attendants;
 }
 
 // Raises a fault of the job on this thread, which has called the world to `what`. Returns true.

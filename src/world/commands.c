@@ -36,6 +36,7 @@ const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command)
     case RP_NOTE:
         return command->value_bytes ? &game->components[command->id].shape : NULL;
     case RP_SET:
+    case RP_TWEAK:
         rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
                         command->value_bytes, &spot);
         return spot.is_counter ? NULL : spot.shape;
@@ -100,7 +101,7 @@ void rp_report_failure(rp_world *world, rp_status status, uint32_t origin) {
         rp_fall_short(world);
     if (!world->first_failure)
         world->first_failure = status;
-    if (!world->options.logger.write)
+    if (!rp_is_logged(world))
         return;
     bool known = origin != RP_UNKNOWN_ORIGIN;
     rp_world_log(world, RP_LOG_WARNING, "tick %" PRIu64 ": %s%s%s%s", world->state.tick.number,

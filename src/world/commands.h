@@ -41,7 +41,8 @@ typedef enum rp_operation {
     RP_SET_ID,       // value: a string.
     RP_PUT_RESOURCE, // id: the resource. actor: the first of its scene, if any. See scenes.h.
     RP_NOTE,         // It leaves a job's commands at the drain. See observer.h.
-    RP_JUMP          // So does this. See trail.h. argument: the lane.
+    RP_JUMP,         // So does this. See trail.h. argument: the lane.
+    RP_TWEAK         // As RP_SET, but only in the intake. With no actor it is for a resource.
 } rp_operation;
 
 // The actors of one call stand or fall together. One that heads a copy of a definition leads it,
@@ -67,7 +68,11 @@ static inline bool rp_concerns_component(const rp_command *command) {
 static inline bool rp_concerns_type(const rp_command *command) {
     return rp_concerns_component(command) ||
            (command->operation >= RP_POST && command->operation <= RP_EMIT) ||
-           command->operation == RP_PUT_RESOURCE;
+           command->operation == RP_PUT_RESOURCE || command->operation == RP_TWEAK;
+}
+
+static inline bool rp_sets_field(const rp_command *command) {
+    return command->operation == RP_SET || command->operation == RP_TWEAK;
 }
 
 static inline size_t rp_command_bytes(const rp_command *command) {

@@ -258,3 +258,10 @@ void rp_hand_over_cues(rp_world *world) {
         hand_over(world, audience);
     world->cues.size = 0;
 }
+
+void rp_forget_later_cues(rp_world *world) {
+    for (rp_audience *audience = world->audience; audience; audience = audience->next)
+        for (uint32_t i = 0; i < audience->listener.history_ticks; i++)
+            if (audience->history[i].number > world->state.tick.number)
+                audience->history[i].number = audience->history[i].cues.size = 0;
+}

@@ -12,4 +12,7 @@ void rp_hand_over_cues(rp_world *world);
 
 void rp_cues_destroy(rp_world *world);
 
+// The ticks after the present one count as never having run, so that they deliver all their cues.
+void rp_forget_later_cues(rp_world *world);
+
 #endif

@@ -139,6 +139,14 @@ rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_inf
     return status ? rp_refuse(world, status, "set a field of", actor, info->id) : RP_OK;
 }
 
+rp_status rp_write_resource_field(rp_world *world, const rp_component_info *info,
+                                  rp_field_span span, const void *value) {
+    rp_status status = write_by_shape(world, info, 0, span, value);
+    return status ? rp_world_fail(world, status, "cannot set a field of \"%s\": %s",
+                                  info->descriptor->name, rp_status_text(status))
+                  : RP_OK;
+}
+
 static rp_status read_field(rp_world *world, rp_actor actor, const rp_component_info *info,
                             rp_field_span span, void *value) {
     if (rp_is_barred(world, "get a field"))
@@ -233,8 +241,8 @@ rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, co
                : RP_WRONG_TYPE;
 }
 
-static rp_status open_accessor(rp_world *world, const rp_accessor *accessor, const rp_type *type,
-                               const void *value, size_t size_bytes, target *found) {
+rp_status rp_check_accessor(rp_world *world, const rp_accessor *accessor, const rp_type *type,
+                            const void *value, size_t size_bytes) {
     rp_status status = rp_accessor_match(accessor, type, value, size_bytes);
     if (status == RP_UNKNOWN_FIELD)
         rp_world_fail(world, status, "the accessor is not bound to a field");
@@ -242,6 +250,12 @@ static rp_status open_accessor(rp_world *world, const rp_accessor *accessor, con
         rp_world_fail(world, status, "\"%s.%s\" has type %s (%zu bytes), not %s (%zu bytes)",
                       accessor->component->name, accessor->path, accessor->type->name,
                       accessor->type->size, type && type->name ? type->name : "value", size_bytes);
+    return status;
+}
+
+static rp_status open_accessor(rp_world *world, const rp_accessor *accessor, const rp_type *type,
+                               const void *value, size_t size_bytes, target *found) {
+    rp_status status = rp_check_accessor(world, accessor, type, value, size_bytes);
     rp__place place = {
         accessor->component, accessor->path, accessor->offset, size_bytes, 0, 0, false};
     return status ? status : resolve(world, &place, found);

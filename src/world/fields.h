@@ -59,8 +59,16 @@ const char *rp_span_path(const rp_field_span *span, rp_path_text *room);
 rp_status rp_accessor_match(const rp_accessor *accessor, const rp_type *type, const void *value,
                             size_t size_bytes);
 
+// The same, with an error.
+rp_status rp_check_accessor(rp_world *world, const rp_accessor *accessor, const rp_type *type,
+                            const void *value, size_t size_bytes);
+
 rp_status rp_write_field(rp_world *world, rp_actor actor, const rp_component_info *info,
                          rp_field_span span, const void *value);
+
+// The same for a resource.
+rp_status rp_write_resource_field(rp_world *world, const rp_component_info *info,
+                                  rp_field_span span, const void *value);
 
 // Calls `on_changed`, if the instance has it and is in a state to get it.
 void rp_notify(rp_world *world, const rp_component_info *info, uint32_t slot, rp_field_span span);

@@ -12,7 +12,7 @@ static void encode_command(rp_encoder *encoder, const rp_game *game, const rp_co
         subject = game->actor_types[command->id].name_hash;
     else if (rp_concerns_type(command) && command->id != RP_NO_ID)
         subject = game->components[command->id].name_hash;
-    if (command->operation == RP_SET) {
+    if (rp_sets_field(command)) {
         rp_spot spot;
         rp_shape_locate(&game->components[command->id].shape, NULL, command->argument,
                         command->value_bytes, &spot);

@@ -2,6 +2,7 @@
 #include <reprise/prefab.h>
 
 #include "world/calls.h"
+#include "world/entries.h"
 #include "world/load.h"
 #include "world/plan.h"
 #include "world/scenes.h"
@@ -32,6 +33,7 @@ static void take_back(rp_world *world, const member *members, uint32_t count) {
         uint32_t slot = members[count].actor.index;
         rp_store_clear(store, rp_column_of(world, RP_RESERVED), slot);
         rp_store_clear(store, rp_column_of(world, RP_SPAWN_IDS), slot);
+        rp_store_clear(store, rp_column_of(world, RP_ENTRY_PARTS), slot);
         --*(uint32_t *)(void *)rp_store_write(store, rp_column_of(world, RP_STAMPS), slot);
         rp_tile kept = world->tiles[slot >> 6];
         rp_set_owner(world, slot >> 6, members[count].former_owner);
@@ -44,23 +46,37 @@ static void take_back(rp_world *world, const member *members, uint32_t count) {
     rp_expire_access(world);
 }
 
-static rp_status reserve_all(rp_world *world, const rp_template *made, member *members) {
-    uint32_t tile_count = world->state.tile_count, serial = world->state.spawn_serial;
-    for (uint32_t i = 0; i < made->member_count; i++) {
-        const rp_actor_info *type = type_of(world, made, i);
-        rp_status status = rp_has_open_slot(world, type) ? RP_OK : rp_prepare_slots(world, type, 1);
-        if (!status && world->journal.open && !rp_journal_reservation(world, type))
-            status = rp_out_of_memory(world);
-        if (status) {
-            take_back(world, members, i);
-            world->state.tile_count = tile_count;
-            world->state.spawn_serial = serial;
-            return status;
-        }
-        members[i].former_owner = rp_engine_mask(world, RP_OWNERS, rp_next_spawn_tile(world, type));
-        members[i].actor = rp_reserve(world, type);
-    }
+static rp_status reserve_member(rp_world *world, const rp_actor_info *type, member *reserved) {
+    rp_status status = rp_has_open_slot(world, type) ? RP_OK : rp_prepare_slots(world, type, 1);
+    if (status)
+        return status;
+    if (world->journal.open && !rp_journal_reservation(world, type))
+        return rp_out_of_memory(world);
+    reserved->former_owner = rp_engine_mask(world, RP_OWNERS, rp_next_spawn_tile(world, type));
+    reserved->actor = rp_reserve(world, type);
     return RP_OK;
+}
+
+static rp_status note_extras(rp_world *world, const rp_template *made, const member *members) {
+    const rp_extra *extras = (const void *)made->extras.bytes;
+    for (size_t i = 0; i < made->extras.size / sizeof *extras; i++)
+        if (!rp_note_entry_part(world, members[extras[i].member].actor.index, extras[i].id))
+            return rp_out_of_memory(world);
+    return RP_OK;
+}
+
+static rp_status reserve_all(rp_world *world, const rp_template *made, member *members) {
+    uint32_t tile_count = world->state.tile_count, serial = world->state.spawn_serial, count = 0;
+    rp_status status = RP_OK;
+    while (count < made->member_count &&
+           !(status = reserve_member(world, type_of(world, made, count), &members[count])))
+        count++;
+    if (status || (status = note_extras(world, made, members))) {
+        take_back(world, members, count);
+        world->state.tile_count = tile_count;
+        world->state.spawn_serial = serial;
+    }
+    return status;
 }
 
 // A scene's actors are placed by commands of their own, which closing a scene leaves alone.

@@ -4,6 +4,7 @@
 
 #include <reprise/command.h>
 
+#include "world/attendant.h"
 #include "world/calls.h"
 #include "world/job.h"
 
@@ -72,6 +73,8 @@ void rp_take_in(rp_world *world) {
     if (world->game->input_id != RP_NO_ID)
         set_input(world);
     RP_EACH_COMMAND (command, &world->intake, 0) {
+        if (command->operation == RP_TWEAK && !world->state.stopped)
+            rp_run_tweak(world, command);
         if (command->operation != RP_ISSUE)
             continue;
         if (!rp_buffer_reserve(rp_memory_of(world), &world->results, sizeof(rp_command_result))) {
@@ -86,7 +89,7 @@ void rp_take_in(rp_world *world) {
 rp_status rp_world_run_bots(rp_world *world) {
     const rp_rules *rules = &world->game->rules;
     rp_status status = rp_check_idle(world, "run the bots");
-    if (status || !rules->bot)
+    if (status || !rules->bot || rp_will_hold(world))
         return status;
     uint32_t players = rules->players ? rules->players : 1;
     rp_world *outer = rp_calling_world;

@@ -1,6 +1,7 @@
 // A load's actors are the newborn ones: the same mark by which a failed spawn is undone.
 #include "world/load.h"
 
+#include "world/entries.h"
 #include "world/hierarchy.h"
 #include "world/identity.h"
 #include "world/lifecycle.h"
@@ -63,7 +64,8 @@ void *rp_load_component(rp_world *world, rp_actor actor, const rp_component *com
     if (info->storage == RP_STORAGE_MANDATORY)
         return rp_write_transform(world, actor.index);
     if (!rp_store_has(&world->store, info->id, actor.index)) {
-        if (!rp_prepare_instance(world, info, actor.index >> 6))
+        if (!rp_prepare_instance(world, info, actor.index >> 6) ||
+            !rp_note_entry_part(world, actor.index, info->id))
             return NULL;
         rp_copy_value(rp_store_value(&world->store, info->id, actor.index), info->defaults,
                       info->size);

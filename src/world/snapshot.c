@@ -1,8 +1,9 @@
 // Snapshots, restores and forks. A snapshot is the extra of an image of the store, and holds what
 // is not in the store. A restore gets all the memory it needs before it changes anything.
-#include <reprise/snapshot.h>
+#include "world/snapshot.h"
 
 #include "store/history.h"
+#include "world/attendant.h"
 #include "world/journal.h"
 #include "world/lifecycle.h"
 #include "world/messages.h"
@@ -52,6 +53,12 @@ rp_snapshot *rp_world_snapshot(rp_world *world) {
     rp_text_log_retain(snapshot->texts);
     rp_game_retain(world->game);
     return snapshot;
+}
+
+size_t rp_weigh_snapshot(rp_world *world, const rp_snapshot *earlier) {
+    size_t size_bytes = rp_store_weigh(&world->store, earlier ? earlier->image : NULL);
+    rp_expire_access(world);
+    return size_bytes + sizeof(rp_snapshot) + world->queue.size + disabled_bytes(world->game);
 }
 
 void rp_snapshot_release(rp_snapshot *snapshot) {
@@ -210,6 +217,7 @@ rp_status rp_world_restore(rp_world *world, const rp_snapshot *snapshot) {
         call_native_hooks(world, RP_CALL_RESUME);
     if (world->observer)
         world->observer->restored(world);
+    rp_tell_restored(world);
     return status;
 }
 

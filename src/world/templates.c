@@ -100,8 +100,12 @@ static void emit_components(compiler *work, rp_actor actor) {
     }
     for (uint32_t i = 0; i < count; i++)
         if (!rp_bits_have(type->listed, ids[i]) &&
-            rp_store_has(&document->store, ids[i], actor.index))
+            rp_store_has(&document->store, ids[i], actor.index)) {
+            rp_extra extra = {work->members[actor.index], ids[i]};
             rp_bits_add(added, ids[i]);
+            work->failed |= !rp_buffer_append(rp_memory_of(document), &work->made->extras, &extra,
+                                              sizeof extra);
+        }
     emit_membership(work, actor, omitted, false);
     emit_membership(work, actor, added, true);
     for (uint32_t i = 0; i < count; i++)
@@ -193,6 +197,7 @@ static void release(rp_world *world, rp_template *made) {
     const rp_allocator *memory = rp_memory_of(world);
     rp_buffer_release(memory, &made->types);
     rp_buffer_release(memory, &made->commands);
+    rp_buffer_release(memory, &made->extras);
     rp_buffer_release(memory, &made->relocations);
     rp_strings_release(memory, &made->texts);
     rp_release(memory, made, sizeof *made);

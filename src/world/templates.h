@@ -11,6 +11,11 @@ typedef struct rp_relocation {
     uint32_t member;
 } rp_relocation;
 
+// A component that a member has beyond those of its type.
+typedef struct rp_extra {
+    uint32_t member, id;
+} rp_extra;
+
 typedef struct rp_template {
     struct rp_template *next;
     rp_string body;
@@ -18,6 +23,7 @@ typedef struct rp_template {
     uint32_t root;      // The first one's place among the members.
     rp_buffer types;    // The id of each member's actor type, as a uint16_t.
     rp_buffer commands; // All that follows the spawns.
+    rp_buffer extras;   // Of rp_extra.
     rp_buffer relocations;
     // The commands after these bytes set ids and resources, and are for a scene alone.
     size_t prefab_bytes;

@@ -2,6 +2,7 @@
 // The number of boundaries decides when a chain of commands from hooks lands, so it is part of
 // every game's behaviour, also where nothing runs between two of them.
 #include "store/prefetch.h"
+#include "world/attendant.h"
 #include "world/calls.h"
 #include "world/commands.h"
 #include "world/cues.h"
@@ -159,7 +160,7 @@ static void run_recorded_tick(rp_world *world, int64_t duration) {
     world->recorder->after_tick(world);
 }
 
-rp_status rp_world_step_by(rp_world *world, int64_t duration) {
+static RP__ALWAYS_INLINE rp_status step(rp_world *world, int64_t duration, bool attended) {
     rp_state *state = &world->state;
     rp_status status = rp_check_idle(world, "step");
     if (status || state->stopped)
@@ -170,17 +171,31 @@ rp_status rp_world_step_by(rp_world *world, int64_t duration) {
         return rp_world_fail(world, RP_INVALID_ARGUMENT, "a tick cannot last less than no time");
     if (duration > INT64_MAX - state->tick.time || state->tick.number == RP_MAX_TICK)
         return rp_world_fail(world, RP_OVER_LIMIT, "the world's clock has run out");
+    if (attended)
+        rp_tell_before_tick(world, duration);
     if (RP__UNLIKELY(world->trail.pacers))
         rp_trail_begin_tick(world);
     if (RP__UNLIKELY(world->recorder))
         run_recorded_tick(world, duration);
     else
         run_tick(world, duration);
+    if (attended)
+        rp_tell_after_step(world);
     if (state->stopped)
         return rp_report_stop(world);
     return world->shortfall ? rp_world_fail(world, RP_OUT_OF_MEMORY,
                                             "memory ran out, and part of the tick was left out")
                             : RP_OK;
+}
+
+rp_status rp_step_unheld(rp_world *world, int64_t duration) {
+    return step(world, duration, true);
+}
+
+rp_status rp_world_step_by(rp_world *world, int64_t duration) {
+    if (RP__LIKELY(!world->attendants))
+        return step(world, duration, false);
+    return rp_hold_step(world) ? RP_OK : rp_step_unheld(world, duration);
 }
 
 rp_status rp_world_step(rp_world *world) {

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/message.h"
+#include "world/attendant.h"
 #include "world/crew.h"
 #include "world/cues.h"
 #include "world/hierarchy.h"
@@ -43,6 +44,7 @@ static const struct {
     [RP_LINKS] = {"links", sizeof(rp_links), false},
     [RP_PAWNS] = {"pawns", sizeof(uint64_t), false},
     [RP_CONTROLLERS] = {"controllers", sizeof(uint64_t), false},
+    [RP_ENTRY_PARTS] = {NULL, 0, false}, // Its size depends on the game.
     [RP_POSES] = {NULL, sizeof(rp_pose), true},
     [RP_VIEWS] = {NULL, sizeof(rp_scene_view *), true},
     [RP_EPITAPHS] = {NULL, sizeof(rp_epitaph), true},
@@ -88,6 +90,8 @@ static void describe_columns(rp_world *world) {
             columns[world->flag_columns[id] + flag].key =
                 (info->name_hash + 2 * (flag + UINT64_C(1))) | 1;
     }
+    columns[rp_column_of(world, RP_ENTRY_PARTS)].size =
+        (uint32_t)(world->game->set_words * sizeof(uint64_t));
     columns[world->game->transform_id].blank = (const char *)rp_blank_transforms;
 }
 
@@ -297,6 +301,7 @@ void rp_world_destroy(rp_world *world) {
         rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
         return;
     }
+    rp_dismiss_attendants(world);
     if (world->observer)
         world->observer->end(world);
     if (world->game->has_lifecycle && !world->inert)

@@ -34,6 +34,7 @@ typedef enum rp_engine_column {
     RP_LINKS,
     RP_PAWNS, // The rp_actor_key of the other side of a possession, like the next.
     RP_CONTROLLERS,
+    RP_ENTRY_PARTS, // See entries.h.
     // These three are caches. Their masks stay empty, which keeps their bytes out of snapshots.
     RP_POSES,
     RP_VIEWS,
@@ -179,12 +180,28 @@ typedef struct rp_templates {
     rp_buffer members, undrained; // Scratch.
 } rp_templates;
 
+// Where a recording stood between two ticks. Only its recorder reads it.
+typedef struct rp_record_mark {
+    uint64_t edition; // Zero is that of no file.
+    uint64_t size_bytes;
+    uint64_t last_keyframe; // Its tick.
+    uint64_t work, work_due;
+    uint32_t chain;
+    bool stopped; // Whether the world was, when its hash was last written.
+} rp_record_mark;
+
 // The start of whatever records a world. Each is called while the world is guarded.
 typedef struct rp_recorder {
     void (*before_tick)(rp_world *world, int64_t duration);
     void (*after_tick)(rp_world *world);
     void (*end)(rp_world *world); // Calls rp_set_recorder with null.
+    rp_record_mark (*mark)(const rp_world *world);
+    // The world has been put back to where it was at `mark`, and the next tick goes on from there.
+    void (*rewind)(rp_world *world, const rp_record_mark *mark);
 } rp_recorder;
+
+// What the attendants have said of the next step. See attendant.h.
+typedef enum rp_verdict { RP_UNASKED, RP_ASKING, RP_GO, RP_HOLD } rp_verdict;
 
 // The start of a chronicle. See observer.h.
 typedef struct rp_observer {
@@ -216,7 +233,7 @@ struct rp_world {
     rp_state state;
     uint8_t *disabled; // By component id, then by system id: whether a fault disabled it.
     rp_buffer queue;
-    rp_buffer intake; // The input and game commands for the next tick, as commands.
+    rp_buffer intake; // The input, game commands and tweaks for the next tick.
     rp_strings strings;
 
     rp_game *game;
@@ -291,6 +308,9 @@ struct rp_world {
     rp_pace *paces; // Those of the parallel hooks by phase, and then by rp_code_index.
     rp_profile profile;
     rp_recorder *recorder; // Null unless the world is being recorded.
+    uint64_t editions;     // How many files its recorders have begun.
+    struct rp_attendant *attendants;
+    rp_verdict verdict;
     void *binding_data;
     rp_observer *observer; // Null unless the world has a chronicle, like the next two.
     uint32_t writer;       // The origin of the code that has been writing.

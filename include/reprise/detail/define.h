@@ -144,6 +144,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         void (*on_message)(T *, rp_world *, rp_actor, const rp_message *);                         \
         void (*on_collision)(T *, rp_world *, rp_actor, const rp_collision *);                     \
         void (*on_animation_event)(T *, rp_world *, rp_actor, const rp_animation_event *);         \
+        void (*on_environment_preview)(T *, rp_world *, rp_actor);                                 \
         const rp_component *const *companions;                                                     \
         void (*parallel_fixed_update)(T *, rp_job *, rp_actor, rp_transform *);                    \
         void (*parallel_update)(T *, rp_job *, rp_actor, rp_transform *);                          \
@@ -155,6 +156,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
     RP__PLAIN_HOOK(T, on_enable)                                                                   \
     RP__PLAIN_HOOK(T, on_disable)                                                                  \
     RP__PLAIN_HOOK(T, on_destroy)                                                                  \
+    RP__PLAIN_HOOK(T, on_environment_preview)                                                      \
     RP__PLAIN_HOOK(T, resume)                                                                      \
     RP__TICK_HOOK(T, fixed_update)                                                                 \
     RP__TICK_HOOK(T, update)                                                                       \
@@ -191,10 +193,10 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         RP__HOOK_IF_GIVEN(T, late_update), RP__HOOK_IF_GIVEN(T, on_changed),                       \
         RP__HOOK_IF_GIVEN(T, suspend), RP__HOOK_IF_GIVEN(T, resume), RP__HOOK_IF_GIVEN(T, deinit), \
         RP__HOOK_IF_GIVEN(T, on_message), RP__HOOK_IF_GIVEN(T, on_collision),                      \
-        RP__HOOK_IF_GIVEN(T, on_animation_event), .companions = rp__options_##T.companions,        \
-        RP__HOOK_IF_GIVEN(T, parallel_fixed_update), RP__HOOK_IF_GIVEN(T, parallel_update),        \
-        RP__HOOK_IF_GIVEN(T, parallel_late_update), .always = rp__options_##T.always,              \
-        .subscribes = rp__options_##T.subscribes,                                                  \
+        RP__HOOK_IF_GIVEN(T, on_animation_event), RP__HOOK_IF_GIVEN(T, on_environment_preview),    \
+        .companions = rp__options_##T.companions, RP__HOOK_IF_GIVEN(T, parallel_fixed_update),     \
+        RP__HOOK_IF_GIVEN(T, parallel_update), RP__HOOK_IF_GIVEN(T, parallel_late_update),         \
+        .always = rp__options_##T.always, .subscribes = rp__options_##T.subscribes,                \
         .tile_hooks_ = {RP__TILE_HOOK_IF_GIVEN(T, fixed_update),                                   \
                         RP__TILE_HOOK_IF_GIVEN(T, update),                                         \
                         RP__TILE_HOOK_IF_GIVEN(T, late_update)})                                   \

@@ -258,6 +258,7 @@ Field = {}
 ---@field on_message? rp.MessageHook|rp.MessageHooks
 ---@field on_collision? fun(self: any, actor: Actor, collision: rp.Collision)
 ---@field on_animation_event? fun(self: any, actor: Actor, event: rp.AnimationEvent)
+---@field on_environment_preview? fun(self: any, actor: Actor)
 ---@field suspend? fun(self: any)
 ---@field resume? fun(self: any, actor: Actor)
 ---@field deinit? fun(self: any)
