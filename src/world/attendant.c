@@ -28,8 +28,8 @@ void rp_remove_attendant(rp_world *world, rp_attendant *attendant) {
     rp_attendant **link = link_to(world, attendant);
     if (*link)
         *link = attendant->next;
-    if (!world->attendants && world->verdict != RP_ASKING)
-        world->verdict = RP_UNASKED;
+    if (!world->attendants && world->ruling != RP_ASKING)
+        world->ruling = RP_UNASKED;
 }
 
 // The list is walked afresh after each answer, because answering may add or remove any attendant.
@@ -46,12 +46,12 @@ static bool ask_all(rp_world *world) {
 
 bool rp_will_hold(rp_world *world) {
     bool idle = world->guarded || (!world->deferring && !world->loading);
-    if (world->attendants && idle && world->verdict == RP_UNASKED) {
-        world->verdict = RP_ASKING;
+    if (world->attendants && idle && world->ruling == RP_UNASKED) {
+        world->ruling = RP_ASKING;
         bool held = ask_all(world);
-        world->verdict = !world->attendants ? RP_UNASKED : held ? RP_HOLD : RP_GO;
+        world->ruling = !world->attendants ? RP_UNASKED : held ? RP_HOLD : RP_GO;
     }
-    return idle && world->verdict == RP_HOLD;
+    return idle && world->ruling == RP_HOLD;
 }
 
 static void drop_input(rp_buffer *intake) {
@@ -69,8 +69,8 @@ static void drop_input(rp_buffer *intake) {
 
 bool rp_hold_step(rp_world *world) {
     bool held = rp_will_hold(world);
-    if (world->verdict != RP_ASKING)
-        world->verdict = RP_UNASKED;
+    if (world->ruling != RP_ASKING)
+        world->ruling = RP_UNASKED;
     if (held) {
         drop_input(&world->intake);
         world->results.size = 0;

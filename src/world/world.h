@@ -201,7 +201,7 @@ typedef struct rp_recorder {
 } rp_recorder;
 
 // What the attendants have said of the next step. See attendant.h.
-typedef enum rp_verdict { RP_UNASKED, RP_ASKING, RP_GO, RP_HOLD } rp_verdict;
+typedef enum rp_step_ruling { RP_UNASKED, RP_ASKING, RP_GO, RP_HOLD } rp_step_ruling;
 
 // The start of a chronicle. See observer.h.
 typedef struct rp_observer {
@@ -310,7 +310,7 @@ struct rp_world {
     rp_recorder *recorder; // Null unless the world is being recorded.
     uint64_t editions;     // How many files its recorders have begun.
     struct rp_attendant *attendants;
-    rp_verdict verdict;
+    rp_step_ruling ruling;
     void *binding_data;
     rp_observer *observer; // Null unless the world has a chronicle, like the next two.
     uint32_t writer;       // The origin of the code that has been writing.
