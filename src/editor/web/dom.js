@@ -60,3 +60,17 @@ export function takesText(target) {
   if (target instanceof HTMLInputElement) return !["checkbox", "range", "color", "radio"].includes(target.type);
   return target instanceof HTMLTextAreaElement;
 }
+
+/**
+ * @param {string} label
+ * @param {string[]} headings
+ * @param {Child[][]} rows
+ */
+export function table(label, headings, rows) {
+  return element(
+    "table",
+    { "aria-label": label },
+    element("thead", {}, element("tr", {}, headings.map((heading) => element("th", { scope: "col" }, heading)))),
+    element("tbody", {}, rows.map((cells) => element("tr", {}, cells.map((cell) => element("td", {}, cell))))),
+  );
+}
