@@ -18,6 +18,7 @@ export function ask(title, body, choices) {
   const buttons = choices.map(({ label, value, kind }, index) =>
     element("button", { class: kind, autofocus: index === 0, onclick: () => dialog.close(value) }, label),
   );
+  /** @type {HTMLDialogElement} */
   const dialog = element(
     "dialog",
     { "aria-label": title },
@@ -43,6 +44,7 @@ export function toast(text, kind = "info") {
   const shelf = /** @type {HTMLElement} */ (document.getElementById("toasts"));
   for (const other of [...shelf.children]) if (other.textContent === text) other.remove();
   if (shelf.childElementCount >= MOST_TOASTS) shelf.firstElementChild?.remove();
+  /** @type {HTMLElement} */
   const node = element(
     "div",
     { class: `toast ${kind}`, role: kind === "error" ? "alert" : "status" },

@@ -10,7 +10,7 @@ import { createItem, ROW_HEIGHT, updateItem } from "./tree_item.js";
 import { TreeRows } from "./tree_rows.js";
 import { frameSelection } from "./viewport.js";
 
-/** @import { Anchor } from "./popup.js" */
+/** @import { Anchor, Choice } from "./popup.js" */
 
 /** Rows drawn beyond each edge, because the browser scrolls before it tells the page. */
 const OVERSCAN = 10;
@@ -195,6 +195,7 @@ export class Tree {
     if (row) this.moveTo(this.rows.indexOf(row.id));
     /** @type {Anchor} */
     const anchor = byKeyboard ? this.anchor : { x: event.clientX, y: event.clientY };
+    /** @type {Choice<() => unknown>[]} */
     const items = [];
     if (row && state.session?.can.viewport) items.push({ label: "Frame", detail: "F", value: frameSelection });
     if (editing()) items.push({ label: row ? "Add a child…" : "Add an actor…", value: () => addActor(anchor, row?.id) });

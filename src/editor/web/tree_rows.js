@@ -28,7 +28,7 @@ export class TreeRows {
   #reveal = null;
   #stale = true;
   #restMs = 0;
-  #resting = 0;
+  #resting = false;
   #changed;
   #fetch = coalesce(() => this.#ask());
 
@@ -93,16 +93,17 @@ export class TreeRows {
     return from >= to || (from >= this.#offset && to <= this.#offset + this.#rows.length);
   }
 
-  #follow() {
+  async #follow() {
     const running = state.session?.mode === "play" && !state.session.paused;
-    if (!running) this.refresh();
-    else this.#resting ||= setTimeout(() => {
+    if (running) {
+      if (this.#resting) return;
+      this.#resting = true;
+      await new Promise((resolve) => setTimeout(resolve, this.#restMs));
       // A frame never comes to a tab that nobody sees.
-      requestAnimationFrame(() => {
-        this.#resting = 0;
-        this.refresh();
-      });
-    }, this.#restMs);
+      await new Promise(requestAnimationFrame);
+      this.#resting = false;
+    }
+    await this.refresh();
   }
 
   async #ask() {
