@@ -62,7 +62,7 @@ export function toast(text, kind = "info") {
  */
 export function report(error) {
   if (!(error instanceof Refusal)) throw error;
-  toast(error.message, "error");
+  toast(error.message, error.code === "nothing_to_do" ? "info" : "error");
   return null;
 }
 

@@ -6,9 +6,6 @@ import { editing, newGesture, state, tweaking } from "./state.js";
 
 /** @typedef {{x: number, y: number}} Point from 0 to 1 across the picture */
 
-/** A pointer is no more exact than this, and a scene reads better without the other digits. */
-const DECIMALS = 3;
-
 export function canMove() {
   return (editing() || tweaking()) && Boolean(state.watched?.actor) && state.watched?.actor?.id === state.selection?.actor;
 }
@@ -29,9 +26,7 @@ export function beginMove(start, vertical) {
   const send = coalesce(async () => {
     if (refused) return;
     try {
-      /** @type {{position: number[]}} */
-      const { position } = await request("locate", { actor, ...latest, from_x: start.x, from_y: start.y, from, vertical });
-      const value = position.map((part, axis) => (Math.abs(part - from[axis]) < 10 ** -DECIMALS ? from[axis] : Number(part.toFixed(DECIMALS))));
+      const { position: value } = await request("locate", { actor, ...latest, from_x: start.x, from_y: start.y, from, vertical });
       await (gesture ? request("edit", { change: "set", ...address, value, gesture }) : request("tweak", { ...address, value }));
     } catch (error) {
       refused = true;

@@ -8,8 +8,8 @@ const DEGREES_PER_PIXEL = 0.35;
 const STEEPEST_PITCH = 89;
 const NEAREST = 0.05;
 const FARTHEST = 100000;
-/** The height of what the picture shows at the target, for each unit of distance. */
-const HEIGHT_PER_DISTANCE = 0.93;
+/** The height of what the picture shows at the target, for each unit of distance, through a lens of 40 degrees. */
+const HEIGHT_PER_DISTANCE = 0.73;
 
 /**
  * @param {Orbit} orbit

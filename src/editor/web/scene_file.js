@@ -19,13 +19,19 @@ export function onKept(listener) {
 }
 
 /**
+ * @param {{kept?: string} | null} answer
+ * @param {string} keep
+ */
+function noteKept(answer, keep) {
+  if (answer?.kept) tellKept(`${keep === "mine" ? "The version from the disk" : "Your version"} is kept in ${answer.kept}.`);
+}
+
+/**
  * Ends a conflict with the file on disk.
  * @param {string} keep "mine" or "theirs"
  */
 export async function resolveConflict(keep) {
-  const answer = await attempt("resolve", { keep });
-  if (answer?.kept) tellKept(`${keep === "mine" ? "The version from the disk" : "Your version"} is kept in ${answer.kept}.`);
-  return answer !== null;
+  noteKept(await attempt("resolve", { keep }), keep);
 }
 
 function askWhichToKeep() {
@@ -37,23 +43,24 @@ function askWhichToKeep() {
 }
 
 /**
- * @param {{drop_comments?: boolean}} [allowed]
+ * @param {{overwrite?: boolean, drop_comments?: boolean}} [allowed]
  * @returns {Promise<boolean>} whether the file now holds the edits
  */
 export async function save(allowed = {}) {
   try {
-    await request("save", allowed);
+    noteKept(await request("save", allowed), "mine");
     return true;
   } catch (error) {
     if (error instanceof Refusal && error.code === "changed_on_disk") {
       const keep = await askWhichToKeep();
-      return keep !== "" && (await resolveConflict(keep)) && keep === "mine" && save(allowed);
+      if (keep === "theirs") await resolveConflict(keep);
+      return keep === "mine" && save({ ...allowed, overwrite: true });
     }
     if (error instanceof Refusal && error.code === "would_lose_comments") {
       const drop = await ask("Saving would lose comments", error.message, [
         CANCEL, { label: "Save without them", value: "drop", kind: "danger" },
       ]);
-      return drop !== "" && save({ drop_comments: true });
+      return drop !== "" && save({ ...allowed, drop_comments: true });
     }
     report(error);
     return false;

@@ -8,7 +8,7 @@ import { state, subscribe } from "./state.js";
 /** @typedef {{category: string, name: string, mean: number, most: number}} Span */
 
 /** The share of each new notice in the running means, which would otherwise flicker and swap places. */
-const SMOOTHING = 0.2;
+const SMOOTHING = 0.4;
 const REDRAW_MS = 500;
 
 /**

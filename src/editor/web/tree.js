@@ -69,6 +69,7 @@ export class Tree {
 
   showSelection() {
     const actor = state.selection?.actor;
+    this.#awaited = false;
     if (actor && !this.#selecting) this.rows.reveal(actor);
     this.#draw();
   }

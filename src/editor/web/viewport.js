@@ -56,7 +56,7 @@ function showMessage() {
 const sendView = coalesce(async () => {
   if (!state.connected || !state.session?.can.viewport) return;
   const frames = live && !gameCamera && framing;
-  const view = gameCamera ? { camera: true } : frames ? { yaw: orbit?.yaw, pitch: orbit?.pitch, ...frames } : orbit;
+  const view = gameCamera ? { camera: true } : frames || orbit;
   if (frames) framing = null;
   try {
     const { target, yaw, pitch, distance } = await request("view", live ? { ...view, ...pictureSize() } : {});

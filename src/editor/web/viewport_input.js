@@ -4,7 +4,7 @@ import { attempt } from "./dialog.js";
 import { clamp } from "./format.js";
 import { beginMove, canMove } from "./move.js";
 import { panned, turned, zoomed } from "./orbit.js";
-import { select, state } from "./state.js";
+import { editing, select, state } from "./state.js";
 
 /** @import { Orbit } from "./orbit.js" */
 /** @typedef {(change: (orbit: Orbit) => Orbit) => void} Steer */
@@ -45,6 +45,20 @@ function slide(stage, right, down, pan) {
 function isSelected(picked) {
   const selected = state.selection?.actor;
   return Boolean(selected && picked && (picked === selected || picked.startsWith(`${selected}/`)));
+}
+
+/**
+ * In a scene, the first click on an instance of a prefab takes all of it, and the next the part.
+ * @param {string | null} picked
+ */
+async function selectPicked(picked) {
+  if (picked === null) return select(null);
+  const instance = picked.split("/")[0];
+  if (editing() && instance !== picked && state.selection?.actor?.split("/")[0] !== instance) {
+    await select({ actor: instance });
+    if (state.selection?.actor !== instance || state.watched?.actor?.prefab) return undefined;
+  }
+  return select({ actor: picked });
 }
 
 /**
@@ -93,7 +107,7 @@ function follow(stage, steer, press) {
   stage.addEventListener("pointerup", async () => {
     pressed.abort();
     const answer = drag ? null : await picking;
-    if (answer) select(answer.actor === null ? null : { actor: answer.actor });
+    if (answer) await selectPicked(answer.actor);
   }, options);
 }
 
