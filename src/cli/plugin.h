@@ -7,4 +7,10 @@
 // Null on failure, which is said on standard error.
 const rp_player_table *rp_plugin_open(void);
 
+// The same, with the reason in `error`.
+const rp_player_table *rp_plugin_load(rp_error *error);
+
+// Whether there is a file to load.
+bool rp_plugin_exists(void);
+
 #endif

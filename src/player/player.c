@@ -15,6 +15,8 @@ struct rp_player {
     rp_window *window; // It has this or the next.
     rp_offscreen *offscreen;
     rp_renderer *renderer;
+    rp_renderer *sketcher; // Made for the first sketch.
+    rp_renderer *latest;   // Whichever of the two has drawn last.
     rp_composer *composer;
     rp_mixer *mixer; // Null while it is silent.
     const rp_picture *picture;
@@ -42,6 +44,7 @@ static void destroy(rp_player *player) {
         rp_composer_destroy(player->composer);
     if (player->renderer)
         rp_renderer_destroy(player->renderer);
+    rp_renderer_destroy(player->sketcher);
     if (player->offscreen)
         rp_offscreen_destroy(player->offscreen);
     rp_window_close(player->window);
@@ -68,6 +71,7 @@ static rp_status start(rp_player *player, const rp_player_options *options, rp_e
         player->renderer = rp_renderer_create(quality, error);
     if (!player->renderer)
         return error->status;
+    player->latest = player->renderer;
     player->composer = rp_composer_create(options->logger);
     if (!player->composer)
         return out_of_memory(error);
@@ -117,22 +121,39 @@ static rp_actor pick(rp_player *player, const rp_sight *sight, rp_vec2 point) {
     return rp_composer_pick(player->composer, sight, ray_through(player, sight, point));
 }
 
+static bool measure(rp_player *player, const rp_sight *sight, rp_actor root, rp_bounds *bounds) {
+    return rp_composer_measure(player->composer, sight, root, bounds);
+}
+
 static rp_status compose(rp_player *player, const rp_sight *sight, rp_error *error) {
     player->picture = rp_composer_compose(player->composer, sight);
     return player->picture ? RP_OK : out_of_memory(error);
 }
 
-static rp_status draw(rp_player *player, rp_draw_counts *counts, rp_error *error) {
-    use_context(player);
-    rp_status status = rp_renderer_draw(player->renderer, player->picture, counts, error);
+static rp_status draw_with(rp_player *player, rp_renderer *renderer, rp_draw_counts *counts,
+                           rp_error *error) {
+    player->latest = renderer;
+    rp_status status = rp_renderer_draw(renderer, player->picture, counts, error);
     player->drawn_width = status ? 0 : player->picture->width;
     player->drawn_height = status ? 0 : player->picture->height;
     return status;
 }
 
+static rp_status draw(rp_player *player, rp_draw_counts *counts, rp_error *error) {
+    use_context(player);
+    return draw_with(player, player->renderer, counts, error);
+}
+
+static rp_status sketch(rp_player *player, rp_error *error) {
+    use_context(player);
+    if (!player->sketcher)
+        player->sketcher = rp_renderer_create(RP_QUALITY_LOW, error);
+    return player->sketcher ? draw_with(player, player->sketcher, NULL, error) : error->status;
+}
+
 static void read_pixels(rp_player *player, uint8_t *pixels) {
     use_context(player);
-    rp_renderer_read(player->renderer, pixels);
+    rp_renderer_read(player->latest, pixels);
 }
 
 static rp_status encode(rp_player *player, rp_image_format format, rp_buffer *bytes,
@@ -160,7 +181,7 @@ static void show(rp_player *player) {
     rp_window_state state = rp_window_get_state(player->window);
     if (!state.hidden && player->drawn_width) {
         use_context(player);
-        rp_renderer_show(player->renderer, state.width, state.height);
+        rp_renderer_show(player->latest, state.width, state.height);
         rp_window_swap(player->window);
     }
     rp_window_await_frame(player->window);
@@ -177,8 +198,10 @@ const rp_player_table rp_player_functions = {
     .viewpoint = viewpoint_of,
     .ray = ray_through,
     .pick = pick,
+    .measure = measure,
     .compose = compose,
     .draw = draw,
+    .sketch = sketch,
     .read = read_pixels,
     .encode = encode,
     .poll = poll_window,

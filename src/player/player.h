@@ -1,5 +1,6 @@
 // The player as the tool sees it: one table of functions, which is all that player.so exports.
-// A player only reads worlds, and keeps no pointer to one between calls. One thread uses it.
+// A player only reads worlds, and keeps no pointer to one between calls. One thread uses it
+// at a time, and without a window all the calls that reach OpenGL are on the one that created it.
 #ifndef REPRISE_PLAYER_PLAYER_H
 #define REPRISE_PLAYER_PLAYER_H
 
@@ -9,7 +10,7 @@
 #include "view/controls.h"
 
 // Raise it when the table, or any struct that passes through it, changes.
-enum { RP_PLAYER_VERSION = 2 };
+enum { RP_PLAYER_VERSION = 3 };
 
 typedef struct rp_player rp_player;
 
@@ -47,10 +48,14 @@ typedef struct rp_player_table {
     rp_viewpoint (*viewpoint)(rp_player *player, const rp_sight *sight);
     rp_ray (*ray)(rp_player *player, const rp_sight *sight, rp_vec2 point);
     rp_actor (*pick)(rp_player *player, const rp_sight *sight, rp_vec2 point);
+    // As rp_composer_measure.
+    bool (*measure)(rp_player *player, const rp_sight *sight, rp_actor root, rp_bounds *bounds);
 
     // The first prepares a picture with no call to OpenGL, and the second draws that.
     rp_status (*compose)(rp_player *player, const rp_sight *sight, rp_error *error);
     rp_status (*draw)(rp_player *player, rp_draw_counts *counts, rp_error *error);
+    // The same at low quality, whatever the player's is.
+    rp_status (*sketch)(rp_player *player, rp_error *error);
     // What was last drawn: as rp_renderer_read gives it, or as a file's bytes, which are appended
     // to a buffer of the C library's memory.
     void (*read)(rp_player *player, uint8_t *pixels);

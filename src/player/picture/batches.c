@@ -138,6 +138,15 @@ static void gather(rp_pass *pass, const rp_look *look, const rp_instance *instan
     rp_bounds_join(&pass->bounds, rp_bounds_of(*box));
 }
 
+static bool is_measured(const rp_pass *pass) {
+    if (rp_actor_is_null(pass->root))
+        return true;
+    rp_actor actor = pass->actor;
+    while (!rp_actor_is_null(actor) && !rp_actor_equal(actor, pass->root))
+        actor = rp_parent(pass->world, actor);
+    return !rp_actor_is_null(actor);
+}
+
 void rp_draw(rp_pass *pass, const rp_look *look, const rp_instance *instance) {
     rp_box box = rp_box_moved(look->box, &instance->matrix);
     if (look->rows)
@@ -149,7 +158,7 @@ void rp_draw(rp_pass *pass, const rp_look *look, const rp_instance *instance) {
         gather(pass, look, instance, &box);
     } else if (pass->purpose == RP_TO_PICK) {
         rp_pick_instance(pass, look, instance);
-    } else {
+    } else if (is_measured(pass)) {
         rp_bounds_join(&pass->bounds, rp_bounds_of(box));
         pass->measured += look->rows ? look->rows->count : 1;
     }

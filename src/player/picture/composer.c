@@ -104,6 +104,7 @@ const rp_picture *rp_composer_compose(rp_composer *composer, const rp_sight *sig
     rp_batches_begin(composer);
     pass.places = &composer->drawn;
     rp_draw_world(&pass);
+    rp_draw_marks(&pass);
     rp_particles_draw(&pass);
     rp_batches_end(&pass);
     rp_compose_overlay(&pass);
@@ -122,5 +123,16 @@ rp_actor rp_composer_pick(rp_composer *composer, const rp_sight *sight, rp_ray r
     pass.ray = ray;
     pass.nearest = INFINITY;
     rp_draw_world(&pass);
+    rp_draw_marks(&pass);
     return pass.picked;
+}
+
+bool rp_composer_measure(rp_composer *composer, const rp_sight *sight, rp_actor root,
+                         rp_bounds *bounds) {
+    rp_pass pass = begin(composer, sight, RP_TO_MEASURE);
+    rp_choose_view(&pass);
+    pass.root = root;
+    rp_draw_world(&pass);
+    *bounds = pass.bounds;
+    return pass.measured;
 }

@@ -25,6 +25,11 @@ typedef struct rp_sight {
     const rp_viewpoint *viewpoint; // If it is not null, no camera is.
     rp_screen screen;
     bool wait; // For assets that are loading, as a screenshot must.
+
+    // These are for an editor.
+    bool backdrop; // With a viewpoint, the background is still the camera's.
+    bool marks;    // Actors that draw nothing get a mark, which can be picked.
+    rp_actor zone; // If it has a visual zone, that holds wherever the eye is, over the others.
 } rp_sight;
 
 // `logger` hears once of each asset that is broken. Null if memory runs out.
@@ -46,8 +51,23 @@ const rp_picture *rp_composer_compose(rp_composer *composer, const rp_sight *sig
 // The viewpoint that a picture would have.
 rp_viewpoint rp_composer_viewpoint(rp_composer *composer, const rp_sight *sight);
 
+// The bounds of what an actor and its descendants draw, or with the null actor of all. False if
+// that is nothing.
+bool rp_composer_measure(rp_composer *composer, const rp_sight *sight, rp_actor root,
+                         rp_bounds *bounds);
+
 // The ray through a point of a picture, whose top left is (0, 0) and bottom right (1, 1).
-rp_ray rp_viewpoint_ray(const rp_viewpoint *viewpoint, float aspect, rp_vec2 point);
+static inline rp_ray rp_viewpoint_ray(const rp_viewpoint *viewpoint, float aspect, rp_vec2 point) {
+    rp_vec3 across = {(2 * point.x - 1) * aspect, 1 - 2 * point.y, 0}, ahead = {0, 0, -1};
+    if (viewpoint->projection == RP_ORTHOGRAPHIC) {
+        across = rp_vec3_scale(across, viewpoint->height / 2);
+        return (rp_ray){rp_affine_point(viewpoint->matrix, across),
+                        rp_affine_vector(viewpoint->matrix, ahead)};
+    }
+    across = rp_vec3_scale(across, rp_tan(viewpoint->field_of_view * RP_PI / 360));
+    rp_vec3 direction = rp_affine_vector(viewpoint->matrix, rp_vec3_add(across, ahead));
+    return (rp_ray){viewpoint->matrix.origin, rp_vec3_normalize(direction)};
+}
 
 // The nearest actor whose drawn shape the ray meets, or null.
 rp_actor rp_composer_pick(rp_composer *composer, const rp_sight *sight, rp_ray ray);

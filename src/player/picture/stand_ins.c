@@ -43,14 +43,23 @@ static bool is_placed(const rp_affine *m) {
 }
 
 // Those with another visual component already do something to the picture.
+static const rp_component *const visual[] = {RP_COMPONENT_OF(rp_camera),
+                                             RP_COMPONENT_OF(rp_light),
+                                             RP_COMPONENT_OF(rp_decal),
+                                             RP_COMPONENT_OF(rp_fog_volume),
+                                             RP_COMPONENT_OF(rp_visual_zone),
+                                             RP_COMPONENT_OF(rp_particle),
+                                             NULL};
+
+bool rp_is_bare(const rp_pass *pass, rp_actor actor) {
+    for (size_t i = 0; visual[i]; i++)
+        if (rp_game_defaults(rp_world_game(pass->world), NULL, visual[i]) &&
+            rp_component_has(pass->world, actor, visual[i]))
+            return false;
+    return true;
+}
+
 static rp_query query_bare_actors(const rp_pass *pass) {
-    const rp_component *const visual[] = {RP_COMPONENT_OF(rp_camera),
-                                          RP_COMPONENT_OF(rp_light),
-                                          RP_COMPONENT_OF(rp_decal),
-                                          RP_COMPONENT_OF(rp_fog_volume),
-                                          RP_COMPONENT_OF(rp_visual_zone),
-                                          RP_COMPONENT_OF(rp_particle),
-                                          NULL};
     rp_term terms[RP_MAX_QUERY_TERMS] = {{RP_COMPONENT_OF(rp_transform), RP_ACCESS_WITH}};
     rp_query query;
     for (size_t i = 0, count = 1; visual[i]; i++)
@@ -89,6 +98,7 @@ void rp_draw_stand_ins(rp_pass *pass) {
     draw_actors(pass, dot);
     if (pass->purpose == RP_TO_PICK)
         return;
+    pass->actor = RP_NULL_ACTOR;
     rp_rows rows;
     const rp_component *swarm;
     uint32_t number = number_of(game, NULL);

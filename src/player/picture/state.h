@@ -96,6 +96,7 @@ typedef struct rp_pass {
     rp_actor actor; // The one that is being drawn.
 
     rp_bounds bounds;
+    rp_actor root;   // Unless it is null, only it and its descendants are measured.
     size_t measured; // How many things those hold.
     int32_t top_order;
     uint32_t last_group;
@@ -176,6 +177,12 @@ void rp_draw_world(rp_pass *pass);
 // stand_ins.c: what a world with no render component shows.
 bool rp_needs_stand_ins(const rp_pass *pass);
 void rp_draw_stand_ins(rp_pass *pass);
+
+// Whether the actor is one that gets a stand-in, in a world that needs those.
+bool rp_is_bare(const rp_pass *pass, rp_actor actor);
+
+// marks.c: what an editor shows of actors that draw nothing.
+void rp_draw_marks(rp_pass *pass);
 
 // overlay.c
 void rp_compose_overlay(rp_pass *pass);

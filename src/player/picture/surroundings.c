@@ -156,9 +156,11 @@ static void blend_zones(rp_pass *pass) {
     rp_composer *composer = pass->composer;
     rp_picture *picture = &composer->picture;
     RP_FOR_EACH_SHOWN(pass, actor, rp_visual_zone, zone) {
-        float share = share_of(pass, actor, zone) * rp_within(zone->weight, 0, 1);
+        bool forced = rp_actor_equal(actor, pass->sight->zone);
+        float share = (forced ? 1 : share_of(pass, actor, zone)) * rp_within(zone->weight, 0, 1);
         if (share > 0)
-            propose(composer, (candidate){share, zone->priority, .zone = zone});
+            propose(composer,
+                    (candidate){share, forced ? INT32_MAX : zone->priority, .zone = zone});
     }
     float stops = 0;
     uint32_t count;

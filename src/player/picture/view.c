@@ -157,5 +157,6 @@ rp_color rp_choose_view(rp_pass *pass) {
     else
         pass->viewpoint = mend(frame_everything(&pass->composer->framing, aspect_of(sight)));
     find_planes(pass);
-    return camera && !sight->viewpoint ? camera->background : rp_defaults(rp_camera).background;
+    return camera && (!sight->viewpoint || sight->backdrop) ? camera->background
+                                                            : rp_defaults(rp_camera).background;
 }
