@@ -106,9 +106,21 @@ static bool may_hold_data(const rp_world *world, const char *path) {
            rp_path_has_suffix(path, ".gltf");
 }
 
+// An editor's scene is not the world's source, and nor are the versions that it keeps beside that.
+static bool is_an_editors(const rp_saved *self, const char *path) {
+    const char *scene = self->scene.name;
+    size_t stem = strlen(scene) - (rp_path_has_suffix(scene, ".json") ? strlen("json") : 0);
+    return self->session->scene_text && !is_under(path, "prefabs/") &&
+           !rp_is_defined(self->session->world, path) &&
+           (strcmp(path, scene) == 0 ||
+            (strncmp(path, scene, stem) == 0 && !rp_path_has_suffix(path, ".json")));
+}
+
 static void take_file(rp_saved *self, const rp_reload_event *event) {
     rp_world *world = self->session->world;
     const char *path = event->text;
+    if (is_an_editors(self, path))
+        return;
     if (strcmp(path, "reprise.json") == 0) {
         self->taken.settings = true;
     } else if (is_under(path, "scenes/") || is_under(path, "prefabs/")) {
@@ -158,7 +170,7 @@ rp_taken rp_saved_take(rp_saved *self) {
         rp_recordings_resume(self->recordings);
     uint64_t now = rp_os_clock_nanoseconds();
     if (now >= self->next_refresh) {
-        rp_asset_library_refresh(self->session->assets);
+        self->taken.assets = rp_asset_library_refresh(self->session->assets);
         self->next_refresh = now + SECOND;
     }
     return self->taken;

@@ -16,6 +16,7 @@ typedef struct rp_saved_host {
 typedef struct rp_taken {
     bool code;
     bool world;    // Code, a scene, a prefab or data: anything that may mend a broken world.
+    bool assets;   // Some that a world holds are being loaded again.
     bool settings; // reprise.json has changed, which is left to the host.
 } rp_taken;
 

@@ -27,9 +27,9 @@ static rp_world *read_scene(rp_session *session, const char *name, bool may_be_m
         return NULL;
     }
     rp_arena arena = {0};
-    const char *root = session->project.root, *path = rp_path_under(&arena, root, name);
-    if ((!may_be_missing || rp_path_exists(path)) &&
-        rp_scene_load(document, path, &(rp_scene_options){.name = name, .root = root}) != RP_OK) {
+    const char *path = rp_path_under(&arena, session->project.root, name);
+    if ((!may_be_missing || session->scene_text || rp_path_exists(path)) &&
+        rp_session_read_scene(session, document, name) != RP_OK) {
         say_error(session, document);
         rp_world_destroy(document);
         document = NULL;
@@ -53,7 +53,8 @@ static void warn_if_unwatched(const char *root, const char *name) {
 
 rp_watched_scene rp_watched_scene_open(rp_session *session, const char *name) {
     name = rp_session_scene_name(session, name);
-    warn_if_unwatched(session->project.root, name);
+    if (!session->scene_text)
+        warn_if_unwatched(session->project.root, name);
     return (rp_watched_scene){.name = name, .applied = read_scene(session, name, true)};
 }
 

@@ -75,6 +75,8 @@ static void say_log(void *context, rp_log_level level, const char *message) {
         session->faults = faults;
     }
     rp_console_say("%s", message);
+    if (session->echo.write)
+        session->echo.write(session->echo.context, level, message);
 }
 
 void rp_session_explain(rp_session *session) {
@@ -114,16 +116,27 @@ int rp_session_find_scene(rp_session *session, const char *scene, const char **p
     return RP_EXIT_BAD_INPUT;
 }
 
+rp_status rp_session_read_scene(rp_session *session, rp_world *world, const char *name) {
+    const char *text = session->scene_text;
+    rp_scene_options options = {.name = name, .root = session->project.root};
+    if (text)
+        return rp_scene_load_text(world, text, strlen(text), &options);
+    rp_arena arena = {0};
+    rp_status status = rp_scene_load(world, rp_path_under(&arena, options.root, name), &options);
+    rp_give_back(&arena);
+    return status;
+}
+
 static int load_scene(rp_session *session, const char *scene) {
-    rp_project *project = &session->project;
-    const char *name = rp_session_scene_name(session, scene), *path;
-    int found = rp_session_find_scene(session, scene, &path);
-    if (!path)
-        return found;
+    if (!session->scene_text) {
+        const char *path;
+        int found = rp_session_find_scene(session, scene, &path);
+        if (!path)
+            return found;
+    }
     rp_crash_guard_note("while its scene was loading", rp_world_tick(session->world));
-    rp_status status = rp_scene_load(session->world, path,
-                                     &(rp_scene_options){.name = name, .root = project->root});
-    if (status == RP_OK)
+    if (rp_session_read_scene(session, session->world, rp_session_scene_name(session, scene)) ==
+        RP_OK)
         return RP_EXIT_SUCCESS;
     rp_session_explain(session);
     return session->faults ? RP_EXIT_GAME_FAILED : RP_EXIT_BAD_INPUT;

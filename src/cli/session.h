@@ -23,6 +23,8 @@ typedef struct rp_session {
     char last_fault[2048];
     void (*before_setup)(rp_world *world, void *context); // For rp_session_start. May be null.
     void *before_setup_context;
+    const char *scene_text; // Unless it is null, it stands for the scene's file.
+    rp_logger echo;         // Hears what the worlds log, as standard error does.
 } rp_session;
 
 // Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.
@@ -53,6 +55,9 @@ const char *rp_session_scene_path(rp_session *session, const char *scene);
 
 // Refuses a missing scene. `*path` is null then, and also if the game can start without one.
 int rp_session_find_scene(rp_session *session, const char *scene, const char **path);
+
+// Loads the scene called `name`, or the text that stands for it, into any world of the game.
+rp_status rp_session_read_scene(rp_session *session, rp_world *world, const char *name);
 
 // Defines each JSON file under prefabs/ by its path, going on past those that are refused.
 int rp_session_define_prefabs(rp_session *session);
