@@ -41,7 +41,8 @@ set_target_properties(reprise PROPERTIES
     EXPORT_NAME tool
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 reprise_product_options(reprise)
-target_link_libraries(reprise PRIVATE reprise_reload Reprise::jansson ${CMAKE_DL_LIBS})
+target_link_libraries(reprise PRIVATE
+    reprise_inspector reprise_reload Reprise::jansson ${CMAKE_DL_LIBS})
 target_include_directories(reprise SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(reprise PRIVATE _XOPEN_SOURCE=700)

@@ -3,7 +3,14 @@
 #define REPRISE_CLI_INSPECT_H
 
 #include "cli/saved.h"
+#include "cli/ticker.h"
 #include "editor/inspector.h"
+
+#define RP_PORT_OPTION(at)                                                                         \
+    {                                                                                              \
+        "--port", "N", RP_OPTION_NUMBER, at, .most = UINT16_MAX,                                   \
+                                             .help = "The page's port (default: any that is free)" \
+    }
 
 typedef struct rp_inspection rp_inspection;
 
@@ -20,5 +27,25 @@ rp_inspector *rp_inspection_inspector(const rp_inspection *self);
 // replaces the session's world, the inspector follows it if that is the world that it shows.
 // Null ends this, and must come before rp_saved_close.
 void rp_inspection_follow(rp_inspection *self, rp_saved *saved);
+
+// Tells pages of a build that a host has taken by itself. `failure` is null for a success.
+void rp_inspection_note_build(rp_inspection *self, const char *failure);
+
+// Refuses --port without --inspect, and returns an exit status.
+int rp_inspection_check(const char *command, bool inspect, rp_number port);
+
+// For `run` and `play`, before the session's world is started: the same with the viewport, and
+// with the log of the game's setup. Null on failure.
+rp_inspection *rp_inspection_open_live(rp_session *session, const char *scene, rp_number port);
+
+// Whether a page has sought another tick since this was last asked.
+bool rp_inspection_take_seek(rp_inspection *self);
+
+// Shows the session's world in play mode. Pages are told why the ticker has stopped, and a seek
+// lets it go on.
+void rp_inspection_attend(rp_inspection *self, rp_ticker *ticker);
+
+// Lets go of the world, the ticker and what is followed.
+void rp_inspection_leave(rp_inspection *self);
 
 #endif

@@ -30,10 +30,12 @@ typedef struct play_arguments {
     rp_number players;
     rp_number threads;
     rp_number ticks;
+    rp_number port;
     bool fullscreen;
     bool mute;
     bool stats;
     bool json;
+    bool inspect;
 } play_arguments;
 
 // Zero unless the text begins with the length of a side.
@@ -87,6 +89,13 @@ static int check_arguments(const play_arguments *arguments) {
         rp_console_say("reprise play: --screenshot opens no window; give --size for --fullscreen");
         return RP_EXIT_BAD_INPUT;
     }
+    if (arguments->inspect && (arguments->screenshot || arguments->replay)) {
+        rp_console_say("reprise play: --inspect cannot go with %s",
+                       arguments->replay ? "--replay" : "--screenshot");
+        return RP_EXIT_BAD_INPUT;
+    }
+    if (rp_inspection_check("play", arguments->inspect, arguments->port))
+        return RP_EXIT_BAD_INPUT;
     return rp_check_start("play", arguments->load, arguments->scene, arguments->seed);
 }
 
@@ -175,12 +184,17 @@ static int open_and_play(rp_play *play, const play_arguments *arguments,
         status = check_paths(&play->session, arguments);
     if (!status)
         status = seat_players(play, arguments, players);
+    if (!status && arguments->inspect &&
+        !(play->inspection =
+              rp_inspection_open_live(&play->session, arguments->scene, arguments->port)))
+        status = RP_EXIT_BAD_INPUT;
     if (!status)
         status = start_world(play, arguments);
     if (!status)
         status = rp_play_view_open(&play->view, &options, players);
     if (!status)
         status = run_loop(play, arguments);
+    rp_inspection_close(play->inspection);
     rp_play_view_close(&play->view);
     rp_input_feed_close(&play->source.feed);
     rp_replay_close(play->source.replay);
@@ -239,6 +253,9 @@ static const rp_option options[] = {
     {"--stats", NULL, RP_OPTION_FLAG, AT(stats),
      .help =
          "In the end, show the CPU time to prepare a frame and\nto draw it, and the draw calls"},
+    {"--inspect", NULL, RP_OPTION_FLAG, AT(inspect),
+     .help = "Serve the live inspector, and print its address"},
+    RP_PORT_OPTION(AT(port)),
     RP_THREADS_OPTION(AT(threads)),
     {"--json", NULL, RP_OPTION_FLAG, AT(json),
      .help = "End standard output with a line of JSON, as\nreprise run does"},

@@ -3,6 +3,7 @@
 #ifndef REPRISE_CLI_PLAY_LOOPS_H
 #define REPRISE_CLI_PLAY_LOOPS_H
 
+#include "cli/inspect.h"
 #include "cli/play_source.h"
 #include "cli/play_view.h"
 #include "cli/recordings.h"
@@ -13,8 +14,9 @@ typedef struct rp_play {
     rp_play_source source;
     rp_play_view view;
     rp_recordings recordings;
-    const char *scene; // As for rp_session_start.
-    const char *saves; // Their folder, or null if there is none.
+    rp_inspection *inspection; // May be null.
+    const char *scene;         // As for rp_session_start.
+    const char *saves;         // Their folder, or null if there is none.
 } rp_play;
 
 // It takes what is saved if the session has a reloader.

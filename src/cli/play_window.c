@@ -81,15 +81,20 @@ static void take_saved(loop *self) {
         take_settings(self);
 }
 
+// Particles, sounds and the last step's poses belong to the time that the world has left.
+static void start_afresh(loop *self) {
+    rp_play_view_attach(&self->play->view);
+    leave_world(self);
+    start_pacer(self);
+}
+
 static void load(loop *self, const char *name) {
     rp_play *play = self->play;
     rp_saves_load(&play->recordings, play->saves, name, &play->view.request);
     if (play->view.request.status)
         return;
     rp_ticker_mend(&play->source.ticker, true, true);
-    rp_play_view_attach(&play->view);
-    leave_world(self); // The save may have another tick rate.
-    start_pacer(self);
+    start_afresh(self);
 }
 
 // A replay can only be left.
@@ -134,14 +139,37 @@ static int present(rp_play_view *view, rp_window_state window, double seconds) {
     return rp_play_view_compose(view) ? RP_EXIT_BAD_INPUT : rp_play_view_show(view);
 }
 
+// Returns how much of the frame's time passes for the game.
+static double attend(loop *self, double seconds) {
+    rp_play *play = self->play;
+    rp_inspector *inspector = rp_inspection_inspector(play->inspection);
+    rp_inspector_pump(inspector, 0);
+    if (rp_inspection_take_seek(play->inspection))
+        start_afresh(self);
+    if (!rp_inspector_is_paused(inspector))
+        return seconds;
+    double step_seconds = (double)play->session.world->state.fixed_duration / RP_TIME_PER_SECOND;
+    if (!rp_inspector_take_tick(inspector))
+        return 0;
+    // With no pacer's step before it, the tick is drawn as it is, and not partly reached.
+    rp_play_source_step(&play->source, play->session.world);
+    leave_world(self);
+    start_pacer(self);
+    return step_seconds;
+}
+
 static void run_frame(loop *self, double seconds) {
     rp_play *play = self->play;
     if (play->session.reloader)
         take_saved(self);
     rp_window_state window = hear(self, seconds);
+    if (play->inspection && !self->status)
+        seconds = attend(self, seconds);
     if (self->status || self->quitting)
         return;
-    if (rp_pacer_advance(play->view.sight.pacer, seconds, NULL) != RP_OK)
+    bool paused =
+        play->inspection && rp_inspector_is_paused(rp_inspection_inspector(play->inspection));
+    if (!paused && rp_pacer_advance(play->view.sight.pacer, seconds, NULL) != RP_OK)
         rp_session_explain(&play->session);
     self->status = present(&play->view, window, seconds);
 }
@@ -151,6 +179,10 @@ int rp_play_in_window(rp_play *play) {
     if (play->session.reloader)
         self.saved = rp_saved_open(&play->session, play->scene, &play->recordings,
                                    (rp_saved_host){leave_world, enter_world, &self});
+    if (play->inspection) {
+        rp_inspection_attend(play->inspection, &play->source.ticker);
+        rp_inspection_follow(play->inspection, &self.saved);
+    }
     rp_play_view_attach(&play->view);
     start_pacer(&self);
     rp_console_say("playing %s", play->session.project.name);
@@ -162,6 +194,8 @@ int rp_play_in_window(rp_play *play) {
     }
     rp_play_source_settle(&play->source);
     play->outcome.seconds = (double)(rp_os_clock_nanoseconds() - began) / 1e9;
+    if (play->inspection)
+        rp_inspection_leave(play->inspection);
     leave_world(&self);
     rp_saved_close(&self.saved);
     rp_input_feed_close(&play->source.feed); // It may point into the settings.

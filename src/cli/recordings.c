@@ -13,15 +13,22 @@ void rp_recordings_end(rp_recordings *self) {
         self->status = rp_first_failure(self->status, rp_session_end_recording(self->session));
 }
 
-void rp_recordings_resume(rp_recordings *self) {
+const char *rp_recordings_path(const rp_recordings *self, rp_arena *arena) {
     const char *first = self->first;
-    if (!first || rp_is_recording(self->session->world))
-        return;
-    rp_arena arena = {0};
+    if (!self->later)
+        return first;
     const char *name = rp_path_name(first), *suffix = strrchr(name, '.');
     suffix = suffix && suffix != name ? suffix : name + strlen(name);
-    const char *path = rp_format(&arena, "%.*s.%" PRIu32 "%s", (int)(suffix - first), first,
-                                 ++self->later + 1, suffix);
+    return rp_format(arena, "%.*s.%" PRIu32 "%s", (int)(suffix - first), first, self->later + 1,
+                     suffix);
+}
+
+void rp_recordings_resume(rp_recordings *self) {
+    if (!self->first || rp_is_recording(self->session->world))
+        return;
+    rp_arena arena = {0};
+    self->later++;
+    const char *path = rp_recordings_path(self, &arena);
     if (rp_record_begin(self->session->world, path, NULL) == RP_OK) {
         rp_console_say("recording to %s", path);
     } else {

@@ -12,6 +12,9 @@ typedef struct rp_recordings {
     int status;        // An exit status for all of them.
 } rp_recordings;
 
+// That of the latest, or null.
+const char *rp_recordings_path(const rp_recordings *self, rp_arena *arena);
+
 // Each does nothing where there is nothing to do.
 void rp_recordings_end(rp_recordings *self);
 void rp_recordings_resume(rp_recordings *self);

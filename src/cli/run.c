@@ -24,12 +24,14 @@ typedef struct run_arguments {
     rp_number seed;
     rp_number threads;
     rp_number ticks;
+    rp_number port;
     int on_fault;
     bool clear_faults;
     bool strict;
     bool always_split;
     bool json;
     bool watch;
+    bool inspect;
 } run_arguments;
 
 static int check_arguments(const run_arguments *arguments) {
@@ -39,7 +41,7 @@ static int check_arguments(const run_arguments *arguments) {
         rp_console_say("reprise run: --clear-faults goes only with --load");
         return RP_EXIT_BAD_INPUT;
     }
-    return RP_EXIT_SUCCESS;
+    return rp_inspection_check("run", arguments->inspect, arguments->port);
 }
 
 // Only the save may replace the file that the run began from, and only if that is a save.
@@ -101,16 +103,17 @@ static int conclude(rp_session *session, const run_arguments *arguments, bool fa
 }
 
 static int play_watched(rp_session *session, const run_arguments *arguments, rp_bot bot,
-                        rp_trace *trace, rp_outcome *outcome) {
+                        rp_inspection *inspection, rp_trace *trace, rp_outcome *outcome) {
     rp_watch_options options = {
-        arguments->ticks, arguments->scene, arguments->record, trace, bot, arguments->why != NULL};
+        arguments->ticks,       arguments->scene, arguments->record, trace, bot,
+        arguments->why != NULL, arguments->watch, inspection};
     int recorded = rp_watch(session, &options, outcome);
     bool failed = session->world->state.stopped || outcome->broken;
     return rp_first_failure(conclude(session, arguments, failed, outcome), recorded);
 }
 
-static int play(rp_session *session, const run_arguments *arguments, rp_trace *trace,
-                rp_outcome *outcome) {
+static int play(rp_session *session, const run_arguments *arguments, rp_inspection *inspection,
+                rp_trace *trace, rp_outcome *outcome) {
     rp_world *world = session->world;
     rp_bot bot;
     if (rp_bot_choose(session->loaded.game, arguments->bot, RP_BOT_GAME, &bot))
@@ -123,8 +126,8 @@ static int play(rp_session *session, const run_arguments *arguments, rp_trace *t
     }
     if (arguments->profile)
         rp_world_set_profiler(world, rp_trace_note, trace);
-    if (arguments->watch)
-        return play_watched(session, arguments, bot, trace, outcome);
+    if (session->reloader)
+        return play_watched(session, arguments, bot, inspection, trace, outcome);
     bool failed = step(world, arguments->ticks, bot, trace, outcome) != RP_OK;
     if (failed)
         rp_session_explain(session);
@@ -144,20 +147,26 @@ static int run(const void *parsed) {
     rp_trace trace = {0};
     rp_outcome outcome = rp_outcome_begin();
     rp_session session;
-    int status =
-        (arguments->watch ? rp_session_watch : rp_session_open)(&session, arguments->project);
+    int status = arguments->watch || arguments->inspect
+                     ? rp_session_open_reloading(&session, arguments->project, arguments->watch)
+                     : rp_session_open(&session, arguments->project);
+    rp_inspection *inspection = NULL;
     rp_load_options how = {.refuse_losses = arguments->load && arguments->save &&
                                             rp_is_one_file(arguments->load, arguments->save),
                            .clear_faults = arguments->clear_faults};
     if (status == RP_EXIT_SUCCESS)
         status = check_paths(&session, arguments);
+    if (status == RP_EXIT_SUCCESS && arguments->inspect &&
+        !(inspection = rp_inspection_open_live(&session, arguments->scene, arguments->port)))
+        status = RP_EXIT_BAD_INPUT;
     if (status == RP_EXIT_SUCCESS)
         status = arguments->load ? rp_session_load(&session, arguments->load, &how, options)
                                  : rp_session_start(&session, arguments->scene, options);
     if (status == RP_EXIT_SUCCESS && arguments->profile)
         status = rp_trace_open(&trace, arguments->profile, session.project.name);
     if (status == RP_EXIT_SUCCESS)
-        status = play(&session, arguments, &trace, &outcome);
+        status = play(&session, arguments, inspection, &trace, &outcome);
+    rp_inspection_close(inspection);
     status = rp_first_failure(status, rp_trace_close(&trace));
     status = rp_first_failure(status, rp_session_close(&session));
     rp_outcome_print(&outcome, arguments->json);
@@ -184,6 +193,10 @@ static const rp_option options[] = {
     {"--watch", NULL, RP_OPTION_FLAG, AT(watch),
      .help = "Run in real time until interrupted, and reload code,\nscenes, prefabs and assets as "
              "they are saved"},
+    {"--inspect", NULL, RP_OPTION_FLAG, AT(inspect),
+     .help =
+         "Run in real time until interrupted, serve the live\ninspector, and print its address"},
+    RP_PORT_OPTION(AT(port)),
     RP_THREADS_OPTION(AT(threads)),
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
      .help = "Share even the smallest work among the threads, to\ntest a game"},

@@ -22,9 +22,15 @@ static void say_and_log(void *context, const char *line) {
     rp_console_say("%s", line);
 }
 
+static void tell_built(const rp_saved *self, const char *failure) {
+    if (self->follower.built)
+        self->follower.built(self->follower.host.context, failure);
+}
+
 static void say_failure(const rp_saved *self, const char *reason) {
     rp_console_say("%s\ngeneration %" PRIu32 " goes on; the log is in " RP_RELOAD_LOG, reason,
                    self->generation);
+    tell_built(self, reason);
 }
 
 static bool move_world(rp_session *session) {
@@ -47,11 +53,16 @@ static void take_code(rp_saved *self, const rp_reload_event *event) {
     rp_session *session = self->session;
     uint64_t began = rp_os_clock_nanoseconds();
     rp_recordings_end(self->recordings);
+    const rp_saved_host *follower = &self->follower.host;
+    if (follower->leave)
+        follower->leave(follower->context);
     if (self->host.leave)
         self->host.leave(self->host.context);
     bool moved = move_world(session);
     if (self->host.enter)
         self->host.enter(self->host.context, moved);
+    if (follower->enter)
+        follower->enter(follower->context, moved);
     if (!moved) {
         rp_reloader_note(session->reloader, rp_world_error(session->world));
         say_failure(self, rp_world_error(session->world));
@@ -71,6 +82,7 @@ static void take_code(rp_saved *self, const rp_reload_event *event) {
                    rp_world_tick(session->world)->number, self->generation,
                    event->elapsed_seconds + swap_seconds, compiler, swap_seconds);
     rp_session_refresh_editor_files(session);
+    tell_built(self, NULL);
 }
 
 static bool is_under(const char *path, const char *folder) {

@@ -20,10 +20,17 @@ typedef struct rp_taken {
     bool settings; // reprise.json has changed, which is left to the host.
 } rp_taken;
 
+// One more that wants to know, beside the host. It leaves first and enters last.
+typedef struct rp_saved_follower {
+    rp_saved_host host;
+    void (*built)(void *context, const char *failure); // Null for a success.
+} rp_saved_follower;
+
 typedef struct rp_saved {
     rp_session *session;
     rp_recordings *recordings;
     rp_saved_host host;
+    rp_saved_follower follower;
     rp_watched_scene scene;
     rp_taken taken;
     bool content_saved;

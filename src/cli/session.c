@@ -38,13 +38,13 @@ int rp_session_open(rp_session *session, const char *path) {
     return RP_EXIT_BAD_INPUT;
 }
 
-int rp_session_watch(rp_session *session, const char *path) {
+int rp_session_open_reloading(rp_session *session, const char *path, bool watching) {
     *session = (rp_session){0};
     rp_crash_guard_install();
     rp_error error;
     if (rp_project_open(&session->project, path, &error) == RP_OK)
-        session->reloader =
-            rp_reloader_create(path, &(rp_reloader_options){.logger = rp_console_logger}, &error);
+        session->reloader = rp_reloader_create(
+            path, &(rp_reloader_options){.logger = rp_console_logger, .manual = !watching}, &error);
     if (!session->reloader) {
         rp_console_say("%s", error.message);
         return RP_EXIT_BAD_INPUT;

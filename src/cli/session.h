@@ -30,8 +30,12 @@ typedef struct rp_session {
 // Builds and loads the project at `path`. Call rp_session_close whether or not this succeeds.
 int rp_session_open(rp_session *session, const char *path);
 
-// The same, with a reloader that watches the project.
-int rp_session_watch(rp_session *session, const char *path);
+// The same, with a reloader that watches the project, or else builds only when it is asked to.
+int rp_session_open_reloading(rp_session *session, const char *path, bool watching);
+
+static inline int rp_session_watch(rp_session *session, const char *path) {
+    return rp_session_open_reloading(session, path, true);
+}
 
 // Refuses a folder that has neither code nor scenes.
 int rp_session_require_project(rp_session *session);

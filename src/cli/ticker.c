@@ -25,6 +25,8 @@ void rp_ticker_rest(rp_ticker *self, const char *meanwhile) {
 void rp_ticker_judge(rp_ticker *self, rp_status stepped) {
     self->resting = false;
     self->held = !stepped && rp_outcome_judge(self->outcome, self->session->world) != RP_OK;
+    if (self->held)
+        snprintf(self->reason, sizeof self->reason, "%s", rp_world_error(self->session->world));
     if (stepped || self->held)
         rp_session_explain(self->session);
     self->outcome->ticks_run++;

@@ -16,9 +16,10 @@ typedef struct rp_ticker {
     rp_session *session;
     rp_outcome *outcome;
     rp_bot bot;
-    uint32_t people; // The players that the bot leaves alone.
-    bool held;       // It has failed its specs, and nothing has mended it since.
-    bool resting;    // The user has been told that the world does not tick.
+    uint32_t people;  // The players that the bot leaves alone.
+    bool held;        // It has failed its specs, and nothing has mended it since.
+    bool resting;     // The user has been told that the world does not tick.
+    char reason[512]; // Why it is held.
 } rp_ticker;
 
 rp_ticker_state rp_ticker_get_state(const rp_ticker *self);

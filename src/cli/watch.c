@@ -37,9 +37,19 @@ static bool tick(watch *self) {
     if (state == RP_TICKER_RUNS)
         rp_ticker_step(&self->ticker);
     else
-        rp_ticker_rest(&self->ticker, "waiting for a save");
+        rp_ticker_rest(&self->ticker,
+                       self->options->watching ? "waiting for a save" : "the inspector stays up");
     rp_trace_write(self->options->trace);
     return true;
+}
+
+static void nap(rp_inspector *inspector, uint64_t nanoseconds) {
+    enum { MILLISECOND = 1000000 };
+    long length = nanoseconds < LONGEST_NAP ? (long)nanoseconds : LONGEST_NAP;
+    if (inspector)
+        rp_inspector_pump(inspector, (uint32_t)((length + MILLISECOND - 1) / MILLISECOND));
+    else if (length)
+        nanosleep(&(struct timespec){.tv_nsec = length}, NULL);
 }
 
 int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *outcome) {
@@ -47,7 +57,14 @@ int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *o
     rp_recordings recordings = {.session = session, .first = options->record};
     rp_saved saved = rp_saved_open(session, options->scene, &recordings,
                                    (rp_saved_host){.enter = enter_world, .context = &self});
-    rp_console_say("watching %s", session->project.path);
+    rp_inspector *inspector = NULL;
+    if (options->inspection) {
+        inspector = rp_inspection_inspector(options->inspection);
+        rp_inspection_attend(options->inspection, &self.ticker);
+        rp_inspection_follow(options->inspection, &saved);
+    }
+    if (options->watching)
+        rp_console_say("watching %s", session->project.path);
     uint64_t began = rp_os_clock_nanoseconds(), due = began;
     for (uint64_t periods = 0;
          !rp_interrupted() && (!options->ticks.given || periods < options->ticks.value);) {
@@ -56,18 +73,19 @@ int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *o
         if (taken.settings)
             rp_console_say("reprise.json has changed, which takes effect at the next start");
         uint64_t now = rp_os_clock_nanoseconds();
-        if (now < due) {
-            long nap = due - now < LONGEST_NAP ? (long)(due - now) : LONGEST_NAP;
-            nanosleep(&(struct timespec){.tv_nsec = nap}, NULL);
+        nap(inspector, now < due ? due - now : 0);
+        if (now < due)
             continue;
-        }
-        if (!tick(&self))
+        bool runs = !inspector || rp_inspector_take_tick(inspector);
+        if (runs && !tick(&self))
             break;
-        periods++;
+        periods += runs;
         due = (now - due > LONGEST_DELAY ? now : due) +
               (uint64_t)(session->world->state.fixed_duration * SECOND / RP_TIME_PER_SECOND);
     }
     outcome->seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
+    if (options->inspection)
+        rp_inspection_leave(options->inspection);
     rp_recordings_end(&recordings);
     rp_saved_close(&saved);
     return recordings.status;

@@ -1,8 +1,10 @@
-// reprise run --watch: ticks in real time, with what has been saved taken in between them.
+// reprise run with --watch or --inspect: ticks in real time, with what has been saved or asked
+// taken in between them.
 #ifndef REPRISE_CLI_WATCH_H
 #define REPRISE_CLI_WATCH_H
 
 #include "cli/bots.h"
+#include "cli/inspect.h"
 #include "cli/outcome.h"
 #include "cli/trace.h"
 
@@ -12,10 +14,12 @@ typedef struct rp_watch_options {
     const char *record; // The path of the recording that has begun, or null.
     rp_trace *trace;
     rp_bot bot;
-    bool chronicled; // A world that a reload makes gets a chronicle too.
+    bool chronicled;           // A world that a reload makes gets a chronicle too.
+    bool watching;             // Saves are noticed.
+    rp_inspection *inspection; // May be null.
 } rp_watch_options;
 
-// For a session from rp_session_watch. It ends the last recording, and returns an exit status for
+// For a session that has a reloader. It ends the last recording, and returns an exit status for
 // the recordings. Whether the game failed is in the session and the outcome.
 int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *outcome);
 

@@ -23,6 +23,7 @@ typedef struct rp_value_reader {
     rp_subject subject;
     const char *source;      // What gives the values, for messages, such as "a scene".
     const char *ignored_key; // A key of the outermost object that the caller reads, or null.
+    bool inspected;          // Fields that an inspector does not show count as unknown.
 
     // Finds the actor with an id. If there is none, `suggest` gives an id like it, or null.
     bool (*find_actor)(void *context, const char *id, rp_actor *actor);
@@ -65,6 +66,7 @@ typedef struct rp_value_writer {
     // If given, it names actors in place of the world, which names only the living. "" is null.
     const char *(*id_of)(void *context, rp_actor actor, rp_actor_text *room);
     void *context;
+    bool inspected; // Of those fields, only the ones that an inspector shows.
 } rp_value_writer;
 
 // Whether a scene would have to say anything to turn `base` into `value`.

@@ -295,6 +295,8 @@ static void complain_of_field(rp_value_reader *reader, const rp_json *member, co
     phrase remark = {0};
     for (size_t i = 0; i < at->type->field_count && rp_json_listening(reader->document); i++) {
         field = &at->type->fields[i];
+        if (reader->inspected && !rp_field_is_shown(field))
+            continue;
         if (rp_field_is_authored(field))
             rp_nearest_offer(&nearest, field->name);
         else if (field->state && rp_type_field(field->type, member->key))
@@ -314,6 +316,8 @@ static void read_struct(rp_value_reader *reader, const rp_json *json, const targ
         if (!at->outer && reader->ignored_key && strcmp(member->key, reader->ignored_key) == 0)
             continue;
         const rp_field *field = rp_type_field(at->type, member->key);
+        if (field && reader->inspected && !rp_field_is_shown(field))
+            field = NULL;
         if (!field || !rp_field_is_authored(field)) {
             complain_of_field(reader, member, at, field);
             continue;

@@ -188,6 +188,8 @@ void rp_value_write_fields(const rp_value_writer *writer, const rp_type *type, c
                            const void *base) {
     for (size_t i = 0; i < type->field_count; i++) {
         const rp_field *field = &type->fields[i];
+        if (writer->inspected && !rp_field_is_shown(field))
+            continue;
         pair inner = field_of((pair){type, value, base, NULL}, field);
         if (writer->everything ? field->type->kind != RP_KIND_NATIVE
                                : rp_field_is_authored(field) && differs(writer->world, inner)) {

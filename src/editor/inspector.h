@@ -56,7 +56,7 @@ void rp_inspector_destroy(rp_inspector *inspector);
 
 const char *rp_inspector_address(const rp_inspector *inspector);
 
-// Adds one of at most four, before the first pump. It must outlive the inspector, and stay put.
+// Adds one of at most eight, before the first pump. It must outlive the inspector, and stay put.
 void rp_inspector_extend(rp_inspector *inspector, const rp_inspector_extension *extension);
 
 // Lets go of the old world, which must still live, and shows this one, or none. Pages go on

@@ -36,8 +36,9 @@ static const char *id_of(void *context, rp_actor actor, rp_actor_text *room) {
 const char *rp_chronicle_json(rp_chronicle *chronicle, const rp_type *type, const void *value) {
     rp_json_writer json = {.allocator = rp_memory_of(chronicle->world)};
     rp_json_open(&json, '[', true);
-    rp_value_write(&(rp_value_writer){&json, chronicle->world, true, id_of, chronicle}, type, value,
-                   NULL);
+    rp_value_write(
+        &(rp_value_writer){&json, chronicle->world, true, id_of, chronicle, chronicle->inspected},
+        type, value, NULL);
     bool written = !json.status && rp_buffer_append(json.allocator, &json.text, "", 1);
     const char *text = written ? rp_chronicle_keep_text(chronicle, json.text.bytes + 1) : "null";
     chronicle->observer.incomplete |= !written;

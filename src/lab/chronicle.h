@@ -29,6 +29,7 @@ typedef struct rp_chronicle {
     rp_map shadows;      // By column and tile.
     rp_buffer occasions; // Each is known by its place, counted from one.
     uint32_t occasion;   // That of the running comparison, or zero while it has found nothing.
+    bool inspected;      // It tells only of the fields that an inspector shows.
 } rp_chronicle;
 
 // Null if the world has none. Otherwise it is up to date.

@@ -184,18 +184,21 @@ void rp_chronicle_compare(rp_chronicle *chronicle, uint32_t origin, bool baselin
     }
 }
 
-// The type of the leaf or the counter that begins at `offset`.
-static const rp_type *leaf_at(const rp_shape *shape, size_t offset) {
-    while (shape->child_count) {
+// The leaf that begins at `offset`, or the list or optional whose counter does.
+static const rp_shape *shape_at(const rp_shape *shape, size_t offset) {
+    while (shape->child_count && !(shape->type->element && offset < shape->children->offset)) {
         const rp_shape *child = shape->children;
-        if (shape->type->element && offset < child->offset)
-            return shape->type->kind == RP_KIND_LIST ? RP_TYPE(uint32_t) : RP_TYPE(bool);
         while (!shape->type->element && offset - child->offset >= child->size)
             child++;
         offset = (offset - child->offset) % child->size;
         shape = child;
     }
-    return shape->type;
+    return shape;
+}
+
+static const rp_type *leaf_at(const rp_shape *shape, size_t offset) {
+    const rp_type *type = shape_at(shape, offset)->type;
+    return !type->element ? type : type->kind == RP_KIND_LIST ? RP_TYPE(uint32_t) : RP_TYPE(bool);
 }
 
 // A dead actor keeps its id here, and a string that the world has since reclaimed its text.
@@ -228,8 +231,11 @@ static rp_status find_change(rp_chronicle *chronicle, const rp_component_info *i
         past->stamps[slot & 63] == stamp_in(world, info, slot)) {
         birth = past->births[slot & 63];
         for (size_t i = field->offset; i < field->offset + field->type->size; i++) {
-            leaf = past->occasions[whole + i] > latest ? i : leaf;
-            latest = past->occasions[whole + leaf];
+            if (past->occasions[whole + i] <= latest ||
+                (chronicle->inspected && !(shape_at(&info->shape, i)->uses & RP_IN_INSPECTOR)))
+                continue;
+            leaf = i;
+            latest = past->occasions[whole + i];
         }
     }
     if (!latest && !birth)

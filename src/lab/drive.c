@@ -25,6 +25,8 @@ const rp_request_type *const rp_request_types[] = {
     &rp_restore_request,   &rp_schema_request,  &rp_set_request,   &rp_snapshot_request,
     &rp_status_request,    &rp_step_request,    &rp_why_request,   NULL};
 
+static const rp_request_set own_sets[] = {{.types = rp_request_types}, {0}};
+
 static const rp_member shared_members[] = {{.name = "request", .kind = RP_MEMBER_TEXT},
                                            {.name = "id"},
                                            {"protocol", RP_MEMBER_NUMBER, .least = 1},
@@ -37,7 +39,7 @@ rp_drive *rp_drive_create(rp_world *world) {
         rp_out_of_memory(world);
         return NULL;
     }
-    *drive = (rp_drive){.world = world, .allocator = rp_world_allocator(world)};
+    *drive = (rp_drive){.world = world, .sets = own_sets, .allocator = rp_world_allocator(world)};
     if (rp_drive_listen(drive, world) == RP_OK)
         return drive;
     rp_release(drive->allocator, drive, sizeof *drive);
@@ -114,7 +116,7 @@ static bool check_members(rp_request *request, const rp_request_type *type) {
     return !rp_request_refused(request);
 }
 
-static const rp_request_type *find_type(rp_request *request) {
+static const rp_request_type *find_type(rp_request *request, const rp_request_set **found) {
     const rp_json *name = rp_request_member(request, "request");
     if (!name || name->kind != RP_JSON_STRING) {
         rp_request_refuse(request, RP_CODE_BAD_REQUEST, name,
@@ -122,12 +124,14 @@ static const rp_request_type *find_type(rp_request *request) {
                           "{\"request\": \"step\"}");
         return NULL;
     }
-    for (const rp_request_type *const *type = rp_request_types; *type; type++)
-        if (strcmp((*type)->name, name->text) == 0)
-            return *type;
+    for (*found = request->drive->sets; (*found)->types; ++*found)
+        for (const rp_request_type *const *type = (*found)->types; *type; type++)
+            if (strcmp((*type)->name, name->text) == 0)
+                return *type;
     rp_nearest nearest = {.wanted = name->text};
-    for (const rp_request_type *const *type = rp_request_types; *type; type++)
-        rp_nearest_offer(&nearest, (*type)->name);
+    for (const rp_request_set *set = request->drive->sets; set->types; set++)
+        for (const rp_request_type *const *type = set->types; *type; type++)
+            rp_nearest_offer(&nearest, (*type)->name);
     rp_request_refuse(request, RP_CODE_UNKNOWN_REQUEST, name, "there is no request %s%s",
                       rp_json_describe(name).text, rp_nearest_hint(&nearest));
     return NULL;
@@ -150,14 +154,18 @@ static void carry_out(rp_request *request) {
         rp_request_refuse(request, RP_CODE_BAD_REQUEST, id,
                           "\"id\" must be a whole number or a text of at most %d bytes, not %s",
                           MAX_ID_BYTES, rp_json_describe(id).text);
-    const rp_request_type *type = rp_request_refused(request) ? NULL : find_type(request);
+    const rp_request_set *set = NULL;
+    const rp_request_type *type = rp_request_refused(request) ? NULL : find_type(request, &set);
     if (!type || !check_members(request, type))
         return;
     request->world = rp_request_world(request, "world");
-    if (!request->world || !rp_request_check(request, rp_check_idle(request->world, "answer")))
-        return;
-    request->earlier_faults = rp_world_get_stats(request->world).faults;
-    type->run(request);
+    request->context = set->context;
+    if (request->world && rp_request_check(request, rp_check_idle(request->world, "answer")))
+        request->earlier_faults = rp_world_get_stats(request->world).faults;
+    else if (!set->worldless && !rp_request_refused(request))
+        rp_request_refuse(request, RP_CODE_NOT_ALLOWED, NULL, "there is no world at present");
+    if (!rp_request_refused(request))
+        type->run(request);
 }
 
 static void begin_answer(rp_request *request, bool ok) {

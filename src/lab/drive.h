@@ -16,8 +16,17 @@ typedef struct rp_shelf {
     int64_t last_number;
 } rp_shelf;
 
+// Some of the requests that a drive knows.
+typedef struct rp_request_set {
+    const struct rp_request_type *const *types; // Ends with null.
+    void *context;
+    bool worldless; // They can do without a world.
+} rp_request_set;
+
 struct rp_drive {
-    rp_world *world;
+    rp_world *world;            // Only an inspector's may be null.
+    const rp_request_set *sets; // Ends with one that has no types. The first of a name counts.
+    bool inspects;              // It knows only of the fields that an inspector shows.
     const rp_allocator *allocator;
     rp_shelf snapshots, forks;
     rp_json_writer answer;
@@ -28,6 +37,7 @@ struct rp_drive {
 typedef struct rp_request {
     rp_drive *drive;
     rp_world *world;
+    void *context;          // That of its set.
     rp_json_writer *answer; // Inside the answer's object.
     rp_json_document document;
     const char *code;        // Of the first refusal.
@@ -109,6 +119,9 @@ void rp_answer_open(rp_json_writer *json, const char *key, char bracket);
 
 // drive_values.c
 
+// Writes all of the game's values that the request's client may see.
+struct rp_value_writer rp_request_writer(const rp_request *request);
+
 // Writes all that is not native, `state` included.
 void rp_answer_value(rp_json_writer *json, const rp_world *world, const rp_type *type,
                      const void *value);
@@ -129,6 +142,10 @@ void rp_answer_actor(rp_request *request, rp_actor actor, const rp_component *co
 // Has the drive hear the world's cues, and forget those that it has heard.
 rp_status rp_drive_listen(rp_drive *drive, rp_world *world);
 void rp_drive_stop_listening(rp_drive *drive, rp_world *world);
+
+// The report of the latest fault, and whether the game has come to its end.
+const char *rp_drive_fault(rp_world *world);
+bool rp_drive_has_finished(rp_world *world);
 
 // Writes the members that `status` answers with.
 void rp_answer_status(rp_request *request);

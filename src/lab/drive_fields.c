@@ -3,6 +3,7 @@
 
 #include <reprise/component.h>
 
+#include "content/value.h"
 #include "world/calls.h"
 
 bool rp_request_has_address(const rp_request *request) {
@@ -44,7 +45,8 @@ bool rp_request_address(rp_request *request, rp_address *address) {
     const rp_json *path = rp_request_member(request, "field");
     rp_error error;
     if (path && path->size &&
-        rp_shape_bind(address->shape, type->name, path->text, &address->part, &error))
+        (request->drive->inspects ? rp_shape_bind_shown : rp_shape_bind)(
+            address->shape, type->name, path->text, &address->part, &error))
         return rp_request_refuse(
             request, error.status == RP_NATIVE_FIELD ? RP_CODE_NOT_ALLOWED : RP_CODE_NOT_FOUND,
             path, "%s", error.message);
@@ -77,6 +79,7 @@ static void run_get(rp_request *request) {
     const rp_json *id = rp_request_member(request, "actor");
     rp_address address;
     rp_spot spot;
+    rp_value_writer writer = rp_request_writer(request);
     rp_json_put_key(request->answer, "value");
     if (id && !rp_request_has_address(request))
         get_actor(request, id);
@@ -85,8 +88,8 @@ static void run_get(rp_request *request) {
     else if (spot.is_empty)
         rp_json_put_literal(request->answer, "null");
     else
-        rp_answer_value(request->answer, request->world, address.part.type,
-                        address.whole ? address.whole + address.part.offset : NULL);
+        rp_value_write(&writer, address.part.type,
+                       address.whole ? address.whole + address.part.offset : NULL, NULL);
 }
 
 static bool may_set(rp_request *request, const rp_accessor *part, const rp_spot *spot) {
@@ -130,7 +133,7 @@ static rp_status store(rp_world *world, const rp_address *address, const char *v
     return RP_OK;
 }
 
-static void run_set(rp_request *request) {
+void rp_request_patch(rp_request *request, rp_patch_taker *take) {
     rp_address address;
     rp_spot spot;
     const rp_accessor *part = &address.part;
@@ -152,13 +155,20 @@ static void run_set(rp_request *request) {
     }
     if (size && !spot.is_empty)
         memcpy(value, address.whole + part->offset, size);
-    if (rp_request_read(request, json, part->component, field, value)) {
-        rp_status status = store(request->world, &address, value);
-        // A fault in `on_changed` comes after the write, so it is news and not a refusal.
-        if (status == RP_FAULT || rp_request_check(request, status))
-            rp_answer_status(request);
-    }
+    if (rp_request_read(request, json, part->component, field, value))
+        take(request, &address, value);
     rp_release(request->drive->allocator, value, size + 1);
+}
+
+// A fault in `on_changed` comes after the write, so it is news and not a refusal.
+static void set_now(rp_request *request, const rp_address *address, const char *value) {
+    rp_status status = store(request->world, address, value);
+    if (status == RP_FAULT || rp_request_check(request, status))
+        rp_answer_status(request);
+}
+
+static void run_set(rp_request *request) {
+    rp_request_patch(request, set_now);
 }
 
 const rp_request_type rp_get_request = {"get", run_get,

@@ -4,12 +4,13 @@
 #include <reprise/command.h>
 #include <reprise/spec.h>
 
+#include "content/value.h"
 #include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static void write_fields(rp_json_writer *json, const rp_type *type);
+static void write_fields(rp_request *request, const rp_type *type);
 
 static void write_type_name(rp_json_writer *json, const rp_type *type) {
     static const char *const names[] = {
@@ -30,10 +31,11 @@ static void write_type_name(rp_json_writer *json, const rp_type *type) {
     rp_answer_text(json, "type", name);
 }
 
-static void write_type(rp_json_writer *json, const rp_type *type) {
+static void write_type(rp_request *request, const rp_type *type) {
+    rp_json_writer *json = request->answer;
     write_type_name(json, type);
     if (type->kind == RP_KIND_STRUCT)
-        write_fields(json, type);
+        write_fields(request, type);
     if (type->kind == RP_KIND_ENUM) {
         rp_answer_open(json, "cases", '[');
         for (size_t i = 0; i < type->case_count; i++)
@@ -44,7 +46,7 @@ static void write_type(rp_json_writer *json, const rp_type *type) {
         rp_answer_number(json, "capacity", type->capacity);
     if (type->element) {
         rp_answer_open(json, "element", '{');
-        write_type(json, type->element);
+        write_type(request, type->element);
         rp_json_close(json, '}');
     }
 }
@@ -76,15 +78,17 @@ static void write_meta(rp_json_writer *json, const rp_meta *meta) {
     write_if_true(json, "unhashed", meta->unhashed);
 }
 
-static void write_fields(rp_json_writer *json, const rp_type *type) {
+static void write_fields(rp_request *request, const rp_type *type) {
+    rp_json_writer *json = request->answer;
     rp_answer_open(json, "fields", '[');
     for (size_t i = 0; i < type->field_count; i++) {
         const rp_field *field = &type->fields[i];
-        if (field->type->kind == RP_KIND_NATIVE)
+        if (field->type->kind == RP_KIND_NATIVE ||
+            (request->drive->inspects && !rp_field_is_shown(field)))
             continue;
         rp_json_open(json, '{', true);
         rp_answer_text(json, "name", field->name);
-        write_type(json, field->type);
+        write_type(request, field->type);
         write_if_true(json, "state", field->state);
         write_meta(json, &field->meta);
         rp_json_close(json, '}');
@@ -99,12 +103,25 @@ static void write_names(rp_json_writer *json, const char *key, const rp_componen
     rp_json_close(json, ']');
 }
 
-static void write_declared(rp_json_writer *json, const rp_world *world, const rp_component *type) {
+static void write_storage(rp_json_writer *json, const rp_component *type) {
+    rp_answer_text(json, "storage",
+                   type->storage == RP_STORAGE_ATTACHABLE  ? "attachable"
+                   : type->storage == RP_STORAGE_MANDATORY ? "mandatory"
+                                                           : "embedded");
+    write_names(json, "required", type->required);
+    rp_answer_flag(json, "runtime_only", type->runtime_only);
+}
+
+static void write_declared(rp_request *request, const rp_component *type) {
+    rp_json_writer *json = request->answer;
+    rp_value_writer writer = rp_request_writer(request);
     rp_json_open(json, '{', true);
     rp_answer_text(json, "name", type->name);
-    write_fields(json, type->type);
+    if (request->drive->inspects && rp_is_on_actors(type->storage))
+        write_storage(json, type);
+    write_fields(request, type->type);
     rp_json_put_key(json, "defaults");
-    rp_answer_value(json, world, type->type, rp_game_defaults(world->game, NULL, type));
+    rp_value_write(&writer, type->type, rp_game_defaults(request->world->game, NULL, type), NULL);
     rp_json_close(json, '}');
 }
 
@@ -113,7 +130,7 @@ static void write_section(rp_request *request, const char *key, rp_storage first
     rp_answer_open(request->answer, key, '[');
     for (uint32_t id = 0; (type = rp_game_component(request->world->game, id)); id++)
         if (type->storage >= first && type->storage <= last)
-            write_declared(request->answer, request->world, type);
+            write_declared(request, type);
     rp_json_close(request->answer, ']');
 }
 
@@ -148,15 +165,18 @@ static void run_schema(rp_request *request) {
     int64_t duration = world->state.fixed_duration;
     rp_answer_number(json, "protocol", RP_DRIVE_PROTOCOL);
     rp_answer_open(json, "requests", '[');
-    for (const rp_request_type *const *type = rp_request_types; *type; type++)
-        rp_json_put_string(json, (*type)->name);
+    for (const rp_request_set *set = request->drive->sets; set->types; set++)
+        for (const rp_request_type *const *type = set->types; *type; type++)
+            rp_json_put_string(json, (*type)->name);
     rp_json_close(json, ']');
     rp_answer_number(json, "tick_rate", (uint64_t)((RP_TIME_PER_SECOND + duration / 2) / duration));
     write_section(request, "components", RP_STORAGE_ATTACHABLE, RP_STORAGE_MANDATORY);
     write_section(request, "resources", RP_STORAGE_RESOURCE, RP_STORAGE_RESOURCE);
+    if (request->drive->inspects)
+        write_section(request, "swarms", RP_STORAGE_SWARM, RP_STORAGE_SWARM);
     rp_json_put_key(json, "input");
     if (rp_game_input(world->game))
-        write_declared(json, world, rp_game_input(world->game));
+        write_declared(request, rp_game_input(world->game));
     else
         rp_json_put_literal(json, "null");
     write_section(request, "commands", RP_STORAGE_COMMAND, RP_STORAGE_COMMAND);

@@ -76,12 +76,12 @@ static bool has_fault(const rp_request *request) {
            rp_world_get_stats(request->world).faults != request->earlier_faults;
 }
 
-static bool has_finished(rp_world *world) {
+bool rp_drive_has_finished(rp_world *world) {
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
     return finished && !world->state.stopped && finished(world);
 }
 
-static const char *fault_of(rp_world *world) {
+const char *rp_drive_fault(rp_world *world) {
     rp_report_stop(world);
     return *world->fault_report ? world->fault_report : rp_world_error(world);
 }
@@ -93,11 +93,11 @@ static void write_status(rp_request *request, bool finished) {
     rp_answer_number(request->answer, "tick", rp_world_tick(world)->number);
     rp_answer_text(request->answer, "hash", hash);
     rp_answer_flag(request->answer, "finished", finished);
-    rp_answer_text(request->answer, "fault", has_fault(request) ? fault_of(world) : NULL);
+    rp_answer_text(request->answer, "fault", has_fault(request) ? rp_drive_fault(world) : NULL);
 }
 
 void rp_answer_status(rp_request *request) {
-    write_status(request, has_finished(request->world));
+    write_status(request, rp_drive_has_finished(request->world));
 }
 
 static void write_results(rp_json_writer *json, const rp_world *world) {
@@ -168,7 +168,7 @@ static bool run_tick(rp_request *request, passage *so_far, bot_turn *bot) {
     if (status == RP_FAULT || !rp_request_check(request, status))
         return false;
     so_far->verdict = rp_world_check_invariants(world, &so_far->witness);
-    so_far->finished = has_finished(world);
+    so_far->finished = rp_drive_has_finished(world);
     return !so_far->verdict && !so_far->finished && !has_fault(request) &&
            !so_far->results.status && !so_far->cues.status;
 }
@@ -187,7 +187,7 @@ static void run_step(rp_request *request) {
     if (request->world->state.stopped) {
         rp_request_refuse(request, RP_CODE_FAULTED, NULL,
                           "the world has stopped; restore a snapshot to go on: %s",
-                          fault_of(request->world));
+                          rp_drive_fault(request->world));
         return;
     }
     bot_turn *bot = choose_bot(request);

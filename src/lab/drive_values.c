@@ -7,6 +7,11 @@
 #include <reprise/component.h>
 #include <reprise/transform.h>
 
+rp_value_writer rp_request_writer(const rp_request *request) {
+    return (rp_value_writer){request->answer, request->world, .everything = true,
+                             .inspected = request->drive->inspects};
+}
+
 void rp_answer_value(rp_json_writer *json, const rp_world *world, const rp_type *type,
                      const void *value) {
     rp_value_write(&(rp_value_writer){json, world, .everything = true}, type, value, NULL);
@@ -19,6 +24,7 @@ bool rp_request_read(rp_request *request, const rp_json *json, const rp_componen
                               .world = request->world,
                               .subject = {rp_storage_noun(owner->storage), owner->name},
                               .source = "a request",
+                              .inspected = request->drive->inspects,
                               .find_actor = rp_id_search_find,
                               .suggest = rp_id_search_suggest,
                               .context = &search};
@@ -63,13 +69,15 @@ static void write_labels(rp_json_writer *json, const rp_world *world, rp_actor a
         rp_answer_flag(json, "active", false);
 }
 
-static void write_component(rp_json_writer *json, const rp_world *world, rp_actor actor,
-                            const rp_component *component) {
+static void write_component(rp_request *request, rp_actor actor, const rp_component *component) {
+    rp_json_writer *json = request->answer;
+    const rp_world *world = request->world;
+    rp_value_writer writer = rp_request_writer(request);
     rp_answer_open(json, component->name, '{');
     if (!rp_component_enabled(world, actor, component) && rp_scene_switch_key(component))
         rp_answer_flag(json, rp_scene_switch_key(component), false);
-    rp_value_write_fields(&(rp_value_writer){json, world, .everything = true}, component->type,
-                          rp_component_read(world, actor, component), NULL);
+    rp_value_write_fields(&writer, component->type, rp_component_read(world, actor, component),
+                          NULL);
     rp_json_close(json, '}');
 }
 
@@ -81,13 +89,13 @@ void rp_answer_actor(rp_request *request, rp_actor actor, const rp_component *co
     write_labels(json, world, actor);
     for (size_t i = 0; i < count; i++)
         if (components[i]->storage == RP_STORAGE_MANDATORY)
-            write_component(json, world, actor, components[i]);
+            write_component(request, actor, components[i]);
     if (count) {
         rp_answer_open(json, "components", '{');
         for (size_t i = 0; i < count; i++)
             if (components[i]->storage != RP_STORAGE_MANDATORY &&
                 rp_component_has(world, actor, components[i]))
-                write_component(json, world, actor, components[i]);
+                write_component(request, actor, components[i]);
         rp_json_close(json, '}');
     }
     rp_json_close(json, '}');

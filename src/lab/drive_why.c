@@ -5,7 +5,7 @@
 #include <reprise/chronicle.h>
 
 #include "content/value.h"
-#include "world/world.h"
+#include "lab/chronicle.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -32,7 +32,7 @@ static void write_if_whole(rp_request *request, const char *key, const char *val
     rp_json_release(&parsed);
 }
 
-static void explain_field(rp_request *request) {
+void rp_answer_change(rp_request *request, const char *unchanged) {
     rp_json_writer *json = request->answer;
     const char *const strays[] = {"event", "limit"};
     for (size_t i = 0; i < 2; i++)
@@ -44,11 +44,14 @@ static void explain_field(rp_request *request) {
         return;
     const char *owner = address.part.component->name;
     rp_change change;
+    rp_chronicle *chronicle = rp_chronicle_of(request->world);
+    chronicle->inspected = request->drive->inspects;
     rp_status status =
         rp_find_change(request->world, address.actor, owner, address.part.path, &change);
+    chronicle->inspected = false;
     if (status == RP_NO_VALUE) {
         rp_answer_text(json, "change", NULL);
-        rp_answer_text(json, "text", rp_world_error(request->world));
+        rp_answer_text(json, "text", unchanged ? unchanged : rp_world_error(request->world));
     }
     if (status == RP_NO_VALUE || !rp_request_check(request, status))
         return;
@@ -174,7 +177,7 @@ static void run_why(rp_request *request) {
         return;
     }
     if (rp_request_has_address(request))
-        explain_field(request);
+        rp_answer_change(request, NULL);
     else
         explain_event(request);
     if (chronicle->incomplete)

@@ -110,6 +110,7 @@ typedef struct walk {
     size_t offset;
     char name[sizeof((rp_accessor *)0)->path];
     rp_nearest nearest;
+    bool shown_only;
 } walk;
 
 static void enter(walk *at, const rp_shape *child, size_t index) {
@@ -137,6 +138,10 @@ static bool is_named(walk *at, const char *name) {
     return !strcmp(at->name, name);
 }
 
+static bool knows(const walk *at, const rp_field *field) {
+    return !at->shown_only || rp_field_is_shown(field);
+}
+
 static rp_status take_name(walk *at) {
     size_t length = strcspn(at->rest, ".[");
     memcpy(at->name, at->rest, length);
@@ -156,23 +161,24 @@ static rp_status take_name(walk *at) {
         return RP_OK;
     }
     for (size_t i = 0; i < at->type->field_count; i++) {
-        if (!strcmp(at->name, at->type->fields[i].name)) {
+        if (!strcmp(at->name, at->type->fields[i].name) && knows(at, &at->type->fields[i])) {
             enter(at, &at->shape->children[i], 0);
             return RP_OK;
         }
     }
     for (size_t i = 0; i < at->type->field_count; i++)
-        rp_nearest_offer(&at->nearest, at->type->fields[i].name);
+        if (knows(at, &at->type->fields[i]))
+            rp_nearest_offer(&at->nearest, at->type->fields[i].name);
     return RP_UNKNOWN_FIELD;
 }
 
-rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const char *path,
-                        rp_accessor *accessor, rp_error *error) {
+static rp_status bind(const rp_shape *shape, const char *component_name, const char *path,
+                      bool shown_only, rp_accessor *accessor, rp_error *error) {
     if (!path || strlen(path) >= sizeof accessor->path)
         return rp_error_set(error, RP_UNKNOWN_FIELD,
                             "a path into \"%s\" must be given, and be under %zu bytes",
                             component_name, sizeof accessor->path);
-    walk at = {.shape = shape, .type = shape->type, .rest = path};
+    walk at = {.shape = shape, .type = shape->type, .rest = path, .shown_only = shown_only};
     rp_status status = take_name(&at);
     while (!status && *at.rest) {
         at.nearest.best = NULL;
@@ -196,6 +202,16 @@ rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const
         .type = at.type, .field = at.shape->field, .offset = at.offset, .uses = at.shape->uses};
     memcpy(accessor->path, path, strlen(path) + 1);
     return RP_OK;
+}
+
+rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const char *path,
+                        rp_accessor *accessor, rp_error *error) {
+    return bind(shape, component_name, path, false, accessor, error);
+}
+
+rp_status rp_shape_bind_shown(const rp_shape *shape, const char *component_name, const char *path,
+                              rp_accessor *accessor, rp_error *error) {
+    return bind(shape, component_name, path, true, accessor, error);
 }
 
 static void append_name(char *path, size_t capacity, const char *name) {

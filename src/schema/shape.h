@@ -55,6 +55,10 @@ static inline bool rp_field_is_authored(const rp_field *field) {
     return (rp_field_uses(field, RP_IN_ALL) & RP_IN_SCENE) != 0;
 }
 
+static inline bool rp_field_is_shown(const rp_field *field) {
+    return (rp_field_uses(field, RP_IN_ALL) & RP_IN_INSPECTOR) != 0;
+}
+
 static inline size_t rp_element_offset(const rp_type *type, size_t index) {
     return type->element_offset + index * type->element->size;
 }
@@ -125,5 +129,9 @@ void rp_append_path(const rp_shape *root, size_t offset, const rp_shape *last, c
 // Resolves a path such as `bag.items[2].name`. Fills all of `accessor` but its component.
 rp_status rp_shape_bind(const rp_shape *shape, const char *component_name, const char *path,
                         rp_accessor *accessor, rp_error *error);
+
+// The same, as if there were only the fields that an inspector shows.
+rp_status rp_shape_bind_shown(const rp_shape *shape, const char *component_name, const char *path,
+                              rp_accessor *accessor, rp_error *error);
 
 #endif

@@ -1,0 +1,36 @@
+// civetweb's functions, and the sockets that it keeps to itself.
+#ifndef REPRISE_EDITOR_CIVET_H
+#define REPRISE_EDITOR_CIVET_H
+
+#include <civetweb.h>
+#include <stdint.h>
+
+#define RP_CIVET_FUNCTIONS(X)                                                                      \
+    X(mg_disable_connection_keep_alive)                                                            \
+    X(mg_get_header)                                                                               \
+    X(mg_get_request_info)                                                                         \
+    X(mg_get_server_ports)                                                                         \
+    X(mg_get_user_connection_data)                                                                 \
+    X(mg_get_var)                                                                                  \
+    X(mg_init_library)                                                                             \
+    X(mg_printf)                                                                                   \
+    X(mg_set_websocket_handler)                                                                    \
+    X(mg_start)                                                                                    \
+    X(mg_stop)                                                                                     \
+    X(mg_write)
+
+#define RP_CIVET_MEMBER(name) __typeof__(name) *(name);
+typedef struct rp_civet_functions {
+    RP_CIVET_FUNCTIONS(RP_CIVET_MEMBER)
+} rp_civet_functions;
+
+extern rp_civet_functions rp_civet; // Filled by rp_civet_load.
+
+// Returns what is wrong, or null.
+const char *rp_civet_load(void);
+
+// The descriptor of this process's connection to `port` from `peer`, or with a null `peer` of the
+// socket that listens there. It must exist, and stay open during the call. Negative on failure.
+int rp_civet_find_socket(uint16_t port, const struct mg_request_info *peer);
+
+#endif

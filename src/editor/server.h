@@ -1,0 +1,35 @@
+// Listening on the loopback address, and the links of the pages that have been let in.
+#ifndef REPRISE_EDITOR_SERVER_H
+#define REPRISE_EDITOR_SERVER_H
+
+#include "editor/site.h"
+#include "editor/websocket.h"
+
+enum { RP_MAX_CLIENTS = 8, RP_SERVER_THREADS = RP_MAX_CLIENTS + 16 };
+
+// One of civetweb's connections.
+typedef struct rp_visit {
+    bool used;
+    int socket;
+    rp_websocket *link; // While it is reserved for this one.
+} rp_visit;
+
+typedef struct rp_server {
+    rp_exchange exchange;
+    rp_websocket links[RP_MAX_CLIENTS];
+    rp_site site;
+    struct mg_context *context;
+    int listener;
+    // The exchange's lock guards these.
+    rp_visit visits[RP_SERVER_THREADS];
+    bool accepts;
+} rp_server;
+
+// `server` is all zero, and stays put. Stop it whether or not this succeeds.
+rp_status rp_server_start(rp_server *server, uint16_t port, rp_error *error);
+void rp_server_stop(rp_server *server);
+
+// Returns as soon as there is news.
+void rp_server_wait(rp_server *server, uint32_t milliseconds);
+
+#endif

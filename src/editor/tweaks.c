@@ -1,0 +1,139 @@
+// Edits of a running game. They reach the world only as commands, so that a recording holds them,
+// and are remembered as text, so that they outlast a reload and can be put into the scene.
+#include "editor/state.h"
+
+#include "lab/drive_fields.h"
+
+#include <reprise/command.h>
+
+typedef struct tweak {
+    rp_buffer text; // As `tweaked` gives it. It begins with the address.
+    size_t address_bytes;
+    uint64_t tick; // The one that sets the field.
+} tweak;
+
+static size_t count_tweaks(const rp_inspector *self) {
+    return self->tweaks.size / sizeof(tweak);
+}
+
+static tweak *tweak_at(const rp_inspector *self, size_t index) {
+    return (tweak *)(void *)self->tweaks.bytes + index;
+}
+
+static void drop(rp_inspector *self, size_t index) {
+    rp_buffer_release(&rp_inspector_heap, &tweak_at(self, index)->text);
+    self->tweaks.size -= sizeof(tweak);
+    memmove(tweak_at(self, index), tweak_at(self, index + 1),
+            self->tweaks.size - index * sizeof(tweak));
+}
+
+void rp_tweaks_drop_after(rp_inspector *self, uint64_t tick) {
+    while (count_tweaks(self) && tweak_at(self, count_tweaks(self) - 1)->tick > tick)
+        drop(self, count_tweaks(self) - 1);
+}
+
+void rp_tweaks_branch(rp_inspector *self) {
+    if (self->has_gone_back)
+        rp_tweaks_drop_after(self, rp_world_tick(self->drive.world)->number);
+    self->has_gone_back = false;
+}
+
+void rp_tweaks_write_pending(const rp_world *world, rp_json_writer *json, rp_actor actor,
+                             const rp_component *component) {
+    rp_waiting_tweak waiting;
+    rp_answer_open(json, "pending", '[');
+    for (size_t cursor = 0; rp_next_tweak(world, &cursor, &waiting);)
+        if (waiting.component == component && rp_actor_equal(waiting.actor, actor))
+            rp_json_put_string(json, waiting.path);
+    rp_json_close(json, ']');
+}
+
+static bool have_one_address(const tweak *first, const tweak *second) {
+    return first->address_bytes == second->address_bytes &&
+           !memcmp(first->text.bytes, second->text.bytes, first->address_bytes);
+}
+
+static bool describe(rp_request *request, const rp_address *address, const char *value,
+                     tweak *described) {
+    const rp_accessor *part = &address->part;
+    bool on_actor = !rp_actor_is_null(address->actor);
+    rp_json_writer json = {.allocator = &rp_inspector_heap};
+    rp_value_writer writer = {&json, request->world, .everything = true, .inspected = true};
+    described->tick = rp_world_tick(request->world)->number + 1;
+    rp_json_open(&json, '{', true);
+    if (on_actor)
+        rp_answer_text(&json, "actor", rp_id(request->world, address->actor));
+    rp_answer_text(&json, on_actor ? "component" : "resource", part->component->name);
+    rp_answer_text(&json, "field", part->path);
+    described->address_bytes = json.text.size;
+    rp_json_put_key(&json, "value");
+    rp_value_write(&writer, part->type, value, NULL);
+    rp_answer_number(&json, "tick", described->tick);
+    rp_json_close(&json, '}');
+    bool whole = !json.status && rp_buffer_append(&rp_inspector_heap, &json.text, "", 1);
+    described->text = json.text;
+    return whole;
+}
+
+static void issue(rp_request *request, const rp_address *address, const char *value) {
+    rp_inspector *self = request->context;
+    const rp_accessor *part = &address->part;
+    tweak fresh;
+    rp_status status = RP_OUT_OF_MEMORY;
+    if (describe(request, address, value, &fresh) &&
+        rp_buffer_reserve(&rp_inspector_heap, &self->tweaks, sizeof fresh))
+        status = rp_issue_tweak(request->world, address->actor, part->component->name, part->path,
+                                part->type, value, part->type->size);
+    if (!rp_request_check(request, status)) {
+        rp_buffer_release(&rp_inspector_heap, &fresh.text);
+        return;
+    }
+    rp_tweaks_branch(self);
+    size_t last = count_tweaks(self) - 1;
+    if (count_tweaks(self) && tweak_at(self, last)->tick == fresh.tick &&
+        have_one_address(tweak_at(self, last), &fresh))
+        drop(self, last);
+    rp_buffer_append(&rp_inspector_heap, &self->tweaks, &fresh, sizeof fresh);
+    self->has_waiting_tweaks = true;
+    RP_EACH_CLIENT (client, self)
+        client->selection.stale = true;
+}
+
+static void run_tweak(rp_request *request) {
+    const rp_inspector *self = request->context;
+    if (rp_request_is_playing(request) && !self->allows_tweaks)
+        rp_request_refuse(request, RP_CODE_NOT_ALLOWED, NULL,
+                          "a running game is read-only until tweaks are switched on");
+    if (!rp_request_refused(request))
+        rp_request_patch(request, issue);
+}
+
+static void run_tweaks(rp_request *request) {
+    ((rp_inspector *)request->context)->allows_tweaks = rp_request_flag(request, "on");
+}
+
+// Earlier tweaks of an address are kept, since they are the latest again after a seek.
+static void run_tweaked(rp_request *request) {
+    const rp_inspector *self = request->context;
+    size_t count = count_tweaks(self);
+    while (count && self->has_gone_back && request->world &&
+           tweak_at(self, count - 1)->tick > rp_world_tick(request->world)->number)
+        count--;
+    rp_answer_open(request->answer, "tweaks", '[');
+    for (size_t i = 0; i < count; i++) {
+        size_t later = i + 1;
+        while (later < count && !have_one_address(tweak_at(self, i), tweak_at(self, later)))
+            later++;
+        if (later == count)
+            rp_json_put_literal(request->answer, tweak_at(self, i)->text.bytes);
+    }
+    rp_json_close(request->answer, ']');
+}
+
+const rp_request_type rp_tweaks_request = {
+    "tweaks", run_tweaks, (const rp_member[]){{"on", RP_MEMBER_FLAG, .required = true}, {0}}};
+
+const rp_request_type rp_tweak_request = {
+    "tweak", run_tweak, (const rp_member[]){RP_ADDRESS_MEMBERS, {"value", .required = true}, {0}}};
+
+const rp_request_type rp_tweaked_request = {"tweaked", run_tweaked, NULL};
