@@ -163,7 +163,7 @@ function itemRows(place, remove) {
   /** @param {number} index */
   function addRow(index) {
     const path = `${place.path}${remove ? ".items" : ""}[${index}]`;
-    const inner = { field: elementOf(place.field), path, label: String(index), name: `${place.name} ${index}`, depth: place.depth + 1 };
+    const inner = { field: elementOf(place.field), path, label: `Item ${index}`, name: `${place.name} ${index}`, depth: place.depth + 1 };
     views.push(fieldView({ ...place, ...inner, item: true, remove: remove && (() => remove(index)) }));
     rows.append(views[index].node);
   }
@@ -265,7 +265,7 @@ function fieldView(place) {
   const control = create(port);
   const label = element("span", { class: "label clip" }, place.label);
   const unit = place.field.type.startsWith("vec") && place.field.unit;
-  if (unit) fill(label, place.label, element("span", { class: "unit" }, ` ${unit}`));
+  if (unit) fill(label, place.label, element("span", { class: "unit" }, ` (${unit})`));
   control.scrubWith?.(label);
   const head = row(place, note, label, [control.node]);
   return {

@@ -16,7 +16,7 @@ export function swarmView(type) {
   const previous = iconButton("chevron", "Previous page", () => turnTo(page().offset - page().limit));
   const next = iconButton("chevron", "Next page", () => turnTo(page().offset + page().limit));
   const columns = type.fields.map(({ name, label, unit, tooltip }) =>
-    element("th", { scope: "col", title: tooltip }, label ?? titleOf(name), unit && element("span", { class: "unit" }, ` ${unit}`)),
+    element("th", { scope: "col", title: tooltip }, label ?? titleOf(name), unit && element("span", { class: "unit" }, ` (${unit})`)),
   );
   const body = element("tbody");
   const table = element("table", { "aria-label": titleOf(type.name) }, element("thead", {}, element("tr", {}, element("th", { scope: "col" }, "Row"), columns)), body);
