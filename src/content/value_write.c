@@ -7,6 +7,7 @@
 #include <reprise/actor.h>
 #include <reprise/world.h>
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -164,9 +165,12 @@ static void write_scalar(const rp_value_writer *writer, const rp_type *type, sca
     case RP_KIND_DOUBLE:
         put_number(json, rp_format_double(value.wide), isfinite(value.wide));
         break;
-    case RP_KIND_FIXED:
-        put_number(json, rp_format_fixed(value.fixed), true);
+    case RP_KIND_FIXED: {
+        // A page would round more digits than a double has.
+        rp_number_text number = rp_format_fixed(value.fixed);
+        put_number(json, number, !writer->inspected || strlen(number.text) <= DBL_DIG);
         break;
+    }
     case RP_KIND_ENUM:
         write_enum(json, type, value.i32);
         break;

@@ -110,6 +110,7 @@ static void write_storage(rp_json_writer *json, const rp_component *type) {
                                                            : "embedded");
     write_names(json, "required", type->required);
     rp_answer_flag(json, "runtime_only", type->runtime_only);
+    rp_answer_flag(json, "previews", type->on_environment_preview != NULL);
 }
 
 static void write_declared(rp_request *request, const rp_component *type) {

@@ -74,6 +74,7 @@
  * @typedef {object} WatchedValue
  * @property {string} name
  * @property {any} value
+ * @property {boolean} [enabled]
  * @property {boolean} [runtime]
  * @property {boolean} [removable]
  * @property {string[]} [authored]

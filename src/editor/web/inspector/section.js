@@ -3,6 +3,7 @@
 import { element } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { editing } from "../state.js";
+import { checkbox } from "./controls.js";
 import { fieldRows, foldButton } from "./fields.js";
 import { Note } from "./note.js";
 import { Subject, change } from "./subject.js";
@@ -24,7 +25,10 @@ export function sectionView(type, address) {
   const revert = iconButton("undo", `Revert ${title}`, () => change("edit", { change: "revert", ...address }, note.refuse));
   const remove = iconButton("remove", `Remove ${title}`, () => change("edit", { change: "remove_component", ...address }, note.refuse));
   const fold = foldButton({ key: type.name, label: title, body: body.node, open: true, redraw: subject.redraw });
-  const heading = element("header", {}, element("h3", {}, fold), runtime, overridden, revert, remove);
+  const field = type.fields.some(({ name }) => name === "enabled") ? "$enabled" : "enabled";
+  const enabled = checkbox({ name: `${title} is enabled`, set: (value) => subject.set(field, { value, refuse: note.refuse }) });
+  const heading = element("header", {}, element("h3", {}, fold), runtime, overridden, revert, remove, enabled.node);
+  enabled.node.title = "Enabled";
   body.node.className = "fields";
   fold.disabled = type.fields.length === 0;
 
@@ -35,6 +39,8 @@ export function sectionView(type, address) {
   function update(watched, overrides = false) {
     subject.overrides = overrides;
     subject.update(watched);
+    enabled.node.hidden = watched.enabled === undefined;
+    enabled.show(subject.shown(field, watched.enabled), editing());
     runtime.hidden = !watched.runtime;
     overridden.hidden = !(overrides && subject.isAuthored(""));
     revert.hidden = overridden.hidden || !editing();
