@@ -95,6 +95,8 @@ export function testWidgets(editor) {
     assert.deepEqual((await offered()).filter((name) => /^(spine|seen|sampler|transform)\b/.test(name)), []);
     await editor.choose("glow");
     await editor.shows("Power", "1");
+    await editor.box("Glow is enabled").uncheck();
+    assert.deepEqual((await editor.savedActor("hero")).components.glow, { enabled: false });
     await editor.press("Remove Glow");
     await editor.section("Glow").waitFor({ state: "detached" });
   });
@@ -121,5 +123,13 @@ export function testWidgets(editor) {
     await editor.shows("Power", "4");
     await becomes(marked, false);
     assert.deepEqual(await editor.savedActor("lamp"), { id: "lamp", prefab: "prefabs/lamp.json" });
+  });
+
+  test("an environment is previewed by its hook", async () => {
+    await editor.press("Preview");
+    await editor.page.getByRole("log").getByText("previewing lamp at 4").first().waitFor();
+    await editor.press("Preview");
+    await editor.select("crate");
+    assert.equal(await editor.button("Preview").count(), 0);
   });
 }

@@ -36,10 +36,15 @@ static void count_up(Counter *self, rp_world *world, rp_actor actor, const rp_ti
         rp_spawn_row(world, Spark, NULL, (Spark){.heat = heat, .secret_fuel = 424242});
 }
 
+static void announce(Glow *self, rp_world *world, rp_actor actor) {
+    rp_log(world, RP_LOG_INFO, "previewing %s at %g", rp_id(world, actor), (double)self->power);
+}
+
 RP_DEFINE_COMPONENT(Sampler, .name = "sampler",
                     .defaults = {.speed = 2, .hp = 100, .tint = {1, 0.5f, 0, 1}, .edition = 3});
 RP_DEFINE_COMPONENT(Counter, .name = "counter", .defaults = {.stride = 1}, .update = count_up);
-RP_DEFINE_COMPONENT(Glow, .name = "glow", .defaults = {.power = 1});
+RP_DEFINE_COMPONENT(Glow, .name = "glow", .can_disable = true, .on_environment_preview = announce,
+                    .defaults = {.power = 1});
 RP_DEFINE_COMPONENT(Spine, .name = "spine");
 RP_DEFINE_COMPONENT(Seen, .name = "seen", .runtime_only = true);
 RP_DEFINE_RESOURCE(Round, .name = "round");
