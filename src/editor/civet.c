@@ -5,6 +5,8 @@
 
 #include <arpa/inet.h>
 #include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -43,28 +45,43 @@ const char *rp_civet_load(void) {
     return flaw;
 }
 
-static bool is_socket(int descriptor, uint16_t port, const struct mg_request_info *peer) {
+static bool is_on_port(int descriptor, int port) {
     struct sockaddr_in address = {0};
-    socklen_t size = sizeof address;
-    if (getsockname(descriptor, (struct sockaddr *)&address, &size) ||
-        address.sin_family != AF_INET || ntohs(address.sin_port) != port ||
-        ntohl(address.sin_addr.s_addr) != INADDR_LOOPBACK)
-        return false;
-    if (peer)
-        return !getpeername(descriptor, (struct sockaddr *)&address, &size) &&
-               ntohs(address.sin_port) == peer->remote_port &&
-               address.sin_addr.s_addr == inet_addr(peer->remote_addr);
-    int listens = 0;
-    size = sizeof listens;
-    return !getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &listens, &size) && listens;
+    return !getsockname(descriptor, (struct sockaddr *)&address, &(socklen_t){sizeof address}) &&
+           address.sin_family == AF_INET && ntohs(address.sin_port) == port &&
+           ntohl(address.sin_addr.s_addr) == INADDR_LOOPBACK;
 }
 
-int rp_civet_find_socket(uint16_t port, const struct mg_request_info *peer) {
-    // A connection that has been reset has no peer, and so is never found.
-    enum { MOST_DESCRIPTORS = 1 << 16 };
-    long limit = sysconf(_SC_OPEN_MAX);
-    for (int descriptor = 0; descriptor < limit && descriptor < MOST_DESCRIPTORS; descriptor++)
-        if (is_socket(descriptor, port, peer))
+// Descriptors are given out from the lowest, so a long run of closed ones is taken for the end.
+static int next_on_port(int descriptor, int port) {
+    enum { LONGEST_GAP = 1024 };
+    for (int gap = 0; gap < LONGEST_GAP; gap = errno == EBADF ? gap + 1 : 0) {
+        errno = 0;
+        if (is_on_port(++descriptor, port))
             return descriptor;
+    }
     return -1;
+}
+
+int rp_civet_find_socket(const struct mg_request_info *request) {
+    for (int descriptor = -1; (descriptor = next_on_port(descriptor, request->server_port)) >= 0;) {
+        struct sockaddr_in peer = {0};
+        if (!getpeername(descriptor, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) &&
+            ntohs(peer.sin_port) == request->remote_port &&
+            peer.sin_addr.s_addr == inet_addr(request->remote_addr))
+            return descriptor;
+    }
+    return -1;
+}
+
+void rp_civet_end_sockets(uint16_t port) {
+    for (int descriptor = -1; (descriptor = next_on_port(descriptor, port)) >= 0;) {
+        // Its thread may close it at any time, and its number then go to one of the host's.
+        int held = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+        if (held < 0)
+            continue;
+        if (is_on_port(held, port))
+            shutdown(held, SHUT_RDWR);
+        close(held);
+    }
 }

@@ -10,7 +10,6 @@
     X(mg_get_header)                                                                               \
     X(mg_get_request_info)                                                                         \
     X(mg_get_server_ports)                                                                         \
-    X(mg_get_user_connection_data)                                                                 \
     X(mg_get_var)                                                                                  \
     X(mg_init_library)                                                                             \
     X(mg_printf)                                                                                   \
@@ -29,8 +28,10 @@ extern rp_civet_functions rp_civet; // Filled by rp_civet_load.
 // Returns what is wrong, or null.
 const char *rp_civet_load(void);
 
-// The descriptor of this process's connection to `port` from `peer`, or with a null `peer` of the
-// socket that listens there. It must exist, and stay open during the call. Negative on failure.
-int rp_civet_find_socket(uint16_t port, const struct mg_request_info *peer);
+// The descriptor of a connection that this thread is answering. Negative on failure.
+int rp_civet_find_socket(const struct mg_request_info *request);
+
+// Shuts down this process's sockets on `port`, which wakes each thread that waits for one.
+void rp_civet_end_sockets(uint16_t port);
 
 #endif

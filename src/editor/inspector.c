@@ -47,7 +47,7 @@ rp_inspector *rp_inspector_create(const rp_inspector_options *options, char *err
         return NULL;
     }
     snprintf(self->address, sizeof self->address, "http://127.0.0.1:%u/?token=%s",
-             (unsigned)self->server.site.port, self->server.site.token);
+             (unsigned)self->server.port, self->server.site.token);
     snprintf(self->name, sizeof self->name, "%s",
              options && options->name ? options->name : "Reprise");
     self->drive = (rp_drive){.sets = self->sets, .inspects = true, .allocator = &rp_inspector_heap};

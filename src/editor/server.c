@@ -8,70 +8,22 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
 
-static rp_server *server_of(const struct mg_connection *connection) {
-    return rp_civet.mg_get_request_info(connection)->user_data;
-}
-
-static int begin_visit(const struct mg_connection *connection, void **data) {
-    rp_server *server = server_of(connection);
-    const struct mg_request_info *peer = rp_civet.mg_get_request_info(connection);
-    int socket = rp_civet_find_socket((uint16_t)peer->server_port, peer);
-    pthread_mutex_lock(&server->exchange.lock);
-    for (rp_visit *visit = server->visits; visit < server->visits + RP_SERVER_THREADS; visit++)
-        if (!visit->used && socket >= 0 && server->accepts) {
-            *visit = (rp_visit){.used = true, .socket = socket};
-            *data = visit;
-            break;
-        }
-    pthread_mutex_unlock(&server->exchange.lock);
-    if (!*data && socket >= 0)
-        shutdown(socket, SHUT_RDWR);
-    return 0;
-}
-
-static void end_visit(const struct mg_connection *connection) {
-    rp_server *server = server_of(connection);
-    rp_visit *visit = rp_civet.mg_get_user_connection_data(connection);
-    if (!visit)
-        return;
-    pthread_mutex_lock(&server->exchange.lock);
-    if (visit->link)
-        visit->link->state = RP_WEBSOCKET_FREE;
-    visit->used = false;
-    pthread_mutex_unlock(&server->exchange.lock);
-}
+// A browser opens six connections for a page, and may leave some of them idle.
+enum { THREADS = RP_MAX_CLIENTS + 16 };
 
 static int answer(struct mg_connection *connection) {
-    if (!rp_civet.mg_get_user_connection_data(connection))
-        return 503;
-    return rp_site_answer(&server_of(connection)->site, connection);
-}
-
-static int reserve_link(const struct mg_connection *connection, void *context) {
-    rp_server *server = context;
-    rp_visit *visit = rp_civet.mg_get_user_connection_data(connection);
-    pthread_mutex_lock(&server->exchange.lock);
-    for (size_t i = 0; i < RP_MAX_CLIENTS && !visit->link; i++)
-        if (server->links[i].state == RP_WEBSOCKET_FREE) {
-            visit->link = &server->links[i];
-            visit->link->state = RP_WEBSOCKET_RESERVED;
-        }
-    pthread_mutex_unlock(&server->exchange.lock);
-    return visit->link ? 0
-                       : rp_site_refuse(&server->site, (struct mg_connection *)connection, 503,
-                                        "Too many pages are open.\n");
+    const rp_server *server = rp_civet.mg_get_request_info(connection)->user_data;
+    return rp_site_answer(&server->site, connection);
 }
 
 static void carry_link(struct mg_connection *connection, void *context) {
-    (void)context;
-    rp_visit *visit = rp_civet.mg_get_user_connection_data(connection);
-    rp_websocket *link = visit->link;
-    visit->link = NULL;
-    rp_websocket_carry(link, visit->socket);
+    rp_server *server = context;
+    int socket = rp_civet_find_socket(rp_civet.mg_get_request_info(connection));
+    if (socket >= 0)
+        rp_websocket_carry(server->links, RP_MAX_CLIENTS, socket);
     rp_civet.mg_disable_connection_keep_alive(connection); // Or civetweb would read frames too.
 }
 
@@ -99,14 +51,11 @@ static bool open_links(rp_server *server) {
 static struct mg_context *start_civetweb(rp_server *server, uint16_t port) {
     char address[24], threads[8];
     snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)port);
-    snprintf(threads, sizeof threads, "%d", RP_SERVER_THREADS);
+    snprintf(threads, sizeof threads, "%d", THREADS);
     const char *options[] = {"listening_ports",    address, "num_threads", threads,
                              "request_timeout_ms", "5000",  "tcp_nodelay", "1",
                              "max_request_size",   "32768", NULL};
-    struct mg_callbacks callbacks = {.init_connection = begin_visit,
-                                     .connection_close = end_visit,
-                                     .begin_request = answer,
-                                     .log_message = stay_silent};
+    struct mg_callbacks callbacks = {.begin_request = answer, .log_message = stay_silent};
     return rp_civet.mg_start(&callbacks, server, options);
 }
 
@@ -126,25 +75,19 @@ rp_status rp_server_start(rp_server *server, uint16_t port, rp_error *error) {
                             (unsigned)port);
     struct mg_server_port bound = {0};
     rp_civet.mg_get_server_ports(server->context, 1, &bound);
-    server->site.port = (uint16_t)bound.port;
-    server->listener = rp_civet_find_socket(server->site.port, NULL);
-    rp_civet.mg_set_websocket_handler(server->context, "/socket", reserve_link, carry_link, NULL,
-                                      NULL, server);
-    pthread_mutex_lock(&server->exchange.lock);
-    server->accepts = true;
-    pthread_mutex_unlock(&server->exchange.lock);
+    server->port = (uint16_t)bound.port;
+    rp_civet.mg_set_websocket_handler(server->context, "/socket", NULL, carry_link, NULL, NULL,
+                                      server);
     return RP_OK;
 }
 
-// Ending every socket wakes each of civetweb's threads from its wait.
 static void stop_civetweb(rp_server *server) {
     pthread_mutex_lock(&server->exchange.lock);
-    server->accepts = false;
-    for (size_t i = 0; i < RP_SERVER_THREADS; i++)
-        if (server->visits[i].used)
-            shutdown(server->visits[i].socket, SHUT_RDWR);
+    server->exchange.closing = true;
     pthread_mutex_unlock(&server->exchange.lock);
-    shutdown(server->listener, SHUT_RDWR);
+    for (size_t i = 0; i < RP_MAX_CLIENTS; i++)
+        rp_websocket_drop(&server->links[i]);
+    rp_civet_end_sockets(server->port);
     rp_civet.mg_stop(server->context);
 }
 

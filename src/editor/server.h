@@ -5,24 +5,14 @@
 #include "editor/site.h"
 #include "editor/websocket.h"
 
-enum { RP_MAX_CLIENTS = 8, RP_SERVER_THREADS = RP_MAX_CLIENTS + 16 };
-
-// One of civetweb's connections.
-typedef struct rp_visit {
-    bool used;
-    int socket;
-    rp_websocket *link; // While it is reserved for this one.
-} rp_visit;
+enum { RP_MAX_CLIENTS = 8 };
 
 typedef struct rp_server {
     rp_exchange exchange;
     rp_websocket links[RP_MAX_CLIENTS];
     rp_site site;
     struct mg_context *context;
-    int listener;
-    // The exchange's lock guards these.
-    rp_visit visits[RP_SERVER_THREADS];
-    bool accepts;
+    uint16_t port;
 } rp_server;
 
 // `server` is all zero, and stays put. Stop it whether or not this succeeds.

@@ -16,7 +16,6 @@ extern const rp_web_file rp_web_files[]; // Ends with one that has no path.
 enum { RP_TOKEN_LENGTH = 32 };
 
 typedef struct rp_site {
-    uint16_t port;
     char token[RP_TOKEN_LENGTH + 1];
 } rp_site;
 
@@ -25,8 +24,5 @@ bool rp_site_make_token(rp_site *site);
 
 // Answers a request and returns its status, or returns zero for one that may open the socket.
 int rp_site_answer(const rp_site *site, struct mg_connection *connection);
-
-int rp_site_refuse(const rp_site *site, struct mg_connection *connection, int status,
-                   const char *reason);
 
 #endif

@@ -9,7 +9,14 @@
 #include <sys/socket.h>
 
 enum { CONTINUATION, TEXT, BINARY, CLOSE = 8, PING, PONG, FINAL = 0x80, MASKED = 0x80 };
-enum { NORMAL_END = 1000, PROTOCOL_ERROR = 1002, NOT_TEXT = 1003, TOO_LARGE = 1009, FAILED = 1011 };
+enum {
+    NORMAL_END = 1000,
+    PROTOCOL_ERROR = 1002,
+    NOT_TEXT = 1003,
+    TOO_LARGE = 1009,
+    FAILED = 1011,
+    TOO_MANY = 1013
+};
 enum { READ_BYTES = 16 << 10, MASK_BYTES = 4, LONGEST_SHORT = 125 };
 
 static const rp_allocator heap;
@@ -187,11 +194,24 @@ static void say_goodbye(const carrier *self) {
             return;
 }
 
-void rp_websocket_carry(rp_websocket *link, int socket) {
-    carrier self = {.link = link, .socket = socket};
-    lock(link);
-    link->state = RP_WEBSOCKET_OPEN;
-    unlock_with_news(link);
+static rp_websocket *open_one(rp_websocket *links, size_t count) {
+    rp_websocket *link = NULL;
+    lock(links);
+    for (size_t i = 0; i < count && !link && !links->exchange->closing; i++)
+        link = links[i].state == RP_WEBSOCKET_FREE ? &links[i] : NULL;
+    if (link)
+        link->state = RP_WEBSOCKET_OPEN;
+    unlock_with_news(links);
+    return link;
+}
+
+void rp_websocket_carry(rp_websocket *links, size_t count, int socket) {
+    rp_websocket *link = open_one(links, count);
+    carrier self = {.link = link, .socket = socket, .ending = link ? 0 : TOO_MANY};
+    if (!link) {
+        say_goodbye(&self);
+        return;
+    }
     while (!self.ending && take_turn(&self))
         continue;
     lock(link);

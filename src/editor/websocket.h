@@ -15,11 +15,11 @@ typedef struct rp_exchange {
     pthread_mutex_t lock;
     pthread_cond_t signal;
     atomic_bool has_news; // A link has opened or closed, or a message has come.
+    bool closing;         // No link may open.
 } rp_exchange;
 
 typedef enum rp_websocket_state {
     RP_WEBSOCKET_FREE,
-    RP_WEBSOCKET_RESERVED, // For a handshake.
     RP_WEBSOCKET_OPEN,
     RP_WEBSOCKET_CLOSED // The game's thread has yet to release it.
 } rp_websocket_state;
@@ -36,8 +36,8 @@ typedef struct rp_websocket {
     size_t backlog_bytes;
 } rp_websocket;
 
-// Opens a reserved link, and carries it on this thread until either side ends it.
-void rp_websocket_carry(rp_websocket *link, int socket);
+// Opens one of the links, if any is free, and carries it on this thread until either side ends it.
+void rp_websocket_carry(rp_websocket *links, size_t count, int socket);
 
 // The rest is for the game's thread.
 
