@@ -128,7 +128,8 @@ export function testWidgets(editor) {
   test("an environment is previewed by its hook", async () => {
     await editor.press("Preview");
     await editor.page.getByRole("log").getByText("previewing lamp at 4").first().waitFor();
-    await editor.press("Preview");
+    await editor.panel.getByRole("button", { name: "Preview", pressed: true }).click();
+    await editor.panel.getByRole("button", { name: "Preview", pressed: false }).waitFor();
     await editor.select("crate");
     assert.equal(await editor.button("Preview").count(), 0);
   });

@@ -13,7 +13,8 @@
  * @property {string | null} recording
  * @property {number} generation
  * @property {{state: "ok" | "building" | "failed", log: string | null}} build
- * @property {{dirty: boolean, undo: string | null, redo: string | null, conflict: boolean, errors: string | null} | null} document
+ * @property {{dirty: boolean, undo: string | null, redo: string | null, conflict: boolean, errors: string | null,
+ *   preview: string | null} | null} document
  */
 
 /**

@@ -4,22 +4,13 @@ import { attempt } from "../dialog.js";
 import { element, setAttributes } from "../dom.js";
 import { icon } from "../icons.js";
 import { choose } from "../popup.js";
-import { editing, subscribe } from "../state.js";
+import { editing, state } from "../state.js";
 import { headerView } from "./header.js";
 import { Note } from "./note.js";
 import { sectionView } from "./section.js";
 import { change } from "./subject.js";
 
 /** @import { Schema, WatchedActor } from "../types.js" */
-
-/**
- * The actor whose environment the viewport shows.
- * @type {string | null}
- */
-let previewed = null;
-subscribe(["connected", "session"], () => {
-  if (!editing()) previewed = null;
-});
 
 /**
  * @param {Schema} schema
@@ -60,10 +51,12 @@ export function actorView(schema, first) {
     sections.get(component)?.node.scrollIntoView({ block: "nearest" });
   }
 
-  async function togglePreview() {
-    const wanted = previewed === actor.id ? null : actor.id;
-    if (await attempt("preview", { actor: wanted })) previewed = wanted;
-    update(actor);
+  function isPreviewed() {
+    return state.session?.document?.preview === actor.id;
+  }
+
+  function togglePreview() {
+    attempt("preview", { actor: isPreviewed() ? null : actor.id });
   }
 
   /** Moves only the sections that are out of place, since moving one takes its focus away. */
@@ -92,7 +85,7 @@ export function actorView(schema, first) {
     updateSections();
     add.hidden = !editing();
     const previews = actor.components.some(({ name }) => types.get(name)?.previews);
-    setAttributes(preview, { hidden: !(editing() && previews), "aria-pressed": previewed === actor.id });
+    setAttributes(preview, { hidden: !(editing() && previews), "aria-pressed": isPreviewed() });
   }
 
   return { node: element("div", {}, header.node, list, note.node, add), update };

@@ -37,7 +37,8 @@ static void count_up(Counter *self, rp_world *world, rp_actor actor, const rp_ti
 }
 
 static void announce(Glow *self, rp_world *world, rp_actor actor) {
-    rp_log(world, RP_LOG_INFO, "previewing %s at %g", rp_id(world, actor), (double)self->power);
+    rp_world_log(world, RP_LOG_INFO, "previewing %s at %g", rp_id(world, actor),
+                 (double)self->power);
 }
 
 RP_DEFINE_COMPONENT(Sampler, .name = "sampler",
