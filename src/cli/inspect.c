@@ -14,6 +14,7 @@ static const rp_allocator heap;
 struct rp_inspection {
     rp_session *session;
     rp_inspector *inspector;
+    rp_viewport *viewport;
     rp_inspector_extension extension;
     rp_saved *saved;
     rp_ticker *ticker;
@@ -124,6 +125,11 @@ rp_inspection *rp_inspection_open(rp_session *session, const char *scene, rp_num
                                           .describe = describe,
                                           .sought = note_seek}};
     rp_inspector_extend(inspector, &self->extension);
+    if (!(self->viewport = rp_viewport_open(inspector))) {
+        rp_console_say("out of memory");
+        rp_inspection_close(self);
+        return NULL;
+    }
     if (session->reloader)
         rp_inspection_note_build(self, NULL);
     printf("%s\n", rp_inspector_address(inspector));
@@ -135,6 +141,7 @@ void rp_inspection_close(rp_inspection *self) {
     if (!self)
         return;
     rp_inspector_destroy(self->inspector);
+    rp_viewport_close(self->viewport);
     rp_give_back(&self->build_arena);
     rp_give_back(&self->scratch);
     rp_release(&heap, self, sizeof *self);
@@ -142,6 +149,16 @@ void rp_inspection_close(rp_inspection *self) {
 
 rp_inspector *rp_inspection_inspector(const rp_inspection *self) {
     return self->inspector;
+}
+
+rp_viewport *rp_inspection_viewport(const rp_inspection *self) {
+    return self->viewport;
+}
+
+void rp_inspection_pump(rp_inspection *self, uint32_t wait_milliseconds) {
+    if (self->saved && self->saved->taken.assets)
+        rp_viewport_touch(self->viewport);
+    rp_inspector_pump(self->inspector, rp_viewport_limit_wait(self->viewport, wait_milliseconds));
 }
 
 static void show(rp_inspection *self, rp_world *world) {

@@ -1,10 +1,10 @@
-// An inspector on a session: its address, `rebuild`, the build's state and log, and `assets`.
+// An inspector on a session: its address, `rebuild` and the build's log, `assets` and the viewport.
 #ifndef REPRISE_CLI_INSPECT_H
 #define REPRISE_CLI_INSPECT_H
 
 #include "cli/saved.h"
 #include "cli/ticker.h"
-#include "editor/inspector.h"
+#include "cli/viewport.h"
 
 #define RP_PORT_OPTION(at)                                                                         \
     {                                                                                              \
@@ -22,6 +22,10 @@ rp_inspection *rp_inspection_open(rp_session *session, const char *scene, rp_num
 void rp_inspection_close(rp_inspection *self);
 
 rp_inspector *rp_inspection_inspector(const rp_inspection *self);
+rp_viewport *rp_inspection_viewport(const rp_inspection *self);
+
+// As rp_inspector_pump, but it does not wait for longer than a picture takes.
+void rp_inspection_pump(rp_inspection *self, uint32_t wait_milliseconds);
 
 // Lets pages rebuild, and tells them of builds, reloads' errors and the recording. While a reload
 // replaces the session's world, the inspector follows it if that is the world that it shows.
@@ -34,8 +38,8 @@ void rp_inspection_note_build(rp_inspection *self, const char *failure);
 // Refuses --port without --inspect, and returns an exit status.
 int rp_inspection_check(const char *command, bool inspect, rp_number port);
 
-// For `run` and `play`, before the session's world is started: the same with the viewport, and
-// with the log of the game's setup. Null on failure.
+// For `run` and `play`, before the session's world is started: the same with the log of the
+// game's setup. Null on failure.
 rp_inspection *rp_inspection_open_live(rp_session *session, const char *scene, rp_number port);
 
 // Whether a page has sought another tick since this was last asked.

@@ -143,7 +143,7 @@ static int present(rp_play_view *view, rp_window_state window, double seconds) {
 static double attend(loop *self, double seconds) {
     rp_play *play = self->play;
     rp_inspector *inspector = rp_inspection_inspector(play->inspection);
-    rp_inspector_pump(inspector, 0);
+    rp_inspection_pump(play->inspection, 0);
     if (rp_inspection_take_seek(play->inspection))
         start_afresh(self);
     if (!rp_inspector_is_paused(inspector))

@@ -43,11 +43,11 @@ static bool tick(watch *self) {
     return true;
 }
 
-static void nap(rp_inspector *inspector, uint64_t nanoseconds) {
+static void nap(rp_inspection *inspection, uint64_t nanoseconds) {
     enum { MILLISECOND = 1000000 };
     long length = nanoseconds < LONGEST_NAP ? (long)nanoseconds : LONGEST_NAP;
-    if (inspector)
-        rp_inspector_pump(inspector, (uint32_t)((length + MILLISECOND - 1) / MILLISECOND));
+    if (inspection)
+        rp_inspection_pump(inspection, (uint32_t)((length + MILLISECOND - 1) / MILLISECOND));
     else if (length)
         nanosleep(&(struct timespec){.tv_nsec = length}, NULL);
 }
@@ -73,7 +73,7 @@ int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *o
         if (taken.settings)
             rp_console_say("reprise.json has changed, which takes effect at the next start");
         uint64_t now = rp_os_clock_nanoseconds();
-        nap(inspector, now < due ? due - now : 0);
+        nap(options->inspection, now < due ? due - now : 0);
         if (now < due)
             continue;
         bool runs = !inspector || rp_inspector_take_tick(inspector);
