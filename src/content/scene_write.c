@@ -64,31 +64,12 @@ static bool needs_writing(const saver *save, const rp_type *type, const void *va
     return save->everything || rp_value_differs(save->world, type, value, base);
 }
 
-static float to_thousandths(double degrees) {
-    return (float)((double)(int32_t)(degrees * 1000 + (degrees < 0 ? -0.5 : 0.5)) / 1000);
-}
-
-// Looks for angles in whole thousandths of a degree that give exactly this quaternion. A whole turn
-// more of yaw negates it, which is how a yaw of 270 is told from one of -90.
-static bool find_short_angles(const rp_world *world, rp_quat rotation, rp_vec3 *degrees) {
-    rp_vec3 near = rp_quat_to_euler(rotation);
-    double yaws[] = {near.y, near.y > 0 ? near.y - 360.0 : near.y + 360.0};
-    for (size_t i = 0; i < sizeof yaws / sizeof *yaws; i++) {
-        *degrees =
-            (rp_vec3){to_thousandths(near.x), to_thousandths(yaws[i]), to_thousandths(near.z)};
-        rp_quat again = rp_quat_from_euler(*degrees);
-        if (!rp_value_differs(world, RP_TYPE(rp_quat), &again, &rotation))
-            return true;
-    }
-    return false;
-}
-
 static void write_rotation(saver *save, rp_quat rotation) {
     rp_vec3 degrees;
     if (save->everything)
         degrees = rp_quat_to_euler(rotation);
     put_section_key(save, "rotation");
-    if (save->everything || find_short_angles(save->world, rotation, &degrees))
+    if (save->everything || rp_value_short_angles(save->world, rotation, &degrees))
         rp_value_write(&save->values, RP_TYPE(rp_vec3), &degrees, NULL);
     else
         rp_value_write(&save->values, RP_TYPE(rp_quat), &rotation, NULL);

@@ -5,10 +5,7 @@
 
 enum { BYTE_ORDER_MARK = 0xfeff, LAST_CHARACTER = 0x10ffff, NOT_UTF8 = 0xff };
 
-typedef struct encoding {
-    size_t unit_bytes;
-    bool big_endian;
-} encoding;
+typedef rp_unicode_form encoding;
 
 static uint32_t unit_at(const char *bytes, encoding form) {
     uint32_t unit = 0;
@@ -18,13 +15,13 @@ static uint32_t unit_at(const char *bytes, encoding form) {
 }
 
 static encoding detect(const rp_buffer *text) {
-    static const encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
+    static const encoding wide[] = {{4, false, 0}, {4, true, 0}, {2, false, 0}, {2, true, 0}};
     for (size_t i = 0; i < sizeof wide / sizeof *wide; i++) {
         uint32_t first = text->size >= wide[i].unit_bytes ? unit_at(text->bytes, wide[i]) : 0;
         if (first == BYTE_ORDER_MARK || (first > 0 && first < 0x80))
             return wide[i];
     }
-    return (encoding){1, false};
+    return (encoding){1, false, 0};
 }
 
 static bool is_surrogate(uint32_t unit) {
@@ -81,6 +78,52 @@ bool rp_unicode_normalize(const rp_allocator *allocator, rp_buffer *text) {
     if (marks)
         memmove(text->bytes, text->bytes + marks, text->size);
     text->bytes[text->size] = 0;
+    return true;
+}
+
+rp_unicode_form rp_unicode_form_of(const rp_buffer *text) {
+    encoding form = detect(text);
+    size_t size = form.unit_bytes > 1 ? form.unit_bytes : 3;
+    for (size_t at = 0; text->size - at >= size; at += size, form.marks++)
+        if (form.unit_bytes > 1 ? unit_at(text->bytes + at, form) != BYTE_ORDER_MARK
+                                : memcmp(text->bytes + at, "\xef\xbb\xbf", 3) != 0)
+            break;
+    return form;
+}
+
+static char *put_unit(char *at, uint32_t unit, encoding form) {
+    for (size_t i = 0; i < form.unit_bytes; i++)
+        at[form.big_endian ? form.unit_bytes - 1 - i : i] = (char)(unit >> 8 * i);
+    return at + form.unit_bytes;
+}
+
+static char *put_character(char *at, uint32_t character, encoding form) {
+    if (form.unit_bytes == 1)
+        return put_utf8(at, character);
+    if (form.unit_bytes == 4 || character < 0x10000)
+        return put_unit(at, character, form);
+    at = put_unit(at, 0xd800 | (character - 0x10000) >> 10, form);
+    return put_unit(at, 0xdc00 | (character & 0x3ff), form);
+}
+
+bool rp_unicode_restore(const rp_allocator *allocator, const rp_buffer *text, rp_unicode_form form,
+                        rp_buffer *stored) {
+    char *out =
+        rp_buffer_push(allocator, stored, text->size * form.unit_bytes + form.marks * 4 + 1);
+    if (!out)
+        return false;
+    for (size_t i = 0; i < form.marks; i++)
+        out = put_character(out, BYTE_ORDER_MARK, form);
+    if (form.unit_bytes == 1)
+        out = (char *)memcpy(out, text->bytes, text->size) + text->size;
+    for (size_t at = 0, length; form.unit_bytes > 1 && at < text->size; at += length ? length : 1) {
+        length = rp_utf8_length(text->bytes + at);
+        uint32_t character = (unsigned char)text->bytes[at] & (length > 1 ? 0x7fu >> length : 0x7f);
+        for (size_t i = 1; i < length; i++)
+            character = character << 6 | ((unsigned char)text->bytes[at + i] & 0x3f);
+        out = put_character(out, length ? character : 0xfffd, form);
+    }
+    stored->size = (size_t)(out - stored->bytes);
     return true;
 }
 

@@ -9,6 +9,19 @@
 // Without a mark, the text must begin with an ASCII character. False if memory ran out.
 bool rp_unicode_normalize(const rp_allocator *allocator, rp_buffer *text);
 
+// How a text is stored.
+typedef struct rp_unicode_form {
+    size_t unit_bytes;
+    bool big_endian;
+    size_t marks; // How many byte-order marks it begins with.
+} rp_unicode_form;
+
+rp_unicode_form rp_unicode_form_of(const rp_buffer *text);
+
+// The way back: appends the terminated UTF-8 `text` to `stored` in that form.
+bool rp_unicode_restore(const rp_allocator *allocator, const rp_buffer *text, rp_unicode_form form,
+                        rp_buffer *stored);
+
 // The bytes of the character that begins the terminated `text`, or zero if it is not UTF-8.
 size_t rp_utf8_length(const char *text);
 

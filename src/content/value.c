@@ -20,6 +20,10 @@ static const rp_json *member_for(const rp_json *json, const rp_type *type, const
     return member;
 }
 
+const rp_json *rp_value_part(const rp_json *json, const rp_type *type, size_t index) {
+    return type->element ? item_at(json, index) : member_for(json, type, &type->fields[index]);
+}
+
 bool rp_value_gives(const rp_json *json, const rp_type *type, const char *path) {
     if (!json || !*path)
         return json != NULL;

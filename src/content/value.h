@@ -9,6 +9,7 @@
 #include "schema/shape.h"
 
 #include <reprise/actor.h>
+#include <reprise/math.h>
 
 // What a message is about, such as `component "spin"`. The name may be null.
 typedef struct rp_subject {
@@ -58,6 +59,15 @@ void rp_value_complain(rp_value_reader *reader, uint32_t offset, const char *for
 // Whether `json`, which has been read without complaint, gives the field at `path`.
 bool rp_value_gives(const rp_json *json, const rp_type *type, const char *path);
 
+// What such JSON gives for the field or the element at `index`, or null.
+const rp_json *rp_value_part(const rp_json *json, const rp_type *type, size_t index);
+
+// Whether a rotation is written as angles.
+static inline bool rp_value_is_euler(const rp_json *json) {
+    return json->kind == RP_JSON_OBJECT ? json->size && !rp_json_get(json, "w")
+                                        : json->kind == RP_JSON_ARRAY && json->size == 3;
+}
+
 typedef struct rp_value_writer {
     rp_json_writer *json;
     const rp_world *world;
@@ -72,6 +82,9 @@ typedef struct rp_value_writer {
 // Whether a scene would have to say anything to turn `base` into `value`.
 bool rp_value_differs(const rp_world *world, const rp_type *type, const void *value,
                       const void *base);
+
+// Looks for angles in whole thousandths of a degree that give exactly this quaternion.
+bool rp_value_short_angles(const rp_world *world, rp_quat rotation, rp_vec3 *degrees);
 
 // Writes what turns `base` into `value` when it is read. A null `base` is blank.
 void rp_value_write(const rp_value_writer *writer, const rp_type *type, const void *value,

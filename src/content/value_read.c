@@ -353,9 +353,7 @@ static void read_vector(rp_value_reader *reader, const rp_json *json, const targ
 }
 
 static void read_rotation(rp_value_reader *reader, const rp_json *json, const target *at) {
-    bool euler = json->kind == RP_JSON_OBJECT ? json->size && !rp_json_get(json, "w")
-                                              : json->kind == RP_JSON_ARRAY && json->size == 3;
-    if (!euler) {
+    if (!rp_value_is_euler(json)) {
         read_vector(reader, json, at);
         return;
     }

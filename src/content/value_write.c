@@ -5,6 +5,7 @@
 #include "content/number.h"
 
 #include <reprise/actor.h>
+#include <reprise/math.h>
 #include <reprise/world.h>
 
 #include <float.h>
@@ -109,6 +110,24 @@ static bool differs(const rp_world *world, pair both) {
 bool rp_value_differs(const rp_world *world, const rp_type *type, const void *value,
                       const void *base) {
     return differs(world, (pair){type, value, base, NULL});
+}
+
+static float to_thousandths(double degrees) {
+    return (float)((double)(int32_t)(degrees * 1000 + (degrees < 0 ? -0.5 : 0.5)) / 1000);
+}
+
+// A whole turn more of yaw negates a quaternion, which is how a yaw of 270 is told from one of -90.
+bool rp_value_short_angles(const rp_world *world, rp_quat rotation, rp_vec3 *degrees) {
+    rp_vec3 near = rp_quat_to_euler(rotation);
+    double yaws[] = {near.y, near.y > 0 ? near.y - 360.0 : near.y + 360.0};
+    for (size_t i = 0; i < sizeof yaws / sizeof *yaws; i++) {
+        *degrees =
+            (rp_vec3){to_thousandths(near.x), to_thousandths(yaws[i]), to_thousandths(near.z)};
+        rp_quat again = rp_quat_from_euler(*degrees);
+        if (!rp_value_differs(world, RP_TYPE(rp_quat), &again, &rotation))
+            return true;
+    }
+    return false;
 }
 
 static void put_number(rp_json_writer *json, rp_number_text number, bool plain) {

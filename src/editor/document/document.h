@@ -92,6 +92,7 @@ rp_scene_origin rp_scene_document_origin(rp_scene_document *document, rp_actor a
 void rp_scene_document_write_authored(rp_scene_document *document, rp_actor actor, const char *name,
                                       rp_json_writer *writer);
 
-bool rp_scene_document_removable(rp_scene_document *document, rp_actor actor, const char *component);
+bool rp_scene_document_removable(rp_scene_document *document, rp_actor actor,
+                                 const char *component);
 
 #endif
