@@ -18,16 +18,22 @@ import { state, subscribe } from "./state.js";
  * @property {() => unknown} run
  */
 
-const OTHER_CONTROLS = [
-  ["↑ ↓ PgUp PgDn Home End", "Tree: select"],
-  ["← →", "Tree: close, open"],
-  ["Drag", "Tree: change the parent"],
-  ["Shift+F10", "Tree: the actor's menu"],
-  ["Drag, or arrows", "Viewport: orbit"],
-  ["Shift+drag, middle drag", "Viewport: pan"],
-  ["Wheel, or + −", "Viewport: zoom"],
-  ["Drag the selection", "Viewport: move it"],
-  ["…with Shift", "Viewport: move it up or down"],
+const TREE_CONTROLS = [
+  ["↑ ↓ PgUp PgDn Home End", "Select"],
+  ["← →", "Close, open"],
+  ["Escape", "Select nothing"],
+];
+const TREE_EDITS = [
+  ["Drag", "Change the parent"],
+  ["Right click, Shift+F10", "The actor's menu"],
+];
+const VIEWPORT_CONTROLS = [
+  ["Click", "Select a prefab, then its part"],
+  ["Drag, arrows", "Orbit"],
+  ["Shift+drag, middle drag", "Pan"],
+  ["Wheel, + −", "Zoom"],
+  ["Drag the selection", "Move it"],
+  ["Shift+drag the selection", "Move it up or down"],
 ];
 
 /** @type {Command[]} */
@@ -99,10 +105,24 @@ export function listenForShortcuts() {
   addEventListener("keydown", dispatch);
 }
 
+/**
+ * @param {string} title
+ * @param {string[][]} lines the keys, and what they do
+ */
+function helpList(title, lines) {
+  const entries = lines.flatMap(([keys, label]) => [element("dt", {}, element("kbd", {}, keys)), element("dd", {}, label)]);
+  return [element("h3", {}, title), element("dl", {}, entries)];
+}
+
 export function showHelp() {
-  const list = (/** @type {string[][]} */ lines) =>
-    element("dl", {}, lines.flatMap(([keys, label]) => [element("dt", {}, element("kbd", {}, keys)), element("dd", {}, label)]));
-  const bound = commands.filter((command) => command.keys.length && isOffered(command));
-  const body = element("div", { class: "help" }, list(bound.map(({ keys, label }) => [keys.join(" or "), label])), list(OTHER_CONTROLS));
+  const can = state.session?.can;
+  const bound = commands.filter(isOffered).map(({ keys, label }) => [keys.join(" or "), label]);
+  const body = element(
+    "div",
+    { class: "help" },
+    element("div", {}, helpList("Anywhere", bound)),
+    element("div", {}, helpList("In the tree", can?.edit ? [...TREE_CONTROLS, ...TREE_EDITS] : TREE_CONTROLS),
+      can?.viewport && helpList("In the viewport", VIEWPORT_CONTROLS)),
+  );
   return ask("Keyboard and mouse", body, [{ label: "Close", value: "" }]);
 }

@@ -65,8 +65,8 @@ function editButtons(tree) {
 /** @param {HTMLElement} root */
 export function mountOutline(root) {
   const search = element("input", {
-    type: "search", "aria-label": "Search actors", placeholder: "Search actors  ( / )", spellcheck: "false", autocomplete: "off",
-    title: "Finds ids, names, types, tags and components",
+    type: "search", "aria-label": "Search actors", placeholder: "Search", spellcheck: "false", autocomplete: "off",
+    title: "Finds ids, names, types, tags and components (/)",
   });
   const total = element("span", { class: "muted", "aria-label": "Number of actors" });
   const tree = new Tree(showTotal);

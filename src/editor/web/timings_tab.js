@@ -7,9 +7,8 @@ import { state, subscribe } from "./state.js";
 
 /** @typedef {{category: string, name: string, mean: number, most: number}} Span */
 
-/** The share of each new notice in the running means, which would otherwise flicker and swap places. */
-const SMOOTHING = 0.4;
-const REDRAW_MS = 500;
+/** Notices are summed for this long, or the rows would swap places too fast to read. */
+const REDRAW_MS = 1000;
 
 /**
  * @param {Span} span
@@ -24,15 +23,17 @@ function cells({ category, name, mean, most }, longest) {
 /** @type {import("./drawer.js").Tab} */
 export function timingsTab({ panel, tools }) {
   const budget = element("span", { class: "muted" });
-  /** @type {Map<string, Span>} */
-  let spans = new Map();
+  /** @type {Map<string, Span & {total: number}>} */
+  const sums = new Map();
+  let ticks = 0;
   let shown = false;
   let measuring = false;
   let redrawing = 0;
 
   function draw() {
-    redrawing = 0;
-    const sorted = [...spans.values()].sort((one, other) => other.mean - one.mean);
+    const sorted = [...sums.values()].map((sum) => ({ ...sum, mean: sum.total / ticks })).sort((one, other) => other.mean - one.mean);
+    sums.clear();
+    ticks = redrawing = 0;
     if (sorted.length === 0) fill(panel, element("p", { class: "empty" }, "Timings appear while ticks run."));
     else fill(panel, table("Timings", ["Name", "Kind", "Mean", "Most", ""], sorted.map((span) => cells(span, sorted[0].mean))));
   }
@@ -45,15 +46,15 @@ export function timingsTab({ panel, tools }) {
     request("timings", { on }).catch(() => {});
   }
 
-  onNotice("timings", (/** @type {{spans: Span[]}} */ notice) => {
-    const first = spans.size === 0;
-    spans = new Map(notice.spans.map((span) => {
+  onNotice("timings", (/** @type {{ticks: number, spans: Span[]}} */ notice) => {
+    if (notice.ticks === 0) return;
+    ticks += notice.ticks;
+    for (const span of notice.spans) {
       const key = `${span.category} ${span.name}`;
-      const before = spans.get(key)?.mean ?? span.mean;
-      return [key, { ...span, mean: before + SMOOTHING * (span.mean - before) }];
-    }));
-    if (first) draw();
-    else redrawing ||= setTimeout(draw, REDRAW_MS);
+      const { total, most } = sums.get(key) ?? { total: 0, most: 0 };
+      sums.set(key, { ...span, total: total + span.mean * notice.ticks, most: Math.max(most, span.most) });
+    }
+    redrawing ||= setTimeout(draw, panel.querySelector("table") ? REDRAW_MS : 0);
   });
   document.addEventListener("visibilitychange", measure);
   subscribe(["session", "connected"], measure);

@@ -148,12 +148,18 @@ function modePill() {
   return pill;
 }
 
+function recordingMark() {
+  const mark = element("span", { class: "pill danger" }, "Recording");
+  subscribe(["session"], () => setAttributes(mark, { hidden: state.session?.mode !== "play" || !state.session.recording, title: state.session?.recording }));
+  return mark;
+}
+
 /** @param {HTMLElement} root */
 export function mountToolbar(root) {
   trackTyping();
   const groups = [fileGroup(), transportGroup()];
   const rebuild = rebuildButton();
   const help = defineCommand({ label: "Help", keys: ["?"], run: showHelp });
-  fill(root, groups, element("div", { class: "group end" }, tweakSwitch(), rebuild, modePill(),
+  fill(root, groups, element("div", { class: "group end" }, tweakSwitch(), rebuild, recordingMark(), modePill(),
     iconButton("theme", "Light or dark", toggleTheme), commandButton(help, "help")));
 }

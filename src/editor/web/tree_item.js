@@ -50,7 +50,7 @@ export function updateItem(item, row, { index, expanded, selected, movable }) {
     element("span", { class: "twisty" }, icon("chevron")),
     icon(row.prefab ? "prefab" : "actor"),
     element("span", { class: "clip name" }, label),
-    row.children > 0 && element("span", { class: "muted count" }, formatCount(row.children)),
+    row.children > 0 && element("span", { class: "muted count" }, `(${formatCount(row.children)})`),
     element("span", { class: "muted clip kind" }, row.active ? row.type : "inactive"),
   );
 }

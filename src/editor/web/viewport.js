@@ -16,7 +16,7 @@ import { listenToViewport } from "./viewport_input.js";
 /** Drawing and encoding take the game's time, so a large viewport gets a stretched picture. */
 const MOST_PIXELS = 1600 * 1000;
 const LEAST_SIDE = 16;
-const NO_GRAPHICS = "There is no viewport, because the tool has no OpenGL here. Everything else works.";
+const NO_GRAPHICS = "There is no viewport here: it needs the tool, and OpenGL. Everything else works.";
 
 const canvas = element("canvas", { role: "img", "aria-label": "The scene" });
 const marker = element("div", { class: "marker", hidden: true },
@@ -51,6 +51,7 @@ function showMessage() {
   setText(message, text ?? "");
   message.hidden = !text;
   stage.hidden = !session || Boolean(text);
+  document.body.classList.toggle("no-viewport", text === NO_GRAPHICS);
 }
 
 const sendView = coalesce(async () => {
