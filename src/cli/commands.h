@@ -14,6 +14,7 @@ extern const rp_subcommand rp_build_command;
 extern const rp_subcommand rp_check_command;
 extern const rp_subcommand rp_diff_command;
 extern const rp_subcommand rp_drive_command;
+extern const rp_subcommand rp_edit_command;
 extern const rp_subcommand rp_new_command;
 extern const rp_subcommand rp_play_command;
 extern const rp_subcommand rp_replay_command;

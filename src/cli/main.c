@@ -6,10 +6,19 @@
 
 #include <string.h>
 
-static const rp_subcommand *const commands[] = {
-    &rp_build_command,  &rp_check_command,  &rp_diff_command,  &rp_drive_command,
-    &rp_new_command,    &rp_play_command,   &rp_run_command,   &rp_replay_command,
-    &rp_schema_command, &rp_shrink_command, &rp_sweep_command, NULL};
+static const rp_subcommand *const commands[] = {&rp_build_command,
+                                                &rp_check_command,
+                                                &rp_diff_command,
+                                                &rp_drive_command,
+                                                &rp_edit_command,
+                                                &rp_new_command,
+                                                &rp_play_command,
+                                                &rp_run_command,
+                                                &rp_replay_command,
+                                                &rp_schema_command,
+                                                &rp_shrink_command,
+                                                &rp_sweep_command,
+                                                NULL};
 
 static void print_help(FILE *stream) {
     fputs("Usage: reprise COMMAND [ARGUMENTS]\n\n"
