@@ -38,6 +38,8 @@ target_compile_options(reprise_core PUBLIC ${REPRISE_DETERMINISM_FLAGS}
 
 if(REPRISE_SANITIZE)
     target_link_options(reprise_core INTERFACE -fsanitize=${REPRISE_SANITIZE})
+    # Optimising sanitized code takes four times as long as compiling it. Only here does it pay.
+    target_compile_options(reprise_core PRIVATE $<$<CONFIG:Debug>:-O1>)
 endif()
 
 # gcc cannot align a Windows stack for AVX.

@@ -9,13 +9,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_needs=("gcc:${CC:-cc}" libc6-dev:stdio.h cmake:cmake ninja-build:ninja
     libxxhash-dev:xxhash.h libjansson-dev:jansson.h libzstd-dev:zstd.h libzip-dev:zip.h
     liblua5.4-dev:lua5.4/lua.h binutils:objcopy libassimp-dev:assimp/cimport.h
-    libode-dev:ode/ode.h pkg-config:pkg-config libsdl2-dev:SDL2/SDL_version.h
+    libode-dev:ode/ode.h libcivetweb-dev:civetweb.h pkg-config:pkg-config libsdl2-dev:SDL2/SDL_version.h
     libepoxy-dev:epoxy/gl.h libopenal-dev:AL/al.h libstb-dev:stb/stb_image.h libegl1 libgl1
     libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
+test_build_needs=(gcc:gcc libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h mpich:mpirun.mpich libmpich-dev)
 # shellcheck disable=SC2034
-test_needs=("${build_needs[@]}" gcc:gcc g++:g++ clang:clang xvfb:Xvfb xdotool:xdotool
-    libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h locales jq:jq bsdutils:script python3-jsonschema
-    mpich:mpirun.mpich libmpich-dev)
+test_needs=("${build_needs[@]}" "${test_build_needs[@]}" g++:g++ clang:clang xvfb:Xvfb
+    xdotool:xdotool locales jq:jq bsdutils:script python3-jsonschema chromium:chromium nodejs:node
+    npm:npm)
 
 # shellcheck disable=SC2034
 lint_needs=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck lua-check:luacheck)
@@ -60,6 +61,12 @@ install_missing() {
     # One source that cannot be reached need not keep us from the others.
     "${apt[@]}" update >&2 || true
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 || exit 2
+}
+
+# What checks the editor's page and drives a browser. The product needs none of it.
+install_node_modules() {
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+        npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund >&2
 }
 
 # configure FOLDER [CMAKE_OPTION...]
