@@ -107,6 +107,8 @@ bool rp_write_state(const rp_world *world, const rp_extent *extent, rp_buffer *o
     write_disabled_systems(&packer.out, world);
     rp_write_commands(&packer, &world->queue);
     rp_write_commands(&packer, &world->intake);
+    if (!extent->is_part)
+        rp_write_latecomers(&packer);
     bool written = rp_packer_end(&packer) && !head.failed;
     out->size = written ? out->size : size;
     return written;
@@ -207,7 +209,8 @@ static bool read_state(rp_reader *reader, rp_reading *reading) {
         (reading->extent.version == 1 || rp_read_scenes(&unpacker, reading->extent.is_part)) &&
         read_types(&unpacker) && read_disabled_systems(&unpacker.in, world) &&
         rp_read_commands(&unpacker, false, &world->queue) &&
-        rp_read_commands(&unpacker, true, &world->intake) && rp_read_end(&unpacker.in) &&
+        rp_read_commands(&unpacker, true, &world->intake) &&
+        (reading->extent.is_part || rp_read_latecomers(&unpacker)) && rp_read_end(&unpacker.in) &&
         check_spawns(&unpacker) && rp_complete_actors(&unpacker, &owners, &reading->asleep);
     rp_buffer_release(rp_memory_of(world), &owners);
     return read && rp_reader_expect(reader, are_separate_trees(world, &reading->extent.roots),

@@ -54,6 +54,11 @@ bool rp_is_scene_key(const rp_world *world, uint64_t key);
 void rp_write_instances(rp_packer *packer, const rp_component_info *info);
 bool rp_read_instances(rp_unpacker *unpacker, rp_stored_type *type);
 
+// Which instances were added after their actors' spawns. With none it is left out, so it comes
+// last.
+void rp_write_latecomers(rp_packer *packer);
+bool rp_read_latecomers(rp_unpacker *unpacker);
+
 // Gives actors the components that the game has come to list or require since. `*asleep` is set if
 // any instance awaits `awake`, without which its tick hooks must not run.
 bool rp_complete_actors(rp_unpacker *unpacker, const rp_buffer *owners, bool *asleep);
@@ -62,8 +67,8 @@ bool rp_complete_actors(rp_unpacker *unpacker, const rp_buffer *owners, bool *as
 void rp_write_rows(rp_packer *packer, const rp_component_info *info);
 bool rp_read_rows(rp_unpacker *unpacker, rp_stored_type *type);
 
-// The queue, or with `intake` the input and game commands. The reader appends to `commands`. A
-// spawn is left for the caller to reserve.
+// The queue, or with `intake` the input, game commands and tweaks. The reader appends to
+// `commands`. A spawn is left for the caller to reserve.
 void rp_write_commands(rp_packer *packer, const rp_buffer *commands);
 bool rp_read_commands(rp_unpacker *unpacker, bool intake, rp_buffer *commands);
 

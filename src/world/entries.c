@@ -25,6 +25,12 @@ bool rp_note_entry_part(rp_world *world, uint32_t slot, uint32_t id) {
     return true;
 }
 
+void rp_forget_entry_part(rp_world *world, uint32_t slot, uint32_t id) {
+    uint32_t column = rp_column_of(world, RP_ENTRY_PARTS);
+    if (rp_store_has(&world->store, column, slot))
+        ((uint64_t *)(void *)rp_store_write(&world->store, column, slot))[id / 64] &= ~rp_bit(id);
+}
+
 uint64_t rp_lanes_added_later(const rp_world *world, uint32_t id, uint32_t tile) {
     uint64_t lanes = rp_store_mask(&world->store, id, tile);
     if (!lanes || comes_with_type(world, id, tile))
