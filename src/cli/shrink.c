@@ -139,6 +139,7 @@ static void tell_steps(const shrinking *self, rp_buffer *text, rp_json_writer *j
         if (!step->tick)
             continue;
         bool input = step->id == game->input_id;
+        bool tweak = !input && game->components[step->id].storage != RP_STORAGE_COMMAND;
         const char *name = game->components[step->id].descriptor->name;
         uint64_t last = input ? gather_run(steps, step) : step->tick;
         if (last == step->tick)
@@ -146,12 +147,15 @@ static void tell_steps(const shrinking *self, rp_buffer *text, rp_json_writer *j
         else
             rp_buffer_print(&c_library, text, "  ticks %" PRIu64 " to %" PRIu64, step->tick, last);
         rp_buffer_print(&c_library, text, ": player %u %s %s %s\n", step->player,
-                        input ? "gives" : "issues", name, rp_shrink_value(step));
+                        input   ? "gives"
+                        : tweak ? "tweaks"
+                                : "issues",
+                        name, rp_shrink_value(step));
         rp_json_open(json, '{', true);
         rp_line_put_number(json, "tick", step->tick);
         rp_line_put_number(json, "last_tick", last);
         rp_line_put_number(json, "player", step->player);
-        rp_line_put_text(json, "kind", input ? "input" : "command");
+        rp_line_put_text(json, "kind", input ? "input" : tweak ? "tweak" : "command");
         rp_line_put_text(json, "name", name);
         rp_line_put_literal(json, "value", rp_shrink_value(step));
         rp_json_close(json, '}');

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/quiet.h"
 #include "content/value.h"
+#include "world/attendant.h"
 
 #include <reprise/chronicle.h>
 #include <reprise/random.h>
@@ -134,12 +135,32 @@ static void discover(child *self) {
     }
 }
 
-static void send_given(child *self, rp_shrink_step step) {
-    const rp_type *type = self->world->game->components[step.id].descriptor->type;
+// Nothing waits if its actor was missing.
+static void write_tweak(child *self, rp_value_writer *writer, size_t from, const rp_type *type) {
+    rp_waiting_tweak tweak;
+    rp_json_open(writer->json, '{', true);
+    if (rp_next_tweak(self->world, &from, &tweak)) {
+        rp_json_put_key(writer->json, "actor");
+        rp_value_write(writer, RP_TYPE(rp_actor), &tweak.actor, NULL);
+        rp_json_put_key(writer->json, "field");
+        rp_json_put_string(writer->json, tweak.path);
+        rp_json_put_key(writer->json, "value");
+        rp_value_write(writer, type, tweak.value, NULL);
+    }
+    rp_json_close(writer->json, '}');
+}
+
+// `from` is where the step lies in the intake.
+static void send_given(child *self, const rp_shrink_step *given, size_t from) {
+    rp_shrink_step step = *given;
+    const rp_type *type = rp_shrink_shape(self->world->game, given)->type;
     rp_json_writer json = {.allocator = &c_library};
+    rp_value_writer writer = {&json, self->world, .everything = true};
     rp_json_open(&json, '[', true);
-    rp_value_write(&(rp_value_writer){&json, self->world, .everything = true}, type, self->value,
-                   NULL);
+    if (rp_shrink_tweak_of(self->world->game, given))
+        write_tweak(self, &writer, from, type);
+    else
+        rp_value_write(&writer, type, self->value, NULL);
     if (!json.status && rp_buffer_append(&c_library, &json.text, (char[8]){0}, 8)) {
         step.value_bytes = (uint32_t)(json.text.size - 1) / 8 * 8;
         send_parts(self, RP_TRIAL_GIVEN, &step, sizeof step, json.text.bytes + 1, step.value_bytes);
@@ -164,10 +185,11 @@ static bool play_tick(child *self, cursor *at, rp_trial_kind kind) {
     if (is_finished(self))
         return false;
     for (; at->step && at->step->tick == next_tick(self); pass_step(self, at)) {
+        size_t from = self->world->intake.size;
         if (!expect(self, rp_shrink_give(self->world, at->step, &self->trials->texts, self->value)))
             return false;
         if (kind == RP_TRIAL_RECORD)
-            send_given(self, *at->step);
+            send_given(self, at->step, from);
     }
     return (kind != RP_TRIAL_RECAPTURE || send_steps(self, waiting)) && step(self);
 }

@@ -90,8 +90,7 @@ static void renumber_actor(void *context, const rp_shape *leaf, char *value) {
 static void keep_renumbered(rp_shrinker *self, const rp_shrink_step *step, renumbering how) {
     rp_shrink_step *kept = keep(self, step);
     kept->tick = after_cut(&how, step->tick);
-    rp_shape_visit(&self->game->components[step->id].shape, rp_shrink_value(kept), RP_HOLDS_ACTOR,
-                   renumber_actor, &how);
+    rp_shrink_visit_actors(self->game, kept, renumber_actor, &how);
 }
 
 // Steps by their places: those from `first` to before `end`, and one more unless that is SIZE_MAX.

@@ -5,12 +5,6 @@
 
 enum { MAX_ACTORS = 4, MAX_BYPASSED_STEPS = 64 };
 
-static void visit_actors(const rp_shrinker *shrinker, const rp_shrink_step *step,
-                         rp_leaf_visitor *visitor, void *context) {
-    rp_shape_visit(&shrinker->game->components[step->id].shape, rp_shrink_value(step),
-                   RP_HOLDS_ACTOR, visitor, context);
-}
-
 typedef struct settling {
     const char *steps;
     const rp_buffer *recaptured; // Null while it only counts.
@@ -34,14 +28,14 @@ void rp_shrink_settle_actors(rp_shrinker *shrinker) {
     const rp_buffer *steps = &shrinker->best.steps;
     settling self = {.steps = steps->bytes};
     RP_EACH_SHRINK_STEP (step, steps)
-        visit_actors(shrinker, step, settle_actor, &self);
+        rp_shrink_visit_actors(shrinker->game, step, settle_actor, &self);
     if (!self.count || shrinker->stopped)
         return;
     self.recaptured = shrinker->recapture(shrinker, &shrinker->best);
     if (!self.recaptured || self.recaptured->size != steps->size)
         return;
     RP_EACH_SHRINK_STEP (step, steps)
-        visit_actors(shrinker, step, settle_actor, &self);
+        rp_shrink_visit_actors(shrinker->game, step, settle_actor, &self);
 }
 
 typedef struct cast {
@@ -71,7 +65,8 @@ static bool try_exchange(rp_shrinker *shrinker, size_t at, uint64_t first, uint6
     rp_shrink_step *gone = rp_shrink_step_at(steps, at);
     RP_EACH_SHRINK_STEP (step, steps)
         if (step < gone)
-            visit_actors(shrinker, step, exchange_actor, (uint64_t[]){first, second});
+            rp_shrink_visit_actors(shrinker->game, step, exchange_actor,
+                                   (uint64_t[]){first, second});
     size_t size_bytes = rp_shrink_step_bytes(gone);
     steps->size -= size_bytes;
     memmove(gone, steps->bytes + at + size_bytes, steps->size - at);
@@ -84,7 +79,7 @@ void rp_shrink_bypass(rp_shrinker *shrinker) {
         return;
     RP_EACH_SHRINK_STEP (step, steps) {
         cast own = {0};
-        visit_actors(shrinker, step, gather_actor, &own);
+        rp_shrink_visit_actors(shrinker->game, step, gather_actor, &own);
         for (size_t i = 0; i < own.count; i++)
             for (size_t j = 0; j < i; j++)
                 if (try_exchange(shrinker, (size_t)((char *)step - steps->bytes), own.actors[i],

@@ -3,13 +3,43 @@
 
 #include <reprise/command.h>
 
-#include "world/commands.h"
+#include "world/intake.h"
 #include "world/slots.h"
 #include "world/text.h"
+
+#include <stdio.h>
 
 _Static_assert(sizeof(rp_shrink_actor) == sizeof(rp_actor), "one stands in for the other");
 
 enum { MAX_SERIAL = 0xFFFF, MAX_TYPE = 0x3FFF };
+
+rp_shrink_tweak *rp_shrink_tweak_of(const rp_game *game, const rp_shrink_step *step) {
+    return rp_can_be_tweaked(game->components[step->id].storage)
+               ? (rp_shrink_tweak *)(void *)(rp_shrink_value(step) + step->value_bytes) - 1
+               : NULL;
+}
+
+const rp_shape *rp_shrink_shape(const rp_game *game, const rp_shrink_step *step) {
+    static const rp_type nothing = {.kind = RP_KIND_STRUCT};
+    static const rp_shape empty = {.type = &nothing};
+    const rp_shape *whole = &game->components[step->id].shape;
+    const rp_shrink_tweak *tweak = rp_shrink_tweak_of(game, step);
+    rp_spot spot;
+    if (!tweak)
+        return whole;
+    rp_shape_locate(whole, NULL, tweak->offset, tweak->size, &spot);
+    return spot.is_counter ? &empty : spot.shape;
+}
+
+void rp_shrink_visit_actors(const rp_game *game, const rp_shrink_step *step,
+                            rp_leaf_visitor *visitor, void *context) {
+    static const rp_shape actor = {.type = RP_TYPE(rp_actor), .size = sizeof(rp_actor)};
+    rp_shrink_tweak *tweak = rp_shrink_tweak_of(game, step);
+    if (tweak)
+        visitor(context, &actor, (char *)&tweak->actor);
+    rp_shape_visit(rp_shrink_shape(game, step), rp_shrink_value(step), RP_HOLDS_ACTOR, visitor,
+                   context);
+}
 
 size_t rp_shrink_count_steps(const rp_shrink_plan *plan) {
     size_t count = 0;
@@ -83,21 +113,37 @@ static void capture_value(const capture *self, const rp_shape *shape, char *to, 
     }
 }
 
+static void capture_tweak(const capture *self, const rp_command *command, rp_shrink_tweak *tweak) {
+    *tweak = (rp_shrink_tweak){describe_actor(self, command->actor), command->argument,
+                               command->value_bytes, ""};
+    snprintf(tweak->path, sizeof tweak->path, "%.*s", (int)command->path_bytes,
+             rp_command_value(command) + command->value_bytes);
+}
+
 bool rp_shrink_capture(rp_world *world, size_t from, rp_buffer *steps, rp_shrink_text_note *note,
                        void *context) {
     const capture self = {world, note, context};
     RP_EACH_COMMAND (command, &world->intake, from) {
         rp_shrink_step head = {world->state.tick.number + 1, (uint16_t)command->argument,
                                command->id, command->value_bytes};
+        if (command->operation == RP_TWEAK) {
+            head.player = 0;
+            head.value_bytes =
+                (uint32_t)(rp_round_up(head.value_bytes, 8) + sizeof(rp_shrink_tweak));
+        }
         rp_shrink_step *step =
             rp_buffer_push(rp_memory_of(world), steps, rp_shrink_step_bytes(&head));
         if (!step)
             return false;
         memset(step, 0, rp_shrink_step_bytes(&head));
         *step = head;
-        if (head.value_bytes)
-            capture_value(&self, &world->game->components[command->id].shape, rp_shrink_value(step),
-                          rp_command_value(command));
+        if (command->operation == RP_TWEAK)
+            capture_tweak(&self, command, rp_shrink_tweak_of(world->game, step));
+        const rp_shape *shape = rp_command_shape(world->game, command);
+        if (shape && shape->size)
+            capture_value(&self, shape, rp_shrink_value(step), rp_command_value(command));
+        else
+            memcpy(rp_shrink_value(step), rp_command_value(command), command->value_bytes);
     }
     return true;
 }
@@ -170,14 +216,30 @@ static void restore_leaf(void *context, const rp_shape *leaf, char *value) {
         self->status = rp_intern_bytes(self->world, text->bytes, text->length, &string);
 }
 
+// A shorter run may lack the actor or its component, and then goes on without the tweak.
+static rp_status give_tweak(const giving *self, const rp_component_info *info,
+                            const rp_shrink_tweak *tweak, const char *value) {
+    const char *name = info->descriptor->name;
+    rp_accessor field = {0};
+    rp_error error;
+    rp_shape_bind(&info->shape, name, tweak->path, &field, &error);
+    rp_status status = rp_issue_tweak(self->world, find_actor(self, tweak->actor), name,
+                                      tweak->path, field.type, value, tweak->size);
+    return status == RP_NOT_IN_WORLD || status == RP_NOT_PRESENT ? RP_OK : status;
+}
+
 rp_status rp_shrink_give(rp_world *world, const rp_shrink_step *step, const rp_strings *texts,
                          char *value) {
     const rp_component_info *info = &world->game->components[step->id];
     giving self = {world, texts, RP_OK};
-    memcpy(value, rp_shrink_value(step), step->value_bytes);
-    rp_shape_visit(&info->shape, value, RP_HOLDS_ACTOR | RP_HOLDS_STRING, restore_leaf, &self);
+    const rp_shrink_tweak *tweak = rp_shrink_tweak_of(world->game, step);
+    memcpy(value, rp_shrink_value(step), tweak ? tweak->size : step->value_bytes);
+    rp_shape_visit(rp_shrink_shape(world->game, step), value, RP_HOLDS_ACTOR | RP_HOLDS_STRING,
+                   restore_leaf, &self);
     if (self.status)
         return self.status;
+    if (tweak)
+        return give_tweak(&self, info, tweak, value);
     return (info->storage == RP_STORAGE_INPUT ? rp_input_give : rp_command_issue)(
         world, step->player, info->descriptor, value, step->value_bytes);
 }

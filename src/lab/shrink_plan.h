@@ -5,8 +5,8 @@
 
 #include "world/world.h"
 
-// One player's input for a tick, or one command. Its value follows, padded to 8 bytes, with zeros
-// in all that is not in use.
+// One player's input for a tick, one command, or one tweak. Its value follows, padded to 8 bytes,
+// with zeros in all that is not in use. A tweak's ends with an rp_shrink_tweak.
 typedef struct rp_shrink_step {
     uint64_t tick;
     uint16_t player;
@@ -36,6 +36,12 @@ typedef struct rp_shrink_actor {
     uint32_t origin : 2;
 } rp_shrink_actor;
 
+typedef struct rp_shrink_tweak {
+    rp_shrink_actor actor;
+    uint32_t offset, size; // Of the field.
+    char path[128];
+} rp_shrink_tweak;
+
 static inline size_t rp_shrink_step_bytes(const rp_shrink_step *step) {
     return sizeof *step + rp_round_up(step->value_bytes, 8);
 }
@@ -58,6 +64,16 @@ static inline rp_shrink_step *rp_shrink_step_after(const rp_buffer *steps,
 #define RP_EACH_SHRINK_STEP(step, steps)                                                           \
     for (rp_shrink_step *step = rp_shrink_step_at(steps, 0); step;                                 \
          step = rp_shrink_step_after(steps, step))
+
+// Null if the step is no tweak.
+rp_shrink_tweak *rp_shrink_tweak_of(const rp_game *game, const rp_shrink_step *step);
+
+// That of the step's value. The count of a list has one with nothing in it.
+const rp_shape *rp_shrink_shape(const rp_game *game, const rp_shrink_step *step);
+
+// Visits each rp_shrink_actor of the step, a tweak's own too.
+void rp_shrink_visit_actors(const rp_game *game, const rp_shrink_step *step,
+                            rp_leaf_visitor *visitor, void *context);
 
 size_t rp_shrink_count_steps(const rp_shrink_plan *plan);
 

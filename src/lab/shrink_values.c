@@ -22,9 +22,15 @@ static char *value_in(const rp_shrink_plan *plan, const target *self) {
     return step ? rp_shrink_value(step) + self->offset : NULL;
 }
 
-static const rp_component_info *type_of(const target *self) {
-    const rp_shrink_step *step = rp_shrink_step_at(&self->shrinker->best.steps, self->step);
-    return step ? &self->shrinker->game->components[step->id] : NULL;
+static const rp_shrink_step *step_of(const target *self) {
+    return rp_shrink_step_at(&self->shrinker->best.steps, self->step);
+}
+
+static const char *default_of(const target *self) {
+    const rp_game *game = self->shrinker->game;
+    const rp_shrink_tweak *tweak = rp_shrink_tweak_of(game, step_of(self));
+    return game->components[step_of(self)->id].defaults + (tweak ? tweak->offset : 0) +
+           self->offset;
 }
 
 static uint64_t bits_at(const rp_shape *leaf, const char *value) {
@@ -56,7 +62,7 @@ static void replace(const target *self, const rp_shape *shape, char *value, uint
 
 static bool leaves_a_range(const rp_shrinker *shrinker) {
     RP_EACH_SHRINK_STEP (step, &shrinker->candidate.steps) {
-        const rp_shape *shape = &shrinker->game->components[step->id].shape;
+        const rp_shape *shape = rp_shrink_shape(shrinker->game, step);
         const char *value = rp_shrink_value(step);
         if (!rp_shape_in_range(shape, value) &&
             rp_shape_in_range(shape, shrinker->best.steps.bytes +
@@ -71,14 +77,13 @@ static bool try_bits(const target *self, uint64_t bits) {
     rp_shrinker *shrinker = self->shrinker;
     uint64_t old = present_bits(self);
     bits = bits_at(self->shape, (const char *)&bits);
-    if (bits == old || !type_of(self) || !rp_shrink_copy_best(shrinker))
+    if (bits == old || !step_of(self) || !rp_shrink_copy_best(shrinker))
         return true;
     if (self->scope == ALONE) {
         memcpy(value_in(&shrinker->candidate, self), &bits, self->shape->size);
     } else {
         RP_EACH_SHRINK_STEP (step, &shrinker->candidate.steps)
-            replace(self, &shrinker->game->components[step->id].shape, rp_shrink_value(step), old,
-                    bits);
+            replace(self, rp_shrink_shape(shrinker->game, step), rp_shrink_value(step), old, bits);
     }
     return !leaves_a_range(shrinker) && rp_shrink_try(shrinker);
 }
@@ -182,7 +187,7 @@ static bool is_case(const rp_type *type, uint64_t bits) {
 
 static void simplify_leaf(target *self) {
     const rp_type *type = self->shape->type;
-    uint64_t usual = bits_at(self->shape, type_of(self)->defaults + self->offset);
+    uint64_t usual = bits_at(self->shape, default_of(self));
     bool is_enum = type->kind == RP_KIND_ENUM;
     for (self->scope = WHOLE_FIELD; self->scope <= ALONE; self->scope++) {
         if ((!is_enum || is_case(type, usual)) && try_bits(self, usual))
@@ -224,7 +229,7 @@ static void try_without_elements(const target *self, uint32_t first, uint32_t go
 static void simplify(target self) {
     const rp_shape *shape = self.shape;
     rp_kind kind = shape->type->kind;
-    if (!type_of(&self) || self.shrinker->stopped || kind == RP_KIND_NATIVE || !shape->size)
+    if (!step_of(&self) || self.shrinker->stopped || kind == RP_KIND_NATIVE || !shape->size)
         return;
     if (!shape->child_count && kind != RP_KIND_STRUCT)
         simplify_leaf(&self);
@@ -259,11 +264,12 @@ void rp_shrink_values(rp_shrinker *shrinker) {
     for (size_t at = 0;
          !shrinker->stopped && (step = rp_shrink_step_at(&shrinker->best.steps, at));) {
         const rp_shrink_step head = *step;
+        const rp_shape *shape = rp_shrink_shape(shrinker->game, step);
         for (uint16_t lower = 0; lower < head.player; lower++)
             if (try_player(shrinker, head.player, lower, SIZE_MAX) ||
                 try_player(shrinker, head.player, lower, at))
                 break;
-        simplify((target){shrinker, at, &shrinker->game->components[head.id].shape, 0, ALONE});
+        simplify((target){shrinker, at, shape, 0, ALONE});
         at += rp_shrink_step_bytes(&head);
     }
 }

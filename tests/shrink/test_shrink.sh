@@ -82,6 +82,14 @@ rule_steps_that_undo_each_other_go_together() {
     is '[.steps[].name] | sort' '["arm","arm","make","make","make"]'
 }
 
+rule_tweaks_shrink_too() {
+    spring 1 tweak
+    steps_are '1 make, 2 thing'
+    is '.steps[1] | [.kind, .value.field, .value.value]' '["tweak","kind",50]'
+    tool 1 replay "$traps" bug.replay
+    said 'tick 2: invariant "is_not_overtuned" is broken'
+}
+
 rule_another_failure_does_not_count() {
     spring 1 rival --bot random --seed 2
     is '[.steps[].name]' '["arm","fire"]'

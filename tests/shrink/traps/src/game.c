@@ -8,7 +8,8 @@
 RP_ENUM(Trap, RP_CASE(NONE, "none"), RP_CASE(LINK, "link"), RP_CASE(HOLD, "hold"),
         RP_CASE(ORDER, "order"), RP_CASE(CRASH, "crash"), RP_CASE(HANG, "hang"),
         RP_CASE(EXIT, "exit"), RP_CASE(SWITCH, "switch"), RP_CASE(SETUP, "setup"),
-        RP_CASE(BOT, "bot"), RP_CASE(MEDDLE, "meddle"), RP_CASE(RIVAL, "rival"));
+        RP_CASE(BOT, "bot"), RP_CASE(MEDDLE, "meddle"), RP_CASE(RIVAL, "rival"),
+        RP_CASE(TWEAK, "tweak"));
 RP_ENUM(Colour, RP_CASE(RED, "red"), RP_CASE(GREEN, "green"), RP_CASE(BLUE, "blue"));
 
 RP_RESOURCE(Plan, RP_FIELD(Trap, trap),
@@ -110,6 +111,11 @@ RP_INVARIANT(is_not_crowded) {
            rp_world_get_stats(world).actors < 5;
 }
 
+RP_INVARIANT(is_not_overtuned) {
+    rp_actor first = rp_find_next(world, RP_NULL_ACTOR);
+    return !is(world, TWEAK) || !rp_alive(world, first) || rp_read(world, first, Thing)->kind < 50;
+}
+
 static rp_status setup(rp_world *world) {
     return is(world, SETUP) ? rp_world_fail(world, RP_USER_ERROR, "no room") : RP_OK;
 }
@@ -125,6 +131,11 @@ static void play(rp_world *world, uint32_t player) {
         if (i < 3)
             rp_issue(world, 0, Make, (Make){0});
     }
+    if (is(world, TWEAK) && player == 0 && tick < 2)
+        rp_issue(world, 0, Make, (Make){1});
+    if (is(world, TWEAK) && player == 0 && tick >= 2)
+        rp_issue_tweak(world, rp_find_next(world, RP_NULL_ACTOR), "thing", "kind", RP_TYPE(int32_t),
+                       &(int32_t){(int32_t)tick * 12}, sizeof(int32_t));
     // The link needs the last two spawns of a tick, whose numbers fall without the first.
     if (is(world, LINK) && player == 0 && tick == 0) {
         rp_issue(world, 0, Make, (Make){4});
