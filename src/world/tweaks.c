@@ -22,11 +22,46 @@ static rp_status check_target(rp_world *world, rp_actor actor, const rp_componen
                : rp_refuse(world, RP_NOT_PRESENT, "tweak", actor, info->id);
 }
 
+// Whether the field, or any that it lies in, says so. A count lies before its list's elements.
+static bool is_read_only(const rp_shape *shape, const rp_accessor *field) {
+    size_t offset = field->offset;
+    while (shape->type != field->type && offset >= shape->children->offset) {
+        const rp_shape *child = shape->children;
+        while (!shape->type->element && offset - child->offset >= child->size)
+            child++;
+        if (child->field->meta.read_only)
+            return true;
+        offset = (offset - child->offset) % child->size;
+        shape = child;
+    }
+    return false;
+}
+
+static const char *obstacle_to(const rp_shape *whole, const rp_accessor *field) {
+    if (is_read_only(whole, field))
+        return "is read-only";
+    if (!(field->uses & RP_IN_SCENE))
+        return "belongs to the simulation or is transient";
+    return field->uses & RP_IN_INSPECTOR ? NULL : "is hidden";
+}
+
+static bool fits(const rp_spot *spot, const void *value, size_t size_bytes) {
+    if (!spot->is_counter)
+        return rp_shape_valid(spot->shape, value);
+    uint32_t count = 0;
+    memcpy(&count, value, size_bytes);
+    return count <= spot->shape->type->capacity;
+}
+
 static rp_status check_field(rp_world *world, const rp_component_info *info,
                              const rp_accessor *field, const void *value) {
     rp_spot spot;
     rp_status status = rp_shape_locate(&info->shape, NULL, field->offset, field->type->size, &spot);
-    if (!status && !spot.is_counter && !rp_shape_valid(spot.shape, value))
+    const char *obstacle = status ? NULL : obstacle_to(&info->shape, field);
+    if (obstacle)
+        return rp_world_fail(world, RP_NOT_ALLOWED, "cannot tweak \"%s.%s\": it %s",
+                             info->descriptor->name, field->path, obstacle);
+    if (!status && !fits(&spot, value, field->type->size))
         status = RP_OUT_OF_BOUNDS;
     return status ? rp_world_fail(world, status, "cannot tweak \"%s.%s\": %s",
                                   info->descriptor->name, field->path, rp_status_text(status))

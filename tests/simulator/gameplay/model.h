@@ -37,6 +37,7 @@ typedef struct model_order {
     Order order;
     rp_status status;
     const char *reason;
+    bool is_tweak; // It sets the digest of its unit, or with none the score's, to its plan.
 } model_order;
 
 typedef struct model_cue {
@@ -90,6 +91,9 @@ typedef struct model {
     X(REJECTED_RETIREMENT)                                                                         \
     X(FAULTED_ORDER)                                                                               \
     X(ORDER_FOR_THE_DEAD)                                                                          \
+    X(TWEAK_FOR_THE_DEAD)                                                                          \
+    X(ARCHIVED_TWEAK)                                                                              \
+    X(SOUGHT_FORWARD)                                                                              \
     X(CANCELLED_TIMER)                                                                             \
     X(TIMER_HELD_BY_PAUSE)                                                                         \
     X(LETTER_FOR_THE_DEAD)                                                                         \

@@ -127,17 +127,31 @@ static model_order run_order(model *world, model_order issued) {
     return ended(issued, RP_FAULT, "fault");
 }
 
+static void run_tweak(model *world, Order tweak) {
+    if (rp_actor_is_null(tweak.unit))
+        world->score.digest = tweak.plan;
+    else if (model_alive(world, tweak.unit))
+        world->units[tweak.unit.index].mind.digest = tweak.plan;
+    else
+        milestones[TWEAK_FOR_THE_DEAD]++;
+    model_boundary(world);
+}
+
 static void take_in(model *world) {
     for (uint32_t player = 0; player < PLAYER_COUNT; player++) {
         bool given = world->next_sticks[player].given;
         world->sticks[player] = given ? world->next_sticks[player].stick : (Stick){DEFAULT_TILT};
         world->next_sticks[player].given = false;
     }
+    world->result_count = 0;
     for (uint32_t i = 0; i < world->order_count; i++) {
+        if (world->orders[i].is_tweak) {
+            run_tweak(world, world->orders[i].order);
+            continue;
+        }
         model_order result = run_order(world, world->orders[i]);
-        world->results[i] = result;
+        world->results[world->result_count++] = result;
     }
-    world->result_count = world->order_count;
     world->order_count = 0;
 }
 

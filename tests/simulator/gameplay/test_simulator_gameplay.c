@@ -5,6 +5,7 @@
 // A feature joins in with a deed in deed.c, its rule in model.c, and a check in compare.c.
 #include "audience.h"
 
+#include "lab/timeline.h"
 #include "simulator/archived.h"
 #include "simulator/ledger.h"
 #include "simulator/report.h"
@@ -171,6 +172,28 @@ static void issue_an_order(void) {
     }
 }
 
+static void issue_a_tweak(void) {
+    if (run.expected.order_count == MOST_ORDERS)
+        return;
+    rp_actor unit = pick_actor();
+    bool on_score = rp_actor_is_null(unit), accepted = on_score || model_alive(&run.expected, unit);
+    uint64_t digest = run.dice;
+    if (accepted)
+        run.expected.orders[run.expected.order_count++] =
+            (model_order){.order = {unit, digest, SUCCEEDS}, .is_tweak = true};
+    for (size_t i = 0; i < WORLD_COUNT; i++) {
+        rp_world *world = turn_to(i);
+        uint64_t hash = risk_memory(world, 1);
+        rp_status status;
+        do
+            status = rp_issue_tweak(world, handle_in(world, unit), on_score ? "score" : "mind",
+                                    "digest", RP_TYPE(uint64_t), &digest, sizeof digest);
+        while (was_refused(world, status, hash));
+        REQUIRE(status == (accepted ? RP_OK : RP_NOT_IN_WORLD), "a tweak gives \"%s\"",
+                rp_status_text(status));
+    }
+}
+
 static size_t count_events(rp_world *world) {
     size_t count = 0;
     while (rp_event_at(world, count))
@@ -320,6 +343,8 @@ static void count_what_is_archived(const model *now) {
         milestones[ARCHIVED_RETIRING_ROW] += now->rows[index].retiring;
     for (uint32_t player = 0; player < PLAYER_COUNT; player++)
         milestones[ARCHIVED_INPUT] += now->next_sticks[player].given;
+    for (uint32_t i = 0; i < now->order_count; i++)
+        milestones[ARCHIVED_TWEAK] += now->orders[i].is_tweak;
     milestones[ARCHIVED_TIMER] += now->letters.count > 0;
     milestones[ARCHIVED_ORDER] += now->order_count > 0;
     milestones[ARCHIVED_PAUSE] += now->paused;
@@ -384,6 +409,50 @@ static void starve_a_step(void) {
     rp_world_destroy(fork);
 }
 
+// What a seek to the model's tick should find: all that the host has written, and nothing waiting.
+static void remember(model *moment) {
+    *moment = run.expected;
+    moment->order_count = moment->result_count = moment->cue_count = 0;
+    memset(moment->next_sticks, 0, sizeof moment->next_sticks);
+}
+
+static void seek(rp_timeline *const *timelines, const model *moment) {
+    milestones[SOUGHT_FORWARD] += moment->tick > run.expected.tick;
+    run.expected = *moment;
+    for (uint64_t tick = moment->tick + 1; tick < MOST_TICKS; tick++)
+        run.past.ticks[tick] = (struct past_tick){.has_run = false};
+    for (size_t i = 0; i < WORLD_COUNT; i++) {
+        rp_world *world = turn_to(i);
+        run.ears[i].count = 0;
+        require_ok(world, rp_timeline_seek(timelines[i], moment->tick));
+        compare_with_model(world, moment);
+        REQUIRE(!run.ears[i].count, "a seek hands over cues");
+    }
+}
+
+// Goes on for a few ticks, seeks among them, and goes on from there.
+static void wander(void) {
+    enum { TICKS = 4 };
+    static void (*const preludes[])(void) = {give_input, issue_an_order, issue_a_tweak, do_a_deed};
+    static model moments[TICKS + 1];
+    rp_timeline *timelines[WORLD_COUNT];
+    for (size_t i = 0; i < WORLD_COUNT; i++)
+        REQUIRE(timelines[i] = rp_timeline_create(turn_to(i), 1 << 24), "there is no timeline");
+    for (uint32_t round = 0, at = 0; round < 2; round++) {
+        for (; at < TICKS; at++) {
+            for (uint32_t count = roll(&run.dice, 4); count > 0; count--)
+                preludes[roll(&run.dice, 4)]();
+            remember(&moments[at]);
+            step();
+        }
+        remember(&moments[TICKS]);
+        for (uint32_t count = 1 + roll(&run.dice, 2); count > 0; count--)
+            seek(timelines, &moments[at = roll(&run.dice, TICKS + 1)]);
+    }
+    for (size_t i = 0; i < WORLD_COUNT; i++)
+        rp_timeline_destroy(timelines[i]);
+}
+
 static const struct operation {
     const char *name;
     uint32_t weight;
@@ -393,6 +462,8 @@ static const struct operation {
                   {"batch", 6, do_a_batch},
                   {"input", 8, give_input},
                   {"order", 20, issue_an_order},
+                  {"tweak", 6, issue_a_tweak},
+                  {"wander", 1, wander},
                   {"snapshot", 8, take_snapshots},
                   {"snapshot unfinished business", 3, snapshot_unfinished_business},
                   {"restore", 8, restore},
