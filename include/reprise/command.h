@@ -62,9 +62,9 @@ RP_API rp_status rp_command_issue(rp_world *world, uint32_t player, const rp_com
 RP_API rp_status rp_issue_json(rp_world *world, uint32_t player, const char *command,
                                const char *arguments);
 
-/// A tool's edit of a running game. It waits like a command, and in its turn sets the field as
-/// rp_set_field_by_name would, so a recording allows it and holds it. With a null actor `component`
-/// names a resource. If the field is gone by then, the tweak is dropped with a line in the log.
+/// A tool's edit of a running game. It waits like a command, so a recording holds it, and then sets
+/// the field, or logs that it has gone. With a null actor `component` names a resource. Returns
+/// RP_NOT_ALLOWED for a field that is, or lies in, a state, transient, hidden or read-only one.
 RP_API rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *component,
                                 const char *path, const rp_type *type, const void *value,
                                 size_t size_bytes);
