@@ -4,10 +4,13 @@
 
 #include "content/scene_codec.h"
 
+#include <reprise/math.h>
 #include <reprise/world.h>
 
 #include <stdio.h>
 #include <string.h>
+
+enum { ALPHA = 3 }; // Its index in a colour.
 
 // A list cannot leave a part out, so the others get their names.
 static void revert_listed_part(rp_scene_change *change, rp_node list, const rp_type *type,
@@ -27,6 +30,14 @@ static void revert_listed_part(rp_scene_change *change, rp_node list, const rp_t
     rp_buffer_release(change->draft->allocator, &object);
 }
 
+// A colour that gives `r`, `g` and `b` gives `a` too, as 1 if it does not say.
+static bool gives_alpha(const char *text, rp_node node, const rp_type *type) {
+    bool all = type == RP_TYPE(rp_color);
+    for (size_t i = 0; all && i < ALPHA; i++)
+        all = rp_node_field(text, node, type, i).found;
+    return all;
+}
+
 static void revert_inside(rp_scene_change *change, rp_node node, const rp_type *type,
                           const size_t *steps, size_t count) {
     const char *text = change->draft->text.bytes;
@@ -40,7 +51,14 @@ static void revert_inside(rp_scene_change *change, rp_node node, const rp_type *
     const rp_type *inner = type->element ? type->element : type->fields[*steps].type;
     if (!part.found)
         return;
-    if (count == 1 && (type->element || type == RP_TYPE(rp_quat))) {
+    bool alpha = gives_alpha(text, node, type);
+    if (alpha && !rp_node_field(text, node, type, ALPHA).found) {
+        if (rp_layout_insert(change->draft, node, rp_node_last(text, node),
+                             rp_node_opens(text, node, '{') ? "a" : NULL, "1")
+                .found)
+            revert_inside(change, node, type, steps, count);
+    } else if (count == 1 &&
+               (type->element || type == RP_TYPE(rp_quat) || (alpha && *steps == ALPHA))) {
         rp_scene_change_refuse(change, "refused",
                                "a scene cannot leave out this part alone; revert the whole field");
     } else if (count == 1 && rp_node_opens(text, node, '[')) {

@@ -27,6 +27,12 @@ static bool has_line_end(const char *text, size_t start, size_t end) {
     return memchr(text + start, '\n', end - start) || memchr(text + start, '\r', end - start);
 }
 
+// Where the blanks before `at` begin, not counting those that end a line, which may be a comment's.
+static size_t gap_before(const char *text, size_t at) {
+    size_t start = before(text, at, " \t\r\n"), line_end = start + strspn(text + start, " \t");
+    return line_end < at ? line_end : start;
+}
+
 static bool begins_line(const char *text, size_t at) {
     at = before(text, at, " \t");
     return at && is_line_end(text[at - 1]);
@@ -124,7 +130,7 @@ static rp_node model_for(const char *text, rp_node empty) {
 // These three give the offset that the insertion's bytes have in the new text.
 static size_t insert_only(insertion *new, rp_node container, const char *key, const char *source) {
     const char *text = new->draft->text.bytes;
-    size_t close = rp_syntax_skip(text, container.start + 1), at = before(text, close, " \t\r\n");
+    size_t close = rp_syntax_skip(text, container.start + 1), at = gap_before(text, close);
     rp_node model = model_for(text, container);
     bool was_broken = is_broken(text, container.start);
     if (was_broken ||
@@ -287,8 +293,9 @@ static void remove_run(rp_draft *draft, rp_node previous, rp_node first, rp_node
         end = rp_syntax_skip(text, end) + 1;
     else if (previous.found)
         rp_draft_splice(draft, opener, opener + 1, NULL, 0);
-    size_t left = before(text, first.lead, " \t\r\n"), right = past_blanks(text, end);
-    bool closes = text[right] == '}' || text[right] == ']', remark_before = left != opener + 1;
+    size_t left = gap_before(text, first.lead), right = past_blanks(text, end);
+    bool closes = text[right] == '}' || text[right] == ']';
+    bool remark_before = past_blanks(text, opener + 1) != first.lead;
     bool line_before = has_line_end(text, left, first.lead);
     bool line_after = has_line_end(text, end, right);
     bool keep_left = closes ? remark_before && !line_after

@@ -96,6 +96,7 @@ void rp_draft_apply(rp_draft *draft) {
     draft->failed = !rp_buffer_reserve(draft->allocator, &draft->text, inserted + 1);
     if (draft->failed)
         return;
+    draft->text.bytes[draft->text.size] = '\0'; // A buffer that grows leaves that behind.
     play_batch(draft, &draft->made, draft->applied, count, false);
     draft->applied = count;
 }
