@@ -1,0 +1,234 @@
+// What a page sees of a world that a host of its own steps, and what it can do to it.
+#include "support.h"
+
+#include <unistd.h>
+
+#define ANN "'actor': 'ann', 'component': 'walker'"
+
+static void step(int ticks) {
+    while (ticks--)
+        assert_int_equal(rp_world_step(world), RP_OK);
+}
+
+static uint64_t tick(void) {
+    return rp_world_tick(world)->number;
+}
+
+// Returns once two rounds of notices have come, with a tick before each.
+static void let_notices_come(int page) {
+    for (int i = 0; i < 2; i++) {
+        char clock[64];
+        step(1);
+        snprintf(clock, sizeof clock, "'clock', 'tick': %d,", (int)tick());
+        await(page, clock);
+    }
+}
+
+// The browser checks every text that it gets.
+static void hidden_fields_are_never_sent(UNUSED void **state) {
+    int page = open_page();
+    assert_done(page, "{'request': 'history', 'on': true}");
+    assert_done(page, "{'request': 'tweaks', 'on': true}");
+    step(5);
+    assert_answer(page, "{'request': 'schema'}", "'swarms': [{'name': 'gnat'");
+    assert_answer(page, "{'request': 'get', 'actor': 'ann'}", "'gauge': 0");
+    assert_answer(page, "{'request': 'get', " ANN ", 'field': 'pouch'}", "{'coins': 0}");
+    assert_answer(page, "{'request': 'get', 'resource': 'realm'}", "{'tax': 0}");
+    assert_answer(page, "{'request': 'query', 'read': ['walker', 'lamp']}", "'steps': 5");
+    assert_answer(page, "{'request': 'watch', 'resource': 'realm'}", "{'tax': 0}");
+    assert_answer(page, "{'request': 'watch', 'swarm': 'gnat', 'offset': 1, 'limit': 1}",
+                  "'rows': [{'index': 1, 'value': {'buzz': 2}}]");
+    assert_answer(page, "{'request': 'watch', 'actor': 'ann'}", "'steps': 5");
+    assert_answer(page, "{'request': 'why', " ANN "}", "'field': 'steps'");
+    assert_answer(page, "{'request': 'why', " ANN ", 'field': 'pouch'}", "since tick 0");
+    assert_done(page, "{'request': 'why', 'actor': 'ann', 'component': 'lamp'}");
+    assert_done(page, "{'request': 'tweak', " ANN ", 'field': 'pouch', 'value': {'coins': 4}}");
+    assert_answer(page, "{'request': 'tweaked'}", "'value': {'coins': 4}");
+    step(1);
+    await(page, "'pouch': {'coins': 4}");
+}
+
+static void errors_give_no_hint_of_hidden_fields(UNUSED void **state) {
+    int page = open_page();
+    assert_done(page, "{'request': 'tweaks', 'on': true}");
+    assert_answer(page, "{'request': 'get', " ANN ", 'field': 'secretplan'}", "has no field");
+    assert_answer(page, "{'request': 'get', " ANN ", 'field': 'state'}", "has no field");
+    assert_answer(page, "{'request': 'tweak', " ANN ", 'value': {'secretplan': 1}}", "no field");
+    assert_answer(page, "{'request': 'tweak', " ANN ", 'value': {'state': {}}}", "no field");
+}
+
+static void a_page_cannot_write_but_by_tweaks(UNUSED void **state) {
+    int page = open_page();
+    uint64_t hash = rp_world_hash(world);
+    const char *names[] = {"set", "restore", "snapshot", "fork", "diff", "input", "command"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char request[64];
+        snprintf(request, sizeof request, "{'request': '%s'}", names[i]);
+        assert_answer(page, request, "unknown_request");
+    }
+    assert_answer(page, "{'request': 'tweak', " ANN ", 'field': 'pace', 'value': 2}", "read-only");
+    assert_int_equal(rp_world_hash(world), hash);
+}
+
+static void integers_of_64_bits_come_back_exactly(UNUSED void **state) {
+    int page = open_page();
+    assert_done(page, "{'request': 'tweaks', 'on': true}");
+    assert_done(page, "{'request': 'watch', 'actor': 'statue'}");
+    assert_done(page, "{'request': 'tweak', 'actor': 'statue', 'component': 'hoard', 'value': "
+                      "{'gold': '18446744073709551615', 'debt': '-9007199254740993'}}");
+    await(page, "'pending': ['']");
+    step(1);
+    await(page, "{'gold': '18446744073709551615', 'debt': '-9007199254740993'}, "
+                "'runtime': false, 'pending': []");
+}
+
+static void plain_assignments_and_late_components_show_on_every_page(UNUSED void **state) {
+    int pages[] = {open_page(), open_page()};
+    for (size_t i = 0; i < 2; i++)
+        assert_done(pages[i], "{'request': 'watch', 'actor': 'ann'}");
+    step(1);
+    for (size_t i = 0; i < 2; i++)
+        await(pages[i], "'steps': 1,");
+    step(3);
+    await(pages[1], "'lamp', 'value': {'lit': false}, 'runtime': true");
+    assert_int_equal(rp_despawn(world, rp_find(world, "ann")), RP_OK);
+    await(pages[0], "'selection', 'gone': true");
+}
+
+static void an_idle_selection_is_neither_sent_nor_read(UNUSED void **state) {
+    int page = open_page();
+    step(4);
+    mark_gold();
+    counted = "'selection'";
+    assert_done(page, "{'request': 'watch', 'actor': 'statue'}");
+    let_notices_come(page);
+    assign_unmarked_gold();
+    let_notices_come(page);
+    assert_int_equal(heard, 0);
+    mark_gold();
+    await(page, "'gold': 1");
+}
+
+static void the_tree_opens_searches_and_reveals(UNUSED void **state) {
+    int page = open_page();
+    assert_answer(page, "{'request': 'tree'}", "'count': 2,");
+    assert_answer(page, "{'request': 'tree', 'open': ['ann', 'nobody']}",
+                  "{'id': 'hat', 'name': '<b>Hat</b>', 'type': null, 'depth': 1, 'children': 1, "
+                  "'active': true}, {'id': 'boot'");
+    assert_answer(page, "{'request': 'tree', 'reveal': 'pin'}", "'ancestors': ['hat', 'ann']");
+    assert_answer(page, "{'request': 'tree', 'reveal': 'pin'}", "'count': 5,");
+    const char *searches[][2] = {
+        {"hero", "'ann'"}, {"<B>", "'hat'"}, {"monu", "'statue'"}, {"hoard", "'statue'"}};
+    for (size_t i = 0; i < 4; i++) {
+        char request[64];
+        snprintf(request, sizeof request, "{'request': 'tree', 'search': '%s'}", searches[i][0]);
+        const char *answer = ask(page, request);
+        assert_true(has(answer, "'count': 1,") && has(answer, searches[i][1]));
+    }
+    assert_answer(page, "{'request': 'tree'}", "'count': 2,");
+    rp_spawn_empty(world);
+    await(page, "{'notice': 'tree'}");
+    assert_answer(page, "{'request': 'tree'}", "'count': 3,");
+}
+
+static void a_chain_of_100000_actors_is_listed(UNUSED void **state) {
+    rp_actor top = rp_find(world, "statue");
+    for (int i = 0; i < 100000; i++) {
+        rp_actor parent = rp_spawn_empty(world);
+        assert_int_equal(rp_set_parent(world, top, parent), RP_OK);
+        top = parent;
+    }
+    int page = open_page();
+    const char *answer = ask(page, "{'request': 'tree', 'reveal': 'statue', 'offset': 100001}");
+    assert_non_null(strstr(answer, "\"count\": 100002,"));
+    assert_non_null(strstr(answer, "\"monument\", \"depth\": 100000,"));
+}
+
+static void a_pause_holds_the_hosts_steps(UNUSED void **state) {
+    int page = open_page();
+    assert_done(page, "{'request': 'pause', 'on': true}");
+    step(3);
+    assert_true(rp_inspector_serve(world) && tick() == 0);
+    assert_done(page, "{'request': 'step'}");
+    assert_false(rp_inspector_serve(world));
+    step(3);
+    assert_int_equal(tick(), 1);
+    assert_done(page, "{'request': 'pause', 'on': false}");
+    step(3);
+    assert_int_equal(tick(), 4);
+}
+
+static void a_run_that_was_rewound_and_tweaked_replays(UNUSED void **state) {
+    char path[64];
+    snprintf(path, sizeof path, "inspected-%d.replay", (int)getpid());
+    int page = open_page();
+    assert_int_equal(rp_record_begin(world, path, NULL), RP_OK);
+    assert_answer(page, "{'request': 'seek', 'tick': 0}", "the history is off");
+    assert_done(page, "{'request': 'history', 'on': true}");
+    assert_done(page, "{'request': 'tweaks', 'on': true}");
+    step(100);
+    assert_done(page, "{'request': 'tweak', 'resource': 'realm', 'field': 'tax', 'value': 9}");
+    step(20);
+    assert_answer(page, "{'request': 'seek', 'tick': 121}", "'ok': false");
+    assert_done(page, "{'request': 'seek', 'tick': 20}");
+    assert_answer(page, "{'request': 'why', " ANN ", 'field': 'steps'}", "from 19 to 20");
+    assert_done(page, "{'request': 'tweak', " ANN ", 'field': 'pace', 'value': 5}");
+    assert_done(page, "{'request': 'pause', 'on': false}");
+    step(100);
+    assert_answer(page, "{'request': 'get', " ANN ", 'field': 'steps'}", "'value': 520");
+    assert_answer(page, "{'request': 'tweaked'}",
+                  "[{" ANN ", 'field': 'pace', 'value': 5, 'tick': 21}]");
+    assert_int_equal(rp_record_end(world), RP_OK);
+
+    rp_world *again = create_world(rp_world_game(world));
+    rp_replay *replay = rp_replay_open(rp_world_game(world), path, NULL, NULL);
+    remove(path);
+    assert_int_equal(rp_replay_seek(replay, again, 120), RP_OK);
+    assert_int_equal(rp_world_hash(again), rp_world_hash(world));
+    rp_replay_close(replay);
+    rp_world_destroy(again);
+}
+
+static void the_log_keeps_its_last_lines(UNUSED void **state) {
+    for (int i = 0; i < 502; i++)
+        rp_world_log(world, RP_LOG_WARNING, "line %d", i);
+    const char *log = await(open_page(), "'log', 'lines'");
+    assert_true(has(log, "[{'level': 'warning', 'tick': 0, 'text': 'line 2'}"));
+    assert_true(has(log, "'line 501'}], 'dropped': 2"));
+}
+
+static void count_span(void *context, UNUSED const rp_timing *timing) {
+    ++*(int *)context;
+}
+
+static void timings_leave_the_hosts_profiler_at_work(UNUSED void **state) {
+    int spans = 0, page = open_page();
+    rp_world_set_profiler(world, count_span, &spans);
+    step(1);
+    int per_tick = spans;
+    assert_done(page, "{'request': 'timings', 'on': true}");
+    step(1);
+    await(page, "'category': 'hook', 'name': 'walker.update'");
+    assert_int_equal(spans, 2 * per_tick);
+    assert_done(page, "{'request': 'timings', 'on': false}");
+    step(1);
+    assert_true(spans > 2 * per_tick);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        INSPECTOR_TEST(hidden_fields_are_never_sent),
+        INSPECTOR_TEST(errors_give_no_hint_of_hidden_fields),
+        INSPECTOR_TEST(a_page_cannot_write_but_by_tweaks),
+        INSPECTOR_TEST(integers_of_64_bits_come_back_exactly),
+        INSPECTOR_TEST(plain_assignments_and_late_components_show_on_every_page),
+        INSPECTOR_TEST(an_idle_selection_is_neither_sent_nor_read),
+        INSPECTOR_TEST(the_tree_opens_searches_and_reveals),
+        INSPECTOR_TEST(a_chain_of_100000_actors_is_listed),
+        INSPECTOR_TEST(a_pause_holds_the_hosts_steps),
+        INSPECTOR_TEST(a_run_that_was_rewound_and_tweaked_replays),
+        INSPECTOR_TEST(the_log_keeps_its_last_lines),
+        INSPECTOR_TEST(timings_leave_the_hosts_profiler_at_work),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
