@@ -104,6 +104,9 @@ static void run_tweak(rp_request *request) {
     if (rp_request_is_playing(request) && !self->allows_tweaks)
         rp_request_refuse(request, RP_CODE_NOT_ALLOWED, NULL,
                           "a running game is read-only until tweaks are switched on");
+    const char *field = rp_request_text(request, "field");
+    if (!field || !*field)
+        rp_request_refuse(request, RP_CODE_BAD_REQUEST, NULL, "\"tweak\" needs a \"field\"");
     if (!rp_request_refused(request))
         rp_request_patch(request, issue);
 }

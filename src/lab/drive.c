@@ -19,13 +19,13 @@ enum {
 #define FIXED_ERROR(code, message)                                                                 \
     "{\"ok\": false, \"error\": {\"code\": \"" code "\", \"message\": \"" message "\"}}"
 
-const rp_request_type *const rp_request_types[] = {
+static const rp_request_type *const own_types[] = {
     &rp_chronicle_request, &rp_command_request, &rp_diff_request,  &rp_fork_request,
     &rp_get_request,       &rp_input_request,   &rp_query_request, &rp_release_request,
     &rp_restore_request,   &rp_schema_request,  &rp_set_request,   &rp_snapshot_request,
     &rp_status_request,    &rp_step_request,    &rp_why_request,   NULL};
 
-static const rp_request_set own_sets[] = {{.types = rp_request_types}, {0}};
+static const rp_request_set own_sets[] = {{.types = own_types}, {0}};
 
 static const rp_member shared_members[] = {{.name = "request", .kind = RP_MEMBER_TEXT},
                                            {.name = "id"},
@@ -116,6 +116,15 @@ static bool check_members(rp_request *request, const rp_request_type *type) {
     return !rp_request_refused(request);
 }
 
+const rp_request_type *rp_drive_find_request(const rp_drive *drive, const char *name,
+                                             const rp_request_set **set) {
+    for (*set = drive->sets; (*set)->types; ++*set)
+        for (const rp_request_type *const *type = (*set)->types; *type; type++)
+            if (strcmp((*type)->name, name) == 0)
+                return *type;
+    return NULL;
+}
+
 static const rp_request_type *find_type(rp_request *request, const rp_request_set **found) {
     const rp_json *name = rp_request_member(request, "request");
     if (!name || name->kind != RP_JSON_STRING) {
@@ -124,10 +133,9 @@ static const rp_request_type *find_type(rp_request *request, const rp_request_se
                           "{\"request\": \"step\"}");
         return NULL;
     }
-    for (*found = request->drive->sets; (*found)->types; ++*found)
-        for (const rp_request_type *const *type = (*found)->types; *type; type++)
-            if (strcmp((*type)->name, name->text) == 0)
-                return *type;
+    const rp_request_type *named = rp_drive_find_request(request->drive, name->text, found);
+    if (named)
+        return named;
     rp_nearest nearest = {.wanted = name->text};
     for (const rp_request_set *set = request->drive->sets; set->types; set++)
         for (const rp_request_type *const *type = set->types; *type; type++)

@@ -70,7 +70,9 @@ extern const rp_request_type rp_chronicle_request, rp_command_request, rp_diff_r
     rp_restore_request, rp_schema_request, rp_set_request, rp_snapshot_request, rp_status_request,
     rp_step_request, rp_why_request;
 
-extern const rp_request_type *const rp_request_types[]; // Ends with null.
+// Null if the drive knows none of that name.
+const rp_request_type *rp_drive_find_request(const rp_drive *drive, const char *name,
+                                             const rp_request_set **set);
 
 // The codes of errors, which clients depend on.
 #define RP_CODE_BAD_JSON "bad_json"

@@ -160,16 +160,21 @@ static void write_invariants(rp_json_writer *json, const rp_game *game) {
     rp_json_close(json, ']');
 }
 
+static void write_requests(rp_json_writer *json, const rp_drive *drive) {
+    rp_answer_open(json, "requests", '[');
+    for (const rp_request_set *set = drive->sets, *found; set->types; set++)
+        for (const rp_request_type *const *type = set->types; *type; type++)
+            if (rp_drive_find_request(drive, (*type)->name, &found) == *type)
+                rp_json_put_string(json, (*type)->name);
+    rp_json_close(json, ']');
+}
+
 static void run_schema(rp_request *request) {
     rp_json_writer *json = request->answer;
     const rp_world *world = request->world;
     int64_t duration = world->state.fixed_duration;
     rp_answer_number(json, "protocol", RP_DRIVE_PROTOCOL);
-    rp_answer_open(json, "requests", '[');
-    for (const rp_request_set *set = request->drive->sets; set->types; set++)
-        for (const rp_request_type *const *type = set->types; *type; type++)
-            rp_json_put_string(json, (*type)->name);
-    rp_json_close(json, ']');
+    write_requests(json, request->drive);
     rp_answer_number(json, "tick_rate", (uint64_t)((RP_TIME_PER_SECOND + duration / 2) / duration));
     write_section(request, "components", RP_STORAGE_ATTACHABLE, RP_STORAGE_MANDATORY);
     write_section(request, "resources", RP_STORAGE_RESOURCE, RP_STORAGE_RESOURCE);

@@ -46,8 +46,8 @@ static void wait_until_ready(int socket, short events) {
     time_t end = time(NULL) + PATIENCE_SECONDS;
     for (int wait = 0; poll(&(struct pollfd){socket, events, 0}, 1, wait) <= 0; wait = 1) {
         assert_true(time(NULL) < end);
-        if (world)
-            rp_inspector_serve(world);
+        if (shown)
+            rp_inspector_serve(shown);
     }
 }
 

@@ -14,12 +14,12 @@ RP_COMPONENT(Lamp, RP_FIELD(bool, lit), RP_NATIVE(void *, secret_handle));
 RP_RESOURCE(Realm, RP_FIELD(int32_t, tax), RP_FIELD(int32_t, secret_fund, .hidden = true));
 RP_SWARM(Gnat, RP_FIELD(int32_t, buzz), RP_FIELD(int32_t, secret_sting, .hidden = true));
 
-static void walk(Walker *self, rp_world *in, rp_actor actor, const rp_tick *tick) {
+static void walk(Walker *self, rp_world *world, rp_actor actor, const rp_tick *tick) {
     self->steps += self->pace;
     self->secret_plan = self->secret_cache = self->state.secret_count = self->pouch.secret_key =
         HIDDEN * 100 + (int32_t)(tick->number % 100);
     if (tick->number == 3)
-        rp_add(in, actor, Lamp);
+        rp_add(world, actor, Lamp);
 }
 
 RP_DEFINE_COMPONENT(Walker, .name = "walker", .defaults = {.pace = 1, .secret_plan = HIDDEN},
@@ -36,7 +36,7 @@ static const char scene[] =
     "{\"id\": \"pin\", \"parent\": \"hat\"}, {\"id\": \"boot\", \"parent\": \"ann\"},"
     "{\"id\": \"statue\", \"type\": \"monument\"}]}";
 
-rp_world *world;
+rp_world *shown;
 int port;
 const char *token;
 
@@ -50,7 +50,7 @@ rp_world *create_world(rp_game *game) {
 }
 
 void mark_gold(void) {
-    hoard = rp_get(world, rp_find(world, "statue"), Hoard);
+    hoard = rp_get(shown, rp_find(shown, "statue"), Hoard);
 }
 
 void assign_unmarked_gold(void) {
@@ -58,15 +58,15 @@ void assign_unmarked_gold(void) {
 }
 
 int set_up(UNUSED void **state) {
-    world = create_world(NULL);
-    if (rp_scene_load_text(world, scene, strlen(scene), NULL) != RP_OK)
-        fail_msg("%s", rp_world_error(world));
+    shown = create_world(NULL);
+    if (rp_scene_load_text(shown, scene, strlen(scene), NULL) != RP_OK)
+        fail_msg("%s", rp_world_error(shown));
     const Gnat gnats[] = {{1, HIDDEN}, {2, HIDDEN}, {3, HIDDEN}};
-    assert_int_equal(rp_swarm_spawn(world, RP_COMPONENT_OF(Gnat), gnats, sizeof *gnats, 3, NULL),
+    assert_int_equal(rp_swarm_spawn(shown, RP_COMPONENT_OF(Gnat), gnats, sizeof *gnats, 3, NULL),
                      RP_OK);
-    const char *address = rp_inspector_attach(world, &(rp_inspector_options){.name = "parade"});
+    const char *address = rp_inspector_attach(shown, &(rp_inspector_options){.name = "parade"});
     if (!address)
-        fail_msg("%s", rp_world_error(world));
+        fail_msg("%s", rp_world_error(shown));
     port = (int)strtol(strrchr(address, ':') + 1, NULL, 10);
     token = strchr(address, '=') + 1;
     counted = NULL;
@@ -76,7 +76,7 @@ int set_up(UNUSED void **state) {
 
 // The sockets are still open while the server stops.
 int tear_down(UNUSED void **state) {
-    rp_world_destroy(world);
+    rp_world_destroy(shown);
     hang_up_all();
     return 0;
 }

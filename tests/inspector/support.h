@@ -21,7 +21,7 @@
 // Every field that a page must not see has "secret" in its name, and SECRET in its value.
 #define SECRET "777000"
 
-extern rp_world *world;
+extern rp_world *shown;
 extern int port;
 extern const char *token;
 

@@ -4,14 +4,15 @@
 #include <unistd.h>
 
 #define ANN "'actor': 'ann', 'component': 'walker'"
+#define HOARD "'actor': 'statue', 'component': 'hoard'"
 
 static void step(int ticks) {
     while (ticks--)
-        assert_int_equal(rp_world_step(world), RP_OK);
+        assert_int_equal(rp_world_step(shown), RP_OK);
 }
 
 static uint64_t tick(void) {
-    return rp_world_tick(world)->number;
+    return rp_world_tick(shown)->number;
 }
 
 // Returns once two rounds of notices have come, with a tick before each.
@@ -53,13 +54,13 @@ static void errors_give_no_hint_of_hidden_fields(UNUSED void **state) {
     assert_done(page, "{'request': 'tweaks', 'on': true}");
     assert_answer(page, "{'request': 'get', " ANN ", 'field': 'secretplan'}", "has no field");
     assert_answer(page, "{'request': 'get', " ANN ", 'field': 'state'}", "has no field");
-    assert_answer(page, "{'request': 'tweak', " ANN ", 'value': {'secretplan': 1}}", "no field");
-    assert_answer(page, "{'request': 'tweak', " ANN ", 'value': {'state': {}}}", "no field");
+    assert_answer(page, "{'request': 'tweak', " ANN ", 'field': 'pouch', 'value': {'secretkey': 1}}", "has no field");
+    assert_answer(page, "{'request': 'tweak', " ANN ", 'value': {}}", "needs a");
 }
 
 static void a_page_cannot_write_but_by_tweaks(UNUSED void **state) {
     int page = open_page();
-    uint64_t hash = rp_world_hash(world);
+    uint64_t hash = rp_world_hash(shown);
     const char *names[] = {"set", "restore", "snapshot", "fork", "diff", "input", "command"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         char request[64];
@@ -67,16 +68,16 @@ static void a_page_cannot_write_but_by_tweaks(UNUSED void **state) {
         assert_answer(page, request, "unknown_request");
     }
     assert_answer(page, "{'request': 'tweak', " ANN ", 'field': 'pace', 'value': 2}", "read-only");
-    assert_int_equal(rp_world_hash(world), hash);
+    assert_int_equal(rp_world_hash(shown), hash);
 }
 
 static void integers_of_64_bits_come_back_exactly(UNUSED void **state) {
     int page = open_page();
     assert_done(page, "{'request': 'tweaks', 'on': true}");
     assert_done(page, "{'request': 'watch', 'actor': 'statue'}");
-    assert_done(page, "{'request': 'tweak', 'actor': 'statue', 'component': 'hoard', 'value': "
-                      "{'gold': '18446744073709551615', 'debt': '-9007199254740993'}}");
-    await(page, "'pending': ['']");
+    assert_done(page, "{'request': 'tweak', " HOARD ", 'field': 'gold', 'value': '18446744073709551615'}");
+    assert_done(page, "{'request': 'tweak', " HOARD ", 'field': 'debt', 'value': -9007199254740993}");
+    await(page, "'pending': ['gold', 'debt']");
     step(1);
     await(page, "{'gold': '18446744073709551615', 'debt': '-9007199254740993'}, "
                 "'runtime': false, 'pending': []");
@@ -91,7 +92,7 @@ static void plain_assignments_and_late_components_show_on_every_page(UNUSED void
         await(pages[i], "'steps': 1,");
     step(3);
     await(pages[1], "'lamp', 'value': {'lit': false}, 'runtime': true");
-    assert_int_equal(rp_despawn(world, rp_find(world, "ann")), RP_OK);
+    assert_int_equal(rp_despawn(shown, rp_find(shown, "ann")), RP_OK);
     await(pages[0], "'selection', 'gone': true");
 }
 
@@ -126,16 +127,16 @@ static void the_tree_opens_searches_and_reveals(UNUSED void **state) {
         assert_true(has(answer, "'count': 1,") && has(answer, searches[i][1]));
     }
     assert_answer(page, "{'request': 'tree'}", "'count': 2,");
-    rp_spawn_empty(world);
+    rp_spawn_empty(shown);
     await(page, "{'notice': 'tree'}");
     assert_answer(page, "{'request': 'tree'}", "'count': 3,");
 }
 
 static void a_chain_of_100000_actors_is_listed(UNUSED void **state) {
-    rp_actor top = rp_find(world, "statue");
+    rp_actor top = rp_find(shown, "statue");
     for (int i = 0; i < 100000; i++) {
-        rp_actor parent = rp_spawn_empty(world);
-        assert_int_equal(rp_set_parent(world, top, parent), RP_OK);
+        rp_actor parent = rp_spawn_empty(shown);
+        assert_int_equal(rp_set_parent(shown, top, parent), RP_OK);
         top = parent;
     }
     int page = open_page();
@@ -148,9 +149,9 @@ static void a_pause_holds_the_hosts_steps(UNUSED void **state) {
     int page = open_page();
     assert_done(page, "{'request': 'pause', 'on': true}");
     step(3);
-    assert_true(rp_inspector_serve(world) && tick() == 0);
+    assert_true(rp_inspector_serve(shown) && tick() == 0);
     assert_done(page, "{'request': 'step'}");
-    assert_false(rp_inspector_serve(world));
+    assert_false(rp_inspector_serve(shown));
     step(3);
     assert_int_equal(tick(), 1);
     assert_done(page, "{'request': 'pause', 'on': false}");
@@ -162,7 +163,7 @@ static void a_run_that_was_rewound_and_tweaked_replays(UNUSED void **state) {
     char path[64];
     snprintf(path, sizeof path, "inspected-%d.replay", (int)getpid());
     int page = open_page();
-    assert_int_equal(rp_record_begin(world, path, NULL), RP_OK);
+    assert_int_equal(rp_record_begin(shown, path, NULL), RP_OK);
     assert_answer(page, "{'request': 'seek', 'tick': 0}", "the history is off");
     assert_done(page, "{'request': 'history', 'on': true}");
     assert_done(page, "{'request': 'tweaks', 'on': true}");
@@ -178,20 +179,20 @@ static void a_run_that_was_rewound_and_tweaked_replays(UNUSED void **state) {
     assert_answer(page, "{'request': 'get', " ANN ", 'field': 'steps'}", "'value': 520");
     assert_answer(page, "{'request': 'tweaked'}",
                   "[{" ANN ", 'field': 'pace', 'value': 5, 'tick': 21}]");
-    assert_int_equal(rp_record_end(world), RP_OK);
+    assert_int_equal(rp_record_end(shown), RP_OK);
 
-    rp_world *again = create_world(rp_world_game(world));
-    rp_replay *replay = rp_replay_open(rp_world_game(world), path, NULL, NULL);
+    rp_world *again = create_world(rp_world_game(shown));
+    rp_replay *replay = rp_replay_open(rp_world_game(shown), path, NULL, NULL);
     remove(path);
     assert_int_equal(rp_replay_seek(replay, again, 120), RP_OK);
-    assert_int_equal(rp_world_hash(again), rp_world_hash(world));
+    assert_int_equal(rp_world_hash(again), rp_world_hash(shown));
     rp_replay_close(replay);
     rp_world_destroy(again);
 }
 
 static void the_log_keeps_its_last_lines(UNUSED void **state) {
     for (int i = 0; i < 502; i++)
-        rp_world_log(world, RP_LOG_WARNING, "line %d", i);
+        rp_world_log(shown, RP_LOG_WARNING, "line %d", i);
     const char *log = await(open_page(), "'log', 'lines'");
     assert_true(has(log, "[{'level': 'warning', 'tick': 0, 'text': 'line 2'}"));
     assert_true(has(log, "'line 501'}], 'dropped': 2"));
@@ -203,7 +204,7 @@ static void count_span(void *context, UNUSED const rp_timing *timing) {
 
 static void timings_leave_the_hosts_profiler_at_work(UNUSED void **state) {
     int spans = 0, page = open_page();
-    rp_world_set_profiler(world, count_span, &spans);
+    rp_world_set_profiler(shown, count_span, &spans);
     step(1);
     int per_tick = spans;
     assert_done(page, "{'request': 'timings', 'on': true}");

@@ -97,15 +97,15 @@ static void a_page_that_never_reads_is_dropped_while_the_game_runs(UNUSED void *
     enum { MOST_REQUESTS = 1000000 };
     static char name[100000];
     memset(name, 'n', sizeof name - 1);
-    assert_int_equal(rp_set_name(world, rp_find(world, "statue"), name), RP_OK);
+    assert_int_equal(rp_set_name(shown, rp_find(shown, "statue"), name), RP_OK);
     int deaf = open_page(), other = open_page();
     uint64_t sent = 0;
     while (send_frame(deaf, FINAL | TEXT, "{'request': 'get', 'actor': 'statue'}")) {
-        assert_int_equal(rp_world_step(world), RP_OK);
+        assert_int_equal(rp_world_step(shown), RP_OK);
         assert_true(++sent < MOST_REQUESTS);
         assert_done(other, "{'request': 'tweaked'}");
     }
-    assert_int_equal(rp_world_tick(world)->number, sent);
+    assert_int_equal(rp_world_tick(shown)->number, sent);
 }
 
 static void a_page_past_the_eighth_is_told_to_try_later(UNUSED void **state) {
@@ -124,8 +124,8 @@ static void the_server_ends_with_its_world(UNUSED void **state) {
     int page = open_page(), idle = dial();
     assert_done(page, "{'request': 'history', 'on': true}");
     assert_done(page, "{'request': 'timings', 'on': true}");
-    rp_world_destroy(world);
-    world = NULL;
+    rp_world_destroy(shown);
+    shown = NULL;
     await_end(page);
     await_end(idle);
 }
