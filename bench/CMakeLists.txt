@@ -34,6 +34,16 @@ if(REPRISE_CONTENT)
         PRIVATE bench_skirmish reprise_script Reprise::jansson Reprise::zstd ${REPRISE_LUA_ARCHIVE}
         reprise_physics ${ODE_LIBRARY})
     target_include_directories(reprise_bench SYSTEM PRIVATE ${ODE_INCLUDE_DIR})
+
+    # It runs in real time, which no workload of the table does.
+    add_executable(reprise_bench_inspector inspector.c)
+    set_target_properties(reprise_bench_inspector PROPERTIES
+        OUTPUT_NAME reprise-bench-inspector
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    target_compile_definitions(reprise_bench_inspector
+        PRIVATE BENCH_SKIRMISH_SCENE="${skirmish}/scenes/main.json")
+    target_link_libraries(reprise_bench_inspector PRIVATE bench_skirmish reprise_inspector)
+    add_dependencies(reprise_bench reprise_bench_inspector)
 endif()
 
 if(TARGET reprise_player_parts)

@@ -6,6 +6,9 @@
 
 enum { ANSWERING_NANOSECONDS = 4000000, DEFAULT_HISTORY_BYTES = 256 << 20 };
 
+// A pause outlasts the last page by this much, which is time enough to load the page again.
+#define GRACE_NANOSECONDS UINT64_C(5000000000)
+
 const rp_allocator rp_inspector_heap;
 
 // A host that has a project answers this itself.
@@ -73,6 +76,15 @@ static void dismiss(rp_client *client) {
         (*each)->leave((*each)->context, client);
     forget_client(client);
     rp_timings_arrange(self, true);
+    self->pause_end = rp_os_clock_nanoseconds() + GRACE_NANOSECONDS;
+}
+
+static void end_abandoned_pause(rp_inspector *self) {
+    if (!self->paused || self->client_count || rp_os_clock_nanoseconds() < self->pause_end)
+        return;
+    self->paused = false;
+    self->owed_ticks = 0;
+    rp_inspector_log(self, RP_LOG_INFO, "the pause has ended, since no page was open");
 }
 
 static void admit(rp_inspector *self, rp_client *client, rp_websocket *link) {
@@ -164,6 +176,7 @@ void rp_inspector_pump(rp_inspector *self, uint32_t wait_milliseconds) {
         return;
     if (wait_milliseconds)
         wait_for_news(self, wait_milliseconds);
+    end_abandoned_pause(self);
     bool asked = atomic_load(has_news) && atomic_exchange(has_news, false);
     if (!asked && !self->client_count)
         return;

@@ -2,6 +2,7 @@
 // a reload, a seek and the world itself.
 #include "editor/state.h"
 
+#include "content/value.h"
 #include "world/fields.h"
 
 #include <reprise/swarm.h>

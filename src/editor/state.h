@@ -2,14 +2,13 @@
 #ifndef REPRISE_EDITOR_STATE_H
 #define REPRISE_EDITOR_STATE_H
 
-#include "content/value.h"
 #include "editor/inspector.h"
 #include "editor/server.h"
 #include "lab/timeline.h"
 #include "world/attendant.h"
 #include "world/world.h"
 
-enum { RP_MAX_EXTENSIONS = 8, RP_LOG_LINES = 500, RP_MAX_ROWS = 500 };
+enum { RP_MAX_EXTENSIONS = 8, RP_LOG_LINES = 500 };
 enum { RP_NOTICE_NANOSECONDS = 100000000 };
 
 extern const rp_allocator rp_inspector_heap;
@@ -89,6 +88,7 @@ struct rp_inspector {
     uint64_t columns_version, tree_version;
     bool paused;
     uint32_t owed_ticks;
+    uint64_t pause_end; // It counts only while no page is open.
 
     bool keeps_history;
     size_t history_budget;

@@ -10,6 +10,9 @@
 #include "content/json.h"
 #include "content/json_writer.h"
 
+// The most that one answer to an inspector lists, since the game waits while it is written.
+enum { RP_MAX_ROWS = 500 };
+
 // Things that the client knows by number. No number is given out twice.
 typedef struct rp_shelf {
     rp_buffer entries; // In the order of their numbers.

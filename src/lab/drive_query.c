@@ -71,6 +71,8 @@ static void run_query(rp_request *request) {
         return;
     int64_t offset = rp_request_number(request, "offset", 0), count = 0;
     int64_t limit = rp_request_number(request, "limit", INT64_MAX);
+    if (request->drive->inspects && limit > RP_MAX_ROWS)
+        limit = RP_MAX_ROWS;
     rp_answer_open(request->answer, "actors", '[');
     while (rp_query_next(&query)) {
         if ((type && rp_type_of(world, query.actor) != type) ||

@@ -62,6 +62,24 @@ static const char requests[] =
     "{\"request\": \"restore\", \"snapshot\": 1}\n"
     "{\"request\": \"release\", \"world\": 1}\n";
 
+static const char page_requests[] =
+    "{\"request\": \"schema\"}\n"
+    "{\"request\": \"history\", \"on\": true, \"budget\": 4000000}\n"
+    "{\"request\": \"timings\", \"on\": true}\n"
+    "{\"request\": \"tree\", \"open\": [\"ship\"], \"reveal\": \"ship\", \"limit\": 3}\n"
+    "{\"request\": \"tree\", \"search\": \"hull\", \"offset\": 1}\n"
+    "{\"request\": \"watch\", \"swarm\": \"gull\", \"offset\": 1, \"limit\": 2}\n"
+    "{\"request\": \"watch\", \"resource\": \"harbour\"}\n"
+    "{\"request\": \"watch\", \"actor\": \"ship\"}\n"
+    "{\"request\": \"tweaks\", \"on\": true}\n"
+    "{\"request\": \"tweak\", \"actor\": \"ship\", \"component\": \"cargo\", "
+    "\"field\": \"wares.items[0]\", \"value\": {\"label\": \"tea\"}}\n"
+    "{\"request\": \"why\", \"actor\": \"ship\", \"component\": \"cargo\"}\n"
+    "{\"request\": \"seek\", \"tick\": 4}\n"
+    "{\"request\": \"tweaked\"}\n"
+    "{\"request\": \"step\"}\n"
+    "{\"request\": \"pause\", \"on\": false}\n";
+
 int main(void) {
     rp_world *world = harbour_create(NULL);
     write_archives(world, "empty", NULL);
@@ -81,6 +99,7 @@ int main(void) {
     write_archives(world, "scenes", "fleet");
     write_seed("scene/harbour", harbour_scene, strlen(harbour_scene));
     write_seed("drive/tour", requests, strlen(requests));
+    write_seed("page/tour", page_requests, strlen(page_requests));
     rp_world_destroy(world);
     return 0;
 }

@@ -9,7 +9,8 @@ RP_COMPONENT(Walker, RP_FIELD(int32_t, steps), RP_FIELD(int32_t, pace), RP_FIELD
              RP_FIELD(int32_t, secret_cache, .transient = true),
              RP_FIELD(int32_t, gauge, .transient = true, .read_only = true),
              RP_STATE(RP_FIELD(int32_t, secret_count)));
-RP_COMPONENT(Hoard, RP_FIELD(uint64_t, gold), RP_FIELD(int64_t, debt));
+RP_COMPONENT(Hoard, RP_FIELD(uint64_t, gold), RP_FIELD(int64_t, debt),
+             RP_FIELD(Pouch, sealed, .read_only = true));
 RP_COMPONENT(Lamp, RP_FIELD(bool, lit), RP_NATIVE(void *, secret_handle));
 RP_RESOURCE(Realm, RP_FIELD(int32_t, tax), RP_FIELD(int32_t, secret_fund, .hidden = true));
 RP_SWARM(Gnat, RP_FIELD(int32_t, buzz), RP_FIELD(int32_t, secret_sting, .hidden = true));

@@ -1,6 +1,7 @@
 // What a page sees of a world that a host of its own steps, and what it can do to it.
 #include "support.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #define ANN "'actor': 'ann', 'component': 'walker'"
@@ -54,7 +55,9 @@ static void errors_give_no_hint_of_hidden_fields(UNUSED void **state) {
     assert_done(page, "{'request': 'tweaks', 'on': true}");
     assert_answer(page, "{'request': 'get', " ANN ", 'field': 'secretplan'}", "has no field");
     assert_answer(page, "{'request': 'get', " ANN ", 'field': 'state'}", "has no field");
-    assert_answer(page, "{'request': 'tweak', " ANN ", 'field': 'pouch', 'value': {'secretkey': 1}}", "has no field");
+    assert_answer(page,
+                  "{'request': 'tweak', " ANN ", 'field': 'pouch', 'value': {'secretkey': 1}}",
+                  "has no field");
     assert_answer(page, "{'request': 'tweak', " ANN ", 'value': {}}", "needs a");
 }
 
@@ -68,18 +71,46 @@ static void a_page_cannot_write_but_by_tweaks(UNUSED void **state) {
         assert_answer(page, request, "unknown_request");
     }
     assert_answer(page, "{'request': 'tweak', " ANN ", 'field': 'pace', 'value': 2}", "read-only");
+    assert_done(page, "{'request': 'tweaks', 'on': true}");
+    assert_answer(page, "{'request': 'tweak', " HOARD ", 'field': 'sealed', 'value': {}}",
+                  "is read-only");
+    assert_answer(page, "{'request': 'tweak', " HOARD ", 'field': 'sealed.coins', 'value': 2}",
+                  "is read-only");
     assert_int_equal(rp_world_hash(shown), hash);
+}
+
+static void the_hosts_tweak_of_a_hidden_field_is_not_told(UNUSED void **state) {
+    const char *paths[] = {"secret_plan", "pace", "pouch.secret_key"};
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(rp_issue_tweak(shown, rp_find(shown, "ann"), "walker", paths[i],
+                                        RP_TYPE(int32_t), &(int32_t){1}, sizeof(int32_t)),
+                         RP_OK);
+    assert_answer(open_page(), "{'request': 'watch', 'actor': 'ann'}", "'pending': ['pace']");
+}
+
+static void a_query_is_answered_in_parts(UNUSED void **state) {
+    for (int i = 0; i < 600; i++)
+        rp_spawn_empty(shown);
+    const char *answer = ask(open_page(), "{'request': 'query'}");
+    assert_true(has(answer, "'count': 605"));
+    int listed = 0;
+    for (; (answer = strstr(answer, "{\"id\"")); answer++)
+        listed++;
+    assert_int_equal(listed, 500);
 }
 
 static void integers_of_64_bits_come_back_exactly(UNUSED void **state) {
     int page = open_page();
     assert_done(page, "{'request': 'tweaks', 'on': true}");
     assert_done(page, "{'request': 'watch', 'actor': 'statue'}");
-    assert_done(page, "{'request': 'tweak', " HOARD ", 'field': 'gold', 'value': '18446744073709551615'}");
-    assert_done(page, "{'request': 'tweak', " HOARD ", 'field': 'debt', 'value': -9007199254740993}");
+    assert_done(page, "{'request': 'tweak', " HOARD
+                      ", 'field': 'gold', 'value': '18446744073709551615'}");
+    assert_done(page,
+                "{'request': 'tweak', " HOARD ", 'field': 'debt', 'value': -9007199254740993}");
     await(page, "'pending': ['gold', 'debt']");
     step(1);
-    await(page, "{'gold': '18446744073709551615', 'debt': '-9007199254740993'}, "
+    await(page, "{'gold': '18446744073709551615', 'debt': '-9007199254740993', "
+                "'sealed': {'coins': 0}}, "
                 "'runtime': false, 'pending': []");
 }
 
@@ -159,6 +190,18 @@ static void a_pause_holds_the_hosts_steps(UNUSED void **state) {
     assert_int_equal(tick(), 4);
 }
 
+static void a_pause_outlasts_a_reload_but_not_a_dead_browser(UNUSED void **state) {
+    assert_done(open_page(), "{'request': 'pause', 'on': true}");
+    hang_up_all();
+    assert_true(has(await(open_page(), "'session'"), "'paused': true"));
+    hang_up_all();
+    for (int naps = 0; !tick(); naps++) {
+        assert_true(naps < 3000);
+        poll(NULL, 0, 20);
+        step(1);
+    }
+}
+
 static void a_run_that_was_rewound_and_tweaked_replays(UNUSED void **state) {
     char path[64];
     snprintf(path, sizeof path, "inspected-%d.replay", (int)getpid());
@@ -221,12 +264,15 @@ int main(void) {
         INSPECTOR_TEST(hidden_fields_are_never_sent),
         INSPECTOR_TEST(errors_give_no_hint_of_hidden_fields),
         INSPECTOR_TEST(a_page_cannot_write_but_by_tweaks),
+        INSPECTOR_TEST(the_hosts_tweak_of_a_hidden_field_is_not_told),
+        INSPECTOR_TEST(a_query_is_answered_in_parts),
         INSPECTOR_TEST(integers_of_64_bits_come_back_exactly),
         INSPECTOR_TEST(plain_assignments_and_late_components_show_on_every_page),
         INSPECTOR_TEST(an_idle_selection_is_neither_sent_nor_read),
         INSPECTOR_TEST(the_tree_opens_searches_and_reveals),
         INSPECTOR_TEST(a_chain_of_100000_actors_is_listed),
         INSPECTOR_TEST(a_pause_holds_the_hosts_steps),
+        INSPECTOR_TEST(a_pause_outlasts_a_reload_but_not_a_dead_browser),
         INSPECTOR_TEST(a_run_that_was_rewound_and_tweaked_replays),
         INSPECTOR_TEST(the_log_keeps_its_last_lines),
         INSPECTOR_TEST(timings_leave_the_hosts_profiler_at_work),
