@@ -17,7 +17,8 @@
 
 enum { WARM_TICKS = 30, TICKS = 600, ACTORS = 100000, FAMILY = 10, REPEATS = 9 };
 
-#define TREE "{\"request\": \"tree\", \"limit\": 100"
+// A screenful and the spare rows around it, as the page asks for.
+#define TREE "{\"request\": \"tree\", \"limit\": 160"
 
 static int page;
 static char received[1 << 20];
@@ -110,7 +111,8 @@ static void watch_last_actor(rp_world *world) {
     ask(request);
 }
 
-// Notices go by the clock, so the ticks must keep real time. Two worlds take turns to go first.
+// Notices go by the clock, so the ticks must keep real time. Two worlds take turns to go first,
+// in an order that has no period for the game's own to fall in with.
 static void measure_ticks(rp_game *game, bool timings) {
     rp_world *plain = create_world(game, BENCH_SKIRMISH_SCENE);
     rp_world *shown = create_world(game, BENCH_SKIRMISH_SCENE);
@@ -135,10 +137,16 @@ static void measure_ticks(rp_game *game, bool timings) {
         long nanoseconds = due.tv_nsec + 1000000000 / 60;
         due = (struct timespec){due.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
-        alone += tick % 2 ? time_step(plain) : 0;
-        serving += time_serving(shown);
-        stepping += time_step(shown);
-        alone += tick % 2 ? 0 : time_step(plain);
+        // The plain world is served too, which does nothing but pay for reading the clock.
+        for (int turn = 0, first = __builtin_parity((unsigned)tick); turn < 2; turn++) {
+            if (turn == first) {
+                serving += time_serving(shown);
+                stepping += time_step(shown);
+            } else {
+                serving -= time_serving(plain);
+                alone += time_step(plain);
+            }
+        }
     }
     require(rp_world_hash(plain) == rp_world_hash(shown), "the page changed the world");
     printf(

@@ -170,6 +170,11 @@ static void wait_for_news(rp_inspector *self, uint32_t milliseconds) {
                                       : milliseconds);
 }
 
+static void flush(rp_inspector *self) {
+    RP_EACH_CLIENT (client, self)
+        rp_websocket_flush(client->link);
+}
+
 void rp_inspector_pump(rp_inspector *self, uint32_t wait_milliseconds) {
     atomic_bool *has_news = &self->server.exchange.has_news;
     if (self->pumping)
@@ -190,9 +195,11 @@ void rp_inspector_pump(rp_inspector *self, uint32_t wait_milliseconds) {
         rp_notices_send(self, now);
     if (now >= self->next_look)
         self->next_look = now + RP_NOTICE_NANOSECONDS;
+    flush(self); // An update may draw a picture, which answers should not wait for.
     RP_EACH_EXTENSION (each, self, update)
         RP_EACH_CLIENT (client, self)
             (*each)->update((*each)->context, client);
+    flush(self);
     self->pumping = false;
 }
 

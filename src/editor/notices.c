@@ -9,7 +9,8 @@ enum {
     LONGEST_LINE_BYTES = 4096,
     // A page asks for the tree whenever it is told of a change. This keeps the time for that to a
     // small part of the game's, however large the world is.
-    TREE_REST_FACTOR = 40
+    TREE_REST_FACTOR = 40,
+    RUNNING_TREE_NANOSECONDS = 500000000 // Actors come and go in every tick of some games.
 };
 
 rp_json_writer *rp_client_begin_notice(rp_client *client, const char *name) {
@@ -114,9 +115,12 @@ static void tell_clock(rp_client *client, uint64_t now) {
 }
 
 static void tell_tree(rp_client *client, uint64_t now) {
+    const rp_inspector *self = client->inspector;
+    bool runs = self->mode == RP_INSPECTOR_PLAY && !self->paused;
+    uint64_t least = runs ? RUNNING_TREE_NANOSECONDS : RP_NOTICE_NANOSECONDS;
     uint64_t rest = TREE_REST_FACTOR * client->outline.nanoseconds;
-    client->told_tree = client->inspector->tree_revision;
-    client->tree.due = now + (rest > RP_NOTICE_NANOSECONDS ? rest : RP_NOTICE_NANOSECONDS);
+    client->told_tree = self->tree_revision;
+    client->tree.due = now + (rest > least ? rest : least);
     rp_client_begin_notice(client, "tree");
     rp_client_send_notice(client);
 }

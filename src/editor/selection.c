@@ -67,7 +67,8 @@ static void write_actor(rp_inspector *inspector, rp_json_writer *json, rp_actor 
     rp_answer_flag(json, "active", rp_active(world, actor));
     rp_json_put_key(json, "position");
     rp_answer_value(json, world, RP_TYPE(rp_vec3), &pose.origin);
-    const rp_component *components[1 + RP_MAX_COMPONENTS] = {RP_COMPONENT_OF(rp_transform)};
+    const rp_component *components[1 + RP_MAX_COMPONENTS];
+    components[0] = RP_COMPONENT_OF(rp_transform);
     size_t count = 1 + rp_list_components(world, actor, components + 1, RP_MAX_COMPONENTS);
     rp_answer_open(json, "components", '[');
     for (size_t i = 0; i < count; i++)

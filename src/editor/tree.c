@@ -4,7 +4,6 @@
 
 #include "world/hierarchy.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -14,10 +13,17 @@ typedef struct row {
     uint32_t slot, depth;
 } row;
 
+static int fold(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+// `wanted` is not empty.
 static bool holds(const char *text, const char *wanted) {
-    for (; *text; text++) {
-        size_t i = 0;
-        while (wanted[i] && tolower((unsigned char)text[i]) == tolower((unsigned char)wanted[i]))
+    for (int first = fold(*wanted); *text; text++) {
+        if (fold(*text) != first)
+            continue;
+        size_t i = 1;
+        while (wanted[i] && fold(text[i]) == fold(wanted[i]))
             i++;
         if (!wanted[i])
             return true;
@@ -25,29 +31,39 @@ static bool holds(const char *text, const char *wanted) {
     return false;
 }
 
-static bool is_labelled(const rp_world *world, rp_actor actor, const char *wanted) {
-    const rp_actor_type *type = rp_type_of(world, actor);
-    if ((type && holds(type->name, wanted)) || holds(rp_name(world, actor), wanted) ||
-        holds(rp_id(world, actor), wanted))
-        return true;
-    for (size_t i = 0; rp_tag_at(world, actor, i); i++)
-        if (holds(rp_tag_at(world, actor, i), wanted))
+static bool has_tag_with(const rp_world *world, rp_actor actor, const char *wanted) {
+    const char *tag;
+    for (size_t i = 0; (tag = rp_tag_at(world, actor, i)); i++)
+        if (holds(tag, wanted))
             return true;
     return false;
 }
 
-// Each list has room for every actor.
+// Each list has room for every actor. The masks spare most actors most of the questions.
 static size_t list_matches(const rp_world *world, const char *wanted, row *rows) {
     const rp_component *component = rp_game_find_component(world->game, wanted);
     component = component && rp_is_on_actors(component->storage) ? component : NULL;
+    bool fits_spawn_ids = !wanted[strspn(wanted, "0123456789_cesxCESX")];
     size_t count = 0;
-    for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
-        RP_EACH_BIT (lane, rp_engine_mask(world, RP_STAMPS, tile)) {
+    for (uint32_t tile = 0; tile < world->state.tile_count; tile++) {
+        uint64_t living = rp_engine_mask(world, RP_STAMPS, tile);
+        uint64_t named = rp_engine_mask(world, RP_NAMES, tile);
+        uint64_t tagged = rp_engine_mask(world, RP_TAGS, tile);
+        uint64_t identified = fits_spawn_ids ? living : rp_engine_mask(world, RP_SCENE_IDS, tile);
+        bool is_first = true, of_type = false; // A tile has one type.
+        RP_EACH_BIT (lane, living) {
             rp_actor actor = rp_actor_in(world, tile * 64 + lane);
-            if ((component && rp_component_has(world, actor, component)) ||
-                is_labelled(world, actor, wanted))
+            uint64_t bit = rp_bit(lane);
+            if (is_first && rp_type_of(world, actor))
+                of_type = holds(rp_type_of(world, actor)->name, wanted);
+            is_first = false;
+            if (of_type || (component && rp_component_has(world, actor, component)) ||
+                (named & bit && holds(rp_name(world, actor), wanted)) ||
+                (identified & bit && holds(rp_id(world, actor), wanted)) ||
+                (tagged & bit && has_tag_with(world, actor, wanted)))
                 rows[count++] = (row){actor.index, 0};
         }
+    }
     return count;
 }
 

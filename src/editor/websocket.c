@@ -51,15 +51,11 @@ static void queue_frame(rp_websocket *link, int opcode, const void *bytes, size_
     for (size_t i = 0; i < extra; i++)
         header[1 + extra - i] = (uint8_t)((uint64_t)size_bytes >> 8 * i);
     lock(link);
-    bool was_empty = !link->outbox.size;
     link->dropped = link->dropped || link->backlog_bytes > RP_WEBSOCKET_MAX_BACKLOG_BYTES ||
                     !rp_buffer_append(&heap, &link->outbox, header, 2 + extra) ||
                     !rp_buffer_append(&heap, &link->outbox, bytes, size_bytes);
     link->backlog_bytes += 2 + extra + size_bytes;
-    bool rings = was_empty || link->dropped;
     unlock(link);
-    if (rings)
-        eventfd_write(link->bell, 1);
 }
 
 static void deliver(carrier *self) {
@@ -255,6 +251,13 @@ bool rp_websocket_receive(rp_websocket *link, rp_buffer *message) {
 
 void rp_websocket_send(rp_websocket *link, bool binary, const void *bytes, size_t size_bytes) {
     queue_frame(link, binary ? BINARY : TEXT, bytes, size_bytes);
+    link->has_unflushed = true;
+}
+
+void rp_websocket_flush(rp_websocket *link) {
+    if (link->has_unflushed)
+        eventfd_write(link->bell, 1);
+    link->has_unflushed = false;
 }
 
 void rp_websocket_drop(rp_websocket *link) {

@@ -26,7 +26,8 @@ typedef enum rp_websocket_state {
 
 typedef struct rp_websocket {
     rp_exchange *exchange;
-    int bell; // Wakes the carrier.
+    int bell;           // Wakes the carrier.
+    bool has_unflushed; // Only the game's thread uses it.
     // The lock guards the rest.
     rp_websocket_state state;
     bool dropped;
@@ -48,6 +49,9 @@ bool rp_websocket_receive(rp_websocket *link, rp_buffer *message);
 
 // Queues a copy, or drops the link if it is too far behind.
 void rp_websocket_send(rp_websocket *link, bool binary, const void *bytes, size_t size_bytes);
+
+// Has what is queued sent. Waking the carrier costs more than writing a notice does.
+void rp_websocket_flush(rp_websocket *link);
 
 void rp_websocket_drop(rp_websocket *link);
 

@@ -47,9 +47,20 @@ rp_status rp_actor_parse(rp_world *world, const char *text, rp_actor *actor) {
     return RP_OK;
 }
 
+static char *put_number(char *at, uint64_t number) {
+    if (number >= 10)
+        at = put_number(at, number / 10);
+    *at = (char)('0' + number % 10);
+    return at + 1;
+}
+
+// A search by id formats every actor's, for which snprintf is too slow.
 static const char *format_spawn_id(uint64_t id, rp_actor_text *room) {
-    snprintf(room->text, sizeof room->text, "e_cs%" PRIu64 "%c%" PRIu64, (id >> RP_TICK_SHIFT) - 1,
-             id >> RP_SERIAL_BITS & 1 ? 'c' : 'x', id & RP_MAX_SERIAL);
+    memcpy(room->text, "e_cs", sizeof "e_cs");
+    uint64_t tick = (id - (UINT64_C(1) << RP_TICK_SHIFT)) >> RP_TICK_SHIFT; // 11 digits at most.
+    char *at = put_number(room->text + strlen("e_cs"), tick);
+    *at++ = id >> RP_SERIAL_BITS & 1 ? 'c' : 'x';
+    *put_number(at, id & RP_MAX_SERIAL) = '\0';
     return room->text;
 }
 

@@ -149,9 +149,12 @@ static void the_tree_opens_searches_and_reveals(UNUSED void **state) {
                   "'active': true}, {'id': 'boot'");
     assert_answer(page, "{'request': 'tree', 'reveal': 'pin'}", "'ancestors': ['hat', 'ann']");
     assert_answer(page, "{'request': 'tree', 'reveal': 'pin'}", "'count': 5,");
-    const char *searches[][2] = {
-        {"hero", "'ann'"}, {"<B>", "'hat'"}, {"monu", "'statue'"}, {"hoard", "'statue'"}};
-    for (size_t i = 0; i < 4; i++) {
+    const char *searches[][2] = {{"hero", "'ann'"},
+                                 {"<B>", "'hat'"},
+                                 {"monu", "'statue'"},
+                                 {"hoard", "'statue'"},
+                                 {"OOT", "'boot'"}};
+    for (size_t i = 0; i < 5; i++) {
         char request[64];
         snprintf(request, sizeof request, "{'request': 'tree', 'search': '%s'}", searches[i][0]);
         const char *answer = ask(page, request);
@@ -161,6 +164,7 @@ static void the_tree_opens_searches_and_reveals(UNUSED void **state) {
     rp_spawn_empty(shown);
     await(page, "{'notice': 'tree'}");
     assert_answer(page, "{'request': 'tree'}", "'count': 3,");
+    assert_answer(page, "{'request': 'tree', 'search': 'E_cs0x'}", "'count': 1,");
 }
 
 static void a_chain_of_100000_actors_is_listed(UNUSED void **state) {
