@@ -8,6 +8,7 @@ import { testGuards } from "./guards.js";
 import { testPlaying } from "./playing.js";
 import { testScene, testViewport } from "./scene.js";
 import { copyGame, startTool } from "./tool.js";
+import { testTree } from "./tree.js";
 import { testWidgets } from "./widgets.js";
 
 const editor = new Editor();
@@ -23,7 +24,7 @@ after(async () => {
   await editor.tool?.stop();
 });
 
-for (const group of [testViewport, testWidgets, testScene, testGuards, testPlaying]) group(editor);
+for (const group of [testViewport, testWidgets, testTree, testScene, testGuards, testPlaying]) group(editor);
 
 test("state, hidden and transient fields are in no message", () => {
   assert.ok(editor.received.some((text) => text.includes('"stride"')));

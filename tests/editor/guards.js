@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { get } from "node:http";
-import { test } from "node:test";
+import { test } from "./sitting.js";
 import { becomes } from "./tool.js";
 
 const UPGRADE = {

@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
-import { test } from "node:test";
+import { test } from "./sitting.js";
 import { becomes, read, runTool, startTool, write } from "./tool.js";
 
 function testWatching(editor) {
@@ -17,6 +17,20 @@ function testWatching(editor) {
     assert.equal(await editor.box("Stride").isEditable(), false);
     await editor.section("Glow").getByText("Runtime").waitFor();
     assert.equal(await editor.section("Counter").getByText("Runtime").isVisible(), false);
+  });
+
+  test("an idle selection sends nothing while the game runs", async () => {
+    await editor.select("crate");
+    await editor.settle();
+    const [start, tick] = [editor.received.length, await editor.tick()];
+    await becomes(async () => (await editor.tick()) > tick + 20, true);
+    assert.deepEqual(editor.received.slice(start).filter((text) => text.includes('"components"')), []);
+  });
+
+  test("timings name the hooks that run", async () => {
+    await editor.page.getByRole("tab", { name: "Timings" }).click();
+    await editor.page.getByRole("table", { name: "Timings" }).getByText("counter").first().waitFor();
+    await editor.page.getByRole("tab", { name: "Log" }).click();
   });
 
   test("a swarm's rows are shown a page at a time", async () => {

@@ -1,7 +1,7 @@
 // The scene as a whole in edit mode: the viewport, resources, and a file that changes on disk.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "./sitting.js";
 import { becomes, read, write } from "./tool.js";
 
 export function testViewport(editor) {

@@ -2,6 +2,9 @@
 # The editor as its user meets it: the tool, its server and its page, in Chromium.
 set -euo pipefail
 
+# The page is the same in every build, and the server has tests of its own under the sanitizers.
+[[ -z $REPRISE_SANITIZE ]] || exit 77
+
 fail() {
     echo "$*" >&2
     exit 1
@@ -18,6 +21,5 @@ unset DISPLAY WAYLAND_DISPLAY
 export CHROMIUM XDG_DATA_HOME=$PWD/data XDG_CACHE_HOME=$PWD/cache XDG_CONFIG_HOME=$PWD/config
 export DBUS_SESSION_BUS_ADDRESS=unix:path=$PWD/no-bus DBUS_SYSTEM_BUS_ADDRESS=unix:path=$PWD/no-bus
 export LIBGL_ALWAYS_SOFTWARE=1 GALLIVM_PERF=nopt
-export LSAN_OPTIONS=suppressions=$REPRISE_SOURCE_DIR/tests/play/leaks.txt:print_suppressions=0
 
 node --test-reporter=spec "$REPRISE_SOURCE_DIR/tests/editor/editor.test.js"

@@ -71,7 +71,6 @@ export async function startTool(...words) {
     child.kill("SIGINT");
     const [status, signal] = await closed;
     assert.ok(status === 0 || signal === "SIGINT", `The tool ended with ${status ?? signal}:\n${output}`);
-    assert.doesNotMatch(output, /Sanitizer|runtime error/);
     return output;
   }
 

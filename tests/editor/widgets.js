@@ -1,7 +1,7 @@
 // The inspector's widgets in edit mode. What they did is read from the saved file.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { test } from "./sitting.js";
 import { becomes, read } from "./tool.js";
 
 export function testWidgets(editor) {

@@ -21,6 +21,7 @@ import { state, subscribe } from "./state.js";
 const TREE_CONTROLS = [
   ["↑ ↓ PgUp PgDn Home End", "Select"],
   ["← →", "Close, open"],
+  ["Enter", "Go to the fields; Escape returns"],
   ["Escape", "Select nothing"],
 ];
 const TREE_EDITS = [

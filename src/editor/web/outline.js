@@ -5,6 +5,7 @@ import { commandButton, defineCommand } from "./commands.js";
 import { element, fill, setAttributes, setText } from "./dom.js";
 import { formatCount } from "./format.js";
 import { icon } from "./icons.js";
+import { focusInspector, focusName } from "./inspector/panel.js";
 import { editing, select, state, subscribe } from "./state.js";
 import { Tree } from "./tree.js";
 
@@ -58,6 +59,7 @@ function editButtons(tree) {
     label: "Add actor", keys: ["A"], offered, enabled: editing, yields, run: () => addActor(add),
   }), "add");
   defineCommand({ label: "Change the parent", keys: ["M"], offered, enabled, yields, run: () => chooseParent(tree.anchor, actor()) });
+  defineCommand({ label: "Rename actor", keys: ["F2"], offered, enabled, run: focusName });
   const remove = defineCommand({ label: "Remove actor", keys: ["Delete"], offered, enabled, yields, run: () => removeActor(actor()) });
   return [add, commandButton(remove, "remove")];
 }
@@ -88,6 +90,11 @@ export function mountOutline(root) {
     tree.node.focus();
     if (event.key === "Escape") stopSearching();
     else searched.then(() => tree.moveTo(0));
+  });
+  root.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.target instanceof Element && event.target.matches(".tree, .types"))) return;
+    event.preventDefault();
+    focusInspector();
   });
   defineCommand({ label: "Search actors", keys: ["/", "Ctrl+F"], run: () => search.select() });
 

@@ -71,6 +71,11 @@ export function rewatch() {
   return watch();
 }
 
+/** Whether `watched` has caught up with the selection. */
+export function isWatched() {
+  return !watching;
+}
+
 /** Whether a change made now is an edit of the scene. */
 export function editing() {
   return current.connected && current.session?.mode === "edit" && current.session.can.edit;

@@ -42,7 +42,7 @@ function historyButton(name, label, keys) {
   // The session lags an edit by a moment, so the keys do not wait for it to name a step.
   const command = defineCommand({ label, keys, offered: canEdit, yields: () => typing, run: () => attempt(name) });
   const button = commandButton({ ...command, enabled: next }, name);
-  subscribe(["session"], () => setAttributes(button, naming(command, next() ? `${label} ${next()}` : label)));
+  subscribe(["session"], () => (button.title = naming(command, next() ? `${label}: ${next()}` : label).title));
   return button;
 }
 

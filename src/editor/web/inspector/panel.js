@@ -2,7 +2,7 @@
 // schema changes, and is otherwise patched in place.
 
 import { element, fill, setText } from "../dom.js";
-import { state, subscribe, tweaking } from "../state.js";
+import { isWatched, rewatch, state, subscribe, tweaking } from "../state.js";
 import { actorView } from "./actor.js";
 import { sectionView } from "./section.js";
 import { swarmView } from "./swarm.js";
@@ -33,8 +33,32 @@ function plan(schema, watched) {
   return remark("What was selected is not in the world now.");
 }
 
+/**
+ * Gives the keyboard to a control of the selection, which may have yet to arrive.
+ * @param {string} selector
+ */
+async function focusOn(selector) {
+  if (!isWatched()) await rewatch();
+  const control = [...document.querySelectorAll(`#inspector ${selector}`)].find((node) => node.checkVisibility());
+  if (control instanceof HTMLElement) control.focus();
+  if (control instanceof HTMLInputElement) control.select();
+}
+
+export function focusInspector() {
+  return focusOn(":is(.control, .swarm) :is(input, select, textarea, button):enabled:not([tabindex='-1'])");
+}
+
+export function focusName() {
+  return focusOn('[aria-label="Actor name"]');
+}
+
 /** @param {HTMLElement} root */
 export function mountInspector(root) {
+  // Escape first gives up what is being typed, and then the pane, so that shortcuts work again.
+  root.addEventListener("keydown", ({ key }) => {
+    const list = document.querySelector('#outline .types:has([aria-selected="true"])') ?? document.querySelector("#outline .tree");
+    if (key === "Escape" && list instanceof HTMLElement) list.focus();
+  });
   const mode = element("p", { class: "mode" });
   /** @type {{key: string, view: View} | null} */
   let shown = null;
