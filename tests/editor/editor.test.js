@@ -15,7 +15,7 @@ const editor = new Editor();
 
 before(async () => {
   copyGame();
-  const [tool] = await Promise.all([startTool("edit", "game"), editor.launch()]);
+  const [tool] = await Promise.all([startTool("edit", "game", "--record", "play.replay"), editor.launch()]);
   await editor.open(tool);
 });
 

@@ -47,6 +47,13 @@ export function testWidgets(editor) {
     await editor.shows("Hit points", "85");
   });
 
+  test("a slider over a wide range gives its small values room", async () => {
+    await editor.box("Mass slider").fill("500");
+    await editor.shows("Mass", "99");
+    await editor.box("Mass slider").fill("1000");
+    await editor.shows("Mass", "9999");
+  });
+
   test("each kind of widget writes its value into the scene", async () => {
     await editor.box("Lit").check();
     await editor.box("Speed slider").fill("7.5");
@@ -123,6 +130,14 @@ export function testWidgets(editor) {
     await editor.shows("Power", "4");
     await becomes(marked, false);
     assert.deepEqual(await editor.savedActor("lamp"), { id: "lamp", prefab: "prefabs/lamp.json" });
+  });
+
+  test("an instance leads to its prefab's file", async () => {
+    await editor.press("prefabs/lamp.json");
+    await editor.select("post");
+    await editor.press("Open a scene");
+    await editor.page.getByRole("option", { name: "scenes/main.json" }).click();
+    await editor.select("lamp");
   });
 
   test("an environment is previewed by its hook", async () => {

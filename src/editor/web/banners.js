@@ -36,8 +36,8 @@ export function mountBanners(root) {
   onKept(kept);
   onNotice("connected", () => offline());
   onNotice("disconnected", () => offline("Trying again. If the tool was restarted, open the address that it printed: each run has its own token."));
-  subscribe(["session"], () => {
-    const { session } = state;
+  subscribe(["session", "connected"], () => {
+    const session = state.connected ? state.session : null;
     fault(session?.fault);
     errors(session?.document?.errors);
     conflict(session?.document?.conflict &&

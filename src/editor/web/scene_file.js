@@ -68,7 +68,7 @@ export async function save(allowed = {}) {
 }
 
 /** @param {string} scene */
-async function openScene(scene) {
+export async function openScene(scene) {
   try {
     await request("open", { scene });
   } catch (error) {
@@ -89,8 +89,8 @@ export async function chooseScene(anchor) {
   const assets = await attempt("assets");
   if (!assets) return;
   /** @type {string[]} */
-  const scenes = assets.scenes;
+  const scenes = [...assets.scenes, ...assets.prefabs];
   const choices = scenes.map((path) => ({ label: path, detail: path === state.session?.scene ? "open" : null, value: path }));
-  const scene = await choose(anchor, "Find a scene", choices);
+  const scene = await choose(anchor, "Find a scene or prefab", choices);
   if (scene && scene !== state.session?.scene) await openScene(scene);
 }

@@ -1,8 +1,9 @@
 // What an actor is apart from its components: its name, id, switch, tags, layer, type and prefab.
 
-import { element, setText } from "../dom.js";
+import { element, setAttributes, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { request } from "../connection.js";
+import { openScene } from "../scene_file.js";
 import { editing, select, state } from "../state.js";
 import { checkbox } from "./controls.js";
 import { textBox } from "./inputs.js";
@@ -47,21 +48,24 @@ export function headerView(first) {
   const layer = textBox("Layer", (text) => set({ layer: numberToSend(text.trim()) }));
   const type = element("span", { class: "fact clip" });
   const prefab = element("span", { class: "clip" });
-  const prefabEntry = entry("Prefab", element("span", { class: "fact prefab" }, icon("prefab"), prefab));
+  const openPrefab = element("button", { class: "fact prefab", onclick: () => actor.prefab && openScene(actor.prefab) }, icon("prefab"), prefab);
+  const prefabEntry = entry("Prefab", openPrefab);
   active.node.title = "Active";
-  name.node.placeholder = "No name";
-  tags.node.placeholder = "None; separate with commas";
+  tags.node.placeholder = "None";
+  tags.node.title = "Separate tags with commas";
 
   /** @param {WatchedActor} latest */
   function update(latest) {
     actor = latest;
     active.show(actor.active, editing());
+    name.node.placeholder = actor.id;
     name.show(actor.name, editing());
     id.show(actor.id, editing() && !actor.inner);
     tags.show((actor.tags ?? []).join(", "), editing());
     layer.show(actor.layer, editing());
     setText(type, actor.type ?? "None");
     setText(prefab, actor.prefab ?? "Inside an instance");
+    setAttributes(openPrefab, { disabled: !actor.prefab || !editing(), title: actor.prefab && "Open the prefab's file" });
     prefabEntry.hidden = !actor.prefab && !actor.inner;
   }
 

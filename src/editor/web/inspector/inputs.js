@@ -1,6 +1,7 @@
 // Boxes for text and numbers. What the tool reports never replaces what is being typed.
 
 import { element, setAttributes } from "../dom.js";
+import { clamp } from "../format.js";
 import { newGesture } from "../state.js";
 import { isInteger, nudge, numberToSend, placesOf } from "./values.js";
 
@@ -26,6 +27,9 @@ import { isInteger, nudge, numberToSend, placesOf } from "./values.js";
 const DRAG_THRESHOLD_PIXELS = 3;
 const PIXELS_PER_INTEGER = 3;
 const WIDEST_SLIDER = 1e6;
+/** A full turn in degrees is still even. */
+const WIDEST_EVEN_SLIDER = 360;
+const SLIDER_STEPS = 1000;
 
 /**
  * Enter or leaving the box commits, and Escape gives up. In several lines it is Ctrl+Enter.
@@ -147,6 +151,7 @@ export function numberBox({ field, name, set }) {
   }
 
   setAttributes(box.node, { onkeydown });
+  if (field.unit) box.node.style.setProperty("--unit-length", String(field.unit.length));
   return {
     node: element("span", { class: "number" }, box.node, unit),
     show: box.show,
@@ -169,6 +174,30 @@ export function onSlide(input, set) {
 }
 
 /**
+ * How a slider's positions stand for values. A wide range of magnitudes is logarithmic, or all of
+ * its usual values would lie in the first few pixels.
+ * @param {Field} field
+ * @param {number} min
+ * @param {number} max
+ * @returns {{ends: Record<string, number | string>, toValue: (position: string) => string, toPosition: (value: number) => number}}
+ */
+function sliderScale(field, min, max) {
+  if (min < 0 || max - min <= WIDEST_EVEN_SLIDER) {
+    const step = (10 ** -placesOf(field)).toFixed(placesOf(field));
+    return { ends: { min, max, step }, toValue: String, toPosition: Number };
+  }
+  const rate = Math.log1p(max - min) / SLIDER_STEPS;
+  return {
+    ends: { min: 0, max: SLIDER_STEPS, step: 1 },
+    toValue(position) {
+      const value = Number((min + Math.expm1(rate * Number(position))).toPrecision(3));
+      return String(Number(position) === SLIDER_STEPS ? max : clamp(isInteger(field) ? Math.round(value) : value, min, max));
+    },
+    toPosition: (value) => Math.log1p(Math.max(0, value - min)) / rate,
+  };
+}
+
+/**
  * A number, with a slider if its range suits one.
  * @param {Port} port
  * @returns {Control}
@@ -177,16 +206,16 @@ export function numberControl(port) {
   const box = numberBox(port);
   const [min, max] = (port.field.range ?? [0, Infinity]).map(Number);
   if (!(max - min <= WIDEST_SLIDER)) return box;
-  const step = (10 ** -placesOf(port.field)).toFixed(placesOf(port.field));
-  const slider = element("input", { type: "range", min, max, step, tabindex: -1, "aria-label": `${port.name} slider` });
-  onSlide(slider, (text, gesture) => port.set(numberToSend(text), gesture));
+  const { ends, toValue, toPosition } = sliderScale(port.field, min, max);
+  const slider = element("input", { type: "range", ...ends, tabindex: -1, "aria-label": `${port.name} slider` });
+  onSlide(slider, (text, gesture) => port.set(numberToSend(toValue(text)), gesture));
   return {
     node: element("span", { class: "ranged" }, slider, box.node),
     scrubWith: box.scrubWith,
     show(value, writable) {
       box.show(value, writable);
       slider.disabled = !writable;
-      slider.value = String(value);
+      slider.value = String(toPosition(Number(value)));
     },
   };
 }
