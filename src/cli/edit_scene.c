@@ -109,10 +109,12 @@ bool rp_editor_open_scene(rp_editor *self, const char *scene) {
     const char *earlier = self->scene;
     rp_editor_preview(self, NULL);
     self->scene = rp_session_scene_name(&self->session, scene);
+    bool prefab = strncmp(self->scene, "prefabs/", strlen("prefabs/")) == 0;
     rp_scene_document *document = rp_scene_document_open(
         &(rp_scene_document_options){.allocator = &heap,
                                      .path = rp_session_scene_path(&self->session, scene),
                                      .root = self->session.project.root,
+                                     .prefab = prefab ? self->scene : NULL,
                                      .load = load,
                                      .context = self});
     if (!document) {

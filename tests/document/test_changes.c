@@ -140,6 +140,18 @@ static void a_refusal_changes_nothing(void **state) {
     }
 }
 
+static void a_prefab_stays_one(void **state) {
+    (void)state;
+    desk.options.prefab = SCENE;
+    assert_edit(ACTORS("{'id': 'b', 'parent': 'a'}, {'id': 'a'}"), "'change': 'add_actor'",
+                ACTORS("{'id': 'b', 'parent': 'a'}, {'id': 'a'}, {'id': 'actor', 'parent': 'a'}"));
+    assert_error(try_edit("'change': 'reparent', 'actor': 'b'"), "refused", "one root");
+    assert_error(try_edit("'change': 'add_actor', 'prefab': '" SCENE "'"), "refused", "itself");
+    assert_error(try_edit("'change': 'set', 'resource': 'round', 'value': {}"), "refused",
+                 "no resources");
+    assert_edit(ACTORS(""), "'change': 'add_actor'", ACTORS("{'id': 'actor'}"));
+}
+
 static void a_gesture_is_one_step(void **state) {
     (void)state;
     open_text(WITH("'spin': {}"));
@@ -177,6 +189,7 @@ int main(void) {
                                        DESK_TEST(a_new_actor_gets_a_free_id),
                                        DESK_TEST(reparenting_can_keep_the_pose),
                                        DESK_TEST(a_refusal_changes_nothing),
+                                       DESK_TEST(a_prefab_stays_one),
                                        DESK_TEST(a_gesture_is_one_step),
                                        DESK_TEST(a_large_scene_takes_a_value_without_a_load)};
     return cmocka_run_group_tests(tests, NULL, NULL);

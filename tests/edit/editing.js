@@ -1,8 +1,9 @@
 // `reprise edit` but for its viewport: the two modes, reloads, and what becomes of unsaved edits.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { test } from "node:test";
 import { change, copyYard, edit } from "./editor.js";
 
@@ -132,6 +133,37 @@ test("another scene opens only from the project, and not over unsaved edits", as
   await editor.ask("open", { scene: "prefabs/cart.json", discard: true });
   await editor.session(({ scene }) => scene === "prefabs/cart.json");
   assert.equal(await editor.get("load", "render", "visible"), true);
+  await editor.ask("edit", { change: "add_actor", name: "Lid" });
+  assert.equal((await editor.ask("watch", { actor: "lid" })).actor.parent, "cart");
+});
+
+test("a save asks before it loses a comment or a version", async (t) => {
+  const project = copyYard();
+  const text = (path) => readFileSync(resolve(project, path), "utf8");
+  change(project, SCENE, '"ghost",', '"ghost", /* Boo */');
+  const editor = await edit(t, { project });
+  await editor.ask("edit", { change: "remove_actor", actor: "ghost" });
+  assert.match(await editor.refused("save"), /would_lose_comments.*main\.json:5/);
+  change(project, SCENE, '"speed": 2', '"speed": 3');
+  assert.match(await editor.refused("save", { drop_comments: true }), /changed_on_disk/);
+  assert.match(await editor.refused("resolve", { keep: "both" }), /bad_value/);
+  const { kept } = await editor.ask("resolve", { keep: "theirs" });
+  assert.doesNotMatch(text(kept), /ghost/);
+  assert.match(text(SCENE), /Boo/);
+  assert.equal(await editor.get("crate", "walker", "speed"), 3);
+});
+
+test("it does not start on bad input", () => {
+  const project = copyYard();
+  const refusal = (...words) => {
+    const { status, stderr } = spawnSync(process.env.REPRISE, ["edit", ...words], { encoding: "utf8", timeout: 60_000 });
+    assert.equal(status, 2);
+    return stderr;
+  };
+  assert.match(refusal("nowhere"), /cannot open the project "nowhere"/);
+  assert.match(refusal(project, "--record", `${project}/${SCENE}`), /would overwrite the scene/);
+  change(project, "scripts/game.lua", "woken = false", "woken = = false");
+  assert.match(refusal(project), /game\.lua:3/);
 });
 
 test("a signal leaves unsaved edits beside the scene", async (t) => {

@@ -123,14 +123,27 @@ static void put_member(rp_json_writer *json, const char *key, const char *text) 
     }
 }
 
+// The actor that `parent` names. For none, the root of a prefab, which can have no other.
+static bool find_parent(rp_scene_change *change, rp_owner *parent) {
+    *parent = (rp_owner){0};
+    if (rp_scene_change_text(change, "parent", false))
+        return rp_scene_change_find(change, "parent", parent);
+    const rp_scene_expansion *all = &change->outline->all;
+    for (uint32_t i = 0; change->prefab && !parent->entry && i < all->count; i++)
+        if (!all->actors[i].parent)
+            *parent = rp_outline_owner_at(change->outline, i);
+    return !change->error;
+}
+
 void rp_scene_change_add_actor(rp_scene_change *change) {
     const char *type = rp_scene_change_text(change, "type", false);
     const char *prefab = rp_scene_change_text(change, "prefab", false);
     const char *name = rp_scene_change_text(change, "name", false);
-    const char *parent_id = rp_scene_change_text(change, "parent", false);
+    if (prefab && change->prefab && strcmp(prefab, change->prefab) == 0)
+        rp_scene_change_refuse(change, "refused", "the prefab %s cannot contain itself", prefab);
     rp_owner parent;
-    if (change->error || (parent_id && !(rp_scene_change_find(change, "parent", &parent) &&
-                                         rp_scene_change_pin(change, parent.actor))))
+    if (change->error || !find_parent(change, &parent) ||
+        !rp_scene_change_pin(change, parent.actor))
         return;
     name = name && *name ? name : NULL;
     const char *words = name ? name : prefab ? prefab : type;
@@ -143,7 +156,7 @@ void rp_scene_change_add_actor(rp_scene_change *change) {
     put_member(&change->json, "type", type);
     put_member(&change->json, "prefab", prefab);
     put_member(&change->json, "name", name);
-    put_member(&change->json, "parent", parent_id);
+    put_member(&change->json, "parent", parent.entry ? rp_id(change->world, parent.actor) : NULL);
     rp_json_close(&change->json, '}');
     rp_draft *draft = change->draft;
     rp_node root = rp_node_root(draft->text.bytes);
@@ -244,6 +257,8 @@ void rp_scene_change_reparent(rp_scene_change *change) {
     if (!find_entry(change, "move") ||
         (parent_id && !rp_scene_change_find(change, "parent", &parent)))
         return;
+    if (!parent_id && change->prefab && change->outline->all.actors[change->owner.index].parent)
+        rp_scene_change_refuse(change, "refused", "a prefab has one root, so this needs a parent");
     label_with_actor(change, "Reparent");
     for (rp_actor above = parent.actor; !rp_actor_is_null(above);
          above = rp_parent(change->world, above))

@@ -176,6 +176,10 @@ void rp_scene_change_set(rp_scene_change *change) {
         rp_scene_change_refuse(change, "bad_request", "this edit needs \"value\"");
         return;
     }
+    if (change->prefab && !change->owner.entry) {
+        rp_scene_change_refuse(change, "refused", "a prefab has no resources; set it in a scene");
+        return;
+    }
     size_t size = rp_round_up(change->component->type->size + 1, VALUE_ALIGNMENT);
     char *room = rp_allocate_aligned(change->draft->allocator, 3 * size, VALUE_ALIGNMENT);
     change->draft->failed |= !room;

@@ -87,7 +87,7 @@ bool rp_owner_derive(rp_outline *outline, const rp_owner *owner, const rp_compon
     bool sound = apply_patch(&state, RP_IN_ENTRY) && apply_patch(&state, RP_IN_OVERRIDE);
     release(&state);
     *enabled = state.enabled;
-    return sound && state.present;
+    return sound && state.present && !outline->draft->failed;
 }
 
 static bool store_transform(rp_world *world, rp_actor actor, const rp_transform *pose) {

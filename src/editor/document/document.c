@@ -202,6 +202,7 @@ bool rp_scene_document_replace(rp_scene_document *document, const rp_buffer *tex
     if (start == old_end && start == new_end && !document->broken)
         return true;
     drop_outline(document);
+    draft->failed = false;
     rp_draft_splice(draft, start, old_end, text->bytes + start, new_end - start);
     rp_draft_apply(draft);
     if (!make_room(document, false)) {
@@ -289,9 +290,11 @@ rp_scene_outcome rp_scene_document_edit(rp_scene_document *document, const rp_js
                                       "the scene cannot be edited until it loads:\n%s",
                                       errors_of(document));
     document->actor.size = 0;
+    document->draft.failed = false;
     rp_scene_change change = {.request = request,
                               .draft = &document->draft,
                               .world = document->world,
+                              .prefab = document->options.prefab,
                               .new_id = &document->actor,
                               .json = {.allocator = document->options.allocator}};
     const char *gesture = rp_scene_change_text(&change, "gesture", false);

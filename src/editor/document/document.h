@@ -15,6 +15,10 @@ typedef struct rp_scene_document_options {
     const char *path;              // Of the scene, from the current folder. It need not exist.
     const char *root;              // The project's folder, which `load` also uses for prefabs.
 
+    // If the file is a prefab, its path from `root`, which must outlive the document. Edits then
+    // keep it one: with one root, no resources, and no instance of itself.
+    const char *prefab;
+
     // Loads `text` into a fresh world that has no other actors, and is best one in which no hook
     // runs. On success it keeps that world in place of the last, and returns it. Otherwise it keeps
     // the last, returns null, and points `*error` at a message that lasts until its next call.

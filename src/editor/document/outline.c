@@ -114,28 +114,31 @@ rp_node rp_owner_entry(const rp_outline *outline, const rp_owner *owner) {
                         : rp_node_root(outline->draft->text.bytes);
 }
 
+static bool add_to_id(rp_draft *draft, rp_buffer *id, const char *part, const char *after) {
+    bool added = rp_buffer_print(draft->allocator, id, "%s%s", part, after);
+    draft->failed |= !added;
+    return added;
+}
+
 // Appends the id that an override has for the prefab's actor at `index`, which is not its root.
-static bool spell_inner_id(const rp_allocator *allocator, const rp_scene_plan *prefab,
-                           uint32_t index, rp_buffer *id) {
+static bool spell_inner_id(rp_draft *draft, const rp_scene_plan *prefab, uint32_t index,
+                           rp_buffer *id) {
     const rp_scene_view *entry = rp_scene_entry_at(prefab, index);
     if (entry != prefab->root &&
-        (!entry->id || !rp_buffer_print(allocator, id, "%s%s", entry->id->text,
-                                        entry->index == index ? "" : "/")))
+        (!entry->id || !add_to_id(draft, id, entry->id->text, entry->index == index ? "" : "/")))
         return false;
-    return entry->index == index ||
-           spell_inner_id(allocator, entry->prefab, index - entry->first, id);
+    return entry->index == index || spell_inner_id(draft, entry->prefab, index - entry->first, id);
 }
 
 static bool spell_override(const rp_outline *outline, const rp_owner *owner, rp_buffer *id) {
-    const rp_allocator *allocator = outline->draft->allocator;
     const rp_scene_plan *prefab = owner->entry ? owner->entry->prefab : NULL;
     if (!prefab)
         return false;
     uint32_t index = owner->index - owner->entry->first;
     if (owner->inner)
-        return spell_inner_id(allocator, prefab, index, id);
+        return spell_inner_id(outline->draft, prefab, index, id);
     return prefab->root->id && rp_scene_find_overridden(prefab, prefab->root->id->text) == index &&
-           rp_buffer_print(allocator, id, "%s", prefab->root->id->text);
+           add_to_id(outline->draft, id, prefab->root->id->text, "");
 }
 
 rp_node rp_owner_patch(const rp_outline *outline, const rp_owner *owner, int which) {
