@@ -61,7 +61,8 @@ static rp_actor any_actor(void) {
 }
 
 static const char *id_of(rp_actor actor) {
-    return rp_actor_is_null(actor) ? "nobody" : rp_id(desk.world, actor);
+    static rp_actor_text room;
+    return rp_actor_is_null(actor) ? "nobody" : rp_actor_id(desk.world, actor, &room);
 }
 
 static const rp_component *any_component(rp_actor actor, bool present) {
@@ -161,8 +162,8 @@ static request any_request(void) {
     else if (strcmp(change, "add_actor") == 0)
         say(&edit, ", %s", ONE_OF("'type': 'lamp'", "'prefab': 'cart.json'", "'name': 'A b'"));
     if (below(3))
-        say(&edit, ", 'parent': '%s', 'keep_world': %s", id_of(any_actor()),
-            ONE_OF("true", "false"));
+        say(&edit, ", 'parent': '%s'", id_of(any_actor()));
+    say(&edit, ", 'keep_world': %s", ONE_OF("true", "false"));
     return edit;
 }
 
@@ -205,7 +206,7 @@ static bool make_any_edit(const char *before) {
     request edit = any_request();
     char *expected = edit.component ? copy_component(edit.actor, edit.component) : NULL;
     if (below(6) == 0)
-        ledger_arm(&book, 1 + below(40), below(2));
+        ledger_arm(&book, 1 + below(40), seed % 4 < 2);
     rp_scene_outcome outcome = try_edit(edit.text);
     ledger_disarm(&book);
     require(outcome.changed == (strcmp(text_now(), before) != 0), "wrong `changed`", edit.text,

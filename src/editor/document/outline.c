@@ -95,9 +95,10 @@ void rp_outline_destroy(rp_outline *outline) {
 rp_owner rp_outline_owner_at(const rp_outline *outline, uint32_t index) {
     const rp_scene_actor *each = &outline->all.actors[index];
     const rp_scene_view *entry = rp_scene_entry_at(&outline->plan, index), *base = each->view;
+    const rp_actor_type *type = base->type;
     while (base && base->plan == &outline->plan)
         base = base->under;
-    return (rp_owner){each->actor, index, entry, base, each->view->type, entry->index != index};
+    return (rp_owner){each->actor, index, entry, base, type, entry->index != index};
 }
 
 bool rp_outline_owner(const rp_outline *outline, rp_actor actor, rp_owner *owner) {
