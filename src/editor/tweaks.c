@@ -39,20 +39,12 @@ void rp_tweaks_branch(rp_inspector *self) {
     self->has_gone_back = false;
 }
 
-// The host may tweak what a page cannot see.
-static bool is_shown(const rp_world *world, const rp_waiting_tweak *waiting) {
-    const rp_shape *shape = &rp_game_component_info(world->game, waiting->component)->shape;
-    return !*waiting->path ||
-           !rp_shape_bind_shown(shape, "", waiting->path, &(rp_accessor){0}, NULL);
-}
-
 void rp_tweaks_write_pending(const rp_world *world, rp_json_writer *json, rp_actor actor,
                              const rp_component *component) {
     rp_waiting_tweak waiting;
     rp_answer_open(json, "pending", '[');
     for (size_t cursor = 0; rp_next_tweak(world, &cursor, &waiting);)
-        if (waiting.component == component && rp_actor_equal(waiting.actor, actor) &&
-            is_shown(world, &waiting))
+        if (waiting.component == component && rp_actor_equal(waiting.actor, actor))
             rp_json_put_string(json, waiting.path);
     rp_json_close(json, ']');
 }

@@ -92,29 +92,10 @@ static void run_get(rp_request *request) {
                        address.whole ? address.whole + address.part.offset : NULL, NULL);
 }
 
-// The field, or any that it is a part of.
-static bool is_read_only(const rp_address *address) {
-    char path[sizeof address->part.path];
-    memcpy(path, address->part.path, sizeof path);
-    for (size_t end = strlen(path); end; end--) {
-        if (path[end] && path[end] != '.' && path[end] != '[')
-            continue;
-        path[end] = '\0';
-        rp_accessor outer = {0};
-        if (!rp_shape_bind(address->shape, "", path, &outer, NULL) && outer.field &&
-            outer.field->meta.read_only)
-            return true;
-    }
-    return false;
-}
-
-static bool may_set(rp_request *request, const rp_address *address, const rp_spot *spot) {
-    const rp_accessor *part = &address->part;
+static bool may_set(rp_request *request, const rp_accessor *part, const rp_spot *spot) {
     const char *obstacle = NULL;
     if (!(part->uses & RP_IN_SCENE))
         obstacle = "belongs to the simulation or is transient, so a request cannot set it";
-    else if (request->drive->inspects && is_read_only(address))
-        obstacle = "is read-only, so an inspector cannot set it";
     else if (spot->is_counter)
         obstacle = "cannot be set alone; set the whole list or optional";
     return !obstacle ||
@@ -157,7 +138,7 @@ void rp_request_patch(rp_request *request, rp_patch_taker *take) {
     rp_spot spot;
     const rp_accessor *part = &address.part;
     if (!rp_request_address(request, &address) || !locate(request, &address, &spot) ||
-        !may_set(request, &address, &spot))
+        !may_set(request, part, &spot))
         return;
     const rp_json *json = rp_json_get(request->document.root, "value");
     rp_field described = {.name = part->path, .type = part->type};

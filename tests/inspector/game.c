@@ -5,6 +5,7 @@ enum { HIDDEN = 777000 };
 
 RP_STRUCT(Pouch, RP_FIELD(int32_t, coins), RP_FIELD(int32_t, secret_key, .hidden = true));
 RP_COMPONENT(Walker, RP_FIELD(int32_t, steps), RP_FIELD(int32_t, pace), RP_FIELD(Pouch, pouch),
+             RP_BOUNDED(Pouch, bags, 2), RP_OPTIONAL(Pouch, spare),
              RP_FIELD(int32_t, secret_plan, .hidden = true),
              RP_FIELD(int32_t, secret_cache, .transient = true),
              RP_FIELD(int32_t, gauge, .transient = true, .read_only = true),
@@ -19,6 +20,9 @@ static void walk(Walker *self, rp_world *world, rp_actor actor, const rp_tick *t
     self->steps += self->pace;
     self->secret_plan = self->secret_cache = self->state.secret_count = self->pouch.secret_key =
         HIDDEN * 100 + (int32_t)(tick->number % 100);
+    self->bags.count = 1;
+    self->spare.has_value = true;
+    self->bags.items[0].secret_key = self->spare.value.secret_key = self->secret_plan;
     if (tick->number == 3)
         rp_add(world, actor, Lamp);
 }

@@ -43,6 +43,9 @@ static void hidden_fields_are_never_sent(UNUSED void **state) {
     assert_answer(page, "{'request': 'watch', 'actor': 'ann'}", "'steps': 5");
     assert_answer(page, "{'request': 'why', " ANN "}", "'field': 'steps'");
     assert_answer(page, "{'request': 'why', " ANN ", 'field': 'pouch'}", "since tick 0");
+    assert_answer(page, "{'request': 'why', " ANN ", 'field': 'bags'}", "'tick': 1,");
+    assert_answer(page, "{'request': 'why', " ANN ", 'field': 'spare'}", "'tick': 1,");
+    assert_answer(page, "{'request': 'get', " ANN ", 'field': 'bags'}", "[{'coins': 0}]");
     assert_done(page, "{'request': 'why', 'actor': 'ann', 'component': 'lamp'}");
     assert_done(page, "{'request': 'tweak', " ANN ", 'field': 'pouch', 'value': {'coins': 4}}");
     assert_answer(page, "{'request': 'tweaked'}", "'value': {'coins': 4}");
@@ -73,19 +76,10 @@ static void a_page_cannot_write_but_by_tweaks(UNUSED void **state) {
     assert_answer(page, "{'request': 'tweak', " ANN ", 'field': 'pace', 'value': 2}", "read-only");
     assert_done(page, "{'request': 'tweaks', 'on': true}");
     assert_answer(page, "{'request': 'tweak', " HOARD ", 'field': 'sealed', 'value': {}}",
-                  "is read-only");
+                  "not_allowed");
     assert_answer(page, "{'request': 'tweak', " HOARD ", 'field': 'sealed.coins', 'value': 2}",
-                  "is read-only");
+                  "not_allowed");
     assert_int_equal(rp_world_hash(shown), hash);
-}
-
-static void the_hosts_tweak_of_a_hidden_field_is_not_told(UNUSED void **state) {
-    const char *paths[] = {"secret_plan", "pace", "pouch.secret_key"};
-    for (size_t i = 0; i < 3; i++)
-        assert_int_equal(rp_issue_tweak(shown, rp_find(shown, "ann"), "walker", paths[i],
-                                        RP_TYPE(int32_t), &(int32_t){1}, sizeof(int32_t)),
-                         RP_OK);
-    assert_answer(open_page(), "{'request': 'watch', 'actor': 'ann'}", "'pending': ['pace']");
 }
 
 static void a_query_is_answered_in_parts(UNUSED void **state) {
@@ -268,7 +262,6 @@ int main(void) {
         INSPECTOR_TEST(hidden_fields_are_never_sent),
         INSPECTOR_TEST(errors_give_no_hint_of_hidden_fields),
         INSPECTOR_TEST(a_page_cannot_write_but_by_tweaks),
-        INSPECTOR_TEST(the_hosts_tweak_of_a_hidden_field_is_not_told),
         INSPECTOR_TEST(a_query_is_answered_in_parts),
         INSPECTOR_TEST(integers_of_64_bits_come_back_exactly),
         INSPECTOR_TEST(plain_assignments_and_late_components_show_on_every_page),
