@@ -21,7 +21,7 @@ target_link_libraries(reprise_testing
 
 # A test program whose name matches this gets the label "threads", and the target threaded_tests
 # builds it. Those are what CI runs under ThreadSanitizer.
-set(threaded_names "^test_(threads|prefabs|schedule|parallel|trespass|profile|references|simulator|swarm|spatial|physics_rollback)")
+set(threaded_names "^test_(threads|prefabs|schedule|parallel|trespass|profile|references|simulator|swarm|spatial|physics_rollback|inspector_server)")
 add_custom_target(threaded_tests)
 
 # Only these need the loops that a game gets, and the others compile twice as fast without them.

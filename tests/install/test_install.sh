@@ -78,11 +78,14 @@ add_executable(cpp_host hosts/main.cpp)
 target_compile_features(cpp_host PRIVATE cxx_std_20)
 target_compile_options(cpp_host PRIVATE -Wall -Wextra -Werror)
 target_link_libraries(cpp_host PRIVATE rules)
+add_executable(inspected hosts/inspected.c)
+target_link_libraries(inspected PRIVATE Reprise::inspector)
 add_custom_target(version ALL COMMAND Reprise::tool --version)
 END
     for program in listed globbed cpp_host; do
         reaches_the_hash build/$program
     done
+    exits 0 build/inspected
 }
 
 rule_the_core_needs_none_of_the_libraries_of_content() {
