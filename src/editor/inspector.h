@@ -52,39 +52,39 @@ rp_inspector *rp_inspector_create(const rp_inspector_options *options, char *err
                                   size_t error_bytes);
 
 // Call it, or clear the world, before the world is destroyed. Null is ignored.
-void rp_inspector_destroy(rp_inspector *inspector);
+void rp_inspector_destroy(rp_inspector *self);
 
-const char *rp_inspector_address(const rp_inspector *inspector);
+const char *rp_inspector_address(const rp_inspector *self);
 
 // Adds one of at most eight, before the first pump. It must outlive the inspector, and stay put.
-void rp_inspector_extend(rp_inspector *inspector, const rp_inspector_extension *extension);
+void rp_inspector_extend(rp_inspector *self, const rp_inspector_extension *extension);
 
 // Lets go of the old world, which must still live, and shows this one, or none. Pages go on
 // watching the same ids and names. A change of mode ends a pause, and forgets the tweaks.
-void rp_inspector_set_world(rp_inspector *inspector, rp_world *world, rp_inspector_mode mode);
-rp_world *rp_inspector_world(const rp_inspector *inspector);
-rp_inspector_mode rp_inspector_get_mode(const rp_inspector *inspector);
+void rp_inspector_set_world(rp_inspector *self, rp_world *world, rp_inspector_mode mode);
+rp_world *rp_inspector_world(const rp_inspector *self);
+rp_inspector_mode rp_inspector_get_mode(const rp_inspector *self);
 
 // Whether worlds in play mode keep a history. It is off at first, and a page can change it.
-void rp_inspector_keep_history(rp_inspector *inspector, bool on);
+void rp_inspector_keep_history(rp_inspector *self, bool on);
 
 // Answers the requests that have come, having waited up to `wait_milliseconds` for one, and sends
 // the notices that are due. With nothing to do, it costs about as much as reading the clock.
-void rp_inspector_pump(rp_inspector *inspector, uint32_t wait_milliseconds);
+void rp_inspector_pump(rp_inspector *self, uint32_t wait_milliseconds);
 
 // For a host that pumps: whether to run a tick now that one is due. It is false while a page has
 // paused, but for once after each `step`.
-bool rp_inspector_take_tick(rp_inspector *inspector);
-bool rp_inspector_is_paused(const rp_inspector *inspector);
+bool rp_inspector_take_tick(rp_inspector *self);
+bool rp_inspector_is_paused(const rp_inspector *self);
 
 // Has the tree and the selections sent again: for a change that only the decorations show.
-void rp_inspector_refresh(rp_inspector *inspector);
+void rp_inspector_refresh(rp_inspector *self);
 
 // Rises whenever the world may look different: with a tick, a seek, a refresh or another world.
-uint64_t rp_inspector_revision(const rp_inspector *inspector);
+uint64_t rp_inspector_revision(const rp_inspector *self);
 
 // Adds a line to the pages' log. The world's own lines get there by themselves.
-void rp_inspector_log(rp_inspector *inspector, rp_log_level level, const char *text);
+void rp_inspector_log(rp_inspector *self, rp_log_level level, const char *text);
 
 // Within a request of an extension: its context, and the page that has asked.
 void *rp_request_context(const rp_request *request);

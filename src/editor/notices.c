@@ -24,7 +24,8 @@ rp_json_writer *rp_client_begin_notice(rp_client *client, const char *name) {
 
 uint64_t rp_notice_finish(rp_inspector *inspector) {
     rp_json_close(&inspector->notice, '}');
-    return XXH64(inspector->notice.text.bytes, inspector->notice.text.size, 0);
+    const rp_buffer *text = &inspector->notice.text;
+    return text->bytes ? XXH64(text->bytes, text->size, 0) : 0;
 }
 
 static void send_finished(rp_client *client) {

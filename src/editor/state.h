@@ -125,11 +125,11 @@ extern const rp_request_type rp_tree_request, rp_watch_request, rp_timings_reque
 // subject.c
 
 // Takes in the ticks that have run, and what has been written since the last call.
-void rp_inspector_catch_up(rp_inspector *inspector);
+void rp_inspector_catch_up(rp_inspector *self);
 
 // notices.c
 
-void rp_notices_send(rp_inspector *inspector, uint64_t now);
+void rp_notices_send(rp_inspector *self, uint64_t now);
 void rp_client_greet(rp_client *client);
 
 // Ends the notice that has been begun, and returns a hash of it.
@@ -155,7 +155,7 @@ void rp_timings_send(rp_inspector *inspector, uint64_t now);
 // playback.c
 
 // Makes or destroys the timeline, as the world, the mode and the switch call for.
-rp_status rp_history_arrange(rp_inspector *inspector);
+rp_status rp_history_arrange(rp_inspector *self);
 
 // Refuses the request unless it is.
 bool rp_request_is_playing(rp_request *request);
@@ -167,7 +167,7 @@ void rp_tweaks_write_pending(const rp_world *world, rp_json_writer *json, rp_act
                              const rp_component *component);
 
 // Forgets the tweaks of the ticks that the world has gone back from, since it is now to go on.
-void rp_tweaks_branch(rp_inspector *inspector);
-void rp_tweaks_drop_after(rp_inspector *inspector, uint64_t tick);
+void rp_tweaks_branch(rp_inspector *self);
+void rp_tweaks_drop_after(rp_inspector *self, uint64_t tick);
 
 #endif

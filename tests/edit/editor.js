@@ -53,9 +53,9 @@ class Editor {
   #news = new EventEmitter();
   #unread = Buffer.alloc(0);
 
-  async start(project, options, env) {
+  async start(command, project, options, env) {
     this.project = project;
-    this.tool = spawn(process.env.REPRISE, ["edit", project, "--threads", "1", ...options], { env: { ...process.env, ...env } });
+    this.tool = spawn(process.env.REPRISE, [command, project, "--threads", "1", ...options], { env: { ...process.env, ...env } });
     const watchdog = setTimeout(() => this.tool.kill("SIGKILL"), PATIENCE_MILLISECONDS);
     this.ended = once(this.tool, "close").finally(() => clearTimeout(watchdog));
     for (const stream of [this.tool.stdout, this.tool.stderr]) stream.on("data", (text) => (this.said += text));
@@ -136,12 +136,12 @@ class Editor {
 }
 
 /** The editor ends with the test, and must do so by the signal alone. */
-export async function edit(test, { project = copyYard(), options = [], env = {} } = {}) {
+export async function edit(test, { command = "edit", project = copyYard(), options = [], env = {} } = {}) {
   const editor = new Editor();
   test.after(async () => {
     await editor.end("SIGTERM");
     assert.doesNotMatch(editor.said, /Sanitizer|runtime error/);
   });
-  await editor.start(project, options, env);
+  await editor.start(command, project, options, env);
   return editor;
 }

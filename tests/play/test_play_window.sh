@@ -185,4 +185,9 @@ rule_a_display_without_opengl_gives_one_message() {
     same "$(wc -l <err)" 1
 }
 
+rule_an_inspector_holds_rewinds_and_tweaks_a_game_that_still_replays() {
+    command -v node >/dev/null || return 0
+    node "$REPRISE_SOURCE_DIR/tests/play/inspecting.js"
+}
+
 run_rules
