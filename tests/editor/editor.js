@@ -81,7 +81,7 @@ export class Editor {
   }
 
   get tickBox() {
-    return this.page.getByRole("textbox", { name: "Tick" });
+    return this.page.getByRole("textbox", { name: "Tick", exact: true });
   }
 
   async tick() {
