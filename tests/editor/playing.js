@@ -12,6 +12,7 @@ function testWatching(editor) {
     assert.equal(await editor.section("Glow").count(), 0);
     await editor.press("Play");
     await editor.inMode("Playing");
+    await editor.page.getByRole("button", { name: "Game camera", pressed: true }).waitFor();
     await editor.page.getByRole("switch", { name: "History" }).check();
     await editor.rises("Count");
     assert.equal(await editor.box("Stride").isEditable(), false);
@@ -88,6 +89,7 @@ function testTimeTravel(editor) {
     await editor.press("Apply to scene");
     await editor.press("Stop");
     await editor.inMode("Editing");
+    await editor.page.getByRole("button", { name: "Game camera", pressed: false }).waitFor();
     const replayed = runTool("replay", "game", resolve(recording));
     assert.deepEqual([replayed.tick, replayed.hash], [tick, hash]);
   });

@@ -47,6 +47,16 @@ export function testWidgets(editor) {
     await editor.shows("Hit points", "85");
   });
 
+  test("a vector's part is rounded only for show", async () => {
+    await editor.type("Reach x", "12.625422");
+    await editor.settle();
+    await editor.box("Reach y").focus();
+    await editor.shows("Reach x", "12.63");
+    await editor.box("Reach x").focus();
+    await editor.shows("Reach x", "12.625422");
+    assert.match(await editor.save(), /12\.625422/);
+  });
+
   test("a slider over a wide range gives its small values room", async () => {
     await editor.box("Mass slider").fill("500");
     await editor.shows("Mass", "99");

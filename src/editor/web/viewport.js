@@ -94,7 +94,6 @@ const cameraButton = () => stage.parentElement?.querySelector(".game-camera");
 /** @param {boolean} on */
 function useGameCamera(on) {
   gameCamera = on;
-  stage.classList.toggle("fixed", on);
   cameraButton()?.setAttribute("aria-pressed", String(on));
   return sendView();
 }
@@ -103,6 +102,19 @@ function useGameCamera(on) {
 export function frameSelection() {
   framing = { frame: state.selection?.actor };
   return useGameCamera(false);
+}
+
+/** A game is watched through its own camera, and editing goes on from the view that it left. */
+function followMode() {
+  let mode = "edit";
+  let left = { orbit, framing, gameCamera };
+  subscribe(["session"], () => {
+    if (!state.session || state.session.mode === mode) return;
+    mode = state.session.mode;
+    if (mode === "play") left = { orbit, framing, gameCamera };
+    else ({ orbit, framing } = left);
+    useGameCamera(mode === "play" || left.gameCamera);
+  });
 }
 
 function tools() {
@@ -126,15 +138,21 @@ function tools() {
 export function mountViewport(root) {
   fill(root, stage, message, tools());
   listenToViewport(stage, (change) => {
-    if (!orbit || gameCamera) return;
-    orbit = change(orbit);
-    sendView();
+    if (gameCamera) {
+      // The editor's camera takes over from where the game's is.
+      framing = {};
+      useGameCamera(false);
+    } else if (orbit && !framing) {
+      orbit = change(orbit);
+      sendView();
+    }
   });
   onNotice("picture", (notice) => (nextMarker = notice.marker));
   onNotice("image", showPicture);
   new ResizeObserver(() => sendView()).observe(root);
   subscribe(["session", "watched", "connected"], () => marker.classList.toggle("movable", canMove()));
 
+  followMode();
   let scene = state.session?.scene;
   let shown = "";
   subscribe(["session", "connected"], () => {

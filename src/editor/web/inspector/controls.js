@@ -11,6 +11,7 @@ import { PARTS, isNumber, isSameRotation, toDegrees } from "./values.js";
 /** @import { Control, Port } from "./inputs.js" */
 /** @import { Field, TreeRow } from "../types.js" */
 
+const PART_CHARACTERS = 5;
 const MOST_CHOICES = 100;
 const MULTILINE_WIDGETS = ["multiline", "textarea"];
 
@@ -43,7 +44,18 @@ function enumList({ field, name, set }) {
 
 /** @type {(port: Port) => Control} */
 function text({ field, name, set }) {
-  return textBox(name, set, MULTILINE_WIDGETS.includes(field.widget ?? ""));
+  return textBox(name, set, { multiline: MULTILINE_WIDGETS.includes(field.widget ?? "") });
+}
+
+/**
+ * Rounds a part to what its narrow box has room for. The focus brings every digit back.
+ * @param {string} text
+ */
+function fewDigits(text) {
+  const size = Math.abs(Number(text));
+  if (text.length <= PART_CHARACTERS || !Number.isFinite(size) || size >= 1e6) return text;
+  if (size < 0.001) return Number(text).toExponential(0);
+  return String(Number(Number(text).toFixed(Math.max(0, PART_CHARACTERS - 1 - text.indexOf(".")))));
 }
 
 /**
@@ -53,7 +65,7 @@ function text({ field, name, set }) {
  * @returns {Control}
  */
 function partBoxes(ports, letters) {
-  const boxes = ports.map(numberBox);
+  const boxes = ports.map((port) => numberBox(port, fewDigits));
   const parts = boxes.map((box, index) => {
     const letter = element("span", { class: `axis ${letters[index]}`, "aria-hidden": true }, letters[index].toUpperCase());
     box.scrubWith?.(letter);

@@ -35,19 +35,21 @@ const SLIDER_STEPS = 1000;
  * Enter or leaving the box commits, and Escape gives up. In several lines it is Ctrl+Enter.
  * @param {string} name
  * @param {(text: string) => void} commit
- * @param {boolean} [multiline]
+ * @param {{multiline?: boolean, shorten?: (text: string) => string}} [options] `shorten` gives what shows without the focus
  */
-export function textBox(name, commit, multiline = false) {
+export function textBox(name, commit, { multiline = false, shorten = String } = {}) {
   const node = element(multiline ? "textarea" : "input", { "aria-label": name, spellcheck: "false", autocomplete: "off" });
   let latest = "";
   let typing = false;
 
   function restore() {
-    if (typing || node.value === latest) return;
+    const focused = document.activeElement === node;
+    const text = focused ? latest : shorten(latest);
+    if (typing || node.value === text) return;
     const { selectionStart: start, selectionEnd: end } = node;
     const whole = start === 0 && end === node.value.length;
-    node.value = latest;
-    if (document.activeElement === node) node.setSelectionRange(start, whole ? latest.length : end);
+    node.value = text;
+    if (focused) node.setSelectionRange(start, whole ? text.length : end);
   }
 
   function finish() {
@@ -71,13 +73,15 @@ export function textBox(name, commit, multiline = false) {
     }
   }
 
-  setAttributes(node, { onkeydown, oninput: () => (typing = true), onblur: finish });
+  const onblur = () => (typing ? finish() : restore());
+  setAttributes(node, { onkeydown, oninput: () => (typing = true), onfocus: restore, onblur });
   return {
     node,
-    /** Gives what is in the box, and forgets that it was typed. */
+    /** Gives the box's text in full, and forgets that it was typed. */
     take() {
+      const text = typing ? node.value : latest;
       typing = false;
-      return node.value;
+      return text;
     },
     /**
      * @param {unknown} value
@@ -125,10 +129,11 @@ function dragSideways(handle, begin) {
 /**
  * A number that is typed, stepped with the arrow keys, or dragged by its label.
  * @param {Port} port
+ * @param {(text: string) => string} [shorten]
  * @returns {Control}
  */
-export function numberBox({ field, name, set }) {
-  const box = textBox(name, (text) => set(numberToSend(text.trim())));
+export function numberBox({ field, name, set }, shorten) {
+  const box = textBox(name, (text) => set(numberToSend(text.trim())), { shorten });
   const unit = field.unit && element("span", { class: "unit" }, field.unit);
   let gesture = newGesture();
 
