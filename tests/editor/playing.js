@@ -120,9 +120,19 @@ function testRebuilding(editor) {
 }
 
 function testAttaching(editor) {
-  test("the page attaches to a run, and a tweak made there is in its recording", async () => {
+  test("the page says when the tool has gone", async () => {
+    assert.deepEqual(editor.errors, []);
+    await editor.tool.stop();
+    await editor.page.getByRole("alert", { name: "Not connected" }).waitFor();
+    assert.ok(await editor.button("Save").isDisabled());
     await editor.close();
+    editor.errors = editor.errors.filter((text) => !text.startsWith("WebSocket connection"));
+  });
+
+  test("the page attaches to a run with no OpenGL, and a tweak made there is in its recording", async () => {
+    process.env.__EGL_VENDOR_LIBRARY_FILENAMES = resolve("no-driver.json");
     await editor.open(await startTool("run", "game", "--inspect", "--watch", "--record", "run.replay", "--json"));
+    await editor.page.getByText("No viewport").waitFor();
     await editor.select("clock");
     await editor.page.getByRole("switch", { name: "Play-only edits" }).check();
     await editor.type("Stride", "-5000");

@@ -29,6 +29,21 @@ export function testScene(editor) {
     assert.deepEqual(JSON.parse(await editor.save()).resources, { round: { goal: 4 } });
   });
 
+  test("a save that would lose a comment asks first", async () => {
+    const plain = read("scenes/main.json");
+    const commented = plain.replace('"actors": [', '$&\n    {"id": "note", /* Mind this. */ "name": "Note"},');
+    write("scenes/main.json", commented);
+    await editor.select("note");
+    await editor.press("Remove actor");
+    await editor.press("Save");
+    await editor.press("Cancel", editor.page.getByRole("dialog", { name: "Saving would lose comments" }));
+    assert.equal(read("scenes/main.json"), commented);
+    await editor.press("Save");
+    await editor.press("Save without them");
+    await becomes(() => read("scenes/main.json"), plain);
+    await editor.page.getByRole("option", { name: "round" }).click();
+  });
+
   test("a file that changes under unsaved edits loses neither version", async () => {
     await editor.type("Goal", "5");
     await editor.settle();

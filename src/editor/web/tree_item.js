@@ -20,9 +20,12 @@ export function createItem(id) {
   return element("div", { id: `tree-item-${++items}`, role: "treeitem", "data-id": id });
 }
 
-/** @param {TreeRow} row */
-function describe({ id, name, type, prefab, inner, active }) {
-  return [name && id, type, prefab && `instance of ${prefab}`, inner && "part of a prefab", !active && "inactive"].filter(Boolean).join(", ");
+/**
+ * @param {TreeRow} row
+ * @param {string} label
+ */
+function describe({ id, type, prefab, inner, active }, label) {
+  return [label !== id && id, type, prefab && `instance of ${prefab}`, inner && "part of a prefab", !active && "inactive"].filter(Boolean).join(", ");
 }
 
 /**
@@ -37,8 +40,9 @@ export function updateItem(item, row, { index, expanded, selected, movable }) {
   if (drawn.get(item) === content) return;
   drawn.set(item, content);
 
-  const label = row.name || row.id;
-  const description = describe(row);
+  // Under its instance, a part of a prefab needs only its own part of the id.
+  const label = row.name || (row.depth > 0 && row.id.split("/").at(-1)) || row.id;
+  const description = describe(row, label);
   item.style.paddingLeft = `${2 + Math.min(row.depth, DEEPEST_INDENT) * INDENT}px`;
   setAttributes(item, {
     class: ["item", row.prefab && "prefab", row.inner && "inner", !row.active && "inactive"].filter(Boolean).join(" "),

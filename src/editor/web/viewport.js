@@ -16,7 +16,7 @@ import { listenToViewport } from "./viewport_input.js";
 /** Drawing and encoding take the game's time, so a large viewport gets a stretched picture. */
 const MOST_PIXELS = 1600 * 1000;
 const LEAST_SIDE = 16;
-const NO_GRAPHICS = "There is no viewport here: it needs the tool, and OpenGL. Everything else works.";
+const NO_GRAPHICS = "No viewport: it needs the player and OpenGL. Everything else works.";
 
 const canvas = element("canvas", { role: "img", "aria-label": "The scene" });
 const marker = element("div", { class: "marker", hidden: true },

@@ -83,6 +83,6 @@ export function mountInspector(root) {
     shown.view.update(watched?.actor ?? watched?.resource ?? watched?.swarm);
     mode.hidden = session?.mode !== "play" || !(watched?.actor || watched?.resource);
     mode.classList.toggle("tweaking", tweaking());
-    setText(mode, tweaking() ? "Live. Changes last for this run only." : "Live, and read-only.");
+    setText(mode, tweaking() ? "Changes last for this run only." : "Read-only. Turn on play-only edits to change a field.");
   });
 }
