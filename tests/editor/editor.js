@@ -124,6 +124,16 @@ export class Editor {
     await this.shows("Actor id", id);
   }
 
+  inScene(scene) {
+    return becomes(() => this.button("Open a scene").innerText(), scene);
+  }
+
+  async openScene(scene) {
+    await this.press("Open a scene");
+    await this.page.getByRole("option", { name: scene }).click();
+    await this.inScene(scene);
+  }
+
   /** Drags from the middle of an element. */
   async drag(locator, right, down = 0) {
     await locator.scrollIntoViewIfNeeded();

@@ -52,12 +52,8 @@ export function testTree(editor) {
   test("a tree of 100,000 actors is walked and searched a screenful at a time", async () => {
     const actors = Array.from({ length: CROWD }, (_, index) => `{"id":"a${index}"}`);
     write("scenes/crowd.json", `{"actors":[${actors.join(",\n")}]}`);
-    const open = async (scene) => {
-      await editor.press("Open a scene");
-      await editor.page.getByRole("option", { name: scene }).click();
-    };
     const start = editor.received.length;
-    await open("scenes/crowd.json");
+    await editor.openScene("scenes/crowd.json");
     await editor.select("a1");
     await editor.page.keyboard.press("End");
     await editor.shows("Actor id", `a${CROWD - 1}`);
@@ -66,7 +62,7 @@ export function testTree(editor) {
     await becomes(listed, ["a54321"]);
     await editor.page.keyboard.press("Escape");
     assert.ok(editor.received.slice(start).join("").length < CROWD * 2, "the page is never sent the whole tree");
-    await open("scenes/main.json");
+    await editor.openScene("scenes/main.json");
     await editor.select("hero");
   });
 }

@@ -145,8 +145,9 @@ export function testWidgets(editor) {
   test("an instance leads to its prefab's file", async () => {
     await editor.press("prefabs/lamp.json");
     await editor.select("post");
-    await editor.press("Open a scene");
-    await editor.page.getByRole("option", { name: "scenes/main.json" }).click();
+    await editor.inScene("prefabs/lamp.json");
+    await editor.shows("Actor id", "post");
+    await editor.openScene("scenes/main.json");
     await editor.select("lamp");
   });
 

@@ -3,7 +3,7 @@
 import { Refusal, request } from "./connection.js";
 import { ask, attempt, report, toast } from "./dialog.js";
 import { choose } from "./popup.js";
-import { state } from "./state.js";
+import { select, state } from "./state.js";
 
 const CANCEL = { label: "Cancel", value: "" };
 
@@ -67,10 +67,20 @@ export async function save(allowed = {}) {
   }
 }
 
+/**
+ * The selection ends with the answer. The notice of the new scene may come after the next click.
+ * @param {string} scene
+ * @param {boolean} [discard]
+ */
+async function switchTo(scene, discard = false) {
+  await request("open", { scene, discard });
+  await select(null);
+}
+
 /** @param {string} scene */
 export async function openScene(scene) {
   try {
-    await request("open", { scene });
+    await switchTo(scene);
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "unsaved")) {
       report(error);
@@ -79,8 +89,8 @@ export async function openScene(scene) {
     const choice = await ask("There are unsaved edits", `Save ${state.session?.scene} before opening ${scene}?`, [
       CANCEL, { label: "Discard", value: "discard", kind: "danger" }, { label: "Save", value: "save", kind: "primary" },
     ]);
-    if (choice === "discard") await attempt("open", { scene, discard: true });
-    else if (choice === "save" && (await save())) await attempt("open", { scene });
+    if (choice === "discard") await switchTo(scene, true).catch(report);
+    else if (choice === "save" && (await save())) await switchTo(scene).catch(report);
   }
 }
 

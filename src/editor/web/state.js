@@ -113,6 +113,6 @@ onNotice("session", (/** @type {Session} */ session) => {
   publish("session", session);
   if (!current.connected) publish("connected", true);
   if (before?.generation !== session.generation) loadSchema();
-  if (before && before.scene !== session.scene) select(null);
-  else if (current.selection && (before?.generation !== session.generation || before.mode !== session.mode)) watch();
+  const sameWorld = before?.generation === session.generation && before.mode === session.mode && before.scene === session.scene;
+  if (current.selection && !sameWorld) watch();
 });
