@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/common_options.h"
 #include "cli/console.h"
-#include "cli/session.h"
+#include "cli/workspace.h"
 
 typedef struct build_arguments {
     const char *project;
@@ -24,24 +24,24 @@ static void say_outcome(rp_project *project, const rp_build *build) {
                        build->source_count, build->source_count == 1 ? "" : "s", also);
 }
 
-static void print_schedule(rp_session *session) {
-    size_t size = rp_game_print_schedule(session->loaded.game, NULL, 0) + 1;
-    char *text = rp_take(&session->project.arena, size);
-    rp_game_print_schedule(session->loaded.game, text, size);
+static void print_schedule(rp_workspace *workspace) {
+    size_t size = rp_game_print_schedule(workspace->loaded.game, NULL, 0) + 1;
+    char *text = rp_take(&workspace->project.arena, size);
+    rp_game_print_schedule(workspace->loaded.game, text, size);
     fputs(text, stdout);
 }
 
 static int build(const void *parsed) {
     const build_arguments *arguments = parsed;
-    rp_session session;
-    int status = rp_session_open(&session, arguments->project);
+    rp_workspace workspace;
+    int status = rp_workspace_open(&workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        status = rp_session_require_project(&session);
+        status = rp_workspace_require_project(&workspace);
     if (status == RP_EXIT_SUCCESS)
-        say_outcome(&session.project, &session.loaded.build);
+        say_outcome(&workspace.project, &workspace.loaded.build);
     if (status == RP_EXIT_SUCCESS && arguments->schedule)
-        print_schedule(&session);
-    rp_session_close(&session);
+        print_schedule(&workspace);
+    rp_workspace_close(&workspace);
     return status;
 }
 

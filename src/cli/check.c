@@ -26,7 +26,7 @@ typedef struct check_arguments {
 } check_arguments;
 
 typedef struct checkup {
-    rp_session session;
+    rp_workspace workspace;
     rp_bot bot;
     rp_fresh fresh;
     rp_why_failure failure;
@@ -38,10 +38,10 @@ typedef struct checkup {
 } checkup;
 
 static int check_imports(checkup *check) {
-    const char *module = check->session.loaded.build.module;
+    const char *module = check->workspace.loaded.build.module;
     rp_words functions = {0}, advice = {0};
     rp_error error;
-    if (module && rp_find_unportable_imports(&check->session.project.arena, module, &functions,
+    if (module && rp_find_unportable_imports(&check->workspace.project.arena, module, &functions,
                                              &advice, &error)) {
         rp_console_say("%s", error.message);
         return RP_EXIT_BAD_INPUT;
@@ -60,8 +60,8 @@ static int check_imports(checkup *check) {
 }
 
 static int open_fresh(checkup *check, uint64_t seed) {
-    const rp_session *session = &check->session;
-    if (rp_fresh_open(&check->fresh, session->loaded.game, session->project.tick_rate, seed,
+    const rp_workspace *workspace = &check->workspace;
+    if (rp_fresh_open(&check->fresh, workspace->loaded.game, workspace->project.tick_rate, seed,
                       check->bot))
         return RP_EXIT_SUCCESS;
     rp_console_say("cannot start a process for the check: %s", strerror(errno));
@@ -90,7 +90,7 @@ static void set_quiet(void *world, bool quiet) {
 
 // The checker can say more about what it finds, so the fresh process is heard only after it.
 static rp_status check_tick(checkup *check, rp_checker *checker) {
-    rp_world *world = check->session.world;
+    rp_world *world = check->workspace.world;
     rp_status status = rp_fresh_begin_tick(&check->fresh, world);
     if (!status)
         status = rp_bot_run(world, check->bot);
@@ -102,7 +102,7 @@ static rp_status check_tick(checkup *check, rp_checker *checker) {
 }
 
 static rp_status step(checkup *check, rp_checker *checker, rp_number ticks) {
-    rp_world *world = check->session.world;
+    rp_world *world = check->workspace.world;
     bool (*finished)(rp_world *) = rp_game_rules(rp_world_game(world))->finished;
     ticks = rp_tick_limit(rp_world_game(world), ticks);
     rp_progress progress = rp_progress_begin(ticks.value);
@@ -118,14 +118,14 @@ static rp_status step(checkup *check, rp_checker *checker, rp_number ticks) {
 }
 
 static int play(checkup *check, const check_arguments *arguments) {
-    rp_world *world = check->session.world;
+    rp_world *world = check->workspace.world;
     void (*report)(rp_world *) = rp_game_rules(rp_world_game(world))->report;
     rp_checker *checker = rp_checker_create(
         world, &(rp_checker_options){
                    .seed = arguments->seed.value, .set_quiet = set_quiet, .context = world});
     rp_status status = checker ? step(check, checker, arguments->ticks) : RP_OUT_OF_MEMORY;
     if (status && status != RP_CHECK_FAILED)
-        rp_session_explain(&check->session);
+        rp_workspace_explain(&check->workspace);
     if (status == RP_FAULT && !check->failure.kind)
         rp_why_take_fault(&check->failure, rp_world_tick(world)->number, rp_world_error(world));
     for (size_t i = 0; checker && rp_checker_finding(checker, i); i++)
@@ -170,20 +170,21 @@ static int run(const void *parsed) {
     checkup check = {.line = rp_line_begin()};
     rp_json_put_key(&check.line, "findings");
     rp_json_open(&check.line, '[', true);
-    int status = rp_session_open(&check.session, arguments->project);
+    int status = rp_workspace_open(&check.workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        status = rp_bot_choose(check.session.loaded.game, arguments->bot, RP_BOT_GAME, &check.bot);
+        status =
+            rp_bot_choose(check.workspace.loaded.game, arguments->bot, RP_BOT_GAME, &check.bot);
     if (status == RP_EXIT_SUCCESS)
         status = check_imports(&check);
     if (status == RP_EXIT_SUCCESS)
         status = open_fresh(&check, arguments->seed.value);
     if (status == RP_EXIT_SUCCESS)
-        status = rp_session_start(&check.session, arguments->scene,
-                                  (rp_world_options){.seed = arguments->seed.value});
+        status = rp_workspace_start(&check.workspace, arguments->scene,
+                                    (rp_world_options){.seed = arguments->seed.value});
     if (status == RP_EXIT_SUCCESS)
         status = play(&check, arguments);
     rp_fresh_close(&check.fresh);
-    status = rp_first_failure(status, rp_session_close(&check.session));
+    status = rp_first_failure(status, rp_workspace_close(&check.workspace));
     return rp_first_failure(status, print_outcome(&check, arguments->json));
 }
 

@@ -31,7 +31,7 @@ typedef struct listing {
 
 typedef struct comparison {
     const diff_arguments *arguments;
-    rp_session session;
+    rp_workspace workspace;
     rp_world *worlds[2];
     rp_replay *replays[2]; // Null for a save.
     bool different;
@@ -46,13 +46,13 @@ static uint64_t tick_of(const comparison *pair, int side) {
 }
 
 #define NOTE(pair, ...)                                                                            \
-    rp_words_add(&(pair)->session.project.arena, &(pair)->notes,                                   \
-                 rp_format(&(pair)->session.project.arena, __VA_ARGS__))
+    rp_words_add(&(pair)->workspace.project.arena, &(pair)->notes,                                 \
+                 rp_format(&(pair)->workspace.project.arena, __VA_ARGS__))
 
 // Every keyframe of a replay has the same losses.
 static void note_loss(void *context, const char *loss) {
     comparison *pair = context;
-    rp_arena *arena = &pair->session.project.arena;
+    rp_arena *arena = &pair->workspace.project.arena;
     for (size_t i = 0; i < pair->losses.count; i++)
         if (strcmp(pair->losses.items[i], loss) == 0)
             return;
@@ -79,7 +79,7 @@ static bool is_replay(const char *path) {
 
 static bool open_side(comparison *pair, int side) {
     const char *path = pair->arguments->paths[side];
-    rp_game *game = pair->session.loaded.game;
+    rp_game *game = pair->workspace.loaded.game;
     rp_load_options load = {.report = note_loss, .context = pair};
     rp_world_options options = {.threads = rp_thread_count((rp_number){0})};
     rp_error error = {.status = RP_OK};
@@ -281,7 +281,7 @@ static rp_json_writer make_json(const comparison *pair) {
 
 static int run(const void *parsed) {
     comparison pair = {.arguments = parsed};
-    int status = rp_session_open(&pair.session, pair.arguments->project);
+    int status = rp_workspace_open(&pair.workspace, pair.arguments->project);
     if (status == RP_EXIT_SUCCESS) {
         rp_set_quiet(NULL, true);
         status = compare(&pair) ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
@@ -295,10 +295,10 @@ static int run(const void *parsed) {
         say_result(&pair);
     rp_replay_close(pair.replays[0]);
     rp_replay_close(pair.replays[1]);
-    // The losses go with the session, and the line must follow all that the game prints.
+    // The losses go with the workspace, and the line must follow all that the game prints.
     bool json = status == RP_EXIT_SUCCESS && pair.arguments->json;
     rp_json_writer line = json ? make_json(&pair) : (rp_json_writer){0};
-    rp_session_close(&pair.session);
+    rp_workspace_close(&pair.workspace);
     if (json)
         status = rp_line_print(&line);
     return status == RP_EXIT_SUCCESS && pair.different ? RP_EXIT_GAME_FAILED : status;

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/common_options.h"
 #include "cli/console.h"
-#include "cli/session.h"
+#include "cli/workspace.h"
 
 #include <reprise/drive.h>
 
@@ -80,15 +80,15 @@ static int serve(rp_world *world, FILE *requests, FILE *answers) {
 static int open_and_serve(const drive_arguments *arguments, FILE *requests, FILE *answers) {
     rp_world_options options = {.seed = arguments->seed.value,
                                 .threads = rp_thread_count(arguments->threads)};
-    rp_session session;
-    int status = rp_session_open(&session, arguments->project);
+    rp_workspace workspace;
+    int status = rp_workspace_open(&workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        status = arguments->load ? rp_session_load(&session, arguments->load, NULL, options)
-                                 : rp_session_start(&session, arguments->scene, options);
+        status = arguments->load ? rp_workspace_load(&workspace, arguments->load, NULL, options)
+                                 : rp_workspace_start(&workspace, arguments->scene, options);
     if (status == RP_EXIT_SUCCESS)
-        status = serve(session.world, requests, answers);
+        status = serve(workspace.world, requests, answers);
     // A fault has been an answer like any other, and the client may have sought it.
-    rp_session_close(&session);
+    rp_workspace_close(&workspace);
     return status;
 }
 

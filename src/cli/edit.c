@@ -33,7 +33,7 @@ static void take_saved(rp_editor *self) {
 
 static void serve(rp_editor *self) {
     uint64_t next_poll = 0;
-    while (self->session.world && !rp_editor_is_asked_to_end()) {
+    while (self->workspace.world && !rp_editor_is_asked_to_end()) {
         take_saved(self);
         uint64_t now = rp_os_clock_nanoseconds();
         if (now >= next_poll) {
@@ -44,30 +44,30 @@ static void serve(rp_editor *self) {
     }
 }
 
-static int check(rp_session *session, const edit_arguments *arguments) {
-    rp_project *project = &session->project;
+static int check(rp_workspace *workspace, const edit_arguments *arguments) {
+    rp_project *project = &workspace->project;
     rp_named_path record = {"replay", arguments->record},
-                  scene = {"scene", rp_session_scene_path(session, arguments->scene)};
+                  scene = {"scene", rp_workspace_scene_path(workspace, arguments->scene)};
     rp_bot bot;
     bool has_code = rp_path_is_folder(rp_path_under(&project->arena, project->root, "src"));
-    if ((!has_code && rp_session_require_project(session)) || rp_check_outputs(&record, 1) ||
+    if ((!has_code && rp_workspace_require_project(workspace)) || rp_check_outputs(&record, 1) ||
         rp_check_apart(record, scene) ||
-        rp_bot_choose(session->loaded.game, arguments->bot, RP_BOT_GAME, &bot))
+        rp_bot_choose(workspace->loaded.game, arguments->bot, RP_BOT_GAME, &bot))
         return RP_EXIT_BAD_INPUT;
     if (!rp_path_exists(scene.path))
         rp_console_say("%s does not exist yet; a save makes it",
-                       rp_session_scene_name(session, arguments->scene));
+                       rp_workspace_scene_name(workspace, arguments->scene));
     return RP_EXIT_SUCCESS;
 }
 
 static bool begin(rp_editor *self, const edit_arguments *arguments) {
-    rp_session *session = &self->session;
-    self->scene = rp_session_scene_name(session, arguments->scene);
-    self->saved = (rp_saved){.session = session, .recordings = &self->recordings};
+    rp_workspace *workspace = &self->workspace;
+    self->scene = rp_workspace_scene_name(workspace, arguments->scene);
+    self->saved = (rp_saved){.workspace = workspace, .recordings = &self->recordings};
     if (!rp_editor_stop(self))
         return false;
     rp_editor_guard(self);
-    if (!(self->inspection = rp_inspection_open(session, arguments->scene, arguments->port)))
+    if (!(self->inspection = rp_inspection_open(workspace, arguments->scene, arguments->port)))
         return false;
     self->inspector = rp_inspection_inspector(self->inspection);
     rp_inspection_follow(self->inspection, &self->saved);
@@ -85,7 +85,7 @@ static int end(rp_editor *self) {
     if (self->inspection)
         rp_inspection_follow(self->inspection, NULL);
     rp_inspection_close(self->inspection);
-    if (self->session.world)
+    if (self->workspace.world)
         rp_recordings_end(&self->recordings);
     rp_saved_close(&self->saved);
     rp_editor_close_scene(self);
@@ -98,19 +98,19 @@ static int run(const void *parsed) {
                                         .threads = rp_thread_count(arguments->threads)},
                       .bot = arguments->bot,
                       .record = arguments->record,
-                      .recordings.session = &self.session,
+                      .recordings.workspace = &self.workspace,
                       .outcome = rp_outcome_begin()};
-    int status = rp_session_watch(&self.session, arguments->project);
+    int status = rp_workspace_watch(&self.workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        status = check(&self.session, arguments);
+        status = check(&self.workspace, arguments);
     if (status == RP_EXIT_SUCCESS) {
         bool begun = begin(&self, arguments);
         if (begun)
             serve(&self);
-        status = begun && self.session.world ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
+        status = begun && self.workspace.world ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
         status = rp_first_failure(status, end(&self));
     }
-    rp_session_close(&self.session);
+    rp_workspace_close(&self.workspace);
     rp_outcome_print(&self.outcome, false);
     rp_editor_pass_on_signal();
     return status;

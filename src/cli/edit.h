@@ -1,6 +1,6 @@
 // What the files of `reprise edit` share.
-// The inspector shows the document's world in edit mode, and the session's in play mode. Between
-// plays the session's world has no actors and never ticks: it only follows the code and the data.
+// The inspector shows the document's world in edit mode, and the workspace's in play mode. Between
+// plays the workspace's world has no actors and never ticks: it only follows the code and the data.
 #ifndef REPRISE_CLI_EDIT_H
 #define REPRISE_CLI_EDIT_H
 
@@ -8,7 +8,7 @@
 #include "editor/document/document.h"
 
 typedef struct rp_editor {
-    rp_session session;
+    rp_workspace workspace;
     rp_world_options world_options;
     rp_saved saved;
     rp_inspection *inspection;
@@ -24,7 +24,7 @@ typedef struct rp_editor {
     rp_buffer failure;   // See rp_editor_fail.
 
     bool playing;
-    rp_buffer played; // The text that the session's world began from.
+    rp_buffer played; // The text that the workspace's world began from.
     const char *bot;  // As --bot gave it.
     const char *record;
     bool recorded; // That path has been used.
@@ -51,7 +51,7 @@ bool rp_editor_fail(rp_editor *self, const char *reason);
 void rp_editor_log(void *context, rp_log_level level, const char *message);
 void rp_editor_warn(rp_editor *self, const char *message);
 
-// Replaces the document, whatever it holds. `scene` is as for rp_session_start.
+// Replaces the document, whatever it holds. `scene` is as for rp_workspace_start.
 bool rp_editor_open_scene(rp_editor *self, const char *scene);
 void rp_editor_close_scene(rp_editor *self);
 
@@ -64,8 +64,8 @@ bool rp_editor_preview(rp_editor *self, const char *id);
 
 // edit_play.c
 
-// Gives the session the world that it has between plays, and returns to edit mode. If this fails,
-// the session has no world and the editor must end.
+// Gives the workspace the world that it has between plays, and returns to edit mode. If this fails,
+// the workspace has no world and the editor must end.
 bool rp_editor_stop(rp_editor *self);
 
 // A failure leaves it in edit mode.

@@ -12,42 +12,42 @@
 enum { MILLISECOND = 1000000, LONGEST_DELAY = 250000000, SECOND = 1000000000 };
 
 static void end_world(rp_editor *self) {
-    rp_session *session = &self->session;
+    rp_workspace *workspace = &self->workspace;
     if (self->playing)
         rp_inspector_set_world(self->inspector, self->shown, RP_INSPECTOR_EDIT);
     self->playing = self->ticker.held = false;
-    if (session->world)
+    if (workspace->world)
         rp_recordings_end(&self->recordings);
     self->recordings.first = NULL;
     rp_watched_scene_close(&self->saved.scene);
     rp_crash_guard_note("while its world was being destroyed", NULL);
-    rp_world_destroy(session->world);
-    session->world = NULL;
-    session->faults = session->earlier_faults = 0;
-    session->last_fault[0] = '\0';
+    rp_world_destroy(workspace->world);
+    workspace->world = NULL;
+    workspace->faults = workspace->earlier_faults = 0;
+    workspace->last_fault[0] = '\0';
     // A reload that the last world refused is no reason to keep the next on the old code.
-    session->loaded.game = rp_reloader_game(session->reloader);
-    self->saved.generation = rp_reloader_generation(session->reloader);
+    workspace->loaded.game = rp_reloader_game(workspace->reloader);
+    self->saved.generation = rp_reloader_generation(workspace->reloader);
 }
 
 bool rp_editor_stop(rp_editor *self) {
-    rp_session *session = &self->session;
+    rp_workspace *workspace = &self->workspace;
     end_world(self);
-    session->scene_text = "{}";
+    workspace->scene_text = "{}";
     rp_crash_guard_note("while it was being edited", NULL);
-    if (rp_session_create_world(session, self->world_options))
+    if (rp_workspace_create_world(workspace, self->world_options))
         return rp_editor_fail(self, "the game cannot make a world; the terminal has the reason");
-    self->saved.lacks_data = rp_session_load_data(session) != RP_EXIT_SUCCESS;
+    self->saved.lacks_data = rp_workspace_load_data(workspace) != RP_EXIT_SUCCESS;
     rp_crash_guard_note("while it was being edited", NULL);
-    rp_session_define_prefabs(session);
-    self->saved.scene = rp_watched_scene_open(session, self->scene);
-    if (self->shown && rp_world_game(self->shown) != session->loaded.game)
+    rp_workspace_define_prefabs(workspace);
+    self->saved.scene = rp_watched_scene_open(workspace, self->scene);
+    if (self->shown && rp_world_game(self->shown) != workspace->loaded.game)
         rp_scene_document_reload(self->document);
     return true;
 }
 
 static bool begin_recording(rp_editor *self) {
-    rp_world *world = self->session.world;
+    rp_world *world = self->workspace.world;
     self->recordings.first = self->record;
     if (!self->record)
         return true;
@@ -59,18 +59,18 @@ static bool begin_recording(rp_editor *self) {
 }
 
 static bool start_world(rp_editor *self) {
-    rp_session *session = &self->session;
+    rp_workspace *workspace = &self->workspace;
     rp_bot bot;
-    if (rp_bot_choose(session->loaded.game, self->bot, RP_BOT_GAME, &bot))
+    if (rp_bot_choose(workspace->loaded.game, self->bot, RP_BOT_GAME, &bot))
         return rp_editor_fail(self, "the game no longer has the bot that --bot asks for");
-    session->scene_text = (const char *)self->played.bytes;
-    session->echo = (rp_logger){rp_editor_log, self};
-    bool started = !rp_session_start(session, self->scene, self->world_options);
-    session->echo = (rp_logger){0};
+    workspace->scene_text = (const char *)self->played.bytes;
+    workspace->echo = (rp_logger){rp_editor_log, self};
+    bool started = !rp_workspace_start(workspace, self->scene, self->world_options);
+    workspace->echo = (rp_logger){0};
     if (!started || !begin_recording(self))
-        return rp_editor_fail(self, session->world ? rp_world_error(session->world)
-                                                   : "the game cannot make a world");
-    self->ticker = (rp_ticker){.session = session, .outcome = &self->outcome, .bot = bot};
+        return rp_editor_fail(self, workspace->world ? rp_world_error(workspace->world)
+                                                     : "the game cannot make a world");
+    self->ticker = (rp_ticker){.workspace = workspace, .outcome = &self->outcome, .bot = bot};
     return true;
 }
 
@@ -90,7 +90,7 @@ bool rp_editor_play(rp_editor *self) {
         rp_editor_stop(self);
         return false;
     }
-    self->saved.scene = rp_watched_scene_open(&self->session, self->scene);
+    self->saved.scene = rp_watched_scene_open(&self->workspace, self->scene);
     self->saved.lacks_data = false;
     self->playing = true;
     self->due = rp_os_clock_nanoseconds();
@@ -110,13 +110,13 @@ uint32_t rp_editor_tick(rp_editor *self, uint32_t most) {
             rp_ticker_rest(&self->ticker, "it waits in the editor");
             return most;
         }
-        rp_crash_guard_note(NULL, rp_world_tick(self->session.world));
+        rp_crash_guard_note(NULL, rp_world_tick(self->workspace.world));
         rp_ticker_step(&self->ticker);
         if (self->ticker.held)
             rp_inspector_log(self->inspector, RP_LOG_ERROR, self->ticker.reason);
         self->due =
             (paused || now - self->due > LONGEST_DELAY ? now : self->due) +
-            (uint64_t)(self->session.world->state.fixed_duration * SECOND / RP_TIME_PER_SECOND);
+            (uint64_t)(self->workspace.world->state.fixed_duration * SECOND / RP_TIME_PER_SECOND);
         now = rp_os_clock_nanoseconds();
     }
     uint64_t wait = paused || now >= self->due ? 0 : (self->due - now) / MILLISECOND + 1;

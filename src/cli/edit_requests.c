@@ -62,7 +62,7 @@ static void resolve(rp_request *request) {
 // A page may not lead the editor to read, and then write, just any file of the user's.
 static bool is_projects_scene(const rp_editor *self, const char *scene) {
     rp_arena arena = {0};
-    const char *root = rp_path_resolve(&arena, self->session.project.root);
+    const char *root = rp_path_resolve(&arena, self->workspace.project.root);
     const char *file = root ? rp_path_resolve(&arena, rp_path_under(&arena, root, scene)) : NULL;
     bool found = file && scene[0] != '/' && strncmp(file, root, strlen(root)) == 0 &&
                  file[strlen(root)] == '/' && rp_path_has_suffix(file, ".json") &&
@@ -135,10 +135,10 @@ static const rp_request_type *const requests[] = {
     REQUEST("stop", stop, {0}),
     NULL};
 
-static void describe(void *context, rp_inspector_session *session) {
+static void describe(void *context, rp_inspector_session *workspace) {
     rp_editor *self = context;
-    session->scene = self->scene;
-    session->can_edit = true;
+    workspace->scene = self->scene;
+    workspace->can_edit = true;
 }
 
 static void write_document(void *context, rp_json_writer *json) {

@@ -34,15 +34,15 @@ void rp_editor_warn(rp_editor *self, const char *message) {
 }
 
 static rp_status fill(rp_editor *self, rp_world *world, const char *text, size_t size_bytes) {
-    rp_scene_options options = {.name = self->scene, .root = self->session.project.root};
+    rp_scene_options options = {.name = self->scene, .root = self->workspace.project.root};
     return rp_scene_load_text(world, text, size_bytes, &options);
 }
 
 static rp_world *load(void *context, const char *text, size_t size_bytes, const char **error) {
     rp_editor *self = context;
-    rp_world *world = rp_document_create(self->session.world);
+    rp_world *world = rp_document_create(self->workspace.world);
     if (!world || fill(self, world, text, size_bytes)) {
-        rp_editor_fail(self, rp_world_error(world ? world : self->session.world));
+        rp_editor_fail(self, rp_world_error(world ? world : self->workspace.world));
         *error = rp_editor_failure(self);
         rp_world_destroy(world);
         return NULL;
@@ -75,12 +75,12 @@ static bool renew_preview(rp_editor *self) {
     if (!self->previewed.size)
         return true;
     rp_crash_guard_note("in a preview", NULL);
-    self->session.echo = (rp_logger){rp_editor_log, self};
+    self->workspace.echo = (rp_logger){rp_editor_log, self};
     rp_actor actor = RP_NULL_ACTOR;
-    rp_world *world = rp_world_fork(self->session.world);
+    rp_world *world = rp_world_fork(self->workspace.world);
     bool staged = world ? stage_preview(self, world, &actor)
-                        : rp_editor_fail(self, rp_world_error(self->session.world));
-    self->session.echo = (rp_logger){0};
+                        : rp_editor_fail(self, rp_world_error(self->workspace.world));
+    self->workspace.echo = (rp_logger){0};
     if (staged) {
         rp_viewport_substitute(self->viewport, self->preview = world, actor);
     } else {
@@ -108,12 +108,12 @@ void rp_editor_follow(rp_editor *self, rp_scene_outcome outcome) {
 bool rp_editor_open_scene(rp_editor *self, const char *scene) {
     const char *earlier = self->scene;
     rp_editor_preview(self, NULL);
-    self->scene = rp_session_scene_name(&self->session, scene);
+    self->scene = rp_workspace_scene_name(&self->workspace, scene);
     bool prefab = strncmp(self->scene, "prefabs/", strlen("prefabs/")) == 0;
     rp_scene_document *document = rp_scene_document_open(
         &(rp_scene_document_options){.allocator = &heap,
-                                     .path = rp_session_scene_path(&self->session, scene),
-                                     .root = self->session.project.root,
+                                     .path = rp_workspace_scene_path(&self->workspace, scene),
+                                     .root = self->workspace.project.root,
                                      .prefab = prefab ? self->scene : NULL,
                                      .load = load,
                                      .context = self});

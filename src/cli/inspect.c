@@ -12,7 +12,7 @@ enum { LONGEST_LOG_BYTES = 64 << 10 };
 static const rp_allocator heap;
 
 struct rp_inspection {
-    rp_session *session;
+    rp_workspace *workspace;
     rp_inspector *inspector;
     rp_viewport *viewport;
     rp_inspector_extension extension;
@@ -29,7 +29,7 @@ static void list_files(rp_request *request, const char *folder, const char *suff
     const rp_inspection *self = rp_request_context(request);
     rp_arena arena = {0};
     rp_words files = {0};
-    rp_files_list(&arena, self->session->project.root, folder, &files, &(rp_error){0});
+    rp_files_list(&arena, self->workspace->project.root, folder, &files, &(rp_error){0});
     rp_answer_open(request->answer, folder, '[');
     for (size_t i = 0; i < files.count; i++)
         if (!suffix || rp_path_has_suffix(files.items[i], suffix))
@@ -51,7 +51,7 @@ static void run_rebuild(rp_request *request) {
         return;
     }
     self->build_state = "building";
-    rp_reloader_rebuild(self->session->reloader);
+    rp_reloader_rebuild(self->workspace->reloader);
 }
 
 static const rp_request_type *const requests[] = {
@@ -62,7 +62,7 @@ static const char *take_log(rp_inspection *self) {
     rp_arena *arena = &self->build_arena;
     rp_give_back(arena);
     const char *text =
-        rp_file_text(arena, rp_path_under(arena, self->session->project.root, RP_RELOAD_LOG));
+        rp_file_text(arena, rp_path_under(arena, self->workspace->project.root, RP_RELOAD_LOG));
     size_t earlier = self->log_bytes;
     self->log_bytes = text ? strlen(text) : 0;
     return text ? text + (earlier <= self->log_bytes ? earlier : 0) : "";
@@ -82,7 +82,7 @@ static void note_build(void *context, const char *failure) {
 
 static void describe(void *context, rp_inspector_session *told) {
     rp_inspection *self = context;
-    rp_world *world = self->session->world;
+    rp_world *world = self->workspace->world;
     rp_arena_reset(&heap, &self->scratch);
     told->scene = self->scene;
     told->can_rebuild = self->saved != NULL;
@@ -107,9 +107,9 @@ bool rp_inspection_take_seek(rp_inspection *self) {
     return has_sought;
 }
 
-rp_inspection *rp_inspection_open(rp_session *session, const char *scene, rp_number port) {
+rp_inspection *rp_inspection_open(rp_workspace *workspace, const char *scene, rp_number port) {
     char error[256] = "out of memory";
-    rp_inspector_options options = {(uint16_t)port.value, session->project.name};
+    rp_inspector_options options = {(uint16_t)port.value, workspace->project.name};
     rp_inspection *self = rp_allocate(&heap, sizeof *self);
     rp_inspector *inspector = self ? rp_inspector_create(&options, error, sizeof error) : NULL;
     if (!inspector) {
@@ -117,9 +117,9 @@ rp_inspection *rp_inspection_open(rp_session *session, const char *scene, rp_num
         rp_release(&heap, self, sizeof *self);
         return NULL;
     }
-    *self = (rp_inspection){.session = session,
+    *self = (rp_inspection){.workspace = workspace,
                             .inspector = inspector,
-                            .scene = rp_session_scene_name(session, scene),
+                            .scene = rp_workspace_scene_name(workspace, scene),
                             .extension = {.context = self,
                                           .worldless_requests = requests,
                                           .describe = describe,
@@ -130,7 +130,7 @@ rp_inspection *rp_inspection_open(rp_session *session, const char *scene, rp_num
         rp_inspection_close(self);
         return NULL;
     }
-    if (session->reloader)
+    if (workspace->reloader)
         rp_inspection_note_build(self, NULL);
     printf("%s\n", rp_inspector_address(inspector));
     fflush(stdout);
@@ -167,7 +167,7 @@ static void show(rp_inspection *self, rp_world *world) {
 
 static void leave_world(void *context) {
     rp_inspection *self = context;
-    self->follows_world = rp_inspector_world(self->inspector) == self->session->world;
+    self->follows_world = rp_inspector_world(self->inspector) == self->workspace->world;
     if (self->follows_world)
         show(self, NULL);
 }
@@ -176,7 +176,7 @@ static void enter_world(void *context, bool replaced) {
     (void)replaced;
     rp_inspection *self = context;
     if (self->follows_world && !rp_inspector_world(self->inspector))
-        show(self, self->session->world);
+        show(self, self->workspace->world);
 }
 
 void rp_inspection_follow(rp_inspection *self, rp_saved *saved) {
@@ -198,18 +198,18 @@ static void hear_setup(rp_world *world, void *context) {
     show(context, world);
 }
 
-rp_inspection *rp_inspection_open_live(rp_session *session, const char *scene, rp_number port) {
-    rp_inspection *self = rp_inspection_open(session, scene, port);
+rp_inspection *rp_inspection_open_live(rp_workspace *workspace, const char *scene, rp_number port) {
+    rp_inspection *self = rp_inspection_open(workspace, scene, port);
     if (!self)
         return NULL;
-    session->before_setup = hear_setup;
-    session->before_setup_context = self;
+    workspace->before_setup = hear_setup;
+    workspace->before_setup_context = self;
     return self;
 }
 
 void rp_inspection_attend(rp_inspection *self, rp_ticker *ticker) {
     self->ticker = ticker;
-    rp_inspector_set_world(self->inspector, self->session->world, RP_INSPECTOR_PLAY);
+    rp_inspector_set_world(self->inspector, self->workspace->world, RP_INSPECTOR_PLAY);
 }
 
 void rp_inspection_leave(rp_inspection *self) {

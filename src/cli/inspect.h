@@ -1,4 +1,5 @@
-// An inspector on a session: its address, `rebuild` and the build's log, `assets` and the viewport.
+// An inspector on a workspace: its address, `rebuild` and the build's log, `assets` and the
+// viewport.
 #ifndef REPRISE_CLI_INSPECT_H
 #define REPRISE_CLI_INSPECT_H
 
@@ -14,11 +15,11 @@
 
 typedef struct rp_inspection rp_inspection;
 
-// Listens, and prints the address on standard output. `scene` is as for rp_session_start. The
+// Listens, and prints the address on standard output. `scene` is as for rp_workspace_start. The
 // inspector has no world yet. Null on failure, which it has explained.
-rp_inspection *rp_inspection_open(rp_session *session, const char *scene, rp_number port);
+rp_inspection *rp_inspection_open(rp_workspace *workspace, const char *scene, rp_number port);
 
-// Before the session is closed. Null is ignored.
+// Before the workspace is closed. Null is ignored.
 void rp_inspection_close(rp_inspection *self);
 
 rp_inspector *rp_inspection_inspector(const rp_inspection *self);
@@ -28,7 +29,7 @@ rp_viewport *rp_inspection_viewport(const rp_inspection *self);
 void rp_inspection_pump(rp_inspection *self, uint32_t wait_milliseconds);
 
 // Lets pages rebuild, and tells them of builds, reloads' errors and the recording. While a reload
-// replaces the session's world, the inspector follows it if that is the world that it shows.
+// replaces the workspace's world, the inspector follows it if that is the world that it shows.
 // Null ends this, and must come before rp_saved_close.
 void rp_inspection_follow(rp_inspection *self, rp_saved *saved);
 
@@ -38,14 +39,14 @@ void rp_inspection_note_build(rp_inspection *self, const char *failure);
 // Refuses --port without --inspect, and returns an exit status.
 int rp_inspection_check(const char *command, bool inspect, rp_number port);
 
-// For `run` and `play`, before the session's world is started: the same with the log of the
+// For `run` and `play`, before the workspace's world is started: the same with the log of the
 // game's setup. Null on failure.
-rp_inspection *rp_inspection_open_live(rp_session *session, const char *scene, rp_number port);
+rp_inspection *rp_inspection_open_live(rp_workspace *workspace, const char *scene, rp_number port);
 
 // Whether a page has sought another tick since this was last asked.
 bool rp_inspection_take_seek(rp_inspection *self);
 
-// Shows the session's world in play mode. Pages are told why the ticker has stopped, and a seek
+// Shows the workspace's world in play mode. Pages are told why the ticker has stopped, and a seek
 // lets it go on.
 void rp_inspection_attend(rp_inspection *self, rp_ticker *ticker);
 

@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "cli/new_files.h"
 #include "cli/schema_files.h"
-#include "cli/session.h"
+#include "cli/workspace.h"
 #include "content/json_writer.h"
 
 #include <dirent.h>
@@ -115,17 +115,17 @@ static const char *as_word(rp_arena *arena, const char *path) {
 
 // The schema needs the built game. The project is whole without it, so a failure only warns.
 static void prepare_for_editors(const char *folder, const char *word) {
-    rp_session session;
+    rp_workspace workspace;
     rp_error error;
-    bool built = rp_session_open(&session, folder) == RP_EXIT_SUCCESS;
-    if (session.project.root && rp_compile_commands_write(&session.project, &error) != RP_OK)
+    bool built = rp_workspace_open(&workspace, folder) == RP_EXIT_SUCCESS;
+    if (workspace.project.root && rp_compile_commands_write(&workspace.project, &error) != RP_OK)
         rp_console_say("%s", error.message);
     if (!built)
         rp_console_say("Once it builds, \"reprise schema %s\" writes the schema of its scenes.",
                        word);
-    else if (rp_schema_file_write(&session.project, session.loaded.game, NULL, &error) != RP_OK)
+    else if (rp_schema_file_write(&workspace.project, workspace.loaded.game, NULL, &error) != RP_OK)
         rp_console_say("%s", error.message);
-    rp_session_close(&session);
+    rp_workspace_close(&workspace);
 }
 
 static int create(const void *parsed) {

@@ -117,8 +117,8 @@ rp_status rp_outcome_judge(rp_outcome *outcome, rp_world *world) {
 }
 
 // A world that a fault has stopped is partway through a tick, so it is asked nothing more.
-void rp_outcome_measure(rp_outcome *outcome, rp_session *session) {
-    rp_world *world = session->world;
+void rp_outcome_measure(rp_outcome *outcome, rp_workspace *workspace) {
+    rp_world *world = workspace->world;
     const rp_spec *spec;
     rp_crash_guard_note("in a metric", rp_world_tick(world));
     size_t first_metric = 0;
@@ -136,7 +136,7 @@ void rp_outcome_measure(rp_outcome *outcome, rp_session *session) {
         rp_witness witness = {.value = first ? (int64_t)first->number : 0};
         bool holds = first != NULL;
         if (spec->kind == RP_SPEC_METRIC && ask(outcome, world, spec, &holds, &witness)) {
-            rp_session_explain(session);
+            rp_workspace_explain(workspace);
             continue;
         }
         char value[24];
@@ -168,10 +168,10 @@ void rp_outcome_tell_causes(rp_outcome *outcome, rp_world *world) {
     rp_buffer_release(outcome->more.allocator, &text);
 }
 
-void rp_outcome_note_fault(rp_outcome *outcome, const rp_session *session) {
-    if (!outcome->failure.kind && session->faults)
-        rp_why_take_fault(&outcome->failure, session->world->state.tick.number,
-                          session->last_fault);
+void rp_outcome_note_fault(rp_outcome *outcome, const rp_workspace *workspace) {
+    if (!outcome->failure.kind && workspace->faults)
+        rp_why_take_fault(&outcome->failure, workspace->world->state.tick.number,
+                          workspace->last_fault);
 }
 
 void rp_outcome_note_difference(rp_outcome *outcome, rp_number first_tick) {
@@ -181,16 +181,16 @@ void rp_outcome_note_difference(rp_outcome *outcome, rp_number first_tick) {
     rp_line_put_literal(&outcome->more, "first_difference", tick);
 }
 
-static int explain_output(rp_session *session, rp_status status) {
+static int explain_output(rp_workspace *workspace, rp_status status) {
     if (status)
-        rp_session_explain(session);
+        rp_workspace_explain(workspace);
     return status ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
 }
 
-int rp_outcome_take(rp_outcome *outcome, rp_session *session, bool failed, const char *save,
+int rp_outcome_take(rp_outcome *outcome, rp_workspace *workspace, bool failed, const char *save,
                     const char *dump) {
-    rp_world *world = session->world;
-    void (*report)(rp_world *) = rp_game_rules(session->loaded.game)->report;
+    rp_world *world = workspace->world;
+    void (*report)(rp_world *) = rp_game_rules(workspace->loaded.game)->report;
     int status = RP_EXIT_SUCCESS;
     rp_crash_guard_note("while it was being saved", rp_world_tick(world));
     fflush(stdout); // Either file may be going there too.
@@ -198,15 +198,15 @@ int rp_outcome_take(rp_outcome *outcome, rp_session *session, bool failed, const
     if (save && world->state.stopped)
         rp_console_say("%s is not written, since a fault has stopped the world", save);
     else if (save)
-        status = explain_output(session, rp_world_save(world, save));
+        status = explain_output(workspace, rp_world_save(world, save));
     rp_crash_guard_note("in its report", rp_world_tick(world));
     if (report && !failed)
         report(world);
     rp_crash_guard_note("after its last tick", rp_world_tick(world));
     fflush(stdout);
     if (dump)
-        status = rp_first_failure(status, explain_output(session, rp_world_dump(world, dump)));
-    rp_outcome_note_fault(outcome, session);
+        status = rp_first_failure(status, explain_output(workspace, rp_world_dump(world, dump)));
+    rp_outcome_note_fault(outcome, workspace);
     outcome->known = true;
     outcome->tick = rp_world_tick(world)->number;
     outcome->hash = rp_world_hash(world);

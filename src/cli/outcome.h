@@ -3,8 +3,8 @@
 #define REPRISE_CLI_OUTCOME_H
 
 #include "base/map.h"
-#include "cli/session.h"
 #include "cli/why.h"
+#include "cli/workspace.h"
 
 typedef struct rp_outcome {
     bool known; // The world got as far as its ticks.
@@ -26,7 +26,7 @@ rp_outcome rp_outcome_begin(void);
 rp_status rp_outcome_judge(rp_outcome *outcome, rp_world *world);
 
 // Says the game's metrics, and adds them to the JSON. A fault in one becomes the failure.
-void rp_outcome_measure(rp_outcome *outcome, rp_session *session);
+void rp_outcome_measure(rp_outcome *outcome, rp_workspace *workspace);
 
 // Prints the answer to --why, unless the question is null, and adds it to the JSON. Returns an exit
 // status.
@@ -35,8 +35,8 @@ int rp_outcome_answer(rp_outcome *outcome, rp_world *world, const char *question
 // Says the causes of the failure, from a world that has a chronicle, and adds them to the JSON.
 void rp_outcome_tell_causes(rp_outcome *outcome, rp_world *world);
 
-// Makes the session's latest fault the failure, unless there is one already.
-void rp_outcome_note_fault(rp_outcome *outcome, const rp_session *session);
+// Makes the workspace's latest fault the failure, unless there is one already.
+void rp_outcome_note_fault(rp_outcome *outcome, const rp_workspace *workspace);
 
 // Adds to the JSON where a replay first differed, if it did.
 void rp_outcome_note_difference(rp_outcome *outcome, rp_number first_tick);
@@ -62,7 +62,7 @@ int rp_check_outputs(const rp_named_path *outputs, size_t count);
 
 // Writes the save, runs the game's `report` unless `failed`, writes the dump, and takes the result.
 // Either path may be null.
-int rp_outcome_take(rp_outcome *outcome, rp_session *session, bool failed, const char *save,
+int rp_outcome_take(rp_outcome *outcome, rp_workspace *workspace, bool failed, const char *save,
                     const char *dump);
 
 // Also releases it.

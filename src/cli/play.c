@@ -99,10 +99,10 @@ static int check_arguments(const play_arguments *arguments) {
     return rp_check_start("play", arguments->load, arguments->scene, arguments->seed);
 }
 
-static int check_paths(rp_session *session, const play_arguments *arguments) {
+static int check_paths(rp_workspace *workspace, const play_arguments *arguments) {
     rp_named_path inputs[] = {{"save", arguments->load},
                               {"replay", arguments->replay},
-                              {"scene", rp_session_scene_path(session, arguments->scene)}};
+                              {"scene", rp_workspace_scene_path(workspace, arguments->scene)}};
     rp_named_path outputs[] = {{"screenshot", arguments->screenshot},
                                {"replay", arguments->record}};
     size_t count = sizeof outputs / sizeof *outputs;
@@ -113,28 +113,28 @@ static int check_paths(rp_session *session, const play_arguments *arguments) {
 }
 
 static int start_world(rp_play *play, const play_arguments *arguments) {
-    rp_session *session = &play->session;
+    rp_workspace *workspace = &play->workspace;
     rp_world_options options = {.seed = arguments->seed.value,
                                 .threads = rp_thread_count(arguments->threads)};
     if (arguments->load)
-        return rp_session_load(session, arguments->load, NULL, options);
+        return rp_workspace_load(workspace, arguments->load, NULL, options);
     if (!arguments->replay)
-        return rp_session_start(session, arguments->scene, options);
-    play->source.replay = rp_session_open_replay(session, arguments->replay, NULL);
+        return rp_workspace_start(workspace, arguments->scene, options);
+    play->source.replay = rp_workspace_open_replay(workspace, arguments->replay, NULL);
     if (!play->source.replay)
         return RP_EXIT_BAD_INPUT;
     options.fault_policy = rp_replay_get_info(play->source.replay)->fault_policy;
     options.max_actors = rp_replay_get_info(play->source.replay)->max_actors;
-    int status = rp_session_create_world(session, options);
+    int status = rp_workspace_create_world(workspace, options);
     return status ? status : rp_play_source_seek_start(&play->source);
 }
 
 static int seat_players(rp_play *play, const play_arguments *arguments, uint32_t players) {
     rp_play_source *source = &play->source;
-    const rp_game *game = play->session.loaded.game;
-    const rp_input_map *map = &play->session.project.input;
+    const rp_game *game = play->workspace.loaded.game;
+    const rp_input_map *map = &play->workspace.project.input;
     source->ticker =
-        (rp_ticker){.session = &play->session,
+        (rp_ticker){.workspace = &play->workspace,
                     .outcome = &play->outcome,
                     .people = arguments->screenshot || arguments->replay ? 0 : players};
     source->limit = arguments->screenshot && !arguments->replay
@@ -152,23 +152,23 @@ static int seat_players(rp_play *play, const play_arguments *arguments, uint32_t
 }
 
 static int run_loop(rp_play *play, const play_arguments *arguments) {
-    rp_session *session = &play->session;
+    rp_workspace *workspace = &play->workspace;
     rp_interrupt_catch();
-    if (arguments->record && rp_record_begin(session->world, arguments->record, NULL) != RP_OK) {
-        rp_session_explain(session);
+    if (arguments->record && rp_record_begin(workspace->world, arguments->record, NULL) != RP_OK) {
+        rp_workspace_explain(workspace);
         return RP_EXIT_BAD_INPUT;
     }
-    play->recordings = (rp_recordings){.session = session, .first = arguments->record};
+    play->recordings = (rp_recordings){.workspace = workspace, .first = arguments->record};
     play->scene = arguments->scene;
-    play->saves = arguments->saves ? arguments->saves : rp_saves_usual_folder(&session->project);
+    play->saves = arguments->saves ? arguments->saves : rp_saves_usual_folder(&workspace->project);
     int shown = arguments->screenshot ? rp_play_for_screenshot(play, arguments->screenshot)
                                       : rp_play_in_window(play);
     rp_recordings_end(&play->recordings);
     rp_play_view_say_stats(&play->view);
-    bool failed = session->world->state.stopped || play->outcome.broken;
-    rp_outcome_note_fault(&play->outcome, session);
-    rp_outcome_measure(&play->outcome, session);
-    rp_outcome_take(&play->outcome, session, failed, NULL, NULL);
+    bool failed = workspace->world->state.stopped || play->outcome.broken;
+    rp_outcome_note_fault(&play->outcome, workspace);
+    rp_outcome_measure(&play->outcome, workspace);
+    rp_outcome_take(&play->outcome, workspace, failed, NULL, NULL);
     if (failed || play->outcome.failure.kind || play->source.first_difference.given)
         return RP_EXIT_GAME_FAILED;
     return rp_first_failure(shown, play->recordings.status);
@@ -178,15 +178,16 @@ static int open_and_play(rp_play *play, const play_arguments *arguments,
                          rp_player_options options) {
     bool watched = !arguments->screenshot && !arguments->replay;
     uint32_t players = arguments->players.given ? (uint32_t)arguments->players.value : 1;
-    int status = (watched ? rp_session_watch : rp_session_open)(&play->session, arguments->project);
-    options.title = arguments->screenshot ? NULL : play->session.project.name;
+    int status =
+        (watched ? rp_workspace_watch : rp_workspace_open)(&play->workspace, arguments->project);
+    options.title = arguments->screenshot ? NULL : play->workspace.project.name;
     if (!status)
-        status = check_paths(&play->session, arguments);
+        status = check_paths(&play->workspace, arguments);
     if (!status)
         status = seat_players(play, arguments, players);
     if (!status && arguments->inspect &&
         !(play->inspection =
-              rp_inspection_open_live(&play->session, arguments->scene, arguments->port)))
+              rp_inspection_open_live(&play->workspace, arguments->scene, arguments->port)))
         status = RP_EXIT_BAD_INPUT;
     if (!status)
         status = start_world(play, arguments);
@@ -198,7 +199,7 @@ static int open_and_play(rp_play *play, const play_arguments *arguments,
     rp_play_view_close(&play->view);
     rp_input_feed_close(&play->source.feed);
     rp_replay_close(play->source.replay);
-    return rp_first_failure(status, rp_session_close(&play->session));
+    return rp_first_failure(status, rp_workspace_close(&play->workspace));
 }
 
 static int run(const void *parsed) {
@@ -213,7 +214,7 @@ static int run(const void *parsed) {
         return RP_EXIT_BAD_INPUT;
     rp_play play = {.outcome = rp_outcome_begin()};
     play.view = (rp_play_view){
-        .session = &play.session, .functions = functions, .measured = arguments->stats};
+        .workspace = &play.workspace, .functions = functions, .measured = arguments->stats};
     int status = open_and_play(&play, arguments, options);
     if (arguments->replay)
         rp_outcome_note_difference(&play.outcome, play.source.first_difference);

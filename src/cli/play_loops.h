@@ -1,5 +1,5 @@
 // The two ways in which `reprise play` runs: in a window by the clock, or at full speed for a
-// screenshot. Each returns an exit status for its own work. How the game did is in the session.
+// screenshot. Each returns an exit status for its own work. How the game did is in the workspace.
 #ifndef REPRISE_CLI_PLAY_LOOPS_H
 #define REPRISE_CLI_PLAY_LOOPS_H
 
@@ -9,17 +9,17 @@
 #include "cli/recordings.h"
 
 typedef struct rp_play {
-    rp_session session;
+    rp_workspace workspace;
     rp_outcome outcome;
     rp_play_source source;
     rp_play_view view;
     rp_recordings recordings;
     rp_inspection *inspection; // May be null.
-    const char *scene;         // As for rp_session_start.
+    const char *scene;         // As for rp_workspace_start.
     const char *saves;         // Their folder, or null if there is none.
 } rp_play;
 
-// It takes what is saved if the session has a reloader.
+// It takes what is saved if the workspace has a reloader.
 int rp_play_in_window(rp_play *play);
 
 int rp_play_for_screenshot(rp_play *play, const char *path);

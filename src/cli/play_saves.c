@@ -57,8 +57,9 @@ static void say_result(rp_world *world, const char *deed, const char *path,
         rp_console_say("tick %" PRIu64 ": %s %s", rp_world_tick(world)->number, deed, path);
 }
 
-void rp_saves_write(rp_session *session, const char *folder, const char *name, rp_error *result) {
-    rp_world *world = session->world;
+void rp_saves_write(rp_workspace *workspace, const char *folder, const char *name,
+                    rp_error *result) {
+    rp_world *world = workspace->world;
     rp_arena arena = {0};
     char *path = path_of(&arena, folder, name, result);
     rp_crash_guard_note("while it was being saved", rp_world_tick(world));
@@ -74,10 +75,10 @@ void rp_saves_write(rp_session *session, const char *folder, const char *name, r
 }
 
 // A recording must end before a load, so the file is first tried on a world of its own.
-static void try_load(rp_session *session, const char *path, rp_error *result) {
+static void try_load(rp_workspace *workspace, const char *path, rp_error *result) {
     rp_set_quiet(NULL, true);
-    rp_world *trial = rp_world_create(session->loaded.game,
-                                      &(rp_world_options){.assets = session->assets}, result);
+    rp_world *trial = rp_world_create(workspace->loaded.game,
+                                      &(rp_world_options){.assets = workspace->assets}, result);
     if (trial)
         take_status(trial, rp_world_load(trial, path, NULL), result);
     rp_world_destroy(trial);
@@ -86,12 +87,12 @@ static void try_load(rp_session *session, const char *path, rp_error *result) {
 
 void rp_saves_load(rp_recordings *recordings, const char *folder, const char *name,
                    rp_error *result) {
-    rp_world *world = recordings->session->world;
+    rp_world *world = recordings->workspace->world;
     rp_arena arena = {0};
     const char *path = path_of(&arena, folder, name, result);
     rp_crash_guard_note("while its save was loading", rp_world_tick(world));
     if (path && rp_is_recording(world))
-        try_load(recordings->session, path, result);
+        try_load(recordings->workspace, path, result);
     if (!result->status) {
         rp_recordings_end(recordings);
         take_status(world, rp_world_load(world, path, NULL), result);

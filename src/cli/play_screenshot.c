@@ -19,7 +19,7 @@ static int run_frame(rp_play *play, double seconds) {
 
 int rp_play_for_screenshot(rp_play *play, const char *path) {
     rp_play_source *source = &play->source;
-    rp_world *world = play->session.world;
+    rp_world *world = play->workspace.world;
     rp_play_view_attach(&play->view);
     rp_progress progress = rp_progress_begin(source->limit.value);
     int status = run_frame(play, 0);

@@ -11,14 +11,14 @@
 #include <inttypes.h>
 
 static rp_world *world_of(const rp_play_source *source) {
-    return source->ticker.session->world;
+    return source->ticker.workspace->world;
 }
 
 // A difference does not end the playing.
 static rp_status note_difference(rp_play_source *source, rp_status status) {
     if (status == RP_DIVERGED && !source->first_difference.given) {
         source->first_difference = (rp_number){true, rp_world_tick(world_of(source))->number};
-        rp_session_explain(source->ticker.session);
+        rp_workspace_explain(source->ticker.workspace);
         rp_console_say("reprise replay can name the field that differs");
     }
     return status == RP_DIVERGED ? RP_OK : status;
@@ -32,7 +32,7 @@ int rp_play_source_seek_start(rp_play_source *source) {
     rp_crash_guard_note(NULL, rp_world_tick(world));
     if (note_difference(source, status) == RP_OK)
         return RP_EXIT_SUCCESS;
-    rp_session_explain(source->ticker.session);
+    rp_workspace_explain(source->ticker.workspace);
     return RP_EXIT_BAD_INPUT;
 }
 
@@ -77,7 +77,7 @@ static void run_tick(rp_play_source *source) {
     for (uint32_t player = 0; feed->type && player < source->ticker.people; player++)
         if (rp_input_give(world, player, feed->type, feed->values + player * size_bytes,
                           size_bytes))
-            rp_session_explain(source->ticker.session);
+            rp_workspace_explain(source->ticker.workspace);
     rp_ticker_step(&source->ticker);
 }
 
@@ -99,7 +99,7 @@ void rp_play_source_issue(rp_play_source *source, const rp_component *command,
                           const void *arguments) {
     if (source->ticker.people && !has_stopped(source) &&
         rp_command_issue(world_of(source), 0, command, arguments, command->type->size) != RP_OK)
-        rp_session_explain(source->ticker.session);
+        rp_workspace_explain(source->ticker.workspace);
 }
 
 void rp_play_source_settle(rp_play_source *source) {

@@ -19,7 +19,7 @@ static int explain(rp_status status, const rp_error *error) {
 }
 
 static void note(rp_play_view *view, const char *activity) {
-    rp_crash_guard_note(activity, rp_world_tick(view->session->world));
+    rp_crash_guard_note(activity, rp_world_tick(view->workspace->world));
 }
 
 static rp_cue_listener listener_of(const rp_play_view *view) {
@@ -47,7 +47,7 @@ int rp_play_view_open(rp_play_view *view, const rp_player_options *options, uint
 void rp_play_view_close(rp_play_view *view) {
     if (view->player) {
         rp_cue_listener listener = listener_of(view);
-        rp_world_stop_listening(view->session->world, &listener);
+        rp_world_stop_listening(view->workspace->world, &listener);
         note(view, "while the player was closing");
         view->functions->destroy(view->player);
         note(view, NULL);
@@ -60,10 +60,10 @@ void rp_play_view_close(rp_play_view *view) {
 
 void rp_play_view_attach(rp_play_view *view) {
     rp_cue_listener listener = listener_of(view);
-    view->sight.world = view->session->world;
+    view->sight.world = view->workspace->world;
     view->functions->reset(view->player);
     if (rp_world_listen(view->sight.world, &listener) != RP_OK)
-        rp_session_explain(view->session);
+        rp_workspace_explain(view->workspace);
 }
 
 rp_frame_result rp_play_view_run_frame(rp_play_view *view, const rp_controls *controls,

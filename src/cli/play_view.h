@@ -1,14 +1,14 @@
-// What a person sees of a session's world: the player, the game's frame callback, and the cost of
+// What a person sees of a workspace's world: the player, the game's frame callback, and the cost of
 // the pictures. It only reads the world. Its functions that can fail return an exit status.
 #ifndef REPRISE_CLI_PLAY_VIEW_H
 #define REPRISE_CLI_PLAY_VIEW_H
 
-#include "cli/session.h"
+#include "cli/workspace.h"
 #include "player/player.h"
 #include "view/frame.h"
 
 typedef struct rp_play_view {
-    rp_session *session;
+    rp_workspace *workspace;
     const rp_player_table *functions;
     rp_player *player;
     rp_frame *frame;
@@ -20,11 +20,11 @@ typedef struct rp_play_view {
     rp_draw_counts counts;
 } rp_play_view;
 
-// `view` has its session, its functions and `measured`. Close it whether or not this succeeds.
+// `view` has its workspace, its functions and `measured`. Close it whether or not this succeeds.
 int rp_play_view_open(rp_play_view *view, const rp_player_options *options, uint32_t players);
 void rp_play_view_close(rp_play_view *view);
 
-// Begins afresh with the session's world, after a load or a reload too.
+// Begins afresh with the workspace's world, after a load or a reload too.
 void rp_play_view_attach(rp_play_view *view);
 
 // Runs the frame callback, whose camera and screen the next picture then has.

@@ -30,7 +30,7 @@ static void leave_world(void *context) {
 
 static void start_pacer(loop *self) {
     rp_play *play = self->play;
-    rp_world *world = play->session.world;
+    rp_world *world = play->workspace.world;
     double step_seconds = (double)world->state.fixed_duration / RP_TIME_PER_SECOND;
     rp_pacer_options options = {.step = rp_play_source_step,
                                 .context = &play->source,
@@ -38,15 +38,15 @@ static void start_pacer(loop *self) {
     play->view.sight.pacer = rp_pacer_create(world, &options);
     if (play->view.sight.pacer)
         return;
-    rp_session_explain(&play->session);
+    rp_workspace_explain(&play->workspace);
     self->status = RP_EXIT_BAD_INPUT;
 }
 
 static void bind_input(loop *self) {
     rp_play *play = self->play;
-    rp_project *project = self->settings.root ? &self->settings : &play->session.project;
+    rp_project *project = self->settings.root ? &self->settings : &play->workspace.project;
     rp_input_feed_close(&play->source.feed);
-    rp_input_feed_open(&play->source.feed, &project->input, play->session.loaded.game,
+    rp_input_feed_open(&play->source.feed, &project->input, play->workspace.loaded.game,
                        play->view.info.players, rp_console_logger);
 }
 
@@ -63,7 +63,7 @@ static void enter_world(void *context, bool replaced) {
 static void take_settings(loop *self) {
     rp_project fresh;
     rp_error error;
-    if (rp_project_open(&fresh, self->play->session.project.path, &error) != RP_OK) {
+    if (rp_project_open(&fresh, self->play->workspace.project.path, &error) != RP_OK) {
         rp_console_say("%s\nthe input map stays as it was", error.message);
         rp_project_close(&fresh);
         return;
@@ -107,7 +107,7 @@ static void carry_out(loop *self, const rp_frame_request *request) {
     else if (request->kind == RP_REQUEST_COMMAND)
         rp_play_source_issue(&play->source, request->command, request->arguments);
     else if (request->kind == RP_REQUEST_SAVE)
-        rp_saves_write(&play->session, play->saves, request->text, &play->view.request);
+        rp_saves_write(&play->workspace, play->saves, request->text, &play->view.request);
     else if (request->kind == RP_REQUEST_LOAD)
         load(self, request->text);
 }
@@ -148,11 +148,11 @@ static double attend(loop *self, double seconds) {
         start_afresh(self);
     if (!rp_inspector_is_paused(inspector))
         return seconds;
-    double step_seconds = (double)play->session.world->state.fixed_duration / RP_TIME_PER_SECOND;
+    double step_seconds = (double)play->workspace.world->state.fixed_duration / RP_TIME_PER_SECOND;
     if (!rp_inspector_take_tick(inspector))
         return 0;
     // With no pacer's step before it, the tick is drawn as it is, and not partly reached.
-    rp_play_source_step(&play->source, play->session.world);
+    rp_play_source_step(&play->source, play->workspace.world);
     leave_world(self);
     start_pacer(self);
     return step_seconds;
@@ -160,7 +160,7 @@ static double attend(loop *self, double seconds) {
 
 static void run_frame(loop *self, double seconds) {
     rp_play *play = self->play;
-    if (play->session.reloader)
+    if (play->workspace.reloader)
         take_saved(self);
     rp_window_state window = hear(self, seconds);
     if (play->inspection && !self->status)
@@ -170,14 +170,14 @@ static void run_frame(loop *self, double seconds) {
     bool paused =
         play->inspection && rp_inspector_is_paused(rp_inspection_inspector(play->inspection));
     if (!paused && rp_pacer_advance(play->view.sight.pacer, seconds, NULL) != RP_OK)
-        rp_session_explain(&play->session);
+        rp_workspace_explain(&play->workspace);
     self->status = present(&play->view, window, seconds);
 }
 
 int rp_play_in_window(rp_play *play) {
     loop self = {.play = play};
-    if (play->session.reloader)
-        self.saved = rp_saved_open(&play->session, play->scene, &play->recordings,
+    if (play->workspace.reloader)
+        self.saved = rp_saved_open(&play->workspace, play->scene, &play->recordings,
                                    (rp_saved_host){leave_world, enter_world, &self});
     if (play->inspection) {
         rp_inspection_attend(play->inspection, &play->source.ticker);
@@ -185,7 +185,7 @@ int rp_play_in_window(rp_play *play) {
     }
     rp_play_view_attach(&play->view);
     start_pacer(&self);
-    rp_console_say("playing %s", play->session.project.name);
+    rp_console_say("playing %s", play->workspace.project.name);
     uint64_t began = rp_os_clock_nanoseconds(), last = began;
     while (!self.status && !self.quitting && !play->source.over && !rp_interrupted()) {
         uint64_t now = rp_os_clock_nanoseconds();

@@ -9,8 +9,8 @@
 #include <string.h>
 
 void rp_recordings_end(rp_recordings *self) {
-    if (rp_is_recording(self->session->world))
-        self->status = rp_first_failure(self->status, rp_session_end_recording(self->session));
+    if (rp_is_recording(self->workspace->world))
+        self->status = rp_first_failure(self->status, rp_workspace_end_recording(self->workspace));
 }
 
 const char *rp_recordings_path(const rp_recordings *self, rp_arena *arena) {
@@ -24,15 +24,15 @@ const char *rp_recordings_path(const rp_recordings *self, rp_arena *arena) {
 }
 
 void rp_recordings_resume(rp_recordings *self) {
-    if (!self->first || rp_is_recording(self->session->world))
+    if (!self->first || rp_is_recording(self->workspace->world))
         return;
     rp_arena arena = {0};
     self->later++;
     const char *path = rp_recordings_path(self, &arena);
-    if (rp_record_begin(self->session->world, path, NULL) == RP_OK) {
+    if (rp_record_begin(self->workspace->world, path, NULL) == RP_OK) {
         rp_console_say("recording to %s", path);
     } else {
-        rp_session_explain(self->session);
+        rp_workspace_explain(self->workspace);
         self->status = RP_EXIT_BAD_INPUT;
     }
     rp_give_back(&arena);

@@ -3,10 +3,10 @@
 #ifndef REPRISE_CLI_RECORDINGS_H
 #define REPRISE_CLI_RECORDINGS_H
 
-#include "cli/session.h"
+#include "cli/workspace.h"
 
 typedef struct rp_recordings {
-    rp_session *session;
+    rp_workspace *workspace;
     const char *first; // The path of the one that the run began with, or null if it has none.
     uint32_t later;    // How many have followed it.
     int status;        // An exit status for all of them.

@@ -29,7 +29,7 @@ typedef struct replay_arguments {
 } replay_arguments;
 
 typedef struct playback {
-    rp_session session;
+    rp_workspace workspace;
     rp_replay *replay;
     rp_replay_info info;
     uint64_t from, to;
@@ -59,7 +59,7 @@ static int choose_ticks(playback *play, const replay_arguments *arguments) {
 
 static int open_replay(playback *play, const replay_arguments *arguments) {
     rp_replay_options options = {.load = {.report = say_loss, .context = play}};
-    play->replay = rp_session_open_replay(&play->session, arguments->replay, &options);
+    play->replay = rp_workspace_open_replay(&play->workspace, arguments->replay, &options);
     if (!play->replay)
         return RP_EXIT_BAD_INPUT;
     play->info = *rp_replay_get_info(play->replay);
@@ -67,9 +67,9 @@ static int open_replay(playback *play, const replay_arguments *arguments) {
 }
 
 static void compare_with_keyframe(playback *play) {
-    rp_world *world = play->session.world;
+    rp_world *world = play->workspace.world;
     rp_world_options options = {.max_actors = play->info.max_actors};
-    rp_world *recorded = rp_world_create(play->session.loaded.game, &options, NULL);
+    rp_world *recorded = rp_world_create(play->workspace.loaded.game, &options, NULL);
     if (!recorded)
         return;
     play->comparing = true;
@@ -93,16 +93,16 @@ static void compare_with_keyframe(playback *play) {
 
 // Takes in how a seek or a step went. A difference does not end the playing, and a fault does.
 static rp_status judge(playback *play, rp_status status) {
-    uint64_t tick = rp_world_tick(play->session.world)->number;
+    uint64_t tick = rp_world_tick(play->workspace.world)->number;
     if (status == RP_DIVERGED && !play->first_difference.given) {
         play->first_difference = (rp_number){true, tick};
-        rp_session_explain(&play->session);
+        rp_workspace_explain(&play->workspace);
     }
     return status == RP_DIVERGED ? RP_OK : status;
 }
 
 static rp_status check_invariants(playback *play) {
-    return rp_why_check(play->session.world, &play->outcome.failure);
+    return rp_why_check(play->workspace.world, &play->outcome.failure);
 }
 
 static rp_status seek(playback *play) {
@@ -110,7 +110,7 @@ static rp_status seek(playback *play) {
     while (play->next_keyframe < info->keyframe_count &&
            info->keyframes[play->next_keyframe] <= play->from)
         play->next_keyframe++;
-    rp_world *world = play->session.world;
+    rp_world *world = play->workspace.world;
     rp_crash_guard_note("while a keyframe was loading", rp_world_tick(world));
     play->start = info->keyframes[play->next_keyframe - 1];
     rp_status status = judge(play, rp_replay_seek(play->replay, world, play->start));
@@ -124,7 +124,7 @@ static rp_status seek(playback *play) {
 }
 
 static rp_status step(playback *play) {
-    rp_world *world = play->session.world;
+    rp_world *world = play->workspace.world;
     const uint64_t *tick = &rp_world_tick(world)->number;
     rp_progress progress = rp_progress_begin(play->to - *tick);
     rp_status status = RP_OK;
@@ -158,12 +158,12 @@ static bool is_failure(rp_status status) {
 
 // A chronicle is slow, so a replay gets one only after it has failed, for a second, silent playing.
 static void tell_causes(playback *play, rp_world_options options) {
-    if (play->session.world->observer) {
-        rp_outcome_tell_causes(&play->outcome, play->session.world);
+    if (play->workspace.world->observer) {
+        rp_outcome_tell_causes(&play->outcome, play->workspace.world);
         return;
     }
-    options.assets = play->session.assets;
-    rp_world *world = rp_world_create(play->session.loaded.game, &options, NULL);
+    options.assets = play->workspace.assets;
+    rp_world *world = rp_world_create(play->workspace.loaded.game, &options, NULL);
     if (!world)
         return;
     const uint64_t *tick = &rp_world_tick(world)->number;
@@ -179,14 +179,15 @@ static void tell_causes(playback *play, rp_world_options options) {
     if (world->observer && *tick == play->outcome.failure.tick)
         rp_outcome_tell_causes(&play->outcome, world);
     rp_set_quiet(NULL, true);
-    rp_crash_guard_note("while its world was being destroyed", rp_world_tick(play->session.world));
+    rp_crash_guard_note("while its world was being destroyed",
+                        rp_world_tick(play->workspace.world));
     rp_world_destroy(world);
     rp_set_quiet(NULL, play->comparing = false);
 }
 
 static int try_unfinished_tick(playback *play, const char *name) {
-    rp_world *world = play->session.world;
-    uint64_t tick = play->info.last_tick + 1, faults = play->session.faults;
+    rp_world *world = play->workspace.world;
+    uint64_t tick = play->info.last_tick + 1, faults = play->workspace.faults;
     rp_console_say("%s: trying tick %" PRIu64 ", which the recording did not finish; --to %" PRIu64
                    " leaves it out",
                    name, tick, tick - 1);
@@ -195,11 +196,11 @@ static int try_unfinished_tick(playback *play, const char *name) {
     if (!status)
         status = check_invariants(play);
     if (status)
-        rp_session_explain(&play->session);
-    rp_outcome_note_fault(&play->outcome, &play->session);
+        rp_workspace_explain(&play->workspace);
+    rp_outcome_note_fault(&play->outcome, &play->workspace);
     if (status && !is_failure(status))
         return RP_EXIT_BAD_INPUT;
-    if (status || play->session.faults != faults)
+    if (status || play->workspace.faults != faults)
         return RP_EXIT_GAME_FAILED;
     rp_console_say("tick %" PRIu64
                    " ran with no crash or fault; the result is that of tick %" PRIu64,
@@ -210,12 +211,12 @@ static int try_unfinished_tick(playback *play, const char *name) {
 // The result and the files come first, so that they are those of the last complete tick, and are
 // there even after a crash. What the game's `report` changes meanwhile is undone.
 static int end_with_unfinished_tick(playback *play, const replay_arguments *arguments) {
-    rp_world *world = play->session.world;
-    bool reports = rp_game_rules(play->session.loaded.game)->report != NULL;
+    rp_world *world = play->workspace.world;
+    bool reports = rp_game_rules(play->workspace.loaded.game)->report != NULL;
     rp_snapshot *before = reports ? rp_world_snapshot(world) : NULL;
     uint64_t hash = rp_world_hash(world);
     int written =
-        rp_outcome_take(&play->outcome, &play->session, false, arguments->save, arguments->dump);
+        rp_outcome_take(&play->outcome, &play->workspace, false, arguments->save, arguments->dump);
     int tried = RP_EXIT_BAD_INPUT;
     if (rp_world_hash(world) == hash || (before && rp_world_restore(world, before) == RP_OK))
         tried = try_unfinished_tick(play, arguments->replay);
@@ -230,25 +231,25 @@ static int play_through(playback *play, const replay_arguments *arguments,
     rp_interrupt_catch();
     rp_status status = seek(play);
     if (arguments->why && (!status || is_failure(status)) &&
-        rp_chronicle_begin(play->session.world))
+        rp_chronicle_begin(play->workspace.world))
         status = RP_OUT_OF_MEMORY;
     if (!status)
         status = step(play);
     if (status)
-        rp_session_explain(&play->session);
+        rp_workspace_explain(&play->workspace);
     if (status && !is_failure(status))
         return RP_EXIT_BAD_INPUT;
     if (play->first_difference.given && !play->explained)
         say_why_no_field_is_named(play);
-    rp_outcome_note_fault(&play->outcome, &play->session);
+    rp_outcome_note_fault(&play->outcome, &play->workspace);
     if (play->outcome.failure.kind)
         tell_causes(play, options);
-    int answered = rp_outcome_answer(&play->outcome, play->session.world, arguments->why);
-    bool failed = status || play->session.faults;
+    int answered = rp_outcome_answer(&play->outcome, play->workspace.world, arguments->why);
+    bool failed = status || play->workspace.faults;
     bool tries =
         play->info.has_unfinished_tick && !arguments->to.given && !status && !rp_interrupted();
     int written = tries ? end_with_unfinished_tick(play, arguments)
-                        : rp_outcome_take(&play->outcome, &play->session, status != RP_OK,
+                        : rp_outcome_take(&play->outcome, &play->workspace, status != RP_OK,
                                           arguments->save, arguments->dump);
     return failed || play->first_difference.given ? RP_EXIT_GAME_FAILED
                                                   : rp_first_failure(written, answered);
@@ -268,7 +269,7 @@ static int run(const void *parsed) {
         rp_check_apart(dump, input) || rp_check_apart(dump, save))
         return RP_EXIT_BAD_INPUT;
     playback play = {.outcome = rp_outcome_begin()};
-    int status = rp_session_open(&play.session, arguments->project);
+    int status = rp_workspace_open(&play.workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
         status = open_replay(&play, arguments);
     rp_world_options options = {.fault_policy = play.info.fault_policy,
@@ -276,11 +277,11 @@ static int run(const void *parsed) {
                                 .threads = rp_thread_count(arguments->threads),
                                 .always_split = arguments->always_split};
     if (status == RP_EXIT_SUCCESS)
-        status = rp_session_create_world(&play.session, options);
+        status = rp_workspace_create_world(&play.workspace, options);
     if (status == RP_EXIT_SUCCESS)
         status = play_through(&play, arguments, options);
     rp_replay_close(play.replay);
-    status = rp_first_failure(status, rp_session_close(&play.session));
+    status = rp_first_failure(status, rp_workspace_close(&play.workspace));
     print_outcome(&play, arguments->json);
     rp_interrupt_pass_on();
     return status;

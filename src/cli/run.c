@@ -45,9 +45,9 @@ static int check_arguments(const run_arguments *arguments) {
 }
 
 // Only the save may replace the file that the run began from, and only if that is a save.
-static int check_paths(rp_session *session, const run_arguments *arguments) {
+static int check_paths(rp_workspace *workspace, const run_arguments *arguments) {
     rp_named_path load = {"save", arguments->load},
-                  scene = {"scene", rp_session_scene_path(session, arguments->scene)};
+                  scene = {"scene", rp_workspace_scene_path(workspace, arguments->scene)};
     rp_named_path outputs[] = {{"save", arguments->save},
                                {"replay", arguments->record},
                                {"dump", arguments->dump},
@@ -89,50 +89,50 @@ static const char *save_path(const run_arguments *arguments, bool broken) {
 }
 
 // The questions come before `report`, which may write to the world.
-static int conclude(rp_session *session, const run_arguments *arguments, bool failed,
+static int conclude(rp_workspace *workspace, const run_arguments *arguments, bool failed,
                     rp_outcome *outcome) {
-    rp_outcome_note_fault(outcome, session);
+    rp_outcome_note_fault(outcome, workspace);
     if (arguments->why && outcome->failure.kind)
-        rp_outcome_tell_causes(outcome, session->world);
-    rp_outcome_measure(outcome, session);
-    int answered = rp_outcome_answer(outcome, session->world, arguments->why);
-    int written = rp_outcome_take(outcome, session, failed, save_path(arguments, outcome->broken),
+        rp_outcome_tell_causes(outcome, workspace->world);
+    rp_outcome_measure(outcome, workspace);
+    int answered = rp_outcome_answer(outcome, workspace->world, arguments->why);
+    int written = rp_outcome_take(outcome, workspace, failed, save_path(arguments, outcome->broken),
                                   arguments->dump);
     return failed || outcome->failure.kind ? RP_EXIT_GAME_FAILED
                                            : rp_first_failure(written, answered);
 }
 
-static int play_watched(rp_session *session, const run_arguments *arguments, rp_bot bot,
+static int play_watched(rp_workspace *workspace, const run_arguments *arguments, rp_bot bot,
                         rp_inspection *inspection, rp_trace *trace, rp_outcome *outcome) {
     rp_watch_options options = {
         arguments->ticks,       arguments->scene, arguments->record, trace, bot,
         arguments->why != NULL, arguments->watch, inspection};
-    int recorded = rp_watch(session, &options, outcome);
-    bool failed = session->world->state.stopped || outcome->broken;
-    return rp_first_failure(conclude(session, arguments, failed, outcome), recorded);
+    int recorded = rp_watch(workspace, &options, outcome);
+    bool failed = workspace->world->state.stopped || outcome->broken;
+    return rp_first_failure(conclude(workspace, arguments, failed, outcome), recorded);
 }
 
-static int play(rp_session *session, const run_arguments *arguments, rp_inspection *inspection,
+static int play(rp_workspace *workspace, const run_arguments *arguments, rp_inspection *inspection,
                 rp_trace *trace, rp_outcome *outcome) {
-    rp_world *world = session->world;
+    rp_world *world = workspace->world;
     rp_bot bot;
-    if (rp_bot_choose(session->loaded.game, arguments->bot, RP_BOT_GAME, &bot))
+    if (rp_bot_choose(workspace->loaded.game, arguments->bot, RP_BOT_GAME, &bot))
         return RP_EXIT_BAD_INPUT;
     rp_interrupt_catch();
     if ((arguments->why && rp_chronicle_begin(world) != RP_OK) ||
         (arguments->record && rp_record_begin(world, arguments->record, NULL) != RP_OK)) {
-        rp_session_explain(session);
+        rp_workspace_explain(workspace);
         return RP_EXIT_BAD_INPUT;
     }
     if (arguments->profile)
         rp_world_set_profiler(world, rp_trace_note, trace);
-    if (session->reloader)
-        return play_watched(session, arguments, bot, inspection, trace, outcome);
+    if (workspace->reloader)
+        return play_watched(workspace, arguments, bot, inspection, trace, outcome);
     bool failed = step(world, arguments->ticks, bot, trace, outcome) != RP_OK;
     if (failed)
-        rp_session_explain(session);
-    int recorded = arguments->record ? rp_session_end_recording(session) : RP_EXIT_SUCCESS;
-    return rp_first_failure(conclude(session, arguments, failed, outcome), recorded);
+        rp_workspace_explain(workspace);
+    int recorded = arguments->record ? rp_workspace_end_recording(workspace) : RP_EXIT_SUCCESS;
+    return rp_first_failure(conclude(workspace, arguments, failed, outcome), recorded);
 }
 
 static int run(const void *parsed) {
@@ -146,29 +146,29 @@ static int run(const void *parsed) {
                                 .always_split = arguments->always_split};
     rp_trace trace = {0};
     rp_outcome outcome = rp_outcome_begin();
-    rp_session session;
+    rp_workspace workspace;
     int status = arguments->watch || arguments->inspect
-                     ? rp_session_open_reloading(&session, arguments->project, arguments->watch)
-                     : rp_session_open(&session, arguments->project);
+                     ? rp_workspace_open_reloading(&workspace, arguments->project, arguments->watch)
+                     : rp_workspace_open(&workspace, arguments->project);
     rp_inspection *inspection = NULL;
     rp_load_options how = {.refuse_losses = arguments->load && arguments->save &&
                                             rp_is_one_file(arguments->load, arguments->save),
                            .clear_faults = arguments->clear_faults};
     if (status == RP_EXIT_SUCCESS)
-        status = check_paths(&session, arguments);
+        status = check_paths(&workspace, arguments);
     if (status == RP_EXIT_SUCCESS && arguments->inspect &&
-        !(inspection = rp_inspection_open_live(&session, arguments->scene, arguments->port)))
+        !(inspection = rp_inspection_open_live(&workspace, arguments->scene, arguments->port)))
         status = RP_EXIT_BAD_INPUT;
     if (status == RP_EXIT_SUCCESS)
-        status = arguments->load ? rp_session_load(&session, arguments->load, &how, options)
-                                 : rp_session_start(&session, arguments->scene, options);
+        status = arguments->load ? rp_workspace_load(&workspace, arguments->load, &how, options)
+                                 : rp_workspace_start(&workspace, arguments->scene, options);
     if (status == RP_EXIT_SUCCESS && arguments->profile)
-        status = rp_trace_open(&trace, arguments->profile, session.project.name);
+        status = rp_trace_open(&trace, arguments->profile, workspace.project.name);
     if (status == RP_EXIT_SUCCESS)
-        status = play(&session, arguments, inspection, &trace, &outcome);
+        status = play(&workspace, arguments, inspection, &trace, &outcome);
     rp_inspection_close(inspection);
     status = rp_first_failure(status, rp_trace_close(&trace));
-    status = rp_first_failure(status, rp_session_close(&session));
+    status = rp_first_failure(status, rp_workspace_close(&workspace));
     rp_outcome_print(&outcome, arguments->json);
     rp_interrupt_pass_on();
     return status;

@@ -17,8 +17,8 @@
 enum { SECOND = 1000000000 };
 
 static void say_and_log(void *context, const char *line) {
-    rp_session *session = context;
-    rp_reloader_note(session->reloader, line);
+    rp_workspace *workspace = context;
+    rp_reloader_note(workspace->reloader, line);
     rp_console_say("%s", line);
 }
 
@@ -33,24 +33,24 @@ static void say_failure(const rp_saved *self, const char *reason) {
     tell_built(self, reason);
 }
 
-static bool move_world(rp_session *session) {
+static bool move_world(rp_workspace *workspace) {
     static rp_tick tick; // The crash guard's, while the world's own is being freed.
-    tick = *rp_world_tick(session->world);
+    tick = *rp_world_tick(workspace->world);
     rp_crash_guard_note("while it was being reloaded", &tick);
-    rp_game *game = rp_reloader_game(session->reloader);
+    rp_game *game = rp_reloader_game(workspace->reloader);
     bool moved =
-        rp_world_reload(&session->world, game,
-                        &(rp_load_options){.report = say_and_log, .context = session}) == RP_OK;
-    rp_crash_guard_note(NULL, rp_world_tick(session->world));
+        rp_world_reload(&workspace->world, game,
+                        &(rp_load_options){.report = say_and_log, .context = workspace}) == RP_OK;
+    rp_crash_guard_note(NULL, rp_world_tick(workspace->world));
     if (moved) {
-        session->loaded.game = game;
-        session->earlier_faults = session->faults;
+        workspace->loaded.game = game;
+        workspace->earlier_faults = workspace->faults;
     }
     return moved;
 }
 
 static void take_code(rp_saved *self, const rp_reload_event *event) {
-    rp_session *session = self->session;
+    rp_workspace *workspace = self->workspace;
     uint64_t began = rp_os_clock_nanoseconds();
     rp_recordings_end(self->recordings);
     const rp_saved_host *follower = &self->follower.host;
@@ -58,30 +58,30 @@ static void take_code(rp_saved *self, const rp_reload_event *event) {
         follower->leave(follower->context);
     if (self->host.leave)
         self->host.leave(self->host.context);
-    bool moved = move_world(session);
+    bool moved = move_world(workspace);
     if (self->host.enter)
         self->host.enter(self->host.context, moved);
     if (follower->enter)
         follower->enter(follower->context, moved);
     if (!moved) {
-        rp_reloader_note(session->reloader, rp_world_error(session->world));
-        say_failure(self, rp_world_error(session->world));
+        rp_reloader_note(workspace->reloader, rp_world_error(workspace->world));
+        say_failure(self, rp_world_error(workspace->world));
         return;
     }
-    self->generation = rp_reloader_generation(session->reloader);
+    self->generation = rp_reloader_generation(workspace->reloader);
     self->taken.code = self->taken.world = true;
-    rp_session_load_data(session);
-    rp_move_content(session, &self->scene);
-    self->lacks_data = rp_session_load_referenced(session, true) != RP_EXIT_SUCCESS;
+    rp_workspace_load_data(workspace);
+    rp_move_content(workspace, &self->scene);
+    self->lacks_data = rp_workspace_load_referenced(workspace, true) != RP_EXIT_SUCCESS;
     double swap_seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
     char compiler[48] = "";
     if (event->compiler_seconds > 0)
         snprintf(compiler, sizeof compiler, "compiler %.3f s, ", event->compiler_seconds);
     rp_console_say("tick %" PRIu64 ": reloaded as generation %" PRIu32
                    ", %.3f s after the save (%sswap %.3f s)",
-                   rp_world_tick(session->world)->number, self->generation,
+                   rp_world_tick(workspace->world)->number, self->generation,
                    event->elapsed_seconds + swap_seconds, compiler, swap_seconds);
-    rp_session_refresh_editor_files(session);
+    rp_workspace_refresh_editor_files(workspace);
     tell_built(self, NULL);
 }
 
@@ -89,16 +89,16 @@ static bool is_under(const char *path, const char *folder) {
     return strncmp(path, folder, strlen(folder)) == 0;
 }
 
-static bool reload_data(rp_session *session) {
-    return rp_session_load_data(session) == RP_EXIT_SUCCESS &&
-           rp_session_load_referenced(session, true) == RP_EXIT_SUCCESS;
+static bool reload_data(rp_workspace *workspace) {
+    return rp_workspace_load_data(workspace) == RP_EXIT_SUCCESS &&
+           rp_workspace_load_referenced(workspace, true) == RP_EXIT_SUCCESS;
 }
 
 static void take_data(rp_saved *self, const char *path) {
-    rp_world *world = self->session->world;
+    rp_world *world = self->workspace->world;
     uint64_t before = rp_world_hash(world);
     rp_recordings_end(self->recordings);
-    self->lacks_data = !reload_data(self->session);
+    self->lacks_data = !reload_data(self->workspace);
     if (self->lacks_data)
         return;
     if (rp_world_hash(world) == before && !rp_game_rules(rp_world_game(world))->load_data) {
@@ -122,14 +122,14 @@ static bool may_hold_data(const rp_world *world, const char *path) {
 static bool is_an_editors(const rp_saved *self, const char *path) {
     const char *scene = self->scene.name;
     size_t stem = strlen(scene) - (rp_path_has_suffix(scene, ".json") ? strlen("json") : 0);
-    return self->session->scene_text && !is_under(path, "prefabs/") &&
-           !rp_is_defined(self->session->world, path) &&
+    return self->workspace->scene_text && !is_under(path, "prefabs/") &&
+           !rp_is_defined(self->workspace->world, path) &&
            (strcmp(path, scene) == 0 ||
             (strncmp(path, scene, stem) == 0 && !rp_path_has_suffix(path, ".json")));
 }
 
 static void take_file(rp_saved *self, const rp_reload_event *event) {
-    rp_world *world = self->session->world;
+    rp_world *world = self->workspace->world;
     const char *path = event->text;
     if (is_an_editors(self, path))
         return;
@@ -148,12 +148,12 @@ static void take_file(rp_saved *self, const rp_reload_event *event) {
     }
 }
 
-rp_saved rp_saved_open(rp_session *session, const char *scene, rp_recordings *recordings,
+rp_saved rp_saved_open(rp_workspace *workspace, const char *scene, rp_recordings *recordings,
                        rp_saved_host host) {
-    return (rp_saved){.session = session,
+    return (rp_saved){.workspace = workspace,
                       .recordings = recordings,
                       .host = host,
-                      .scene = rp_watched_scene_open(session, scene),
+                      .scene = rp_watched_scene_open(workspace, scene),
                       .generation = 1};
 }
 
@@ -165,7 +165,7 @@ rp_taken rp_saved_take(rp_saved *self) {
     bool any = false;
     self->taken = (rp_taken){0};
     self->content_saved = false;
-    for (rp_reload_event event; rp_reloader_poll(self->session->reloader, &event); any = true) {
+    for (rp_reload_event event; rp_reloader_poll(self->workspace->reloader, &event); any = true) {
         if (event.kind == RP_RELOAD_BUILT)
             take_code(self, &event);
         else if (event.kind == RP_RELOAD_FAILED)
@@ -174,15 +174,15 @@ rp_taken rp_saved_take(rp_saved *self) {
             take_file(self, &event);
     }
     if (self->content_saved) {
-        rp_take_saved_content(self->session, &self->scene);
-        self->lacks_data |= rp_session_load_referenced(self->session, false) != RP_EXIT_SUCCESS;
+        rp_take_saved_content(self->workspace, &self->scene);
+        self->lacks_data |= rp_workspace_load_referenced(self->workspace, false) != RP_EXIT_SUCCESS;
         self->taken.world = true;
     }
     if (any)
         rp_recordings_resume(self->recordings);
     uint64_t now = rp_os_clock_nanoseconds();
     if (now >= self->next_refresh) {
-        self->taken.assets = rp_asset_library_refresh(self->session->assets);
+        self->taken.assets = rp_asset_library_refresh(self->workspace->assets);
         self->next_refresh = now + SECOND;
     }
     return self->taken;

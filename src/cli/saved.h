@@ -1,4 +1,4 @@
-// Takes what has been saved into a session's world: code, scripts, scenes, prefabs and assets.
+// Takes what has been saved into a workspace's world: code, scripts, scenes, prefabs and assets.
 #ifndef REPRISE_CLI_SAVED_H
 #define REPRISE_CLI_SAVED_H
 
@@ -27,7 +27,7 @@ typedef struct rp_saved_follower {
 } rp_saved_follower;
 
 typedef struct rp_saved {
-    rp_session *session;
+    rp_workspace *workspace;
     rp_recordings *recordings;
     rp_saved_host host;
     rp_saved_follower follower;
@@ -39,8 +39,8 @@ typedef struct rp_saved {
     uint32_t generation;   // The one that is running.
 } rp_saved;
 
-// For a session from rp_session_watch that has its world. `scene` is as for rp_session_start.
-rp_saved rp_saved_open(rp_session *session, const char *scene, rp_recordings *recordings,
+// For a workspace from rp_workspace_watch that has its world. `scene` is as for rp_workspace_start.
+rp_saved rp_saved_open(rp_workspace *workspace, const char *scene, rp_recordings *recordings,
                        rp_saved_host host);
 void rp_saved_close(rp_saved *self);
 

@@ -14,23 +14,23 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void say_error(rp_session *session, rp_world *world) {
-    rp_reloader_note(session->reloader, rp_world_error(world));
+static void say_error(rp_workspace *workspace, rp_world *world) {
+    rp_reloader_note(workspace->reloader, rp_world_error(world));
     rp_console_say("%s", rp_world_error(world));
 }
 
 // A file that is missing is an empty scene only for a game that began without one.
-static rp_world *read_scene(rp_session *session, const char *name, bool may_be_missing) {
-    rp_world *document = rp_document_create(session->world);
+static rp_world *read_scene(rp_workspace *workspace, const char *name, bool may_be_missing) {
+    rp_world *document = rp_document_create(workspace->world);
     if (!document) {
-        say_error(session, session->world);
+        say_error(workspace, workspace->world);
         return NULL;
     }
     rp_arena arena = {0};
-    const char *path = rp_path_under(&arena, session->project.root, name);
-    if ((!may_be_missing || session->scene_text || rp_path_exists(path)) &&
-        rp_session_read_scene(session, document, name) != RP_OK) {
-        say_error(session, document);
+    const char *path = rp_path_under(&arena, workspace->project.root, name);
+    if ((!may_be_missing || workspace->scene_text || rp_path_exists(path)) &&
+        rp_workspace_read_scene(workspace, document, name) != RP_OK) {
+        say_error(workspace, document);
         rp_world_destroy(document);
         document = NULL;
     }
@@ -51,11 +51,11 @@ static void warn_if_unwatched(const char *root, const char *name) {
     rp_give_back(&arena);
 }
 
-rp_watched_scene rp_watched_scene_open(rp_session *session, const char *name) {
-    name = rp_session_scene_name(session, name);
-    if (!session->scene_text)
-        warn_if_unwatched(session->project.root, name);
-    return (rp_watched_scene){.name = name, .applied = read_scene(session, name, true)};
+rp_watched_scene rp_watched_scene_open(rp_workspace *workspace, const char *name) {
+    name = rp_workspace_scene_name(workspace, name);
+    if (!workspace->scene_text)
+        warn_if_unwatched(workspace->project.root, name);
+    return (rp_watched_scene){.name = name, .applied = read_scene(workspace, name, true)};
 }
 
 void rp_watched_scene_close(rp_watched_scene *scene) {
@@ -64,12 +64,12 @@ void rp_watched_scene_close(rp_watched_scene *scene) {
 }
 
 // With no earlier document there is no telling what an edit is, so this one is only kept.
-static bool reapply(rp_session *session, rp_watched_scene *scene) {
+static bool reapply(rp_workspace *workspace, rp_watched_scene *scene) {
     bool empty = scene->applied && !rp_world_get_stats(scene->applied).actors;
-    rp_world *saved = read_scene(session, scene->name, empty);
+    rp_world *saved = read_scene(workspace, scene->name, empty);
     if (saved && scene->applied &&
-        rp_scene_reapply(session->world, scene->applied, saved, NULL) != RP_OK) {
-        say_error(session, session->world);
+        rp_scene_reapply(workspace->world, scene->applied, saved, NULL) != RP_OK) {
+        say_error(workspace, workspace->world);
         rp_world_destroy(saved);
         return false;
     }
@@ -88,8 +88,8 @@ static bool is_open(const rp_world *world, const char *scene) {
 }
 
 // A definition says what its open scene was made from, so it stays unless the edit has gone in.
-static bool redefine_scene(rp_session *session, const char *name) {
-    rp_world *world = session->world;
+static bool redefine_scene(rp_workspace *workspace, const char *name) {
+    rp_world *world = workspace->world;
     rp_world *before = is_open(world, name) ? rp_document_of(world, name) : NULL;
     rp_status status = rp_define_file(world, name, NULL);
     rp_world *after = before && !status ? rp_document_of(world, name) : NULL;
@@ -97,7 +97,7 @@ static bool redefine_scene(rp_session *session, const char *name) {
         status = rp_scene_reapply(world, before, after,
                                   &(rp_reapply_options){.scene = name, .opened = true});
     if (status)
-        say_error(session, world);
+        say_error(workspace, world);
     if (status && after)
         rp_define(world, name, before);
     rp_world_destroy(before);
@@ -106,22 +106,22 @@ static bool redefine_scene(rp_session *session, const char *name) {
 }
 
 // The prefabs, and the files under scenes/ that the game has defined.
-static bool define_afresh(rp_session *session) {
-    bool sound = rp_session_define_prefabs(session) == RP_EXIT_SUCCESS;
+static bool define_afresh(rp_workspace *workspace) {
+    bool sound = rp_workspace_define_prefabs(workspace) == RP_EXIT_SUCCESS;
     rp_arena arena = {0};
     rp_words files = {0};
-    rp_files_list(&arena, session->project.root, "scenes", &files, NULL);
+    rp_files_list(&arena, workspace->project.root, "scenes", &files, NULL);
     for (size_t i = 0; i < files.count; i++)
-        if (rp_is_defined(session->world, files.items[i]))
-            sound &= redefine_scene(session, files.items[i]);
+        if (rp_is_defined(workspace->world, files.items[i]))
+            sound &= redefine_scene(workspace, files.items[i]);
     rp_give_back(&arena);
     return sound;
 }
 
-void rp_take_saved_content(rp_session *session, rp_watched_scene *scene) {
-    bool defined = define_afresh(session);
-    scene->behind = !reapply(session, scene);
-    rp_console_say("tick %" PRIu64 ": %s", rp_world_tick(session->world)->number,
+void rp_take_saved_content(rp_workspace *workspace, rp_watched_scene *scene) {
+    bool defined = define_afresh(workspace);
+    scene->behind = !reapply(workspace, scene);
+    rp_console_say("tick %" PRIu64 ": %s", rp_world_tick(workspace->world)->number,
                    defined && !scene->behind ? "reloaded the scene and the prefabs"
                                              : "what could not be reloaded stays as it was");
 }
@@ -147,13 +147,13 @@ static rp_world *migrate_document(rp_world *world, const rp_world *document) {
     return migrated;
 }
 
-void rp_move_content(rp_session *session, rp_watched_scene *scene) {
-    rp_world *migrated = scene->applied ? migrate_document(session->world, scene->applied) : NULL;
+void rp_move_content(rp_workspace *workspace, rp_watched_scene *scene) {
+    rp_world *migrated = scene->applied ? migrate_document(workspace->world, scene->applied) : NULL;
     rp_world_destroy(scene->applied);
-    scene->applied = migrated ? migrated : read_scene(session, scene->name, true);
+    scene->applied = migrated ? migrated : read_scene(workspace, scene->name, true);
     // An edit may have been refused for want of this code.
     if (scene->behind)
-        rp_take_saved_content(session, scene);
+        rp_take_saved_content(workspace, scene);
     else
-        define_afresh(session);
+        define_afresh(workspace);
 }

@@ -4,16 +4,16 @@
 #include "cli/common_options.h"
 #include "cli/console.h"
 #include "cli/schema_files.h"
-#include "cli/session.h"
+#include "cli/workspace.h"
 
 typedef struct schema_arguments {
     const char *project;
     const char *output;
 } schema_arguments;
 
-static int write_schema(rp_session *session, const char *output) {
-    rp_project *project = &session->project;
-    rp_game *game = session->loaded.game;
+static int write_schema(rp_workspace *workspace, const char *output) {
+    rp_project *project = &workspace->project;
+    rp_game *game = workspace->loaded.game;
     rp_error error;
     if (rp_schema_file_write(project, game, output, &error) != RP_OK ||
         (!output && rp_annotation_files_write(project, game, &error) != RP_OK)) {
@@ -31,13 +31,13 @@ static int write_schema(rp_session *session, const char *output) {
 
 static int schema(const void *parsed) {
     const schema_arguments *arguments = parsed;
-    rp_session session;
-    int status = rp_session_open(&session, arguments->project);
+    rp_workspace workspace;
+    int status = rp_workspace_open(&workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        status = rp_session_require_project(&session);
+        status = rp_workspace_require_project(&workspace);
     if (status == RP_EXIT_SUCCESS)
-        status = write_schema(&session, arguments->output);
-    rp_session_close(&session);
+        status = write_schema(&workspace, arguments->output);
+    rp_workspace_close(&workspace);
     return status;
 }
 

@@ -94,7 +94,7 @@ static const rp_buffer *recapture(rp_shrinker *shrinker, const rp_shrink_plan *p
 }
 
 static void search_and_record(shrinking *self, rp_shrunk *shrunk) {
-    const rp_game *game = self->trials.session->loaded.game;
+    const rp_game *game = self->trials.workspace->loaded.game;
     const rp_buffer *steps = &self->original.steps;
     rp_shrinker shrinker = {game, judge, recapture, self, .best = {self->original.ticks, {0}}};
     self->began = rp_os_clock_nanoseconds();
@@ -133,7 +133,7 @@ static uint64_t gather_run(const rp_buffer *steps, const rp_shrink_step *first) 
 }
 
 static void tell_steps(const shrinking *self, rp_buffer *text, rp_json_writer *json) {
-    const rp_game *game = self->trials.session->loaded.game;
+    const rp_game *game = self->trials.workspace->loaded.game;
     const rp_buffer *steps = &self->trials.received[RP_TRIAL_GIVEN];
     RP_EACH_SHRINK_STEP (step, steps) {
         if (!step->tick)
@@ -261,9 +261,9 @@ static int shrink(shrinking *self, rp_shrunk *shrunk) {
                             tell(self, shrunk));
 }
 
-int rp_shrink_seed(rp_session *session, const rp_shrink_options *options, rp_shrunk *shrunk) {
+int rp_shrink_seed(rp_workspace *workspace, const rp_shrink_options *options, rp_shrunk *shrunk) {
     shrinking self = {.options = *options,
-                      .trials = {.session = session, .options = &self.options}};
+                      .trials = {.workspace = workspace, .options = &self.options}};
     *shrunk = (rp_shrunk){0};
     if (!(options->timeout_seconds > 0))
         self.options.timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
@@ -273,7 +273,7 @@ int rp_shrink_seed(rp_session *session, const rp_shrink_options *options, rp_shr
     if (status == RP_EXIT_SUCCESS)
         status = shrink(&self, shrunk);
     rp_trials_close(&self.trials);
-    rp_buffer_release(&session->loaded.game->allocator, &self.original.steps);
+    rp_buffer_release(&workspace->loaded.game->allocator, &self.original.steps);
     return status;
 }
 

@@ -4,10 +4,10 @@
 #define REPRISE_CLI_SHRINK_H
 
 #include "cli/bots.h"
-#include "cli/session.h"
+#include "cli/workspace.h"
 
 typedef struct rp_shrink_options {
-    const char *scene; // As for rp_session_start.
+    const char *scene; // As for rp_workspace_start.
     uint64_t seed;
     rp_number ticks; // If not given: until the game has finished, or 600 if it has no such rule.
     rp_bot bot;
@@ -32,10 +32,10 @@ typedef struct rp_shrunk {
     char *json; // The same as one object on one line, for rp_json_put_literal.
 } rp_shrunk;
 
-// For an open session, whose own world, if it has one, is left alone. Returns RP_EXIT_SUCCESS
+// For an open workspace, whose own world, if it has one, is left alone. Returns RP_EXIT_SUCCESS
 // whether or not the seed fails, and otherwise has said what was wrong. An interrupt (see
 // outcome.h) ends the search early. Release `shrunk` in any case.
-int rp_shrink_seed(rp_session *session, const rp_shrink_options *options, rp_shrunk *shrunk);
+int rp_shrink_seed(rp_workspace *workspace, const rp_shrink_options *options, rp_shrunk *shrunk);
 void rp_shrunk_release(rp_shrunk *shrunk);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct checkpoint {
 
 typedef struct child {
     const rp_trials *trials;
-    rp_session *session;
+    rp_workspace *workspace;
     rp_world *world;
     rp_trial_verdict verdict;
     rp_shrink_plan plan;
@@ -267,13 +267,13 @@ static void record_plan(child *self) {
 // The parent's world and asset library may count on threads that a fork does not have.
 static bool start(child *self) {
     const rp_shrink_options *options = self->trials->options;
-    rp_session *session = self->session;
-    session->world = NULL;
-    session->assets = NULL;
-    session->faults = session->earlier_faults = 0;
+    rp_workspace *workspace = self->workspace;
+    workspace->world = NULL;
+    workspace->assets = NULL;
+    workspace->faults = workspace->earlier_faults = 0;
     int status =
-        rp_session_start(session, options->scene, (rp_world_options){.seed = options->seed});
-    self->world = session->world;
+        rp_workspace_start(workspace, options->scene, (rp_world_options){.seed = options->seed});
+    self->world = workspace->world;
     if (status == RP_EXIT_GAME_FAILED) {
         rp_why_take_fault(&self->verdict.failure, 0, rp_world_error(self->world));
         return false;
@@ -320,7 +320,7 @@ _Noreturn void rp_trial_serve(rp_trials *trials) {
                                              [RP_TRIAL_RECORD] = record_plan};
     static child self;
     self.trials = trials;
-    self.session = trials->session;
+    self.workspace = trials->workspace;
     detach(trials->loud);
     for (rp_trial_request request; receive_request(&self, &request);) {
         self.verdict = (rp_trial_verdict){0};

@@ -33,8 +33,8 @@ static void print_result(const rp_shrunk *shrunk, const rp_shrink_options *optio
                options->seed);
 }
 
-static int shrink(rp_session *session, const shrink_arguments *arguments) {
-    const rp_game *game = session->loaded.game;
+static int shrink(rp_workspace *workspace, const shrink_arguments *arguments) {
+    const rp_game *game = workspace->loaded.game;
     rp_shrink_options options = {.scene = arguments->scene,
                                  .seed = arguments->seed.value,
                                  .ticks = arguments->ticks,
@@ -43,14 +43,14 @@ static int shrink(rp_session *session, const shrink_arguments *arguments) {
                                  .replay = arguments->record};
     if (!options.replay)
         options.replay =
-            rp_format(&session->project.arena, "seed-%" PRIu64 ".replay", options.seed);
+            rp_format(&workspace->project.arena, "seed-%" PRIu64 ".replay", options.seed);
     if (rp_bot_choose(game, arguments->bot, rp_bot_for_sweep(game), &options.bot) ||
         rp_check_apart((rp_named_path){"replay", options.replay},
-                       (rp_named_path){"scene", rp_session_scene_path(session, options.scene)}))
+                       (rp_named_path){"scene", rp_workspace_scene_path(workspace, options.scene)}))
         return RP_EXIT_BAD_INPUT;
     rp_interrupt_catch();
     rp_shrunk shrunk;
-    int status = rp_shrink_seed(session, &options, &shrunk);
+    int status = rp_shrink_seed(workspace, &options, &shrunk);
     if (shrunk.failed || (status == RP_EXIT_SUCCESS && !rp_interrupted()))
         print_result(&shrunk, &options, arguments->json);
     status = rp_first_failure(status, shrunk.failed ? RP_EXIT_GAME_FAILED : RP_EXIT_SUCCESS);
@@ -60,11 +60,11 @@ static int shrink(rp_session *session, const shrink_arguments *arguments) {
 
 static int run(const void *parsed) {
     const shrink_arguments *arguments = parsed;
-    rp_session session;
-    int status = rp_session_open(&session, arguments->project);
+    rp_workspace workspace;
+    int status = rp_workspace_open(&workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
-        status = shrink(&session, arguments);
-    status = rp_first_failure(status, rp_session_close(&session));
+        status = shrink(&workspace, arguments);
+    status = rp_first_failure(status, rp_workspace_close(&workspace));
     rp_interrupt_pass_on();
     return status;
 }

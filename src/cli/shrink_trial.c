@@ -21,7 +21,7 @@
 enum { POLL_MILLISECONDS = 5, LEAST_PATIENCE_NANOSECONDS = 25000000, PATIENCE_FACTOR = 20 };
 
 static const rp_allocator *memory_of(const rp_trials *trials) {
-    return &trials->session->loaded.game->allocator;
+    return &trials->workspace->loaded.game->allocator;
 }
 
 static bool start_child(rp_trials *trials) {

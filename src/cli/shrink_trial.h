@@ -52,7 +52,7 @@ typedef enum rp_trial_message {
 
 // Fill in the first two, and leave the rest zero.
 typedef struct rp_trials {
-    rp_session *session;
+    rp_workspace *workspace;
     const rp_shrink_options *options;
     bool loud; // The child may say why it cannot start.
     rp_trial_board *board;

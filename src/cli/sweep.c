@@ -115,18 +115,18 @@ static int lead(const sweep_arguments *arguments, const rp_sweep_plan *plan, rp_
 }
 
 static int sweep(const sweep_arguments *arguments, rp_sweep_plan *plan, rp_link *link) {
-    rp_session session;
-    bool ready = !rp_session_open(&session, arguments->project) &&
-                 !rp_session_require_project(&session) &&
-                 !rp_sweep_plan_finish(plan, &arguments->plan, &session);
+    rp_workspace workspace;
+    bool ready = !rp_workspace_open(&workspace, arguments->project) &&
+                 !rp_workspace_require_project(&workspace) &&
+                 !rp_sweep_plan_finish(plan, &arguments->plan, &workspace);
     rp_interrupt_catch();
     int status = RP_EXIT_SUCCESS;
     if (link->rank == 0)
         status = lead(arguments, ready ? plan : NULL, link);
     else
         rp_sweep_follow(ready ? plan : NULL, link, count_jobs(arguments, link));
-    rp_session_close(&session);
-    plan->session = NULL;
+    rp_workspace_close(&workspace);
+    plan->workspace = NULL;
     return status;
 }
 

@@ -39,7 +39,7 @@ static const char *open_nameless(rp_arena *arena, const char **path, int *descri
 
 int rp_checkpoint_open(rp_checkpoint *checkpoint, const rp_sweep_plan *plan, const char *path,
                        bool resume) {
-    rp_project *project = &plan->session->project;
+    rp_project *project = &plan->workspace->project;
     *checkpoint = (rp_checkpoint){.named = path != NULL};
     if (!path) {
         rp_project_make_generated_folder(project, &(rp_error){0});

@@ -58,9 +58,9 @@ bool rp_sweep_next_failure(const rp_sweep_results *results, rp_sweep_failure *fa
 }
 
 const char *rp_sweep_describe(const rp_sweep_plan *plan) {
-    rp_arena *arena = &plan->session->project.arena;
-    bool may_finish = rp_game_rules(plan->session->loaded.game)->finished != NULL;
-    bool has_bot = plan->bot == RP_BOT_GAME && rp_game_rules(plan->session->loaded.game)->bot;
+    rp_arena *arena = &plan->workspace->project.arena;
+    bool may_finish = rp_game_rules(plan->workspace->loaded.game)->finished != NULL;
+    bool has_bot = plan->bot == RP_BOT_GAME && rp_game_rules(plan->workspace->loaded.game)->bot;
     return rp_format(
         arena, "seeds %" PRIu64 "..%" PRIu64 ", %s, %s, %s", plan->first_seed, plan->last_seed,
         plan->ticks.given ? rp_format(arena, "%s%" PRIu64 " tick%s", may_finish ? "at most " : "",

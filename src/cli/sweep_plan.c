@@ -81,7 +81,7 @@ static uint64_t hash_file(uint64_t hash, const char *root, const char *name) {
 // Of the sources and not the module, which differs with the compiler and the project's place.
 static uint64_t hash_game(const rp_sweep_plan *plan) {
     static const char *const folders[] = {"src", "scripts", "scenes", "prefabs", "data", "assets"};
-    const char *root = plan->session->project.root;
+    const char *root = plan->workspace->project.root;
     rp_arena arena = {0};
     rp_words files = {0};
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
@@ -94,7 +94,7 @@ static uint64_t hash_game(const rp_sweep_plan *plan) {
 }
 
 static uint64_t hash_options(const rp_sweep_plan *plan) {
-    rp_project *project = &plan->session->project;
+    rp_project *project = &plan->workspace->project;
     const rp_variation *variation = &plan->variation;
     uint64_t hash =
         hash_text(0, rp_format(&project->arena, "%" PRIu64 "..%" PRIu64 " %d %" PRIu64 " %s %g %s",
@@ -131,22 +131,22 @@ static int count_runs(rp_sweep_plan *plan) {
 }
 
 int rp_sweep_plan_finish(rp_sweep_plan *plan, const rp_sweep_options *options,
-                         rp_session *session) {
-    const rp_game *game = session->loaded.game;
-    rp_arena *arena = &session->project.arena;
+                         rp_workspace *workspace) {
+    const rp_game *game = workspace->loaded.game;
+    rp_arena *arena = &workspace->project.arena;
     rp_error error;
-    plan->session = session;
-    plan->scene_name = rp_session_scene_name(session, plan->scene);
+    plan->workspace = workspace;
+    plan->scene_name = rp_workspace_scene_name(workspace, plan->scene);
     if (options->vary && rp_variation_parse(&plan->variation, arena, game, options->vary, &error)) {
         rp_console_say("reprise sweep: --vary: %s", error.message);
         return RP_EXIT_BAD_INPUT;
     }
-    if (rp_session_find_scene(session, plan->scene, &plan->scene_path) ||
+    if (rp_workspace_find_scene(workspace, plan->scene, &plan->scene_path) ||
         rp_bot_choose(game, options->bot, rp_bot_for_sweep(game), &plan->bot) || count_runs(plan))
         return RP_EXIT_BAD_INPUT;
     plan->ticks = rp_tick_limit(game, plan->ticks);
     find_metrics(plan, arena, game);
-    rp_statics_note(&plan->statics, arena, session->loaded.library);
+    rp_statics_note(&plan->statics, arena, workspace->loaded.library);
     plan->statics.unknowable |= options->isolate;
     plan->identity.game_hash = hash_game(plan);
     plan->identity.options_hash = hash_options(plan);

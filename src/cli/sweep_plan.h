@@ -3,9 +3,9 @@
 #define REPRISE_CLI_SWEEP_PLAN_H
 
 #include "cli/bots.h"
-#include "cli/session.h"
 #include "cli/sweep_statics.h"
 #include "cli/sweep_vary.h"
+#include "cli/workspace.h"
 #include "lab/sweep_file.h"
 
 #include <reprise/spec.h>
@@ -24,7 +24,7 @@ typedef struct rp_sweep_options {
 } rp_sweep_options;
 
 typedef struct rp_sweep_plan {
-    rp_session *session;
+    rp_workspace *workspace;
     uint64_t first_seed, last_seed;
     const char *scene;                   // As it was given, or null.
     const char *scene_name, *scene_path; // The path is null if the game starts without a scene.
@@ -38,9 +38,10 @@ typedef struct rp_sweep_plan {
 } rp_sweep_plan;
 
 // Both say what is wrong, and return an exit status. The first needs no game, and so comes before
-// the build. The second takes its memory from the session's project.
+// the build. The second takes its memory from the workspace's project.
 int rp_sweep_plan_begin(rp_sweep_plan *plan, const rp_sweep_options *options);
-int rp_sweep_plan_finish(rp_sweep_plan *plan, const rp_sweep_options *options, rp_session *session);
+int rp_sweep_plan_finish(rp_sweep_plan *plan, const rp_sweep_options *options,
+                         rp_workspace *workspace);
 
 static inline uint64_t rp_seed_of(const rp_sweep_plan *plan, uint64_t run) {
     return plan->first_seed + run / plan->identity.variant_count;

@@ -151,7 +151,7 @@ static void print_failures(const rp_sweep_results *results, FILE *out) {
 
 void rp_sweep_print_report(const rp_sweep_results *results, FILE *out) {
     const rp_sweep_plan *plan = results->plan;
-    const char *name = plan->session->project.name;
+    const char *name = plan->workspace->project.name;
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
           out);

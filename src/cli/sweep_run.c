@@ -28,8 +28,8 @@ static void hear(void *context, rp_log_level level, const char *message) {
 }
 
 static bool create_world(rp_runner *runner, uint64_t seed) {
-    rp_session *session = runner->plan->session;
-    rp_project *project = &session->project;
+    rp_workspace *workspace = runner->plan->workspace;
+    rp_project *project = &workspace->project;
     rp_error error;
     if (!runner->assets &&
         (rp_files_list(&project->arena, project->root, "prefabs", &runner->prefabs, &error) ||
@@ -39,18 +39,18 @@ static bool create_world(rp_runner *runner, uint64_t seed) {
                                 .tick_rate = project->tick_rate,
                                 .logger = {hear, runner},
                                 .assets = runner->assets};
-    runner->world = rp_world_create(session->loaded.game, &options, &error);
+    runner->world = rp_world_create(workspace->loaded.game, &options, &error);
     // A subsystem's `init` may fail for some seeds only.
     return runner->world ||
            fail(runner,
-                session->loaded.game->subsystems.count && error.status != RP_INEXACT_ARITHMETIC
+                workspace->loaded.game->subsystems.count && error.status != RP_INEXACT_ARITHMETIC
                     ? RP_ENDING_FAULT
                     : RP_ENDING_REFUSED,
                 error.message);
 }
 
 static bool define_prefabs(rp_runner *runner) {
-    rp_scene_options options = {.root = runner->plan->session->project.root};
+    rp_scene_options options = {.root = runner->plan->workspace->project.root};
     for (size_t i = 0; i < runner->prefabs.count; i++) {
         const char *path = runner->prefabs.items[i];
         if (rp_path_has_suffix(path, ".json") &&
@@ -63,7 +63,7 @@ static bool define_prefabs(rp_runner *runner) {
 // A scene is wrong in itself if it fails in a world that runs no hooks too.
 static bool load_scene(rp_runner *runner) {
     const rp_sweep_plan *plan = runner->plan;
-    rp_scene_options options = {.name = plan->scene_name, .root = plan->session->project.root};
+    rp_scene_options options = {.name = plan->scene_name, .root = plan->workspace->project.root};
     if (!plan->scene_path || rp_scene_load(runner->world, plan->scene_path, &options) == RP_OK)
         return true;
     rp_world *inert = rp_world_create_inert(runner->world);

@@ -38,7 +38,7 @@ static const char *for_shell(rp_arena *arena, const char *word) {
 }
 
 static void tell(const rp_sweep_plan *plan, const rp_shrunk *shrunk, const char *replay) {
-    rp_project *project = &plan->session->project;
+    rp_project *project = &plan->workspace->project;
     if (!shrunk->failed) {
         if (!rp_interrupted())
             rp_console_say("It does not fail again, so there is no replay.%s",
@@ -56,8 +56,8 @@ static void tell(const rp_sweep_plan *plan, const rp_shrunk *shrunk, const char 
 }
 
 static int shrink(const rp_sweep_plan *plan, const rp_sweep_failure *failure, const char *folder) {
-    rp_session *session = plan->session;
-    rp_arena *arena = &session->project.arena;
+    rp_workspace *workspace = plan->workspace;
+    rp_arena *arena = &workspace->project.arena;
     const rp_variation *variation = &plan->variation;
     varied value = {variation, failure->variant};
     const char *name =
@@ -75,12 +75,12 @@ static int shrink(const rp_sweep_plan *plan, const rp_sweep_failure *failure, co
                    variation->count ? rp_format(arena, " with %s = %s", variation->path,
                                                 variation->values[value.variant])
                                     : "");
-    session->before_setup = vary_before_setup;
-    session->before_setup_context = &value;
+    workspace->before_setup = vary_before_setup;
+    workspace->before_setup_context = &value;
     rp_shrunk shrunk;
-    int status = rp_shrink_seed(session, &options, &shrunk);
-    session->before_setup = NULL;
-    session->before_setup_context = NULL;
+    int status = rp_shrink_seed(workspace, &options, &shrunk);
+    workspace->before_setup = NULL;
+    workspace->before_setup_context = NULL;
     if (status == RP_EXIT_SUCCESS)
         tell(plan, &shrunk, options.replay);
     rp_shrunk_release(&shrunk);
@@ -94,7 +94,7 @@ static bool can_shrink(const rp_sweep_plan *plan, const rp_sweep_failure *failur
 }
 
 int rp_sweep_shrink(const rp_sweep_results *results, uint64_t count, const char *folder) {
-    rp_project *project = &results->plan->session->project;
+    rp_project *project = &results->plan->workspace->project;
     if (!folder)
         folder = rp_path_under(&project->arena, project->path, ".reprise/replays");
     int status = RP_EXIT_SUCCESS;

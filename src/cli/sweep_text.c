@@ -106,7 +106,7 @@ static void print_failures(const rp_sweep_results *results, FILE *out) {
 
 void rp_sweep_print_text(const rp_sweep_results *results, FILE *out) {
     const rp_sweep_plan *plan = results->plan;
-    fprintf(out, "%s: %s\n", plan->session->project.name, rp_sweep_describe(plan));
+    fprintf(out, "%s: %s\n", plan->workspace->project.name, rp_sweep_describe(plan));
     if (results->file->done < plan->identity.run_count)
         fprintf(out, "Interrupted after %" PRIu64 " of %" PRIu64 " %s\n", results->file->done,
                 plan->identity.run_count, rp_runs_noun(plan));

@@ -13,7 +13,7 @@ typedef enum rp_ticker_state {
 } rp_ticker_state;
 
 typedef struct rp_ticker {
-    rp_session *session;
+    rp_workspace *workspace;
     rp_outcome *outcome;
     rp_bot bot;
     uint32_t people;  // The players that the bot leaves alone.

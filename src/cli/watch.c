@@ -22,11 +22,11 @@ typedef struct watch {
 
 static void enter_world(void *context, bool replaced) {
     watch *self = context;
-    rp_session *session = self->ticker.session;
+    rp_workspace *workspace = self->ticker.workspace;
     if (replaced && self->options->trace->file)
-        rp_world_set_profiler(session->world, rp_trace_note, self->options->trace);
-    if (replaced && self->options->chronicled && rp_chronicle_begin(session->world) != RP_OK)
-        rp_session_explain(session);
+        rp_world_set_profiler(workspace->world, rp_trace_note, self->options->trace);
+    if (replaced && self->options->chronicled && rp_chronicle_begin(workspace->world) != RP_OK)
+        rp_workspace_explain(workspace);
 }
 
 // Returns false once the run is over.
@@ -52,10 +52,10 @@ static void nap(rp_inspection *inspection, uint64_t nanoseconds) {
         nanosleep(&(struct timespec){.tv_nsec = length}, NULL);
 }
 
-int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *outcome) {
-    watch self = {options, {.session = session, .outcome = outcome, .bot = options->bot}};
-    rp_recordings recordings = {.session = session, .first = options->record};
-    rp_saved saved = rp_saved_open(session, options->scene, &recordings,
+int rp_watch(rp_workspace *workspace, const rp_watch_options *options, rp_outcome *outcome) {
+    watch self = {options, {.workspace = workspace, .outcome = outcome, .bot = options->bot}};
+    rp_recordings recordings = {.workspace = workspace, .first = options->record};
+    rp_saved saved = rp_saved_open(workspace, options->scene, &recordings,
                                    (rp_saved_host){.enter = enter_world, .context = &self});
     rp_inspector *inspector = NULL;
     if (options->inspection) {
@@ -64,7 +64,7 @@ int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *o
         rp_inspection_follow(options->inspection, &saved);
     }
     if (options->watching)
-        rp_console_say("watching %s", session->project.path);
+        rp_console_say("watching %s", workspace->project.path);
     uint64_t began = rp_os_clock_nanoseconds(), due = began;
     for (uint64_t periods = 0;
          !rp_interrupted() && (!options->ticks.given || periods < options->ticks.value);) {
@@ -81,7 +81,7 @@ int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *o
             break;
         periods += runs;
         due = (now - due > LONGEST_DELAY ? now : due) +
-              (uint64_t)(session->world->state.fixed_duration * SECOND / RP_TIME_PER_SECOND);
+              (uint64_t)(workspace->world->state.fixed_duration * SECOND / RP_TIME_PER_SECOND);
     }
     outcome->seconds = (double)(rp_os_clock_nanoseconds() - began) / SECOND;
     if (options->inspection)

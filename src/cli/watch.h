@@ -10,7 +10,7 @@
 
 typedef struct rp_watch_options {
     rp_number ticks;
-    const char *scene;  // As for rp_session_start.
+    const char *scene;  // As for rp_workspace_start.
     const char *record; // The path of the recording that has begun, or null.
     rp_trace *trace;
     rp_bot bot;
@@ -19,8 +19,8 @@ typedef struct rp_watch_options {
     rp_inspection *inspection; // May be null.
 } rp_watch_options;
 
-// For a session that has a reloader. It ends the last recording, and returns an exit status for
-// the recordings. Whether the game failed is in the session and the outcome.
-int rp_watch(rp_session *session, const rp_watch_options *options, rp_outcome *outcome);
+// For a workspace that has a reloader. It ends the last recording, and returns an exit status for
+// the recordings. Whether the game failed is in the workspace and the outcome.
+int rp_watch(rp_workspace *workspace, const rp_watch_options *options, rp_outcome *outcome);
 
 #endif

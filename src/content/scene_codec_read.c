@@ -161,7 +161,7 @@ static bool call_hook(rp_value_reader *reader, const rp_json *json, const rp_com
                       void *fresh) {
     rp_json_document *document = reader->document;
     bool resource = component->storage == RP_STORAGE_RESOURCE;
-    reader->subject = (rp_subject){resource ? "resource" : "component", component->name};
+    reader->subject = (rp_topic){resource ? "resource" : "component", component->name};
     rp_scene_value value = {.reader_ = reader, .json_ = json};
     size_t complaints = document->complaint_count;
     rp_status status = component->scene_read(fresh, reader->world, value);

@@ -293,7 +293,7 @@ static void locate_failure(loader *load, rp_status status) {
         return;
     }
     rp_json_place place = rp_json_locate(document, load->culprit->json->offset);
-    rp_subject owner = rp_scene_reader_for(load->culprit->plan, load->culprit)->owner;
+    rp_topic owner = rp_scene_reader_for(load->culprit->plan, load->culprit)->owner;
     rp_world_fail(load->world, status, "%s:%u:%u: %s%s%s: %s", document->name, (unsigned)place.line,
                   (unsigned)place.column, owner.noun, owner.name ? " " : "",
                   owner.name ? rp_json_quote(owner.name).text : "", cause);

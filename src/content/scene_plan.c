@@ -117,7 +117,7 @@ bool rp_scene_read_component(rp_value_reader *reader, const rp_scene_view *entry
                              const rp_json *json, const rp_component *component, void *value,
                              bool *enabled) {
     bool resource = component->storage == RP_STORAGE_RESOURCE;
-    reader->subject = (rp_subject){resource ? "resource" : "component", component->name};
+    reader->subject = (rp_topic){resource ? "resource" : "component", component->name};
     const rp_json *given;
     if (component->scene_read) {
         given = rp_codec_switch(json, component);
@@ -134,7 +134,7 @@ bool rp_scene_read_component(rp_value_reader *reader, const rp_scene_view *entry
         reader->ignored_key = NULL;
     }
     if (given) {
-        reader->subject = (rp_subject){"the switch of component", component->name};
+        reader->subject = (rp_topic){"the switch of component", component->name};
         rp_value_read(reader, given, RP_TYPE(bool), enabled);
     }
     return given != NULL;
@@ -220,7 +220,7 @@ static void check_parent(rp_scene_plan *plan, rp_scene_view *entry, const rp_jso
 
 static void check_transform(rp_scene_plan *plan, const rp_json *json) {
     rp_transform transform = {.rotation = {0, 0, 0, 1}};
-    plan->reader.subject = (rp_subject){"transform", NULL};
+    plan->reader.subject = (rp_topic){"transform", NULL};
     rp_value_read(&plan->reader, json, RP_TYPE(rp_transform), &transform);
     rp_quat q = transform.rotation;
     if (q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0)
@@ -246,7 +246,7 @@ static void check_values(rp_scene_plan *plan, rp_scene_view *entry, const rp_jso
     entry->layer = (uint8_t)layer;
     entry->has_layer = members[LAYER] != NULL;
     entry->has_active = members[ACTIVE] != NULL;
-    reader->subject = (rp_subject){"\"active\"", NULL};
+    reader->subject = (rp_topic){"\"active\"", NULL};
     if (members[ACTIVE])
         rp_value_read(reader, members[ACTIVE], RP_TYPE(bool), &entry->active);
 
@@ -384,7 +384,7 @@ static void add_entry(rp_scene_plan *plan, const rp_json *json) {
         rp_scene_reader_for(plan, entry);
         if (expect(plan, prefab, RP_JSON_STRING))
             rp_prefab_attach(entry, prefab);
-        plan->reader.owner = (rp_subject){NULL, NULL};
+        plan->reader.owner = (rp_topic){NULL, NULL};
         if (entry->id && entry->id->size > plan->longest_instance_id)
             plan->longest_instance_id = entry->id->size;
     }

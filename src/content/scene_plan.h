@@ -89,8 +89,8 @@ static inline const rp_json *rp_scene_given(const rp_scene_view *view, const cha
 static inline rp_value_reader *rp_scene_reader_for(rp_scene_plan *plan,
                                                    const rp_scene_view *entry) {
     plan->reader.owner = entry->is_override
-                             ? (rp_subject){"override", entry->json->key}
-                             : (rp_subject){"actor", entry->id ? entry->id->text : NULL};
+                             ? (rp_topic){"override", entry->json->key}
+                             : (rp_topic){"actor", entry->id ? entry->id->text : NULL};
     return &plan->reader;
 }
 

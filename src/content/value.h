@@ -12,16 +12,16 @@
 #include <reprise/math.h>
 
 // What a message is about, such as `component "spin"`. The name may be null.
-typedef struct rp_subject {
+typedef struct rp_topic {
     const char *noun;
     const char *name;
-} rp_subject;
+} rp_topic;
 
 typedef struct rp_value_reader {
     rp_json_document *document; // Gets the complaints.
     rp_world *world;            // Gets the strings.
-    rp_subject owner;           // Left out of messages if its noun is null.
-    rp_subject subject;
+    rp_topic owner;             // Left out of messages if its noun is null.
+    rp_topic subject;
     const char *source;      // What gives the values, for messages, such as "a scene".
     const char *ignored_key; // A key of the outermost object that the caller reads, or null.
     bool inspected;          // Fields that an inspector does not show count as unknown.

@@ -37,7 +37,7 @@ static void extend(phrase *words, const char *format, ...) {
     words->size = strlen(words->text);
 }
 
-static void extend_with_subject(phrase *words, rp_subject subject) {
+static void extend_with_subject(phrase *words, rp_topic subject) {
     extend(words, "%s", subject.noun);
     if (subject.name)
         extend(words, " %s", rp_json_quote(subject.name).text);
