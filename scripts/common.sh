@@ -9,7 +9,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_needs=("gcc:${CC:-cc}" libc6-dev:stdio.h cmake:cmake ninja-build:ninja
     libxxhash-dev:xxhash.h libjansson-dev:jansson.h libzstd-dev:zstd.h libzip-dev:zip.h
     liblua5.4-dev:lua5.4/lua.h binutils:objcopy libassimp-dev:assimp/cimport.h
-    libode-dev:ode/ode.h libcivetweb-dev:civetweb.h pkg-config:pkg-config libsdl2-dev:SDL2/SDL_version.h
+    libode-dev:ode/ode.h libenet-dev:enet/enet.h libcivetweb-dev:civetweb.h pkg-config:pkg-config libsdl2-dev:SDL2/SDL_version.h
     libepoxy-dev:epoxy/gl.h libopenal-dev:AL/al.h libstb-dev:stb/stb_image.h libegl1 libgl1
     libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core)
 test_build_needs=(gcc:gcc libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h mpich:mpirun.mpich libmpich-dev)

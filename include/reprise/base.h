@@ -75,6 +75,8 @@ enum {
     RP_CHECK_FAILED = 33,       ///< A checked step has found something.
     RP_UNKNOWN_DEFINITION = 34, ///< The world has no prefab or scene of that name.
     RP_BROKEN_INVARIANT = 35,
+    RP_DISCONNECTED = 36, ///< The other side of a session has gone, or has dropped us.
+    RP_INCOMPATIBLE = 37, ///< Two peers do not have the same game.
     RP_USER_ERROR = 1000
 };
 

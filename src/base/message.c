@@ -43,6 +43,8 @@ const char *rp_status_text(rp_status status) {
         [RP_CHECK_FAILED] = "check failed",
         [RP_UNKNOWN_DEFINITION] = "unknown definition",
         [RP_BROKEN_INVARIANT] = "broken invariant",
+        [RP_DISCONNECTED] = "disconnected",
+        [RP_INCOMPATIBLE] = "incompatible",
     };
     if (status >= RP_USER_ERROR)
         return "the game's own error";

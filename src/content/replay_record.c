@@ -275,6 +275,10 @@ static rp_status begin(rp_world *world, const char *path, const rp_record_option
     rp_status status = rp_check_idle(world, "begin a recording");
     if (status)
         return status;
+    if (world->in_session)
+        return rp_world_fail(world, RP_NOT_ALLOWED,
+                             "cannot record a world that is in a session, whose ticks may run "
+                             "again; record that of rp_session_confirmed");
     if (world->recorder)
         return rp_world_fail(world, RP_NOT_ALLOWED, "the world is already being recorded, to %s",
                              recording_of(world)->path.bytes);

@@ -49,6 +49,34 @@ static inline rp_frozen_page *rp_image_page_at(const rp_image *image, size_t pos
     return ((rp_frozen_page **)(void *)image->pages.bytes)[position];
 }
 
+// The page that held `tile` in an image of this store, or null if there was none, or no image.
+static inline const rp_frozen_page *rp_image_page(const rp_store *store, const rp_image *image,
+                                                  uint32_t column, uint32_t tile) {
+    const rp__page *page = rp_store_page(store, column, tile);
+    if (!image || !page->ready)
+        return NULL;
+    size_t position = ((const rp_page *)page)->position;
+    return position < rp_image_page_count(image) ? rp_image_page_at(image, position) : NULL;
+}
+
+static inline uint64_t rp_image_mask(const rp_store *store, const rp_image *image, uint32_t column,
+                                     uint32_t tile) {
+    const rp_frozen_page *page = rp_image_page(store, image, column, tile);
+    return page ? page->masks[tile & 63] : 0;
+}
+
+// The lane's value there, or null if it had none.
+static inline const void *rp_image_value(const rp_store *store, const rp_image *image,
+                                         uint32_t column, uint32_t lane) {
+    const rp_column *described = &store->columns[column];
+    const rp_frozen_page *page = rp_image_page(store, image, column, lane >> 6);
+    const rp_frozen_block *block = page ? page->blocks[lane >> 6 & 63] : NULL;
+    const char *bytes = block ? block->bytes : described->blank;
+    if (!described->blank && !(block && page->masks[lane >> 6 & 63] & rp_bit(lane)))
+        return NULL;
+    return bytes + (size_t)(lane & 63) * described->size;
+}
+
 // An image with `extra_bytes` of uninitialised extra. Null if memory ran out.
 rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes);
 void rp_image_release(rp_image *image);

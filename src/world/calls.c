@@ -156,6 +156,21 @@ rp_status rp_report_stop(rp_world *world) {
                                               : "the world was stopped by a fault");
 }
 
+static void write_line(rp_world *world, rp_log_level level, const char *line) {
+    if (world->options.logger.write)
+        world->options.logger.write(world->options.logger.context, level, line);
+    rp_tell_log(world, level, line);
+}
+
+static void hold_line(rp_world *world, rp_log_level level, const char *line) {
+    size_t size_bytes = strlen(line) + 1;
+    char *room = rp_buffer_push(rp_memory_of(world), world->held_log, 1 + size_bytes);
+    if (room) {
+        *room = (char)level;
+        memcpy(room + 1, line, size_bytes);
+    }
+}
+
 void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) {
     if (rp_is_barred(world, "log") || !rp_is_logged(world))
         return;
@@ -169,10 +184,16 @@ void rp_world_log(rp_world *world, rp_log_level level, const char *format, ...) 
     va_end(again);
     va_end(arguments);
     const char *line = longer.size ? longer.bytes : message;
-    if (world->options.logger.write)
-        world->options.logger.write(world->options.logger.context, level, line);
-    rp_tell_log(world, level, line);
+    if (world->held_log)
+        hold_line(world, level, line);
+    else
+        write_line(world, level, line);
     rp_buffer_release(rp_memory_of(world), &longer);
+}
+
+void rp_release_log(rp_world *world, const rp_buffer *held) {
+    for (size_t at = 0; at < held->size; at += strlen(held->bytes + at + 1) + 2)
+        write_line(world, (rp_log_level)held->bytes[at], held->bytes + at + 1);
 }
 
 // The arguments may point into the previous message, so that is replaced last.
@@ -284,9 +305,8 @@ rp_status rp_check_changeable(rp_world *world, const char *what) {
         return RP_OK;
     if (world->guarded)
         return rp_world_fail(world, RP_NOT_ALLOWED,
-                             "cannot %s while the world is being recorded; issue a game command "
-                             "instead",
-                             what);
+                             "cannot %s while the world is %s; issue a game command instead", what,
+                             world->in_session ? "in a session" : "being recorded");
     if (rp_is_barred(world, what))
         return RP_NOT_ALLOWED;
     return rp_world_fail(world, RP_NOT_ALLOWED, "cannot %s from inside %s", what,

@@ -160,7 +160,8 @@ static inline void rp_unseal_world(rp_world *world, rp_seal before) {
     }
 }
 
-// Raises or lowers the seal that keeps the idle host from writing to a recorded world.
+// Raises or lowers the seal that keeps the idle host from writing to a world that is
+// recorded or in a session.
 static inline void rp_guard(rp_world *world, bool guarded) {
     if (guarded)
         rp_defer(world);
@@ -176,6 +177,9 @@ static inline void rp_set_recorder(rp_world *world, rp_recorder *recorder) {
 static inline bool rp_is_logged(const rp_world *world) {
     return world->options.logger.write || world->attendants;
 }
+
+// Logs the lines that were held back.
+void rp_release_log(rp_world *world, const rp_buffer *held);
 
 // Raises a fault of the job on this thread, which has called the world to `what`. Returns true.
 bool rp_catch_trespass(const rp_world *world, const char *what);

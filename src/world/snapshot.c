@@ -61,6 +61,49 @@ size_t rp_weigh_snapshot(rp_world *world, const rp_snapshot *earlier) {
     return size_bytes + sizeof(rp_snapshot) + world->queue.size + disabled_bytes(world->game);
 }
 
+typedef struct likeness {
+    rp_encoder encoder;
+    uint64_t hash;
+} likeness;
+
+static void fold_likeness(rp_encoder *encoder) {
+    likeness *self = (likeness *)encoder;
+    self->hash = self->hash * 3 + rp_text_hash(encoder->bytes, encoder->size);
+    encoder->size = 0;
+}
+
+uint64_t rp_snapshot_likeness(const rp_world *world, const rp_snapshot *snapshot, rp_actor actor) {
+    const rp_store *store = &world->store;
+    const rp_image *image = snapshot->image;
+    uint32_t slot = actor.index, tile = slot >> 6, stamps = rp_column_of(world, RP_STAMPS);
+    if (tile >= snapshot->state.tile_count ||
+        !((rp_image_mask(store, image, stamps, tile) |
+           rp_image_mask(store, image, rp_column_of(world, RP_RESERVED), tile)) &
+          rp_bit(slot)))
+        return 0;
+    const uint32_t *stamp = rp_image_value(store, image, stamps, slot);
+    if (!stamp || ((*stamp & RP__GENERATION_MASK) | world->state.tag) != actor.stamp)
+        return 0;
+    likeness self = {{.flush = fold_likeness, .tag = world->state.tag}, 0};
+    rp_encode_number(&self.encoder,
+                     rp_image_mask(store, image, rp_column_of(world, RP_OWNERS), tile));
+    const uint64_t *id = rp_image_value(store, image, rp_column_of(world, RP_SCENE_IDS), slot);
+    rp_encode_number(&self.encoder, id ? *id : 0);
+    for (uint32_t column = 0; column < world->game->component_count; column++) {
+        const rp_component_info *info = &world->game->components[column];
+        bool held = rp_is_on_actors(info->storage) &&
+                    (store->columns[column].blank ||
+                     rp_image_mask(store, image, column, tile) & rp_bit(slot));
+        const char *value = held ? rp_image_value(store, image, column, slot) : NULL;
+        if (held)
+            rp_encode_number(&self.encoder, column);
+        if (value)
+            rp_encode_value(&self.encoder, &info->shape, value);
+    }
+    fold_likeness(&self.encoder);
+    return self.hash | 1;
+}
+
 void rp_snapshot_release(rp_snapshot *snapshot) {
     if (!snapshot)
         return;

@@ -1,4 +1,4 @@
-// What a keeper of many snapshots needs to stay within a budget.
+// What a keeper of many snapshots can ask without restoring one.
 #ifndef REPRISE_WORLD_SNAPSHOT_H
 #define REPRISE_WORLD_SNAPSHOT_H
 
@@ -7,5 +7,9 @@
 // The memory, strings aside, that a snapshot taken now would hold and `earlier` does not. That is
 // one of this world, or null.
 size_t rp_weigh_snapshot(rp_world *world, const rp_snapshot *earlier);
+
+// A hash of the actor's type, id and components in a snapshot of this world. Zero if it was neither
+// alive nor about to be.
+uint64_t rp_snapshot_likeness(const rp_world *world, const rp_snapshot *snapshot, rp_actor actor);
 
 #endif

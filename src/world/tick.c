@@ -165,6 +165,9 @@ static RP__ALWAYS_INLINE rp_status step(rp_world *world, int64_t duration, bool 
     rp_status status = rp_check_idle(world, "step");
     if (status || state->stopped)
         return status ? status : rp_report_stop(world);
+    if (RP__UNLIKELY(world->in_session) && world->guarded)
+        return rp_world_fail(world, RP_NOT_ALLOWED,
+                             "cannot step a world that is in a session; use rp_session_step");
     if (world->inert)
         return rp_world_fail(world, RP_NOT_ALLOWED, "a document cannot step");
     if (duration < 0)

@@ -36,28 +36,15 @@ static inline uint64_t rp_trail_jumps(rp_world *world, uint32_t id, uint32_t til
 // The page that held `tile` before the latest tick, or null if there was none.
 static inline const rp_frozen_page *rp_page_before(const rp_world *world, uint32_t column,
                                                    uint32_t tile) {
-    const rp__page *page = rp_store_page(&world->store, column, tile);
-    const rp_image *image = world->trail.before;
-    if (!image || !page->ready)
-        return NULL;
-    size_t position = ((const rp_page *)page)->position;
-    return position < rp_image_page_count(image) ? rp_image_page_at(image, position) : NULL;
+    return rp_image_page(&world->store, world->trail.before, column, tile);
 }
 
 static inline uint64_t rp_mask_before(const rp_world *world, uint32_t column, uint32_t tile) {
-    const rp_frozen_page *page = rp_page_before(world, column, tile);
-    return page ? page->masks[tile & 63] : 0;
+    return rp_image_mask(&world->store, world->trail.before, column, tile);
 }
 
-// The lane's value before the latest tick, or null if it had none.
 static inline const void *rp_value_before(const rp_world *world, uint32_t column, uint32_t lane) {
-    const rp_column *described = &world->store.columns[column];
-    const rp_frozen_page *page = rp_page_before(world, column, lane >> 6);
-    const rp_frozen_block *block = page ? page->blocks[lane >> 6 & 63] : NULL;
-    const char *bytes = block ? block->bytes : described->blank;
-    if (!described->blank && !(block && page->masks[lane >> 6 & 63] & rp_bit(lane)))
-        return NULL;
-    return bytes + (size_t)(lane & 63) * described->size;
+    return rp_image_value(&world->store, world->trail.before, column, lane);
 }
 
 #endif

@@ -294,6 +294,11 @@ static void tear_down(rp_world *world) {
 void rp_world_destroy(rp_world *world) {
     if (!world)
         return;
+    if (world->in_session) {
+        rp_world_fail(world, RP_NOT_ALLOWED, "cannot destroy the world before its session");
+        rp_world_log(world, RP_LOG_ERROR, "%s", rp_world_error(world));
+        return;
+    }
     if (world->guarded)
         world->recorder->end(world);
     if (world->origin || world->sealed) {

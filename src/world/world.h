@@ -272,9 +272,10 @@ struct rp_world {
     bool fatal;     // See rp_make_fault_fatal.
     bool loading;
     bool inert;
-    bool sealed;      // Structural changes are refused.
-    bool read_only;   // So is every other write.
-    bool guarded;     // Those two are set only because a recording is between ticks.
+    bool sealed;    // Structural changes are refused.
+    bool read_only; // So is every other write.
+    bool guarded;   // Those two are set only because a recording or a session is between ticks.
+    bool in_session;
     bool reconciling; // See rp_reconcile_subsystems.
     bool ticking;
     bool profiling;        // A step is running, and there is a profiler.
@@ -309,6 +310,7 @@ struct rp_world {
     rp_profile profile;
     rp_recorder *recorder; // Null unless the world is being recorded.
     uint64_t editions;     // How many files its recorders have begun.
+    rp_buffer *held_log;   // Unless it is null, lines go here: each is its level and its text.
     struct rp_attendant *attendants;
     rp_step_ruling ruling;
     void *binding_data;
