@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(Reprise VERSION ${version} LANGUAGES C
     DESCRIPTION "A gameplay runtime whose world is a value")
 
-option(REPRISE_CONTENT "Build scenes, scripts and the tool, which need jansson, zstd, libzip, Lua, ODE and civetweb" ON)
+option(REPRISE_CONTENT "Build scenes, scripts and the tool, which need jansson, zstd, libzip, Lua, ODE, ENet and civetweb" ON)
 option(REPRISE_PLAYER "Build the player, which needs SDL2, libepoxy, OpenAL and stb" ON)
 option(REPRISE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(REPRISE_PORTABLE "Build the programs that scripts/portable runs on each target" OFF)

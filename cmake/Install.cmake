@@ -10,10 +10,10 @@ set(pc_libraries -lreprise_core)
 set(pc_requires "")
 if(REPRISE_CONTENT)
     install(TARGETS reprise_content reprise_lab reprise_script reprise_engine reprise_physics
-        reprise_inspector reprise EXPORT RepriseContent)
+        reprise_net reprise_inspector reprise EXPORT RepriseContent)
     install(EXPORT RepriseContent NAMESPACE Reprise:: DESTINATION ${package_folder})
     install(DIRECTORY src/cli/annotations/ DESTINATION ${CMAKE_INSTALL_DATADIR}/reprise/lua)
-    list(PREPEND pc_libraries -lreprise_inspector
+    list(PREPEND pc_libraries -lreprise_inspector -lreprise_net
         -lreprise_physics -lreprise_engine -lreprise_script -lreprise_lab -lreprise_content)
     set(pc_requires "jansson libzstd libzip")
 endif()

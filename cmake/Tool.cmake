@@ -14,9 +14,10 @@ target_compile_definitions(reprise_project PRIVATE
 add_library(reprise_reload INTERFACE)
 add_library(Reprise::reload ALIAS reprise_reload)
 set_target_properties(reprise_reload PROPERTIES EXPORT_NAME reload)
-target_link_libraries(reprise_reload INTERFACE reprise_project reprise_script reprise_lab)
+target_link_libraries(reprise_reload
+    INTERFACE reprise_project reprise_script reprise_lab reprise_net)
 set(whole_api $<TARGET_FILE:Reprise::physics> $<TARGET_FILE:Reprise::engine>
-    $<TARGET_FILE:Reprise::script> $<TARGET_FILE:Reprise::lab>
+    $<TARGET_FILE:Reprise::script> $<TARGET_FILE:Reprise::lab> $<TARGET_FILE:Reprise::net>
     $<TARGET_FILE:Reprise::content> $<TARGET_FILE:Reprise::core>)
 list(JOIN whole_api "," whole_api)
 target_link_options(reprise_reload INTERFACE
