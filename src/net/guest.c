@@ -20,7 +20,7 @@ static void hear_greeting(rp_session *session, rp_peer *host, rp_reader *in) {
     rp_write_number(&out, RP_PROTOCOL_VERSION);
     rp_write_number(&out, session->options.spectate);
     rp_write_identity(&out, &session->identity);
-    rp_message_post(host, &out);
+    rp_peer_post(host, &out);
     session->greeted = true;
 }
 
@@ -118,7 +118,7 @@ static void hear_desync(rp_session *session, rp_peer *host, rp_reader *in) {
     rp_save_tick(session, tick, &saves[1]);
     rp_writer out = rp_message_begin(session, RP_SAY_DESYNC, 0);
     rp_write_bytes(&out, saves[1].bytes, saves[1].size);
-    rp_message_post(host, &out);
+    rp_peer_post(host, &out);
     rp_error text;
     rp_report_desync(session, session->info.player, tick, saves, &text);
     rp_session_halt(session, RP_DIVERGED, "%s", text.message);
@@ -195,7 +195,7 @@ static void send_hashes(rp_session *session) {
             rp_put_bits(bytes, session->hashes[session->hashed++ % RP_HASH_TICKS], sizeof bytes);
             rp_write_bytes(&out, bytes, sizeof bytes);
         }
-        rp_message_post(session->peers[0], &out);
+        rp_peer_post(session->peers[0], &out);
     }
 }
 

@@ -15,7 +15,7 @@ void rp_host_greet(rp_session *session, rp_peer *peer) {
     peer->nonce = rp_text_hash((const char *)&session->nonces, sizeof session->nonces);
     rp_writer out = rp_message_begin(session, RP_SAY_GREETING, 0);
     rp_write_word(&out, peer->nonce);
-    rp_message_post(peer, &out);
+    rp_peer_post(peer, &out);
 }
 
 static void hear_hello(rp_session *session, rp_peer *peer, rp_reader *in) {
@@ -56,7 +56,7 @@ static bool hear_turn(rp_session *session, rp_peer *peer, rp_reader *in) {
     rp_write_bytes(&out, turn.next, (size_t)(turn.end - turn.next));
     rp_host_broadcast(session, &out, peer);
     out = rp_message_begin(session, RP_SAY_ACCEPTED, 0);
-    rp_message_post(peer, &out);
+    rp_peer_post(peer, &out);
     return true;
 }
 
@@ -123,7 +123,7 @@ static void begin_desync(rp_session *session, rp_peer *peer) {
     rp_writer out = rp_message_begin(session, RP_SAY_DESYNC, 0);
     rp_write_number(&out, peer->checked);
     rp_write_bytes(&out, peer->save.bytes, peer->save.size);
-    rp_message_post(peer, &out);
+    rp_peer_post(peer, &out);
     peer->link.max_message_bytes = 2 * peer->save.size + SPARE_SAVE_BYTES;
     rp_host_unseat(session, peer, RP_PEER_DESYNCED, "its world is not the host's");
 }
@@ -145,7 +145,7 @@ static void check_hashes(rp_session *session, rp_peer *peer) {
         return;
     rp_writer out = rp_message_begin(session, RP_SAY_CHECKED, 0);
     rp_write_number(&out, peer->checked - before);
-    rp_message_post(peer, &out);
+    rp_peer_post(peer, &out);
     if (peer->stage == RP_PEER_LOADING)
         peer->stage = RP_PEER_CATCHING_UP;
     peer->since = session->now;

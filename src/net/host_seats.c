@@ -10,7 +10,7 @@ enum { SPARE_LEAD_TICKS = 4, MAX_LEAD_TICKS = 60, SPARE_BACKLOG_BYTES = 16 << 20
 void rp_host_broadcast(rp_session *session, const rp_writer *message, const rp_peer *except) {
     for (uint32_t i = 0; i < session->peer_count; i++)
         if (rp_is_admitted(session->peers[i]) && session->peers[i] != except)
-            rp_message_post(session->peers[i], message);
+            rp_peer_post(session->peers[i], message);
 }
 
 static rp_writer write_opening(rp_session *session, uint64_t ticks) {
@@ -47,19 +47,19 @@ static void recount_seat(rp_session *session, rp_peer *peer, uint32_t player) {
         const rp_turn *turn = rp_turn_at(session, player, tick);
         if (turn && !previous) {
             out = write_seat(session, player, tick, false, &nothing);
-            rp_message_post(peer, &out);
+            rp_peer_post(peer, &out);
         }
         if (turn) {
             out = rp_message_begin(session, RP_SAY_TURN, player);
             rp_write_turn(&out, previous ? &previous->input : &nothing, &turn->input,
                           &turn->commands);
-            rp_message_post(peer, &out);
+            rp_peer_post(peer, &out);
         }
         previous = turn;
     }
     out = seat->taken ? write_seat(session, player, seat->next, false, &seat->input)
                       : rp_message_begin(session, RP_SAY_VACATE, player);
-    rp_message_post(peer, &out);
+    rp_peer_post(peer, &out);
 }
 
 static void welcome(rp_session *session, rp_peer *peer, const rp_buffer *save) {
@@ -71,13 +71,13 @@ static void welcome(rp_session *session, rp_peer *peer, const rp_buffer *save) {
     rp_write_number(&out, session->options.last_tick);
     rp_write_number(&out, session->options.until_finished);
     rp_write_bytes(&out, save->bytes, save->size);
-    rp_message_post(peer, &out);
+    rp_peer_post(peer, &out);
     rp_buffer_release(out.allocator, &session->message);
     for (uint32_t player = 0; player < RP_SEATS; player++)
         recount_seat(session, peer, player);
     if (session->info.stage == RP_SESSION_IS_RUNNING) {
         out = write_opening(session, session->open - session->info.confirmed_tick);
-        rp_message_post(peer, &out);
+        rp_peer_post(peer, &out);
     }
 }
 
@@ -159,7 +159,7 @@ void rp_host_dismiss(rp_session *session, rp_peer *peer, rp_status status, const
     rp_writer out = rp_message_begin(session, RP_SAY_DISMISSAL, 0);
     rp_write_number(&out, (uint64_t)status);
     rp_write_text(&out, reason);
-    rp_message_post(peer, &out);
+    rp_peer_post(peer, &out);
     bool had_joined = peer->stage == RP_PEER_IN_STEP;
     rp_host_unseat(session, peer, RP_PEER_DISMISSED, reason);
     if (!had_joined)

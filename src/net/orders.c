@@ -189,7 +189,7 @@ static void send_turn(rp_session *session, const rp_buffer *input, const rp_buff
     else if (session->info.is_host)
         rp_host_broadcast(session, &out, NULL);
     else
-        rp_message_post(session->peers[0], &out);
+        rp_peer_post(session->peers[0], &out);
 }
 
 // The ticks before the input delay has passed get empty turns.

@@ -100,7 +100,7 @@ rp_writer rp_message_begin(rp_session *session, rp_session_message kind, uint32_
     return out;
 }
 
-void rp_message_post(rp_peer *peer, const rp_writer *message) {
+void rp_peer_post(rp_peer *peer, const rp_writer *message) {
     peer->link.failed |= message->failed;
     if (!peer->link.failed)
         rp_link_post(&peer->link, message->buffer->bytes, message->buffer->size);

@@ -191,7 +191,7 @@ void rp_send_packets(rp_session *session);
 
 // One message is written at a time, and may be posted to several peers.
 rp_writer rp_message_begin(rp_session *session, rp_session_message kind, uint32_t player);
-void rp_message_post(rp_peer *peer, const rp_writer *message);
+void rp_peer_post(rp_peer *peer, const rp_writer *message);
 
 // Returns false to leave the message where it is for now. It fails `in` if it is wrong.
 typedef bool rp_message_handler(rp_session *session, rp_peer *peer, rp_session_message kind,
