@@ -4,6 +4,7 @@
 #include "engine/model_import.h"
 
 #include "base/message.h"
+#include "engine/model_depth.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -199,6 +200,12 @@ static rp_status import(importer *self, const struct aiScene **scene, rp_error *
         return rp_error_set(error, RP_BAD_INPUT,
                             "%s: it is not a sound glTF file: it must begin with \"{\" or \"glTF\"",
                             path);
+    rp_status status = rp_model_is_gltf(path)
+                           ? rp_model_check_depth(self->source->allocator, path, self->model.bytes,
+                                                  self->model.size_bytes, error)
+                           : RP_OK;
+    if (status)
+        return status;
     *scene =
         assimp.import(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &self->files);
     if (*scene && (*scene)->mRootNode && is_shallow((*scene)->mRootNode, RP_MODEL_MAX_DEPTH))

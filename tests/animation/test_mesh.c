@@ -3,6 +3,9 @@
 #include "stage.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const char square[] =
     "mtllib gone.mtl\r\nv 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\nf 1 2 3 4\r\n";
@@ -48,14 +51,17 @@ static void a_buffer_that_is_missing_or_outside_the_project_is_refused(void **st
 
 static void a_bad_file_is_refused_with_its_path_and_the_cause(void **state) {
     rp_world *world = *state;
-    const char *cases[][3] = {{"a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "degenerate"},
-                              {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n", "not finite"},
-                              {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\n", "no triangles"},
-                              {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "not a sound OBJ"},
-                              {"a.obj", "", "not a sound OBJ"},
-                              {"a.gltf", "{\"asset\": ", "not a sound glTF"},
-                              {"a.glb", square, "not a sound glTF"},
-                              {"a.fbx", square, "must end in"}};
+    const char *cases[][3] = {
+        {"a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "degenerate"},
+        {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n", "not finite"},
+        {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2\n", "no triangles"},
+        {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "not a sound OBJ"},
+        {"a.obj", "", "not a sound OBJ"},
+        {"a.gltf", "{\"asset\": ", "not a sound glTF"},
+        {"a.gltf", "{\"nodes\": [{\"children\": [0]}]}", "a cycle"},
+        {"a.gltf", "{\"nodes\": [{}, {\"children\": [0]}, {\"children\": [0]}]}", "two parents"},
+        {"a.glb", square, "not a sound glTF"},
+        {"a.fbx", square, "must end in"}};
     uint64_t hash = rp_world_hash(world);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         put(cases[i][0], cases[i][1]);
@@ -63,6 +69,43 @@ static void a_bad_file_is_refused_with_its_path_and_the_cause(void **state) {
         assert_mentions(rp_world_error(world), cases[i][0], cases[i][2]);
     }
     assert_int_equal(rp_world_hash(world), hash);
+}
+
+// Its text lies 20 bytes in, after the headers of a GLB file.
+static void put_chain(const char *path, int nodes) {
+    char *bytes = malloc(200 + 40 * (size_t)nodes), *text = bytes + 20;
+    int size = sprintf(text, "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, "
+                             "\"scenes\": [{\"nodes\": [0]}], \"nodes\": [");
+    for (int i = 1; i < nodes; i++)
+        size += sprintf(text + size, "{\"name\": \"\\\"]\", \"children\": [%d]},", i);
+    size += sprintf(text + size, "{}]}");
+    const uint32_t headers[] = {0x46546C67, 2, (uint32_t)size + 20, (uint32_t)size, 0x4E4F534A};
+    memcpy(bytes, headers, sizeof headers);
+    size_t skipped = strstr(path, ".glb") ? 0 : sizeof headers;
+    put_bytes(path, bytes + skipped, (size_t)size + sizeof headers - skipped);
+    free(bytes);
+}
+
+static void deep_nesting_is_refused_before_it_can_overflow_the_stack(void **state) {
+    rp_world *world = *state;
+    const struct {
+        const char *path;
+        int nodes;
+        const char *cause;
+    } cases[] = {{"a.gltf", 100000, "nest more than 256 deep"},
+                 {"a.glb", 100000, "nest more than 256 deep"},
+                 {"a.gltf", 257, "nest more than 256 deep"},
+                 {"a.gltf", 256, "no triangles"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put_chain(cases[i].path, cases[i].nodes);
+        assert_int_equal(rp_mesh_load(world, cases[i].path), RP_BAD_INPUT);
+        assert_mentions(rp_world_error(world), cases[i].path, cases[i].cause);
+    }
+    static char brackets[1000000] = "{\"extras\":";
+    memset(brackets + strlen(brackets), '[', sizeof brackets - strlen(brackets));
+    put_bytes("a.gltf", brackets, sizeof brackets);
+    assert_int_equal(rp_mesh_load(world, "a.gltf"), RP_BAD_INPUT);
+    assert_mentions(rp_world_error(world), "a.gltf", "JSON nests more than 256 deep");
 }
 
 static void a_mesh_from_code_loses_its_slivers_and_is_checked(void **state) {
@@ -103,6 +146,7 @@ int main(void) {
         PROJECT_TEST(nodes_place_their_triangles_and_a_mirror_keeps_them_facing_out),
         PROJECT_TEST(a_buffer_that_is_missing_or_outside_the_project_is_refused),
         PROJECT_TEST(a_bad_file_is_refused_with_its_path_and_the_cause),
+        PROJECT_TEST(deep_nesting_is_refused_before_it_can_overflow_the_stack),
         PROJECT_TEST(a_mesh_from_code_loses_its_slivers_and_is_checked),
         PROJECT_TEST(damaged_data_is_no_mesh)};
     return cmocka_run_group_tests(tests, NULL, NULL);
