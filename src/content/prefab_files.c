@@ -179,6 +179,15 @@ rp_status rp_prefab_files_status(const rp_prefab_files *files) {
     return status;
 }
 
+bool rp_prefab_files_include(const rp_prefab_files *files, const char *path) {
+    rp_prefab_path found;
+    for (const rp_prefab_file *file = files->first; file; file = file->next)
+        if (!rp_prefab_path_tidy(&found, file->name) && !rp_prefab_path_find(&found, files->root) &&
+            rp_prefab_path_is(&found, path))
+            return true;
+    return false;
+}
+
 static bool add_report(rp_buffer *text, rp_json_document *document) {
     return document->status == RP_OK ||
            rp_buffer_print(document->allocator, text, "%s%s", text->size ? "\n" : "",

@@ -30,6 +30,9 @@ void rp_prefab_attach(rp_scene_view *entry, const rp_json *path);
 // RP_OK unless the scene or one of its prefabs has something to report.
 rp_status rp_prefab_files_status(const rp_prefab_files *files);
 
+// Whether one of the prefabs is the file at `path`, from the current folder.
+bool rp_prefab_files_include(const rp_prefab_files *files, const char *path);
+
 // Makes all their complaints the world's error.
 rp_status rp_prefab_files_report(rp_prefab_files *files);
 

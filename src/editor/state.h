@@ -20,11 +20,11 @@ typedef struct rp_channel {
 } rp_channel;
 
 // The rows of the tree, as a client last asked for them.
-typedef struct rp_outline {
+typedef struct rp_tree_rows {
     rp_buffer rows;
     uint64_t revision, question;
     uint64_t nanoseconds; // That they took to list.
-} rp_outline;
+} rp_tree_rows;
 
 typedef enum rp_watch_kind {
     RP_WATCH_NOTHING,
@@ -47,7 +47,7 @@ struct rp_client {
     rp_websocket *link; // Null while no page has this place.
     void *states[RP_MAX_EXTENSIONS];
     rp_channel session, clock, tree, selected, log;
-    rp_outline outline;
+    rp_tree_rows outline;
     uint64_t told_tree; // The revision that it has heard of.
     rp_selection selection;
     uint64_t next_line;

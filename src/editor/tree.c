@@ -119,7 +119,7 @@ static void mark_open(rp_request *request, rp_actor revealed, uint64_t *open) {
     rp_json_close(request->answer, ']');
 }
 
-static bool refresh_outline(rp_request *request, rp_actor revealed, rp_outline *outline) {
+static bool refresh_outline(rp_request *request, rp_actor revealed, rp_tree_rows *outline) {
     const rp_world *world = request->world;
     uint64_t began = rp_os_clock_nanoseconds();
     uint64_t revision = rp_request_inspector(request)->tree_revision;
@@ -142,7 +142,7 @@ static bool refresh_outline(rp_request *request, rp_actor revealed, rp_outline *
         outline->rows.size = sizeof(row) * (*search ? list_matches(world, search, rows)
                                                     : list_trees(world, open, rows));
         *outline =
-            (rp_outline){outline->rows, revision, question, rp_os_clock_nanoseconds() - began};
+            (rp_tree_rows){outline->rows, revision, question, rp_os_clock_nanoseconds() - began};
     }
     rp_release(&rp_inspector_heap, open, open_bytes);
     return sound;
@@ -176,7 +176,7 @@ static void write_row(rp_request *request, row at) {
 
 static void run_tree(rp_request *request) {
     rp_json_writer *json = request->answer;
-    rp_outline *outline = &rp_request_client(request)->outline;
+    rp_tree_rows *outline = &rp_request_client(request)->outline;
     const char *reveal = rp_request_text(request, "reveal");
     rp_actor revealed = reveal && request->world ? rp_find(request->world, reveal) : RP_NULL_ACTOR;
     if (request->world && !refresh_outline(request, revealed, outline)) {

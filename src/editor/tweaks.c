@@ -2,7 +2,7 @@
 // and are remembered as text, so that they outlast a reload and can be put into the scene.
 #include "editor/state.h"
 
-#include "content/value.h"
+#include "editor/editable.h"
 #include "lab/drive_fields.h"
 
 #include <reprise/command.h>
@@ -59,7 +59,6 @@ static bool describe(rp_request *request, const rp_address *address, const char 
     const rp_accessor *part = &address->part;
     bool on_actor = !rp_actor_is_null(address->actor);
     rp_json_writer json = {.allocator = &rp_inspector_heap};
-    rp_value_writer writer = {&json, request->world, .everything = true, .inspected = true};
     described->tick = rp_world_tick(request->world)->number + 1;
     rp_json_open(&json, '{', true);
     if (on_actor)
@@ -68,7 +67,7 @@ static bool describe(rp_request *request, const rp_address *address, const char 
     rp_answer_text(&json, "field", part->path);
     described->address_bytes = json.text.size;
     rp_json_put_key(&json, "value");
-    rp_value_write(&writer, part->type, value, NULL);
+    rp_write_editable(&json, request->world, part->type, value);
     rp_answer_number(&json, "tick", described->tick);
     rp_json_close(&json, '}');
     bool whole = !json.status && rp_buffer_append(&rp_inspector_heap, &json.text, "", 1);
@@ -76,9 +75,23 @@ static bool describe(rp_request *request, const rp_address *address, const char 
     return whole;
 }
 
-static void issue(rp_request *request, const rp_address *address, const char *value) {
+static bool confine(rp_request *request, const rp_address *address, char *value) {
+    const rp_accessor *part = &address->part;
+    rp_spot spot;
+    rp_shape_locate(address->shape, address->whole, part->offset, part->type->size, &spot);
+    rp_revision revision = {part->type, spot.is_empty ? NULL : address->whole + part->offset, value,
+                            rp_json_get(request->document.root, "value")};
+    rp_error reason;
+    return rp_revision_confine(request->world, revision, &reason) ||
+           rp_request_refuse(request, RP_CODE_NOT_ALLOWED, revision.given, "\"%s.%s\" %s",
+                             part->component->name, part->path, reason.message);
+}
+
+static void issue(rp_request *request, const rp_address *address, char *value) {
     rp_inspector *self = request->context;
     const rp_accessor *part = &address->part;
+    if (!confine(request, address, value))
+        return;
     tweak fresh;
     rp_status status = RP_OUT_OF_MEMORY;
     if (describe(request, address, value, &fresh) &&
@@ -100,6 +113,22 @@ static void issue(rp_request *request, const rp_address *address, const char *va
         client->selection.stale = true;
 }
 
+// A paused page shows the tweaks that wait as if they had been made, and builds on them.
+static void foresee(const rp_world *world, const rp_address *address, char *whole) {
+    rp_waiting_tweak waiting;
+    rp_accessor part;
+    rp_spot spot;
+    for (size_t cursor = 0; rp_next_tweak(world, &cursor, &waiting);) {
+        if (waiting.component != address->part.component ||
+            !rp_actor_equal(waiting.actor, address->actor) ||
+            rp_shape_bind(address->shape, "", waiting.path, &part, NULL) ||
+            rp_shape_locate(address->shape, whole, part.offset, part.type->size, &spot))
+            continue;
+        rp_shape_fill(address->shape, whole, part.offset, part.type->size);
+        memcpy(whole + part.offset, waiting.value, part.type->size);
+    }
+}
+
 static void run_tweak(rp_request *request) {
     const rp_inspector *self = request->context;
     if (rp_request_is_playing(request) && !self->allows_tweaks)
@@ -108,8 +137,16 @@ static void run_tweak(rp_request *request) {
     const char *field = rp_request_text(request, "field");
     if (!field || !*field)
         rp_request_refuse(request, RP_CODE_BAD_REQUEST, NULL, "\"tweak\" needs a \"field\"");
-    if (!rp_request_refused(request))
-        rp_request_patch(request, issue);
+    rp_address address;
+    if (rp_request_refused(request) || !rp_request_address(request, &address))
+        return;
+    char *whole = rp_allocate(&rp_inspector_heap, address.shape->size);
+    if (!rp_request_check(request, whole ? RP_OK : RP_OUT_OF_MEMORY))
+        return;
+    address.whole = memcpy(whole, address.whole, address.shape->size);
+    foresee(request->world, &address, whole);
+    rp_request_patch(request, &address, issue);
+    rp_release(&rp_inspector_heap, whole, address.shape->size);
 }
 
 static void run_tweaks(rp_request *request) {

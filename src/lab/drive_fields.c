@@ -133,18 +133,16 @@ static rp_status store(rp_world *world, const rp_address *address, const char *v
     return RP_OK;
 }
 
-void rp_request_patch(rp_request *request, rp_patch_taker *take) {
-    rp_address address;
+void rp_request_patch(rp_request *request, const rp_address *address, rp_patch_taker *take) {
     rp_spot spot;
-    const rp_accessor *part = &address.part;
-    if (!rp_request_address(request, &address) || !locate(request, &address, &spot) ||
-        !may_set(request, part, &spot))
+    const rp_accessor *part = &address->part;
+    if (!locate(request, address, &spot) || !may_set(request, part, &spot))
         return;
     const rp_json *json = rp_json_get(request->document.root, "value");
     rp_field described = {.name = part->path, .type = part->type};
     const rp_field *field = *part->path ? &described : NULL;
     if (field)
-        described.meta = meta_of(&address);
+        described.meta = meta_of(address);
     if (!rp_request_read(request, json, part->component, field, NULL))
         return;
     size_t size = part->type->size;
@@ -154,21 +152,23 @@ void rp_request_patch(rp_request *request, rp_patch_taker *take) {
         return;
     }
     if (size && !spot.is_empty)
-        memcpy(value, address.whole + part->offset, size);
+        memcpy(value, address->whole + part->offset, size);
     if (rp_request_read(request, json, part->component, field, value))
-        take(request, &address, value);
+        take(request, address, value);
     rp_release(request->drive->allocator, value, size + 1);
 }
 
 // A fault in `on_changed` comes after the write, so it is news and not a refusal.
-static void set_now(rp_request *request, const rp_address *address, const char *value) {
+static void set_now(rp_request *request, const rp_address *address, char *value) {
     rp_status status = store(request->world, address, value);
     if (status == RP_FAULT || rp_request_check(request, status))
         rp_answer_status(request);
 }
 
 static void run_set(rp_request *request) {
-    rp_request_patch(request, set_now);
+    rp_address address;
+    if (rp_request_address(request, &address))
+        rp_request_patch(request, &address, set_now);
 }
 
 const rp_request_type rp_get_request = {"get", run_get,

@@ -26,8 +26,8 @@ bool rp_request_has_address(const rp_request *request);
 bool rp_request_address(rp_request *request, rp_address *address);
 
 // Unless it refuses the request, gives `take` a copy of the addressed part, patched with `value`.
-typedef void rp_patch_taker(rp_request *request, const rp_address *address, const char *value);
-void rp_request_patch(rp_request *request, rp_patch_taker *take);
+typedef void rp_patch_taker(rp_request *request, const rp_address *address, char *value);
+void rp_request_patch(rp_request *request, const rp_address *address, rp_patch_taker *take);
 
 // Writes what `why` answers about a field, for a world that has a chronicle. `unchanged` is the
 // text if there has been no change, or null for the usual one.

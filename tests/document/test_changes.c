@@ -119,7 +119,7 @@ static void a_refusal_changes_nothing(void **state) {
         {SET("b", "spin", "speed", "1"), "no_such_actor", "'b'"},
         {SET("a", "spin", "speed", "721"), "refused", "720"},
         {SET("a", "spin", "sped", "1"), "refused", "speed"},
-        {SET("a", "spin", "cache", "1"), "refused", "transient"},
+        {SET("a", "spin", "cache", "1"), "refused", "no field"},
         {SET("a", "kit", "flag", "true"), "refused", "no component"},
         {SET("a", "transform", "rotation", "[0, 0, 0, 0]"), "refused", "rotation"},
         {ON("remove_component", "a", "spin"), "refused", "required by 'glow'"},

@@ -8,6 +8,7 @@ export GALLIVM_PERF=nopt # Optimising shaders takes longer than drawing these sm
 export LSAN_OPTIONS=suppressions=$REPRISE_SOURCE_DIR/tests/play/leaks.txt:print_suppressions=0
 
 node "$REPRISE_SOURCE_DIR/tests/edit/editing.js"
+node "$REPRISE_SOURCE_DIR/tests/edit/confining.js"
 if [[ -e $REPRISE_BUILD_DIR/lib/reprise/player.so ]]; then
     node "$REPRISE_SOURCE_DIR/tests/edit/viewing.js"
 fi

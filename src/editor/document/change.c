@@ -149,8 +149,8 @@ bool rp_scene_change_steps(rp_scene_change *change, const char *verb, rp_field_s
         return !change->error;
     rp_accessor part;
     rp_error error;
-    if (rp_shape_bind(&rp_game_component_info(rp_world_game(change->world), component)->shape,
-                      component->name, path, &part, &error))
+    if (rp_shape_bind_shown(&rp_game_component_info(rp_world_game(change->world), component)->shape,
+                            component->name, path, &part, &error))
         return rp_scene_change_refuse(change, "refused", "%s", error.message);
     const rp_type *type = component->type;
     while (type && *path)

@@ -10,7 +10,7 @@ typedef struct rp_scene_change {
     rp_outline *outline;
     rp_draft *draft;
     rp_world *world;
-    const char *prefab; // As in the options.
+    const char *path, *prefab; // As in the options.
 
     const char *error; // The first refusal's.
     char message[1024];

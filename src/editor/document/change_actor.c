@@ -135,12 +135,33 @@ static bool find_parent(rp_scene_change *change, rp_owner *parent) {
     return !change->error;
 }
 
+// A load would not see a cycle until the save, since it takes this file as it is on the disk.
+static void refuse_cycle(rp_scene_change *change, const char *prefab) {
+    rp_scene_plan plan = {.world = change->world};
+    rp_prefab_files files = {.scene = &plan, .root = change->outline->files.root};
+    const rp_allocator *allocator = change->draft->allocator;
+    rp_buffer text = {0};
+    plan.files = &files;
+    change->draft->failed |= !rp_buffer_print(allocator, &text, "{\"actors\": [{\"prefab\": %s}]}",
+                                              rp_scene_change_quote(change, prefab));
+    if (rp_json_parse(&plan.document, allocator, text.size ? text.bytes : "", text.size, "scene") ==
+        RP_OK)
+        rp_scene_plan_make(&plan);
+    change->draft->failed |= rp_prefab_files_status(&files) == RP_OUT_OF_MEMORY;
+    if (rp_prefab_files_include(&files, change->path))
+        rp_scene_change_refuse(change, "refused", "with %s, this file would contain itself",
+                               rp_json_quote(prefab).text);
+    rp_prefab_files_release(&files);
+    rp_scene_plan_release(&plan);
+    rp_buffer_release(allocator, &text);
+}
+
 void rp_scene_change_add_actor(rp_scene_change *change) {
     const char *type = rp_scene_change_text(change, "type", false);
     const char *prefab = rp_scene_change_text(change, "prefab", false);
     const char *name = rp_scene_change_text(change, "name", false);
-    if (prefab && change->prefab && strcmp(prefab, change->prefab) == 0)
-        rp_scene_change_refuse(change, "refused", "the prefab %s cannot contain itself", prefab);
+    if (prefab)
+        refuse_cycle(change, prefab);
     rp_owner parent;
     if (change->error || !find_parent(change, &parent) ||
         !rp_scene_change_pin(change, parent.actor))

@@ -3,6 +3,7 @@
 #include "editor/document/change.h"
 
 #include "content/scene_codec.h"
+#include "editor/editable.h"
 
 #include <reprise/component.h>
 #include <reprise/transform.h>
@@ -18,7 +19,8 @@ typedef struct setting {
     rp_field_steps steps;
     const rp_json *given;
     char *before, *after, *derived;
-    bool enabled, switched;
+    rp_revision revision; // Of the part that the path leads to.
+    bool enabled, switched, read_only;
 } setting;
 
 static bool find_actor(void *context, const char *id, rp_actor *actor) {
@@ -73,6 +75,7 @@ static char *follow(setting *set, rp_field *part) {
             *bytes = true;
         if (type->kind == RP_KIND_STRUCT)
             part->meta = type->fields[index].meta;
+        set->read_only |= part->meta.read_only;
         bytes += type->element ? rp_element_offset(type, index) : type->fields[index].offset;
         part->type = type->element ? type->element : type->fields[index].type;
     }
@@ -84,9 +87,12 @@ static void read_request(setting *set, rp_value_reader *reader) {
     const rp_json *given_switch = set->steps.is_switch ? set->given : NULL;
     rp_field part = {.name = set->steps.text, .type = component->type};
     char *bytes = follow(set, &part);
-    if (!bytes) {
-        rp_scene_change_refuse(set->change, "refused", "\"%s.%s\" is past the end of its list",
-                               component->name, part.name);
+    if (bytes && !given_switch)
+        set->revision =
+            (rp_revision){part.type, set->before + (bytes - set->after), bytes, set->given};
+    if (!bytes || set->read_only) {
+        rp_scene_change_refuse(set->change, "refused", "\"%s.%s\" is %s", component->name,
+                               part.name, bytes ? "read-only" : "past the end of its list");
     } else if (set->steps.count) {
         rp_value_read_field(reader, set->given, &part, bytes);
     } else if (!given_switch) {
@@ -109,6 +115,7 @@ static bool read_value(setting *set) {
         .world = change->world,
         .subject = {change->owner.entry ? "component" : "resource", change->component->name},
         .source = "a scene",
+        .inspected = true,
         .find_actor = find_actor,
         .suggest = suggest,
         .context = set};
@@ -120,6 +127,14 @@ static bool read_value(setting *set) {
                                complaints.messages.bytes + complaints.complaints[0].start);
     rp_json_release(&complaints);
     return !change->error && !change->draft->failed;
+}
+
+static bool confine(const setting *set) {
+    rp_scene_change *change = set->change;
+    rp_error reason;
+    return !set->revision.type || rp_revision_confine(change->world, set->revision, &reason) ||
+           rp_scene_change_refuse(change, "refused", "\"%s%s%s\" %s", change->component->name,
+                                  *set->steps.text ? "." : "", set->steps.text, reason.message);
 }
 
 // A codec may have no way to say a field, which shows when its text is read back.
@@ -188,7 +203,7 @@ void rp_scene_change_set(rp_scene_change *change) {
     set.before = memset(room, 0, 3 * size);
     set.after = room + size;
     set.derived = room + 2 * size;
-    if (copy_current(&set) && read_value(&set))
+    if (copy_current(&set) && read_value(&set) && confine(&set))
         (change->component->scene_read ? write_by_codec
                                        : write_by_fields)(&set, rp_scene_change_patch(change));
     change->only_value = !change->renumbered;

@@ -294,6 +294,7 @@ rp_scene_outcome rp_scene_document_edit(rp_scene_document *document, const rp_js
     rp_scene_change change = {.request = request,
                               .draft = &document->draft,
                               .world = document->world,
+                              .path = document->options.path,
                               .prefab = document->options.prefab,
                               .new_id = &document->actor,
                               .json = {.allocator = document->options.allocator}};
