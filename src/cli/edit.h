@@ -1,6 +1,6 @@
 // What the files of `reprise edit` share.
-// The inspector shows the document's world in edit mode, and the workspace's in play mode. Between
-// plays the workspace's world has no actors and never ticks: it only follows the code and the data.
+// The inspector shows the document's world in edit mode, and the game's own, which the workspace
+// holds, in play mode. Between plays that one is empty and never ticks, but still takes reloads.
 #ifndef REPRISE_CLI_EDIT_H
 #define REPRISE_CLI_EDIT_H
 
@@ -24,7 +24,7 @@ typedef struct rp_editor {
     rp_buffer failure;   // See rp_editor_fail.
 
     bool playing;
-    rp_buffer played; // The text that the workspace's world began from.
+    rp_buffer played; // The scene's text when the latest play began.
     const char *bot;  // As --bot gave it.
     const char *record;
     bool recorded; // That path has been used.
@@ -64,8 +64,8 @@ bool rp_editor_preview(rp_editor *self, const char *id);
 
 // edit_play.c
 
-// Gives the workspace the world that it has between plays, and returns to edit mode. If this fails,
-// the workspace has no world and the editor must end.
+// Replaces the game's world with an empty one, and returns to edit mode. If this fails there is no
+// such world, and the editor must end.
 bool rp_editor_stop(rp_editor *self);
 
 // A failure leaves it in edit mode.

@@ -135,10 +135,10 @@ static const rp_request_type *const requests[] = {
     REQUEST("stop", stop, {0}),
     NULL};
 
-static void describe(void *context, rp_inspector_session *workspace) {
+static void describe(void *context, rp_inspector_session *session) {
     rp_editor *self = context;
-    workspace->scene = self->scene;
-    workspace->can_edit = true;
+    session->scene = self->scene;
+    session->can_edit = true;
 }
 
 static void write_document(void *context, rp_json_writer *json) {

@@ -1,5 +1,4 @@
-// An inspector on a workspace: its address, `rebuild` and the build's log, `assets` and the
-// viewport.
+// What the tool adds to an inspector: `assets`, `rebuild`, the build's log and the viewport.
 #ifndef REPRISE_CLI_INSPECT_H
 #define REPRISE_CLI_INSPECT_H
 
@@ -39,8 +38,8 @@ void rp_inspection_note_build(rp_inspection *self, const char *failure);
 // Refuses --port without --inspect, and returns an exit status.
 int rp_inspection_check(const char *command, bool inspect, rp_number port);
 
-// For `run` and `play`, before the workspace's world is started: the same with the log of the
-// game's setup. Null on failure.
+// For `run` and `play`, before the world is started: as rp_inspection_open, but pages also get the
+// log of the game's setup. Null on failure.
 rp_inspection *rp_inspection_open_live(rp_workspace *workspace, const char *scene, rp_number port);
 
 // Whether a page has sought another tick since this was last asked.

@@ -152,8 +152,8 @@ static void leave(void *context, rp_client *client) {
     self->next = self->next == client ? NULL : self->next;
 }
 
-static void describe(void *context, rp_inspector_session *workspace) {
-    workspace->can_viewport = ((rp_viewport *)context)->usable;
+static void describe(void *context, rp_inspector_session *session) {
+    session->can_viewport = ((rp_viewport *)context)->usable;
 }
 
 static void switch_world(void *context, rp_world *world) {
