@@ -141,8 +141,10 @@ static void run_tweak(rp_request *request) {
     if (rp_request_refused(request) || !rp_request_address(request, &address))
         return;
     char *whole = rp_allocate(&rp_inspector_heap, address.shape->size);
-    if (!rp_request_check(request, whole ? RP_OK : RP_OUT_OF_MEMORY))
+    if (!whole) {
+        rp_request_check(request, RP_OUT_OF_MEMORY);
         return;
+    }
     address.whole = memcpy(whole, address.whole, address.shape->size);
     foresee(request->world, &address, whole);
     rp_request_patch(request, &address, issue);
