@@ -5,6 +5,7 @@
 #define REPRISE_FRAME_H
 
 #include <reprise/math.h>
+#include <reprise/session.h>
 #include <reprise/world.h>
 
 RP_BEGIN_DECLARATIONS
@@ -22,6 +23,13 @@ typedef struct rp_frame_info {
     /// How the latest save or load went, and its message if it failed. Never null.
     rp_status status;
     const char *error;
+    const rp_session_info *session; ///< Null unless this machine is in one.
+    /// Where the session listens or what it has joined, and why the latest one could not begin or
+    /// was cut off. Each is otherwise "".
+    const char *session_address, *session_error;
+    /// In a session, those of this machine's commands that were settled since the last frame.
+    const rp_command_result *results;
+    size_t result_count;
 } rp_frame_info;
 
 /// It lasts until the callback returns.
@@ -85,6 +93,20 @@ RP_API void rp_frame_sprite(rp_frame *frame, const rp_screen_sprite *sprite);
 RP_API void rp_frame_save(rp_frame *frame, const char *name);
 RP_API void rp_frame_load(rp_frame *frame, const char *name);
 RP_API void rp_frame_quit(rp_frame *frame);
+
+typedef struct rp_frame_session_options {
+    const char *address; ///< As for rp_udp_listen, so null is this machine alone.
+    bool spectate;
+    /// For a host: the seats, where zero means the game's `players`, and how many to wait for.
+    uint32_t max_players, min_players;
+} rp_frame_session_options;
+
+/// These are carried out in the same way, and the next frames' `session` and `session_error` tell
+/// how it goes. To join replaces the world. After a session it goes on alone. `options` may be
+/// null.
+RP_API void rp_frame_host(rp_frame *frame, const rp_frame_session_options *options);
+RP_API void rp_frame_join(rp_frame *frame, const rp_frame_session_options *options);
+RP_API void rp_frame_leave(rp_frame *frame);
 
 RP_END_DECLARATIONS
 

@@ -43,6 +43,11 @@
 // Refuses --scene and --seed beside --load, and returns an exit status.
 int rp_check_start(const char *command, const char *load, const char *scene, rp_number seed);
 
+// The name of one of those three that was given, or null.
+static inline const char *rp_start_option(const char *load, const char *scene, rp_number seed) {
+    return load ? "--load" : scene ? "--scene" : seed.given ? "--seed" : NULL;
+}
+
 // The value of --ticks for a run that nobody watches: a game that cannot finish gets a default.
 rp_number rp_tick_limit(const rp_game *game, rp_number ticks);
 

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common_options.h"
 #include "cli/console.h"
-#include "cli/play_loops.h"
+#include "cli/play_online.h"
 #include "cli/play_saves.h"
 #include "cli/plugin.h"
 #include "world/world.h"
@@ -31,6 +31,7 @@ typedef struct play_arguments {
     rp_number threads;
     rp_number ticks;
     rp_number port;
+    rp_online_arguments online;
     bool fullscreen;
     bool mute;
     bool stats;
@@ -73,6 +74,19 @@ static int read_quality(const char *name, rp_player_options *options) {
     return RP_EXIT_BAD_INPUT;
 }
 
+static int check_session(const play_arguments *arguments) {
+    bool not_one = arguments->players.given && arguments->players.value != 1;
+    rp_online_conflicts conflicts = {
+        .with_any = arguments->replay       ? "--replay"
+                    : arguments->screenshot ? "--screenshot"
+                    : arguments->inspect    ? "--inspect"
+                    : arguments->bot        ? "--bot"
+                    : not_one               ? "--players"
+                                            : NULL,
+        .with_join = rp_start_option(arguments->load, arguments->scene, arguments->seed)};
+    return rp_online_check("play", &arguments->online, arguments->ticks, conflicts);
+}
+
 static int check_arguments(const play_arguments *arguments) {
     const char *needless = arguments->scene        ? "--scene"
                            : arguments->seed.given ? "--seed"
@@ -94,7 +108,8 @@ static int check_arguments(const play_arguments *arguments) {
                        arguments->replay ? "--replay" : "--screenshot");
         return RP_EXIT_BAD_INPUT;
     }
-    if (rp_inspection_check("play", arguments->inspect, arguments->port))
+    if (check_session(arguments) ||
+        rp_inspection_check("play", arguments->inspect, arguments->port))
         return RP_EXIT_BAD_INPUT;
     return rp_check_start("play", arguments->load, arguments->scene, arguments->seed);
 }
@@ -151,27 +166,37 @@ static int seat_players(rp_play *play, const play_arguments *arguments, uint32_t
     return RP_EXIT_SUCCESS;
 }
 
+static int begin_session(rp_play *play, const rp_online_arguments *arguments) {
+    play->ends_with_session =
+        rp_play_online_begin(play, arguments->host, rp_online_request(arguments));
+    return play->ends_with_session ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
+}
+
 static int run_loop(rp_play *play, const play_arguments *arguments) {
     rp_workspace *workspace = &play->workspace;
     rp_interrupt_catch();
-    if (arguments->record && rp_record_begin(workspace->world, arguments->record, NULL) != RP_OK) {
+    if (arguments->record && !play->recordings.waiting &&
+        rp_record_begin(workspace->world, arguments->record, NULL) != RP_OK) {
         rp_workspace_explain(workspace);
         return RP_EXIT_BAD_INPUT;
     }
-    play->recordings = (rp_recordings){.workspace = workspace, .first = arguments->record};
     play->scene = arguments->scene;
     play->saves = arguments->saves ? arguments->saves : rp_saves_usual_folder(&workspace->project);
     int shown = arguments->screenshot ? rp_play_for_screenshot(play, arguments->screenshot)
                                       : rp_play_in_window(play);
     rp_recordings_end(&play->recordings);
     rp_play_view_say_stats(&play->view);
+    const rp_online *online = &play->source.online;
+    int played = play->ends_with_session || online->desynced ? rp_online_status(online) : 0;
+    if (play->ends_with_session && !online->entered)
+        return rp_first_failure(shown, played);
     bool failed = workspace->world->state.stopped || play->outcome.broken;
     rp_outcome_note_fault(&play->outcome, workspace);
     rp_outcome_measure(&play->outcome, workspace);
     rp_outcome_take(&play->outcome, workspace, failed, NULL, NULL);
     if (failed || play->outcome.failure.kind || play->source.first_difference.given)
         return RP_EXIT_GAME_FAILED;
-    return rp_first_failure(shown, play->recordings.status);
+    return rp_first_failure(rp_first_failure(played, shown), play->recordings.status);
 }
 
 static int open_and_play(rp_play *play, const play_arguments *arguments,
@@ -191,10 +216,20 @@ static int open_and_play(rp_play *play, const play_arguments *arguments,
         status = RP_EXIT_BAD_INPUT;
     if (!status)
         status = start_world(play, arguments);
+    play->recordings = (rp_recordings){.workspace = &play->workspace,
+                                       .first = arguments->record,
+                                       .waiting = rp_online_option(&arguments->online) != NULL};
+    rp_play_online_prepare(play, &arguments->online);
+    if (!status && arguments->online.host)
+        status = begin_session(play, &arguments->online);
     if (!status)
         status = rp_play_view_open(&play->view, &options, players);
+    // The time that a window takes to open must not count as the host's silence.
+    if (!status && arguments->online.join)
+        status = begin_session(play, &arguments->online);
     if (!status)
         status = run_loop(play, arguments);
+    rp_online_end(&play->source.online);
     rp_inspection_close(play->inspection);
     rp_play_view_close(&play->view);
     rp_input_feed_close(&play->source.feed);
@@ -257,6 +292,7 @@ static const rp_option options[] = {
     {"--inspect", NULL, RP_OPTION_FLAG, AT(inspect),
      .help = "Serve the live inspector, and print its address"},
     RP_PORT_OPTION(AT(port)),
+    RP_ONLINE_OPTIONS(AT(online)),
     RP_THREADS_OPTION(AT(threads)),
     {"--json", NULL, RP_OPTION_FLAG, AT(json),
      .help = "End standard output with a line of JSON, as\nreprise run does"},
@@ -269,6 +305,8 @@ const rp_subcommand rp_play_command = {
     .details =
         "Code, scripts, scenes, prefabs, assets and the input map reload as they are saved.\n\n"
         "Examples: reprise play my_game --players 2 --record match.replay\n"
+        "          reprise play my_game --host --listen 0.0.0.0\n"
+        "          reprise play my_game --join 192.168.1.20\n"
         "          reprise play my_game --ticks 300 --screenshot game.png\n",
     .options = options,
     .arguments_size = sizeof(play_arguments),

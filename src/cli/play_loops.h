@@ -16,6 +16,8 @@ typedef struct rp_play {
     rp_recordings recordings;
     rp_inspection *inspection; // May be null.
     const char *scene;         // As for rp_workspace_start.
+    rp_error refusal;          // Why the latest session that was asked for was not even tried.
+    bool ends_with_session;    // The command line has asked for the one that it is in.
     const char *saves;         // Their folder, or null if there is none.
 } rp_play;
 

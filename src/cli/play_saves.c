@@ -57,9 +57,7 @@ static void say_result(rp_world *world, const char *deed, const char *path,
         rp_console_say("tick %" PRIu64 ": %s %s", rp_world_tick(world)->number, deed, path);
 }
 
-void rp_saves_write(rp_workspace *workspace, const char *folder, const char *name,
-                    rp_error *result) {
-    rp_world *world = workspace->world;
+void rp_saves_write(rp_world *world, const char *folder, const char *name, rp_error *result) {
     rp_arena arena = {0};
     char *path = path_of(&arena, folder, name, result);
     rp_crash_guard_note("while it was being saved", rp_world_tick(world));

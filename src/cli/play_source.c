@@ -86,6 +86,10 @@ rp_status rp_play_source_step(void *context, rp_world *world) {
     (void)world;
     if (source->over)
         return RP_OK;
+    if (source->online.session) {
+        rp_session_step(source->online.session);
+        return RP_OK;
+    }
     if (rp_play_source_rests(source))
         rest(source);
     else
@@ -97,8 +101,11 @@ rp_status rp_play_source_step(void *context, rp_world *world) {
 
 void rp_play_source_issue(rp_play_source *source, const rp_component *command,
                           const void *arguments) {
-    if (source->ticker.people && !has_stopped(source) &&
-        rp_command_issue(world_of(source), 0, command, arguments, command->type->size) != RP_OK)
+    rp_session *session = source->online.session;
+    uint32_t player = session ? rp_session_get_info(session)->player : 0;
+    if ((session ? player != RP_SPECTATOR : source->ticker.people && !has_stopped(source)) &&
+        rp_command_issue(world_of(source), player, command, arguments, command->type->size) !=
+            RP_OK)
         rp_workspace_explain(source->ticker.workspace);
 }
 

@@ -2,9 +2,12 @@
 // run, and draws. Input is taken before the ticks, so that it shows in the same picture.
 #include "cli/play_loops.h"
 
+#include "base/message.h"
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/crash.h"
+#include "cli/play_online.h"
 #include "cli/play_saves.h"
 #include "cli/saved.h"
 #include "world/world.h"
@@ -47,7 +50,7 @@ static void bind_input(loop *self) {
     rp_project *project = self->settings.root ? &self->settings : &play->workspace.project;
     rp_input_feed_close(&play->source.feed);
     rp_input_feed_open(&play->source.feed, &project->input, play->workspace.loaded.game,
-                       play->view.info.players, rp_console_logger);
+                       play->source.ticker.people, rp_console_logger);
 }
 
 static void enter_world(void *context, bool replaced) {
@@ -88,8 +91,27 @@ static void start_afresh(loop *self) {
     start_pacer(self);
 }
 
+static void refuse(rp_play *play, const char *deed, const char *name, const char *reason) {
+    rp_error_set(&play->view.request, RP_NOT_ALLOWED, "cannot %s \"%s\": %s", deed, name, reason);
+    rp_console_say("%s", play->view.request.message);
+}
+
+static void save(rp_play *play, const char *name) {
+    rp_session *session = play->source.online.session;
+    rp_world *world = session ? rp_session_confirmed(session) : play->workspace.world;
+    if (world)
+        rp_saves_write(world, play->saves, name, &play->view.request);
+    else
+        refuse(play, "save", name, rp_world_error(play->workspace.world));
+    rp_crash_guard_note(NULL, rp_world_tick(play->workspace.world));
+}
+
 static void load(loop *self, const char *name) {
     rp_play *play = self->play;
+    if (play->source.online.session) {
+        refuse(play, "load", name, "the world is shared with others; leave the session first");
+        return;
+    }
     rp_saves_load(&play->recordings, play->saves, name, &play->view.request);
     if (play->view.request.status)
         return;
@@ -107,9 +129,14 @@ static void carry_out(loop *self, const rp_frame_request *request) {
     else if (request->kind == RP_REQUEST_COMMAND)
         rp_play_source_issue(&play->source, request->command, request->arguments);
     else if (request->kind == RP_REQUEST_SAVE)
-        rp_saves_write(&play->workspace, play->saves, request->text, &play->view.request);
+        save(play, request->text);
     else if (request->kind == RP_REQUEST_LOAD)
         load(self, request->text);
+    else if (request->kind == RP_REQUEST_LEAVE)
+        rp_play_online_leave(play);
+    else if (!rp_play_online_begin(play, request->kind == RP_REQUEST_HOST, request->session) &&
+             !play->source.online.session)
+        rp_recordings_resume(&play->recordings);
 }
 
 static rp_window_state hear(loop *self, double seconds) {
@@ -121,6 +148,8 @@ static rp_window_state hear(loop *self, double seconds) {
     view->sight.height = window.height;
     self->quitting |= window.closed;
     rp_input_feed_fill(feed, controls);
+    if (!self->play->source.replay)
+        rp_play_online_inform(self->play);
     rp_frame_result result = rp_play_view_run_frame(view, controls, feed->values, seconds);
     view->functions->capture_pointer(view->player,
                                      result.captures_pointer && !self->play->source.replay);
@@ -158,9 +187,25 @@ static double attend(loop *self, double seconds) {
     return step_seconds;
 }
 
+// What the steps of a session have brought about. `had_entered` is from before them.
+static void follow_session(loop *self, bool had_entered) {
+    rp_play *play = self->play;
+    rp_online *online = &play->source.online;
+    rp_session_poll(online->session);
+    if (online->entered && !had_entered && !rp_session_get_info(online->session)->is_host)
+        start_afresh(self);
+    if (!rp_online_is_over(online))
+        return;
+    if (play->ends_with_session)
+        play->source.over = true;
+    else
+        rp_play_online_leave(play);
+}
+
 static void run_frame(loop *self, double seconds) {
     rp_play *play = self->play;
-    if (play->workspace.reloader)
+    rp_online *online = &play->source.online;
+    if (play->workspace.reloader && !online->session)
         take_saved(self);
     rp_window_state window = hear(self, seconds);
     if (play->inspection && !self->status)
@@ -169,9 +214,13 @@ static void run_frame(loop *self, double seconds) {
         return;
     bool paused =
         play->inspection && rp_inspector_is_paused(rp_inspection_inspector(play->inspection));
+    bool had_entered = online->entered;
     if (!paused && rp_pacer_advance(play->view.sight.pacer, seconds, NULL) != RP_OK)
         rp_workspace_explain(&play->workspace);
-    self->status = present(&play->view, window, seconds);
+    if (online->session)
+        follow_session(self, had_entered);
+    if (!self->status)
+        self->status = present(&play->view, window, seconds);
 }
 
 int rp_play_in_window(rp_play *play) {
@@ -192,7 +241,10 @@ int rp_play_in_window(rp_play *play) {
         run_frame(&self, fmin((double)(now - last) / 1e9, LONGEST_FRAME_SECONDS));
         last = now;
     }
-    rp_play_source_settle(&play->source);
+    if (play->source.online.session)
+        rp_online_end(&play->source.online);
+    else
+        rp_play_source_settle(&play->source);
     play->outcome.seconds = (double)(rp_os_clock_nanoseconds() - began) / 1e9;
     if (play->inspection)
         rp_inspection_leave(play->inspection);

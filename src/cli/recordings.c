@@ -8,9 +8,23 @@
 #include <inttypes.h>
 #include <string.h>
 
+static rp_world *world_of(const rp_recordings *self) {
+    return self->world ? self->world : self->workspace->world;
+}
+
+static void fail(rp_recordings *self) {
+    rp_console_say("%s", rp_world_error(world_of(self)));
+    self->status = RP_EXIT_BAD_INPUT;
+}
+
+// Only the workspace's own world has a log, in which a failed write has shown already.
 void rp_recordings_end(rp_recordings *self) {
-    if (rp_is_recording(self->workspace->world))
+    if (!rp_is_recording(world_of(self)))
+        return;
+    if (!self->world)
         self->status = rp_first_failure(self->status, rp_workspace_end_recording(self->workspace));
+    else if (rp_record_end(self->world) != RP_OK)
+        fail(self);
 }
 
 const char *rp_recordings_path(const rp_recordings *self, rp_arena *arena) {
@@ -24,16 +38,15 @@ const char *rp_recordings_path(const rp_recordings *self, rp_arena *arena) {
 }
 
 void rp_recordings_resume(rp_recordings *self) {
-    if (!self->first || rp_is_recording(self->workspace->world))
+    if (!self->first || rp_is_recording(world_of(self)))
         return;
     rp_arena arena = {0};
-    self->later++;
+    self->later += !self->waiting;
+    self->waiting = false;
     const char *path = rp_recordings_path(self, &arena);
-    if (rp_record_begin(self->workspace->world, path, NULL) == RP_OK) {
+    if (rp_record_begin(world_of(self), path, NULL) == RP_OK)
         rp_console_say("recording to %s", path);
-    } else {
-        rp_workspace_explain(self->workspace);
-        self->status = RP_EXIT_BAD_INPUT;
-    }
+    else
+        fail(self);
     rp_give_back(&arena);
 }

@@ -8,6 +8,8 @@
 typedef struct rp_recordings {
     rp_workspace *workspace;
     const char *first; // The path of the one that the run began with, or null if it has none.
+    rp_world *world;   // Unless it is null, this is recorded in place of the workspace's.
+    bool waiting;      // The first has not begun.
     uint32_t later;    // How many have followed it.
     int status;        // An exit status for all of them.
 } rp_recordings;

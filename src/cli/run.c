@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common_options.h"
 #include "cli/console.h"
-#include "cli/outcome.h"
+#include "cli/online.h"
 #include "cli/trace.h"
 #include "cli/watch.h"
 #include "world/world.h"
@@ -25,6 +25,8 @@ typedef struct run_arguments {
     rp_number threads;
     rp_number ticks;
     rp_number port;
+    rp_number speed;
+    rp_online_arguments online;
     int on_fault;
     bool clear_faults;
     bool strict;
@@ -34,8 +36,31 @@ typedef struct run_arguments {
     bool inspect;
 } run_arguments;
 
+static int check_session(const run_arguments *arguments) {
+    const rp_online_arguments *online = &arguments->online;
+    const char *idle = arguments->speed.given      ? "--speed"
+                       : online->input_delay.given ? "--input-delay"
+                       : online->timeout.given     ? "--timeout"
+                                                   : NULL;
+    if (idle && !rp_online_option(online)) {
+        rp_console_say("reprise run: %s goes only with --host or --join", idle);
+        return RP_EXIT_BAD_INPUT;
+    }
+    rp_online_conflicts conflicts = {
+        .with_any = arguments->watch     ? "--watch"
+                    : arguments->inspect ? "--inspect"
+                    : arguments->why     ? "--why"
+                    : arguments->profile ? "--profile"
+                                         : NULL,
+        .with_join = arguments->on_fault
+                         ? "--on-fault"
+                         : rp_start_option(arguments->load, arguments->scene, arguments->seed)};
+    return rp_online_check("run", online, arguments->ticks, conflicts);
+}
+
 static int check_arguments(const run_arguments *arguments) {
-    if (rp_check_start("run", arguments->load, arguments->scene, arguments->seed))
+    if (rp_check_start("run", arguments->load, arguments->scene, arguments->seed) ||
+        check_session(arguments))
         return RP_EXIT_BAD_INPUT;
     if (arguments->clear_faults && !arguments->load) {
         rp_console_say("reprise run: --clear-faults goes only with --load");
@@ -112,6 +137,35 @@ static int play_watched(rp_workspace *workspace, const run_arguments *arguments,
     return rp_first_failure(conclude(workspace, arguments, failed, outcome), recorded);
 }
 
+// The session takes from the bot only what it does for our own player.
+static void give_as_bot(void *context, rp_world *world, uint32_t player) {
+    (void)player;
+    rp_bot_run(world, *(const rp_bot *)context);
+}
+
+static int play_online(rp_workspace *workspace, const run_arguments *arguments, rp_bot bot,
+                       rp_outcome *outcome) {
+    rp_recordings recordings = {
+        .workspace = workspace, .first = arguments->record, .waiting = true};
+    rp_online online = {.workspace = workspace,
+                        .outcome = outcome,
+                        .recordings = &recordings,
+                        .arguments = &arguments->online,
+                        .ticks = arguments->ticks,
+                        .until_finished = true,
+                        .give = give_as_bot,
+                        .context = &bot};
+    rp_frame_session_options request = rp_online_request(&arguments->online);
+    if (rp_online_begin(&online, arguments->online.host, &request))
+        rp_online_run(&online, arguments->speed.given ? arguments->speed.value : 1);
+    rp_online_end(&online);
+    int status = rp_first_failure(rp_online_status(&online), recordings.status);
+    if (!online.entered)
+        return status;
+    bool failed = workspace->world->state.stopped || outcome->broken;
+    return rp_first_failure(conclude(workspace, arguments, failed, outcome), status);
+}
+
 static int play(rp_workspace *workspace, const run_arguments *arguments, rp_inspection *inspection,
                 rp_trace *trace, rp_outcome *outcome) {
     rp_world *world = workspace->world;
@@ -119,6 +173,8 @@ static int play(rp_workspace *workspace, const run_arguments *arguments, rp_insp
     if (rp_bot_choose(workspace->loaded.game, arguments->bot, RP_BOT_GAME, &bot))
         return RP_EXIT_BAD_INPUT;
     rp_interrupt_catch();
+    if (rp_online_option(&arguments->online))
+        return play_online(workspace, arguments, bot, outcome);
     if ((arguments->why && rp_chronicle_begin(world) != RP_OK) ||
         (arguments->record && rp_record_begin(world, arguments->record, NULL) != RP_OK)) {
         rp_workspace_explain(workspace);
@@ -197,6 +253,9 @@ static const rp_option options[] = {
      .help =
          "Run in real time until interrupted, serve the live\ninspector, and print its address"},
     RP_PORT_OPTION(AT(port)),
+    RP_ONLINE_OPTIONS(AT(online)),
+    {"--speed", "N", RP_OPTION_NUMBER, AT(speed), .least = 1, .most = 1000,
+     .help = "Run a session N times as fast as the clock, for a\ntest; give every peer the same"},
     RP_THREADS_OPTION(AT(threads)),
     {"--always-split", NULL, RP_OPTION_FLAG, AT(always_split),
      .help = "Share even the smallest work among the threads, to\ntest a game"},

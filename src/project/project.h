@@ -5,17 +5,20 @@
 #include "project/files.h"
 #include "project/input_map.h"
 
+#include <reprise/world.h>
+
 #define RP_DEFAULT_SCENE "scenes/main.json"
 
 typedef struct rp_project {
     rp_arena arena;
-    const char *path;       // As the user gave it.
-    const char *root;       // Absolute.
-    const char *name;       // By default the folder's.
-    const char *sdk;        // Absolute, or null if the project names none.
-    const char *headers;    // Null until they are fixed for all later builds.
-    const char *main_scene; // From the root, or null if the project names none.
-    uint32_t tick_rate;     // Zero means the game's.
+    const char *path;         // As the user gave it.
+    const char *root;         // Absolute.
+    const char *name;         // By default the folder's.
+    const char *sdk;          // Absolute, or null if the project names none.
+    const char *headers;      // Null until they are fixed for all later builds.
+    const char *main_scene;   // From the root, or null if the project names none.
+    const char *game_version; // Null if the project names none.
+    uint32_t tick_rate;       // Zero means the game's.
     rp_input_map input;
 } rp_project;
 
@@ -24,6 +27,11 @@ rp_status rp_project_open(rp_project *project, const char *path, rp_error *error
 void rp_project_close(rp_project *project);
 
 size_t rp_project_count_scripts(rp_project *project);
+
+// A hash of the scripts, scenes and prefabs, and of the files that `world` has its data from.
+// It does not depend on where the project lies, nor on how its lines end.
+rp_status rp_project_hash_content(const rp_project *project, rp_world *world, uint64_t *hash,
+                                  rp_error *error);
 
 // Makes .reprise/, which a project that has no C to build may lack.
 rp_status rp_project_make_generated_folder(rp_project *project, rp_error *error);

@@ -39,6 +39,16 @@ static void read_name(rp_project *project, rp_json_document *document, const rp_
         project->name = name;
 }
 
+static void read_game_version(rp_project *project, rp_json_document *document,
+                              const rp_json *value) {
+    const char *text = read_text(project, document, value);
+    if (text && strlen(text) > RP_MAX_GAME_VERSION_BYTES)
+        rp_json_complain(document, value->offset, "\"game_version\" can have at most %d bytes",
+                         RP_MAX_GAME_VERSION_BYTES);
+    else
+        project->game_version = text;
+}
+
 static void read_tick_rate(rp_project *project, rp_json_document *document, const rp_json *value) {
     int64_t rate;
     if (rp_json_integer(value, 1, RP_MAX_TICK_RATE, &rate))
@@ -88,10 +98,10 @@ static void read_schema(rp_project *project, rp_json_document *document, const r
 static const struct {
     const char *key;
     setting_reader *read;
-} settings[] = {{"version", read_version},       {"name", read_name},
-                {"tick_rate", read_tick_rate},   {"sdk", read_sdk},
-                {"main_scene", read_main_scene}, {"input", read_input},
-                {"$schema", read_schema}};
+} settings[] = {{"version", read_version},           {"name", read_name},
+                {"tick_rate", read_tick_rate},       {"sdk", read_sdk},
+                {"main_scene", read_main_scene},     {"input", read_input},
+                {"game_version", read_game_version}, {"$schema", read_schema}};
 
 static void read_member(rp_project *project, rp_json_document *document, const rp_json *member) {
     rp_nearest nearest = {.wanted = member->key};

@@ -7,7 +7,7 @@
 
 #include <reprise/game.h>
 
-enum { RP_SETTINGS_VERSION = 1, RP_MAX_TICK_RATE = 1000000 };
+enum { RP_SETTINGS_VERSION = 1, RP_MAX_TICK_RATE = 1000000, RP_MAX_GAME_VERSION_BYTES = 64 };
 
 // Puts the file's settings, if there is such a file, into `project`.
 rp_status rp_settings_read(rp_project *project, rp_error *error);

@@ -88,6 +88,7 @@ void rp_settings_schema_write(rp_json_writer *json, rp_arena *arena, const rp_ga
     put_text(json, "$schema", "This schema.");
     put_count(json, "version", rp_format(arena, "%d", RP_SETTINGS_VERSION), "Of this format.");
     put_text(json, "name", "The title of the window, and the name of the folder of saves.");
+    put_text(json, "game_version", "Only copies of the game with the same one play together.");
     put_count(json, "tick_rate", rp_format(arena, "%d", RP_MAX_TICK_RATE),
               "Ticks a second, in place of the game's own.");
     put_text(json, "main_scene", "The scene to run, relative to the project.");

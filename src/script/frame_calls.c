@@ -3,7 +3,7 @@
 
 #include "script/proxy.h"
 
-enum { DRAWING_INSTRUCTIONS = 100 };
+enum { DRAWING_INSTRUCTIONS = 100, FILE_INSTRUCTIONS = 10000 };
 
 static rp_frame *frame_of(lua_State *lua) {
     return rp_vm_frame_of(rp_vm_reader(lua));
@@ -117,13 +117,13 @@ static int sprite(lua_State *lua) {
 }
 
 static int save(lua_State *lua) {
-    rp_sandbox_charge(lua, 10000);
+    rp_sandbox_charge(lua, FILE_INSTRUCTIONS);
     rp_frame_save(frame_of(lua), rp_vm_check_text(lua, 1));
     return 0;
 }
 
 static int load(lua_State *lua) {
-    rp_sandbox_charge(lua, 10000);
+    rp_sandbox_charge(lua, FILE_INSTRUCTIONS);
     rp_frame_load(frame_of(lua), rp_vm_check_text(lua, 1));
     return 0;
 }
@@ -134,16 +134,94 @@ static int quit(lua_State *lua) {
     return 0;
 }
 
+static int request_session(lua_State *lua, const char *const *known,
+                           void (*request)(rp_frame *, const rp_frame_session_options *)) {
+    rp_frame_session_options options = {0};
+    lua_settop(lua, 1);
+    if (rp_vm_check_options(lua, 1, known)) {
+        options.address = read_text(lua, 1, "address");
+        read_vector(lua, 1, "spectate", RP_TYPE(bool), &options.spectate);
+        options.max_players = read_count(lua, 1, "max_players");
+        options.min_players = read_count(lua, 1, "min_players");
+    }
+    rp_sandbox_charge(lua, FILE_INSTRUCTIONS);
+    request(frame_of(lua), &options);
+    return 0;
+}
+
+static int host(lua_State *lua) {
+    static const char *const known[] = {"address", "spectate", "max_players", "min_players", NULL};
+    return request_session(lua, known, rp_frame_host);
+}
+
+static int join(lua_State *lua) {
+    static const char *const known[] = {"address", "spectate", NULL};
+    return request_session(lua, known, rp_frame_join);
+}
+
+static int leave(lua_State *lua) {
+    rp_sandbox_charge(lua, DRAWING_INSTRUCTIONS);
+    rp_frame_leave(frame_of(lua));
+    return 0;
+}
+
 static void set_value(lua_State *lua, const char *key, const rp_type *type, const void *value) {
     rp_vm_push_value(lua, type, value);
     lua_setfield(lua, -2, key);
 }
 
+// Null stands for false.
+static void set_text(lua_State *lua, const char *key, const char *words) {
+    if (words)
+        lua_pushstring(lua, words);
+    else
+        lua_pushboolean(lua, false);
+    lua_setfield(lua, -2, key);
+}
+
+static void push_results(lua_State *lua, const rp_frame_info *info) {
+    lua_newtable(lua);
+    for (size_t i = 0; i < info->result_count; i++) {
+        const rp_command_result *result = &info->results[i];
+        lua_createtable(lua, 0, 2);
+        set_text(lua, "command", result->command->name);
+        set_text(lua, "reason", result->status ? result->reason : NULL);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+}
+
+static void push_session(lua_State *lua, const rp_frame_info *info) {
+    static const char *const stages[] = {[RP_SESSION_IS_JOINING] = "joining",
+                                         [RP_SESSION_IS_WAITING] = "waiting",
+                                         [RP_SESSION_IS_RUNNING] = "running",
+                                         [RP_SESSION_IS_OVER] = "over"};
+    const rp_session_info *session = info->session;
+    lua_createtable(lua, 0, 8);
+    set_text(lua, "stage", stages[session->stage]);
+    set_text(lua, "address", info->session_address);
+    set_value(lua, "is_host", RP_TYPE(bool), &session->is_host);
+    set_value(lua, "is_stalled", RP_TYPE(bool), &session->is_stalled);
+    set_value(lua, "round_trip_milliseconds", RP_TYPE(uint32_t), &session->round_trip_milliseconds);
+    lua_pushinteger(lua, (lua_Integer)session->confirmed_tick);
+    lua_setfield(lua, -2, "confirmed_tick");
+    lua_newtable(lua);
+    for (lua_Integer player = 0, count = 0; player < RP_MAX_SESSION_PLAYERS; player++) {
+        if (!(session->present >> player & 1))
+            continue;
+        lua_pushinteger(lua, player);
+        lua_rawseti(lua, -2, ++count);
+    }
+    lua_setfield(lua, -2, "present");
+}
+
 void rp_vm_push_frame(lua_State *lua, int state) {
     static const luaL_Reg functions[] = {{"capture_pointer", capture_pointer},
                                          {"held", held},
+                                         {"host", host},
                                          {"input", input},
                                          {"issue", issue},
+                                         {"join", join},
+                                         {"leave", leave},
                                          {"load", load},
                                          {"pressed", pressed},
                                          {"quit", quit},
@@ -153,7 +231,7 @@ void rp_vm_push_frame(lua_State *lua, int state) {
                                          {"text", text},
                                          {0}};
     const rp_frame_info *info = rp_frame_get_info(frame_of(lua));
-    lua_createtable(lua, 0, 20);
+    lua_createtable(lua, 0, 28);
     luaL_setfuncs(lua, functions, 0);
     set_value(lua, "player", RP_TYPE(uint32_t), &info->player);
     set_value(lua, "players", RP_TYPE(uint32_t), &info->players);
@@ -163,11 +241,15 @@ void rp_vm_push_frame(lua_State *lua, int state) {
     set_value(lua, "pointer", RP_TYPE(rp_vec2), &info->pointer);
     set_value(lua, "ray_origin", RP_TYPE(rp_vec3), &info->ray_origin);
     set_value(lua, "ray_direction", RP_TYPE(rp_vec3), &info->ray_direction);
-    if (info->status)
-        lua_pushstring(lua, info->error);
+    set_text(lua, "error", info->status ? info->error : NULL);
+    set_text(lua, "session_error", *info->session_error ? info->session_error : NULL);
+    if (info->session)
+        push_session(lua, info);
     else
         lua_pushboolean(lua, false);
-    lua_setfield(lua, -2, "error");
+    lua_setfield(lua, -2, "session");
+    push_results(lua, info);
+    lua_setfield(lua, -2, "results");
     lua_pushvalue(lua, state);
     lua_setfield(lua, -2, "state");
     rp_sandbox_freeze(lua, "frame");

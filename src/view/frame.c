@@ -151,6 +151,8 @@ rp_frame_result rp_frame_run(rp_frame *frame, rp_world *world, const rp_frame_in
         return (rp_frame_result){0};
     frame->info = info ? *info : (rp_frame_info){0};
     frame->info.error = frame->info.error ? frame->info.error : "";
+    frame->info.session_address = frame->info.session_address ? frame->info.session_address : "";
+    frame->info.session_error = frame->info.session_error ? frame->info.session_error : "";
     frame->controls = controls;
     frame->inputs = world->game->input_id != RP_NO_ID ? inputs : NULL;
     frame->camera = RP_NULL_ACTOR;

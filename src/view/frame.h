@@ -12,7 +12,10 @@ typedef enum rp_frame_request_kind {
     RP_REQUEST_COMMAND,
     RP_REQUEST_SAVE,
     RP_REQUEST_LOAD,
-    RP_REQUEST_QUIT
+    RP_REQUEST_QUIT,
+    RP_REQUEST_HOST,
+    RP_REQUEST_JOIN,
+    RP_REQUEST_LEAVE
 } rp_frame_request_kind;
 
 typedef struct rp_frame_request {
@@ -20,6 +23,7 @@ typedef struct rp_frame_request {
     const char *text;            // The name of a save, which has been checked.
     const rp_component *command; // With its `arguments`.
     const void *arguments;
+    rp_frame_session_options session;
 } rp_frame_request;
 
 // It lasts until the frame next runs.

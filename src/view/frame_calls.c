@@ -172,3 +172,24 @@ void rp_frame_quit(rp_frame *frame) {
     if (frame->world)
         add(frame, &frame->requests, &request, sizeof request);
 }
+
+static void request_session(rp_frame *frame, rp_frame_request_kind kind,
+                            const rp_frame_session_options *options) {
+    rp_frame_request request = {.kind = kind};
+    if (options)
+        request.session = *options;
+    if (frame->world && keep_text(frame, &request.session.address))
+        add(frame, &frame->requests, &request, sizeof request);
+}
+
+void rp_frame_host(rp_frame *frame, const rp_frame_session_options *options) {
+    request_session(frame, RP_REQUEST_HOST, options);
+}
+
+void rp_frame_join(rp_frame *frame, const rp_frame_session_options *options) {
+    request_session(frame, RP_REQUEST_JOIN, options);
+}
+
+void rp_frame_leave(rp_frame *frame) {
+    request_session(frame, RP_REQUEST_LEAVE, NULL);
+}

@@ -357,6 +357,9 @@ Field = {}
 ---@field ray_origin vec3 # Of the ray under the mouse.
 ---@field ray_direction vec3
 ---@field error string|false # Why the latest save or load failed.
+---@field session rp.Session|false # False unless this machine is in one.
+---@field session_error string|false # Why the latest session could not begin, or was cut off.
+---@field results rp.Result[] # In a session, this machine's commands that were settled since the last frame.
 ---@field state table # The frame's own, to write at will. It outlasts loads and reloads.
 ---@field held fun(control: string): boolean
 ---@field pressed fun(control: string): boolean # Whether it went down since the last frame.
@@ -369,6 +372,30 @@ Field = {}
 ---@field save fun(name: string)
 ---@field load fun(name: string)
 ---@field quit fun()
+---@field host fun(options?: rp.HostOptions)
+---@field join fun(options?: rp.JoinOptions) # The host's world takes the place of this one.
+---@field leave fun()
+
+---@class rp.JoinOptions
+---@field address? string # "HOST:PORT", "HOST" or ":PORT". 127.0.0.1:7667 if left out.
+---@field spectate? boolean
+
+---@class rp.HostOptions: rp.JoinOptions
+---@field max_players? integer # The game's `players` if left out.
+---@field min_players? integer # The first tick waits for so many.
+
+---@class rp.Session
+---@field stage "joining"|"waiting"|"running"
+---@field address string # Where it listens, or what it has joined.
+---@field is_host boolean
+---@field is_stalled boolean # No tick can run until more comes from another machine.
+---@field present integer[] # The players who are there.
+---@field confirmed_tick integer
+---@field round_trip_milliseconds integer
+
+---@class rp.Result
+---@field command string
+---@field reason string|false # Why it was rejected.
 
 ---@class rp.ScreenItem
 ---@field position? vec2|number[]
