@@ -99,20 +99,6 @@ static rp_status make_project(maker *self, bool lua) {
     return status;
 }
 
-// The path as one word of a shell's command, which cannot be taken for an option.
-static const char *as_word(rp_arena *arena, const char *path) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
-    if (*path == '-')
-        path = rp_format(arena, "./%s", path);
-    if (!path[strspn(path, plain)])
-        return path;
-    const char *quoted = "";
-    for (const char *quote; (quote = strchr(path, '\'')); path = quote + 1)
-        quoted = rp_format(arena, "%s%.*s'\\''", quoted, (int)(quote - path), path);
-    return rp_format(arena, "'%s%s'", quoted, path);
-}
-
 // The schema needs the built game. The project is whole without it, so a failure only warns.
 static void prepare_for_editors(const char *folder, const char *word) {
     rp_workspace workspace;
@@ -133,7 +119,7 @@ static int create(const void *parsed) {
     maker self = {.folder = arguments->folder};
     rp_status status = make_project(&self, arguments->lua);
     if (status == RP_OK) {
-        const char *word = as_word(&self.arena, self.folder);
+        const char *word = rp_path_as_word(&self.arena, self.folder);
         prepare_for_editors(self.folder, word);
         rp_console_say(
             "Made %s. Its code is in %s and its actors in " RP_DEFAULT_SCENE ".\n"

@@ -7,18 +7,6 @@
 #include "content/compression.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-static const char *quote_for_shell(rp_arena *arena, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./+";
-    if (!word[strspn(word, plain)])
-        return word;
-    const char *quoted = "'";
-    for (const char *mark; (mark = strchr(word, '\'')); word = mark + 1)
-        quoted = rp_format(arena, "%s%.*s'\\''", quoted, (int)(mark - word), word);
-    return rp_format(arena, "%s%s'", quoted, word);
-}
 
 // Returns its path, or null.
 static const char *write_save(rp_project *project, const rp_session_event *event, int side) {
@@ -48,8 +36,8 @@ void rp_online_keep_desync(rp_project *project, const rp_session_event *event) {
     const char *host = write_save(project, event, 0), *guest = write_save(project, event, 1);
     if (host && guest)
         rp_console_say("to compare the two worlds: reprise diff %s %s %s",
-                       quote_for_shell(arena, project->path), quote_for_shell(arena, host),
-                       quote_for_shell(arena, guest));
+                       rp_path_as_word(arena, project->path), rp_path_as_word(arena, host),
+                       rp_path_as_word(arena, guest));
     else if (host || guest)
         rp_console_say("only the %s's world could be kept, as %s", host ? "host" : "guest",
                        host ? host : guest);

@@ -169,3 +169,16 @@ rp_status rp_files_list(rp_arena *arena, const char *root, const char *folder, r
         qsort(files->items, files->count, sizeof *files->items, compare_words);
     return status;
 }
+
+const char *rp_path_as_word(rp_arena *arena, const char *path) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    if (*path == '-')
+        path = rp_format(arena, "./%s", path);
+    if (!path[strspn(path, plain)])
+        return path;
+    const char *quoted = "";
+    for (const char *quote; (quote = strchr(path, '\'')); path = quote + 1)
+        quoted = rp_format(arena, "%s%.*s'\\''", quoted, (int)(quote - path), path);
+    return rp_format(arena, "'%s%s'", quoted, path);
+}

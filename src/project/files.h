@@ -27,6 +27,9 @@ const char *rp_path_name(const char *path);
 bool rp_path_has_suffix(const char *path, const char *suffix);
 const char *rp_path_folder(rp_arena *arena, const char *path);
 
+// The path as one word of a shell's command, which cannot be taken for an option.
+const char *rp_path_as_word(rp_arena *arena, const char *path);
+
 // The absolute path with no links in it, or null with errno set.
 const char *rp_path_resolve(rp_arena *arena, const char *path);
 
