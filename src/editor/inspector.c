@@ -108,7 +108,7 @@ void rp_inspector_destroy(rp_inspector *self) {
         dismiss(client);
     rp_inspector_set_world(self, NULL, self->mode);
     rp_server_stop(&self->server);
-    rp_tweaks_drop_after(self, 0);
+    rp_tweaks_drop_all(self);
     for (size_t i = 0; i < RP_LOG_LINES; i++)
         rp_buffer_release(&rp_inspector_heap, &self->lines[i].text);
     rp_buffer *buffers[] = {&self->drive.answer.text, &self->message, &self->notice.text,

@@ -89,7 +89,7 @@ static void run_seek(rp_request *request) {
     // The tick that had a fault has it again.
     if (status != RP_FAULT && !rp_request_check(request, status))
         return;
-    self->paused = self->has_gone_back = true;
+    self->paused = true;
     self->owed_ticks = 0;
     rp_inspector_refresh(self);
     RP_EACH_EXTENSION (each, self, sought)

@@ -98,7 +98,7 @@ struct rp_inspector {
     bool allows_tweaks;
     rp_buffer tweaks;
     bool has_waiting_tweaks;
-    bool has_gone_back; // And has neither ticked nor been tweaked since.
+    bool has_gone_back; // And has not ticked since.
 
     rp_log_line lines[RP_LOG_LINES];
     uint64_t line_count;
@@ -166,8 +166,9 @@ bool rp_request_is_playing(rp_request *request);
 void rp_tweaks_write_pending(const rp_world *world, rp_json_writer *json, rp_actor actor,
                              const rp_component *component);
 
-// Forgets the tweaks of the ticks that the world has gone back from, since it is now to go on.
-void rp_tweaks_branch(rp_inspector *self);
-void rp_tweaks_drop_after(rp_inspector *self, uint64_t tick);
+// A restore forgets the tweaks that wait, and the next tick those that the world went back from.
+void rp_tweaks_note_restore(rp_inspector *self);
+void rp_tweaks_note_tick(rp_inspector *self);
+void rp_tweaks_drop_all(rp_inspector *self);
 
 #endif

@@ -22,7 +22,7 @@ static void note_tick(void *context, rp_world *world, int64_t duration) {
     rp_inspector *self = context;
     if (self->seeking)
         return;
-    rp_tweaks_branch(self);
+    rp_tweaks_note_tick(self);
     self->revision++;
     if (self->has_waiting_tweaks)
         RP_EACH_CLIENT (client, self)
@@ -33,7 +33,7 @@ static void note_tick(void *context, rp_world *world, int64_t duration) {
 static void note_restore(void *context, rp_world *world) {
     (void)world;
     rp_inspector *self = context;
-    self->has_gone_back = true;
+    rp_tweaks_note_restore(self);
     forget_marks(self);
 }
 
@@ -68,7 +68,7 @@ void rp_inspector_set_world(rp_inspector *self, rp_world *world, rp_inspector_mo
     if (mode != self->mode) {
         self->paused = false;
         self->owed_ticks = 0;
-        rp_tweaks_drop_after(self, 0);
+        rp_tweaks_drop_all(self);
     }
     self->drive.world = world;
     self->mode = mode;

@@ -11,6 +11,7 @@ typedef struct tweak {
     rp_buffer text; // As `tweaked` gives it. It begins with the address.
     size_t address_bytes;
     uint64_t tick; // The one that sets the field.
+    bool waits;    // Those that do are the last.
 } tweak;
 
 static size_t count_tweaks(const rp_inspector *self) {
@@ -28,14 +29,34 @@ static void drop(rp_inspector *self, size_t index) {
             self->tweaks.size - index * sizeof(tweak));
 }
 
-void rp_tweaks_drop_after(rp_inspector *self, uint64_t tick) {
-    while (count_tweaks(self) && tweak_at(self, count_tweaks(self) - 1)->tick > tick)
+// It was made in a tick that the world has gone back from, and may come to again.
+static bool lies_ahead(const rp_inspector *self, const tweak *made) {
+    const rp_world *world = self->drive.world;
+    return self->has_gone_back && !made->waits && world &&
+           made->tick > rp_world_tick(world)->number;
+}
+
+void rp_tweaks_drop_all(rp_inspector *self) {
+    while (count_tweaks(self))
         drop(self, count_tweaks(self) - 1);
 }
 
-void rp_tweaks_branch(rp_inspector *self) {
-    if (self->has_gone_back)
-        rp_tweaks_drop_after(self, rp_world_tick(self->drive.world)->number);
+void rp_tweaks_note_restore(rp_inspector *self) {
+    while (count_tweaks(self) && tweak_at(self, count_tweaks(self) - 1)->waits)
+        drop(self, count_tweaks(self) - 1);
+    self->has_gone_back = true;
+}
+
+void rp_tweaks_note_tick(rp_inspector *self) {
+    for (size_t i = count_tweaks(self); i--;) {
+        tweak *each = tweak_at(self, i);
+        if (each->waits)
+            each->waits = false;
+        else if (lies_ahead(self, each))
+            drop(self, i);
+        else
+            break;
+    }
     self->has_gone_back = false;
 }
 
@@ -59,6 +80,7 @@ static bool describe(rp_request *request, const rp_address *address, const char 
     const rp_accessor *part = &address->part;
     bool on_actor = !rp_actor_is_null(address->actor);
     rp_json_writer json = {.allocator = &rp_inspector_heap};
+    described->waits = true;
     described->tick = rp_world_tick(request->world)->number + 1;
     rp_json_open(&json, '{', true);
     if (on_actor)
@@ -75,6 +97,17 @@ static bool describe(rp_request *request, const rp_address *address, const char 
     return whole;
 }
 
+static bool leaves_no_rotation(const rp_address *address, const char *value) {
+    if (address->part.component->storage != RP_STORAGE_MANDATORY)
+        return false;
+    rp_transform pose;
+    memcpy(&pose, address->whole, sizeof pose);
+    memcpy((char *)&pose + address->part.offset, value, address->part.type->size);
+    rp_quat q = pose.rotation;
+    return q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0 &&
+           !strncmp(address->part.path, "rotation", strlen("rotation"));
+}
+
 static bool confine(rp_request *request, const rp_address *address, char *value) {
     const rp_accessor *part = &address->part;
     rp_spot spot;
@@ -82,6 +115,9 @@ static bool confine(rp_request *request, const rp_address *address, char *value)
     rp_revision revision = {part->type, spot.is_empty ? NULL : address->whole + part->offset, value,
                             rp_json_get(request->document.root, "value")};
     rp_error reason;
+    if (leaves_no_rotation(address, value))
+        return rp_request_refuse(request, RP_CODE_BAD_VALUE, revision.given,
+                                 "a rotation cannot be all zero");
     return rp_revision_confine(request->world, revision, &reason) ||
            rp_request_refuse(request, RP_CODE_NOT_ALLOWED, revision.given, "\"%s.%s\" %s",
                              part->component->name, part->path, reason.message);
@@ -102,9 +138,8 @@ static void issue(rp_request *request, const rp_address *address, char *value) {
         rp_buffer_release(&rp_inspector_heap, &fresh.text);
         return;
     }
-    rp_tweaks_branch(self);
     size_t last = count_tweaks(self) - 1;
-    if (count_tweaks(self) && tweak_at(self, last)->tick == fresh.tick &&
+    if (count_tweaks(self) && tweak_at(self, last)->waits &&
         have_one_address(tweak_at(self, last), &fresh))
         drop(self, last);
     rp_buffer_append(&rp_inspector_heap, &self->tweaks, &fresh, sizeof fresh);
@@ -159,15 +194,13 @@ static void run_tweaks(rp_request *request) {
 static void run_tweaked(rp_request *request) {
     const rp_inspector *self = request->context;
     size_t count = count_tweaks(self);
-    while (count && self->has_gone_back && request->world &&
-           tweak_at(self, count - 1)->tick > rp_world_tick(request->world)->number)
-        count--;
     rp_answer_open(request->answer, "tweaks", '[');
     for (size_t i = 0; i < count; i++) {
         size_t later = i + 1;
-        while (later < count && !have_one_address(tweak_at(self, i), tweak_at(self, later)))
+        while (later < count && (lies_ahead(self, tweak_at(self, later)) ||
+                                 !have_one_address(tweak_at(self, i), tweak_at(self, later))))
             later++;
-        if (later == count)
+        if (later == count && !lies_ahead(self, tweak_at(self, i)))
             rp_json_put_literal(request->answer, tweak_at(self, i)->text.bytes);
     }
     rp_json_close(request->answer, ']');

@@ -58,6 +58,7 @@ async function assertRefusals(editor, request, members) {
     ["lock", 7, /must be a name/],
   ];
   for (const [field, value, reason] of cases) assert.match(await editor.refused(request, { ...members, ...ADDRESS, field, value }), reason);
+  assert.match(await editor.refused(request, { ...members, ...ADDRESS, component: "transform", field: "rotation.w", value: 0 }), /rotation/);
 }
 
 async function savedItems(editor) {

@@ -200,6 +200,24 @@ static void a_pause_outlasts_a_reload_but_not_a_dead_browser(UNUSED void **state
     }
 }
 
+static void the_list_of_tweaks_follows_the_history(UNUSED void **state) {
+    int page = open_page();
+    assert_done(page, "{'request': 'history', 'on': true}");
+    assert_done(page, "{'request': 'tweaks', 'on': true}");
+    step(10);
+    assert_done(page, "{'request': 'tweak', " ANN ", 'field': 'pace', 'value': 4}");
+    step(10);
+    assert_done(page, "{'request': 'seek', 'tick': 3}");
+    assert_answer(page, "{'request': 'tweaked'}", "'tweaks': []");
+    assert_done(page, "{'request': 'tweak', " ANN ", 'field': 'pace', 'value': 5}");
+    assert_answer(page, "{'request': 'tweaked'}",
+                  "[{" ANN ", 'field': 'pace', 'value': 5, 'tick': 4}]");
+    assert_done(page, "{'request': 'seek', 'tick': 20}");
+    assert_answer(page, "{'request': 'get', " ANN ", 'field': 'pace'}", "'value': 4");
+    assert_answer(page, "{'request': 'tweaked'}",
+                  "[{" ANN ", 'field': 'pace', 'value': 4, 'tick': 11}]");
+}
+
 static void a_run_that_was_rewound_and_tweaked_replays(UNUSED void **state) {
     char path[64];
     snprintf(path, sizeof path, "inspected-%d.replay", (int)getpid());
@@ -270,6 +288,7 @@ int main(void) {
         INSPECTOR_TEST(a_chain_of_100000_actors_is_listed),
         INSPECTOR_TEST(a_pause_holds_the_hosts_steps),
         INSPECTOR_TEST(a_pause_outlasts_a_reload_but_not_a_dead_browser),
+        INSPECTOR_TEST(the_list_of_tweaks_follows_the_history),
         INSPECTOR_TEST(a_run_that_was_rewound_and_tweaked_replays),
         INSPECTOR_TEST(the_log_keeps_its_last_lines),
         INSPECTOR_TEST(timings_leave_the_hosts_profiler_at_work),
