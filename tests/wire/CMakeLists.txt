@@ -1,0 +1,11 @@
+add_library(wire_support OBJECT rig.c ../net/network.c ../saves/game.c)
+target_link_libraries(wire_support PUBLIC reprise_testing)
+
+file(GLOB programs CONFIGURE_DEPENDS test_*.c)
+foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    reprise_add_c_test(${name} ${program})
+    target_link_libraries(${name} PRIVATE wire_support)
+endforeach()
+target_include_directories(test_udp SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
+target_compile_definitions(test_udp PRIVATE _XOPEN_SOURCE=700)
