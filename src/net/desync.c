@@ -9,6 +9,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { SPARE_ARCHIVE_BYTES = 1 << 20, SPARE_TILES = 64 };
+
 void rp_save_tick(rp_session *session, uint64_t tick, rp_buffer *save) {
     const rp_allocator *memory = rp_session_memory(session);
     if (tick < session->oldest || tick > session->info.confirmed_tick)
@@ -23,15 +25,27 @@ void rp_save_tick(rp_session *session, uint64_t tick, rp_buffer *save) {
     rp_world_destroy(inert);
 }
 
-static bool load(rp_session *session, const rp_buffer *save, rp_reading *reading) {
+// A world that differs from ours by one tick is of about its size. One that is not is left unread.
+typedef struct allowance {
+    uint64_t archive_bytes, slots;
+} allowance;
+
+// It then sets the allowance by this world.
+static bool load(rp_session *session, const rp_buffer *save, allowance *allowed,
+                 rp_reading *reading) {
     const rp_allocator *memory = rp_session_memory(session);
     rp_buffer archive = {0};
     rp_error flaw;
     reading->inert = save->size ? rp_world_create_inert(session->world) : NULL;
-    bool loaded = reading->inert &&
-                  !rp_save_unwrap(memory, save->bytes, save->size, session->options.max_state_bytes,
-                                  &archive, &flaw) &&
-                  !rp_reading_fill(reading, archive.bytes, archive.size);
+    if (reading->inert && allowed->slots < reading->inert->options.max_actors)
+        reading->inert->options.max_actors = (uint32_t)allowed->slots;
+    bool loaded =
+        reading->inert &&
+        !rp_save_unwrap(memory, save->bytes, save->size, allowed->archive_bytes, &archive, &flaw) &&
+        !rp_reading_fill(reading, archive.bytes, archive.size);
+    if (loaded)
+        *allowed = (allowance){UINT64_C(2) * archive.size + SPARE_ARCHIVE_BYTES,
+                               (UINT64_C(2) * reading->inert->state.tile_count + SPARE_TILES) * 64};
     rp_buffer_release(memory, &archive);
     return loaded;
 }
@@ -45,7 +59,10 @@ static uint64_t compare(rp_session *session, const rp_buffer saves[2], rp_differ
     rp_load_options options = {.report = pass_over};
     rp_reading host = rp_reading_for(session->world, &options, false), guest = host;
     uint64_t count = 0;
-    if (!load(session, &saves[0], &host) || !load(session, &saves[1], &guest) ||
+    allowance allowed = {UINT64_MAX, UINT64_MAX};
+    bool hosts = session->info.is_host;
+    if (!load(session, &saves[!hosts], &allowed, hosts ? &host : &guest) ||
+        !load(session, &saves[hosts], &allowed, hosts ? &guest : &host) ||
         rp_world_diff(host.inert, guest.inert,
                       &(rp_diff_options){.differences = first, .capacity = 1}, &count))
         count = 0;
@@ -72,6 +89,7 @@ void rp_report_desync(rp_session *session, uint32_t player, uint64_t tick, const
         rp_difference_print(&first, line, sizeof line);
     else
         snprintf(line, sizeof line, "tick %" PRIu64 ": their worlds could not be compared", tick);
+    rp_disarm_text(line);
     if (count > 1)
         snprintf(more, sizeof more, ", and %" PRIu64 " more", count - 1);
     rp_error_set(text, RP_DIVERGED, "desync between the host and %s: %.880s%s",

@@ -9,9 +9,10 @@ enum {
     HASH_BATCH_TICKS = 8,
     HASH_BATCH_MILLISECONDS = 150,
     MAX_TICKS_A_STEP = 8,
-    STEADY_STEPS = 6, // Between two small corrections, so that each goes unnoticed.
-    FAR_TICKS = 8,    // From the right pace, where it is mended at once.
-    CUSHION_TICKS = 4 // What a spectator keeps in hand against jitter.
+    MAX_BACKLOG_BYTES = 8 << 20, // Twice the turns that can be on their way.
+    STEADY_STEPS = 6,            // Between two small corrections, so that each goes unnoticed.
+    FAR_TICKS = 8,               // From the right pace, where it is mended at once.
+    CUSHION_TICKS = 4            // What a spectator keeps in hand against jitter.
 };
 
 static void hear_greeting(rp_session *session, rp_peer *host, rp_reader *in) {
@@ -71,6 +72,7 @@ static void hear_seat(rp_session *session, uint32_t player, rp_reader *in) {
                           tick > session->open && tick >= session->seats[player].next &&
                               input.size <= RP_MAX_TURN_BYTES && !(is_ours && session->has_seat),
                           "a seat begins in the past") ||
+        !rp_check_turn(session, &(rp_turn){.input = input}, in->error) ||
         !rp_session_expect_memory(session, rp_seat_take(session, player, tick, &input)))
         return;
     if (is_ours && is_news) {
@@ -146,7 +148,10 @@ static bool hear_in_session(rp_session *session, rp_peer *host, rp_session_messa
     case RP_SAY_OPEN:
         session->open += rp_reader_has_more(in) ? rp_read_number(in, RP_AHEAD_TICKS) : 1;
         session->info.stage = RP_SESSION_IS_RUNNING;
-        return true;
+        // A host drops a guest before it is so far behind.
+        return rp_reader_expect(
+            in, session->open - session->info.confirmed_tick <= UINT64_C(2) * RP_HASH_TICKS,
+            "it opens ticks too far ahead");
     case RP_SAY_CHECKED:
         session->checked += rp_read_number(in, session->hashed - session->checked);
         return true;
@@ -214,6 +219,20 @@ static bool has_lost_host(rp_session *session) {
     return true;
 }
 
+// A host can keep its link alive and do nothing else.
+static bool gives_up_on_host(rp_session *session) {
+    rp_peer *host = session->peers[0];
+    if (session->halted)
+        return session->now - session->halted_at >
+               UINT64_C(2) * session->options.timeout_milliseconds;
+    rp_note_progress(session, host, host->link.received);
+    if (session->info.stage == RP_SESSION_IS_JOINING && rp_has_timed_out(session, host->since))
+        rp_session_halt(session, RP_DISCONNECTED, "the host does not send its world");
+    else if (rp_link_backlog(&host->link) > MAX_BACKLOG_BYTES)
+        rp_session_halt(session, RP_DISCONNECTED, "the host does not take what we send");
+    return session->halted;
+}
+
 bool rp_guest_answer(rp_session *session) {
     const rp_link *link = &session->peers[0]->link;
     rp_status status = session->outcome.status;
@@ -221,7 +240,7 @@ bool rp_guest_answer(rp_session *session) {
         send_hashes(session);
     rp_forget_ticks(session, session->checked);
     if (!rp_session_expect_memory(session, !link->failed) || has_lost_host(session) ||
-        session->dismissed)
+        session->dismissed || gives_up_on_host(session))
         return true;
     if (status == RP_DIVERGED)
         return !rp_link_backlog(link);

@@ -9,6 +9,9 @@
 
 enum { CAUGHT_UP_TICKS = 24, PARTING_MILLISECONDS = 3000, SPARE_SAVE_BYTES = 1 << 20 };
 
+// What each turn makes up for, beside the length of its tick.
+enum { TURN_GRACE_MILLISECONDS = 250 };
+
 // The guest repeats the nonce, which a stray copy of an old packet cannot.
 void rp_host_greet(rp_session *session, rp_peer *peer) {
     session->nonces++;
@@ -52,6 +55,9 @@ static bool hear_turn(rp_session *session, rp_peer *peer, rp_reader *in) {
     rp_reader turn = *in;
     if (!rp_read_turn(session, peer->player, in))
         return false;
+    uint64_t grace = TURN_GRACE_MILLISECONDS +
+                     (uint64_t)(session->world->state.fixed_duration / (RP_TIME_PER_SECOND / 1000));
+    peer->delay_milliseconds -= grace < peer->delay_milliseconds ? grace : peer->delay_milliseconds;
     rp_writer out = rp_message_begin(session, RP_SAY_TURN, peer->player);
     rp_write_bytes(&out, turn.next, (size_t)(turn.end - turn.next));
     rp_host_broadcast(session, &out, peer);
@@ -154,10 +160,25 @@ static void check_hashes(rp_session *session, rp_peer *peer) {
         rp_host_seat(session, peer);
 }
 
-static bool holds_up_the_game(const rp_session *session, const rp_peer *peer) {
+static bool is_awaited(const rp_session *session, const rp_peer *peer) {
     return peer->stage == RP_PEER_IN_STEP && peer->player != RP_SPECTATOR && !session->halted &&
-           session->blocked_since && rp_has_timed_out(session, session->blocked_since) &&
+           session->blocked_since &&
            session->seats[peer->player].next == rp_known_tick(session) + 1;
+}
+
+// Waits add up, or a player could hold the game for ever with a turn just before each timeout.
+// A long time between two calls is the host's own delay.
+static void count_delay(const rp_session *session, rp_peer *peer) {
+    uint64_t passed = session->now - peer->attended_at;
+    peer->attended_at = session->now;
+    if (is_awaited(session, peer) && passed <= TURN_GRACE_MILLISECONDS)
+        peer->delay_milliseconds += passed;
+}
+
+static bool holds_up_the_game(const rp_session *session, const rp_peer *peer) {
+    return is_awaited(session, peer) &&
+           (rp_has_timed_out(session, session->blocked_since) ||
+            peer->delay_milliseconds > session->options.timeout_milliseconds);
 }
 
 static const char *find_grievance(const rp_session *session, const rp_peer *peer) {
@@ -167,6 +188,8 @@ static const char *find_grievance(const rp_session *session, const rp_peer *peer
         return "it timed out";
     if (holds_up_the_game(session, peer))
         return "it stalled";
+    if (peer->stage == RP_PEER_LOADING && rp_has_timed_out(session, peer->since))
+        return "it did not load the world";
     if (rp_link_backlog(&peer->link) > peer->max_backlog_bytes)
         return "it fell too far behind";
     // Each hash that it catches up with gives it more time.
@@ -184,6 +207,9 @@ static void attend_guest(rp_session *session, rp_peer *peer) {
     check_hashes(session, peer);
     if (!rp_is_admitted(peer))
         return;
+    count_delay(session, peer);
+    if (peer->stage == RP_PEER_LOADING)
+        rp_note_progress(session, peer, UINT64_MAX - rp_link_backlog(&peer->link));
     const char *grievance = find_grievance(session, peer);
     if (is_done_with(session, peer)) {
         peer->stage = RP_PEER_DISMISSED;

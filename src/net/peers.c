@@ -106,12 +106,22 @@ void rp_peer_post(rp_peer *peer, const rp_writer *message) {
         rp_link_post(&peer->link, message->buffer->bytes, message->buffer->size);
 }
 
-// The readers are those of files, and speak of one.
+void rp_disarm_text(char *text) {
+    for (uint8_t *at = (uint8_t *)text; *at; at++) {
+        if (*at == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0)
+            at[0] = at[1] = '?';
+        else if (*at < ' ' || *at == 0x7F)
+            *at = '?';
+    }
+}
+
+// The readers are those of files, and speak of one. They may quote what they read.
 static void reword(rp_error *flaw) {
     static const char damage[] = "the file is damaged: ";
     if (!strncmp(flaw->message, damage, sizeof damage - 1))
         memmove(flaw->message, flaw->message + sizeof damage - 1,
                 strlen(flaw->message) - (sizeof damage - 1) + 1);
+    rp_disarm_text(flaw->message);
 }
 
 bool rp_read_messages(rp_session *session, rp_peer *peer, rp_message_handler *handler,
@@ -138,9 +148,7 @@ bool rp_read_messages(rp_session *session, rp_peer *peer, rp_message_handler *ha
 
 void rp_read_label(rp_reader *in, char *text, size_t capacity) {
     snprintf(text, capacity, "%s", rp_read_text(in));
-    for (; *text; text++)
-        if (*text < ' ' || *text > '~')
-            *text = '?';
+    rp_disarm_text(text);
 }
 
 float rp_latency_ticks(const rp_session *session, const rp_peer *peer) {

@@ -86,12 +86,15 @@ typedef enum rp_peer_stage {
     RP_PEER_DISMISSED // It is kept until it has heard why.
 } rp_peer_stage;
 
-// A guest as the host sees it. Of the host, a guest uses only the first two members.
+// A guest as the host sees it. Of the host, a guest uses only the link and its progress.
 typedef struct rp_peer {
     uint64_t address;
     rp_link link;
     rp_peer_stage stage;
-    uint64_t since; // When the stage began.
+    uint64_t since; // When the stage began, or last made progress.
+    uint64_t progress;
+    uint64_t delay_milliseconds,
+        attended_at; // How long it has kept the game waiting, and as of when.
     uint64_t nonce;
     uint32_t player;
     uint64_t max_backlog_bytes;
@@ -164,6 +167,14 @@ static inline bool rp_has_timed_out(const rp_session *session, uint64_t since) {
     return session->now - since > session->options.timeout_milliseconds;
 }
 
+// For a world on its way, which may take any time as long as `progress` keeps rising.
+static inline void rp_note_progress(const rp_session *session, rp_peer *peer, uint64_t progress) {
+    if (progress > peer->progress) {
+        peer->progress = progress;
+        peer->since = session->now;
+    }
+}
+
 static inline bool rp_is_seated(const rp_session *session) {
     return session->info.is_host ? session->info.player != RP_SPECTATOR : session->has_seat;
 }
@@ -201,7 +212,10 @@ typedef bool rp_message_handler(rp_session *session, rp_peer *peer, rp_session_m
 bool rp_read_messages(rp_session *session, rp_peer *peer, rp_message_handler *handler,
                       rp_error *flaw);
 
-// Copies another peer's text, as much as fits, with nothing in it that a terminal would obey.
+// Replaces the control characters, which a terminal would obey.
+void rp_disarm_text(char *text);
+
+// Copies another peer's text, as much as fits, disarmed.
 void rp_read_label(rp_reader *in, char *text, size_t capacity);
 
 // Half the time there and back.
@@ -239,6 +253,9 @@ bool rp_has_room_for_turn(const rp_session *session, uint32_t player);
 // Writes a turn as a change from the `previous` input.
 void rp_write_turn(rp_writer *out, const rp_buffer *previous, const rp_buffer *input,
                    const rp_buffer *commands);
+
+// Whether a tick could take it.
+bool rp_check_turn(rp_session *session, const rp_turn *turn, rp_error *flaw);
 
 // Reads, checks and keeps the seat's next turn.
 bool rp_read_turn(rp_session *session, uint32_t player, rp_reader *in);

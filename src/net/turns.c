@@ -6,6 +6,7 @@
 #include "archive/values.h"
 #include "content/compression.h"
 #include "world/commands.h"
+#include "world/text.h"
 
 static bool copy_bytes(const rp_session *session, rp_buffer *to, const char *bytes,
                        size_t size_bytes) {
@@ -85,14 +86,48 @@ static bool read_input(rp_session *session, rp_reader *in, const rp_buffer *prev
     return rp_reader_ok(in);
 }
 
+typedef struct table {
+    const rp_world *world;
+    rp_map hashes;
+} table;
+
+static void clear_if_unlisted(void *context, const rp_shape *leaf, char *value) {
+    const table *listed = context;
+    uint64_t hash = rp_get_bits(value, sizeof hash);
+    (void)leaf;
+    if (hash && !rp_map_find(&listed->hashes, hash) &&
+        !rp_map_find(&listed->world->game->default_texts, hash))
+        memset(value, 0, sizeof hash);
+}
+
+// A string that came without its text would have one only on the peers that happen to know it.
+static bool clear_stray_strings(const rp_world *world, rp_reader parcel, const rp_shape *shape,
+                                char *value) {
+    if (!(shape->holds & RP_HOLDS_STRING))
+        return true;
+    table listed = {.world = world};
+    rp_read_section(&parcel);
+    for (uint32_t left = rp_read_count(&parcel, UINT32_MAX, 2); left--;) {
+        size_t length;
+        const char *text = rp_read_long_text(&parcel, &length);
+        if (length &&
+            !rp_map_insert(rp_memory_of(world), &listed.hashes, rp_text_hash(text, length)))
+            rp_reader_out_of_memory(&parcel);
+    }
+    rp_shape_visit(shape, value, RP_HOLDS_STRING, clear_if_unlisted, &listed);
+    rp_map_release(rp_memory_of(world), &listed.hashes);
+    return rp_reader_ok(&parcel);
+}
+
 static bool feed_value(rp_session *session, rp_world *world, rp_reader *in, rp_command command) {
     const rp_component_info *info = &world->game->components[command.id];
+    rp_reader parcel = *in;
     rp_unpacker unpacker;
     char *value = memcpy(world->scratch_values[info->id], info->defaults, info->size);
     command.value_bytes = info->size;
     return rp_unpacker_begin(&unpacker, in, world, &session->catalogue) &&
            rp_unpack(&unpacker, &session->catalogue.types[info->id], value) &&
-           rp_read_end(&unpacker.in) &&
+           rp_read_end(&unpacker.in) && clear_stray_strings(world, parcel, &info->shape, value) &&
            (rp_command_append(world, &world->intake, &command, value, NULL) ||
             rp_reader_out_of_memory(in));
 }
@@ -130,6 +165,17 @@ static uint64_t digest_of(const rp_buffer *bytes) {
     return bytes->size ? rp_checksum(bytes->bytes, bytes->size) : 0;
 }
 
+// Checking interns strings. No tick may come to collect them, and a guest can join and err for
+// ever.
+bool rp_check_turn(rp_session *session, const rp_turn *turn, rp_error *flaw) {
+    rp_world *world = session->world;
+    bool sound = feed_turn(session, world, 0, turn, flaw);
+    world->intake.size = 0;
+    if (!sound && world->strings.size_bytes > world->collect_at_bytes)
+        rp_collect_strings(world);
+    return sound;
+}
+
 bool rp_read_turn(rp_session *session, uint32_t player, rp_reader *in) {
     rp_seat *seat = &session->seats[player];
     rp_turn *turn = &rp_moment_at(session, seat->next)->turns[player];
@@ -139,9 +185,7 @@ bool rp_read_turn(rp_session *session, uint32_t player, rp_reader *in) {
         return false;
     if (!copy_bytes(session, &turn->commands, in->next, (size_t)(in->end - in->next)))
         return rp_reader_out_of_memory(in);
-    bool sound = feed_turn(session, session->world, player, turn, in->error);
-    session->world->intake.size = 0;
-    if (!sound)
+    if (!rp_check_turn(session, turn, in->error))
         return false;
     if (!copy_bytes(session, &seat->input, turn->input.bytes, turn->input.size))
         return rp_reader_out_of_memory(in);

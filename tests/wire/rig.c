@@ -91,8 +91,9 @@ static void move_puppet(rig *self, uint32_t index) {
     rp_packet packet;
     for (size_t size_bytes; (size_bytes = way.receive(way.context, &from, bytes, sizeof bytes));) {
         must(rp_packet_read(&packet, bytes, size_bytes), "a session sends sound packets");
-        if (!moved->deaf)
-            rp_link_hear(&moved->link, &packet, self->network.now);
+        if (moved->deaf)
+            packet.data_bytes = 0;
+        rp_link_hear(&moved->link, &packet, self->network.now);
     }
     read_messages(moved);
     for (size_t size_bytes; !moved->link.closed &&

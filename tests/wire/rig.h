@@ -26,7 +26,7 @@ typedef struct member {
 
 typedef struct puppet {
     rp_link link;
-    bool deaf; // It takes in no packets, and so acknowledges nothing.
+    bool deaf; // It takes in no data, and so acknowledges none.
     uint32_t other;
     uint32_t heard[16]; // How many messages of each kind.
     uint64_t nonce;

@@ -226,7 +226,7 @@ static void joining_again_and_again_leaves_nothing_behind(void **state) {
         expect_dismissal(rogue, "could not take a message");
         quit(ROGUE);
     }
-    assert_in_range(host->heap.live_bytes, 0, mark + 3 * MEGABYTE / 2);
+    assert_in_range(host->heap.live_bytes, 0, mark + MEGABYTE / 2);
 }
 
 static void a_guest_that_never_loads_gives_up_its_seat(void **state) {

@@ -68,9 +68,10 @@ static void the_hosts_words_cannot_command_a_terminal(void **state) {
     puppet *host = begin();
     rp_writer out = rig_draft(stage, RP_SAY_DISMISSAL, 0);
     rp_write_number(&out, RP_OK);
-    rp_write_text(&out, "\033[2Jbye");
+    rp_write_text(&out, "\033[2J\xC2\x9B"
+                        "bye");
     rig_say(stage, host);
-    expect_end(": ?[2Jbye");
+    expect_end(": ?[2J??bye");
 }
 
 static void a_world_over_the_limit_is_not_decompressed(void **state) {

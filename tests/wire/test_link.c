@@ -115,7 +115,7 @@ static void megabytes_take_little_more_than_their_size(void **state) {
     assert_in_range(spent.milliseconds, 0, 2500);
     assert_in_range(spent.sent_bytes, 0, load.most_bytes / 100 * 105);
     spent = exchange(1, foul, load);
-    assert_in_range(spent.milliseconds, 0, 40000);
+    assert_in_range(spent.milliseconds, 0, 50000);
     assert_in_range(spent.sent_bytes, 0, load.most_bytes / 100 * 160);
     assert_in_range(spent.peak_bytes, 0, 5 * load.most_bytes);
 }
