@@ -2,18 +2,10 @@
 #include "trial.h"
 
 #include "archive/archive.h"
-#include "base/os.h"
 #include "content/replay.h"
 
 #include <stdio.h>
 #include <string.h>
-
-static void write_seed(const char *path, const void *bytes, size_t size_bytes) {
-    rp_os_output file;
-    insist(rp_os_output_begin(&file, path, NULL) == RP_OK, path);
-    rp_os_output_write(&file, bytes, size_bytes);
-    insist(rp_os_output_commit(&file, NULL) == RP_OK, path);
-}
 
 static void write_archives(rp_world *world, const char *name, const char *scene) {
     char path[64];

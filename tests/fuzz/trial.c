@@ -2,6 +2,7 @@
 #include "trial.h"
 
 #include "archive/archive.h"
+#include "base/os.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,13 @@ void insist(bool holds, const char *rule) {
         return;
     fprintf(stderr, "broken rule: %s\n", rule);
     abort();
+}
+
+void write_seed(const char *path, const void *bytes, size_t size_bytes) {
+    rp_os_output file;
+    insist(rp_os_output_begin(&file, path, NULL) == RP_OK, path);
+    rp_os_output_write(&file, bytes, size_bytes);
+    insist(rp_os_output_commit(&file, NULL) == RP_OK, path);
 }
 
 static rp_world *create_world(trial *run) {

@@ -23,6 +23,8 @@ void trial_end(trial *run, rp_status status);
 // See meddler.c.
 void add_meddler(rp_world *world);
 
+void write_seed(const char *path, const void *bytes, size_t size_bytes);
+
 // Ends the process, which the fuzzer reports with the input.
 void insist(bool holds, const char *rule);
 
