@@ -9,6 +9,8 @@
 
 enum { CAUGHT_UP_TICKS = 24, PARTING_MILLISECONDS = 3000, SPARE_SAVE_BYTES = 1 << 20 };
 
+enum { MAX_EARLY_BYTES = 64 << 10 };
+
 // What each turn makes up for, beside the length of its tick.
 enum { TURN_GRACE_MILLISECONDS = 250 };
 
@@ -45,12 +47,23 @@ static void hear_hello(rp_session *session, rp_peer *peer, rp_reader *in) {
         rp_host_admit(session, peer, spectates);
 }
 
+// Turns are passed on at once. A great heap of early ones would keep from a guest on a slow link
+// what it needs first, and that guest would seem to be the one who stalls.
+static bool is_far_ahead(rp_session *session, uint32_t player) {
+    size_t size_bytes = 0;
+    for (uint64_t tick = session->open + 1; tick < session->seats[player].next; tick++) {
+        const rp_turn *turn = rp_turn_at(session, player, tick);
+        size_bytes += turn ? turn->input.size + turn->commands.size : 0;
+    }
+    return size_bytes > MAX_EARLY_BYTES;
+}
+
 // A turn is that of the link's own player, whatever else the message may say.
 static bool hear_turn(rp_session *session, rp_peer *peer, rp_reader *in) {
     if (!rp_reader_expect(in, peer->stage == RP_PEER_IN_STEP && peer->player != RP_SPECTATOR,
                           "it has no seat to play from"))
         return false;
-    if (!rp_has_room_for_turn(session, peer->player))
+    if (!rp_has_room_for_turn(session, peer->player) || is_far_ahead(session, peer->player))
         return session->halted;
     rp_reader turn = *in;
     if (!rp_read_turn(session, peer->player, in))

@@ -174,6 +174,16 @@ static void a_flood_of_turns_levels_off(void **state) {
     }
 }
 
+static void early_turns_do_not_swamp_the_others(void **state) {
+    (void)state;
+    begin(4);
+    puppet *rogue = rig_seat(stage, ROGUE, false);
+    for (int turn = 0; turn < RP_AHEAD_TICKS; turn++)
+        say_hail(rogue, 0, "", long_words());
+    rig_run(stage, 100);
+    assert_in_range(rp_session_get_info(honest->session)->received_bytes, 0, MEGABYTE / 8);
+}
+
 static void a_guest_that_acknowledges_nothing_is_dropped(void **state) {
     (void)state;
     begin(0);
@@ -337,6 +347,7 @@ int main(void) {
         RIG_TEST(a_string_without_its_text_is_empty_for_everyone),
         RIG_TEST(huge_lengths_are_refused_unread),
         RIG_TEST(a_flood_of_turns_levels_off),
+        RIG_TEST(early_turns_do_not_swamp_the_others),
         RIG_TEST(a_guest_that_acknowledges_nothing_is_dropped),
         RIG_TEST(strangers_are_few_and_do_not_stay),
         RIG_TEST(joining_again_and_again_leaves_nothing_behind),

@@ -1,8 +1,9 @@
 // The built-in transport, on loopback ports that the system chooses.
-#include <reprise/transport.h>
+#include <reprise/session.h>
 
 #include "base/os.h"
 #include "net/udp_library.h"
+#include "saves/game.h"
 
 #include <arpa/inet.h>
 #include <setjmp.h>
@@ -134,6 +135,35 @@ static void a_guest_that_was_forgotten_unheard_comes_again(void **state) {
     rp_udp_close(host.udp);
 }
 
+static void two_sessions_play_to_the_same_state(void **state) {
+    (void)state;
+    side host = listen_anywhere(), guest = connect_to(&host);
+    rp_world *worlds[] = {harbour_create(NULL), harbour_create(NULL)};
+    harbour_fill(worlds[0]);
+    rp_session_options hosting = {
+        .transport = host.way, .min_players = 2, .last_tick = 200, .timeout_milliseconds = 100000};
+    rp_session_options joining = {.transport = guest.way, .timeout_milliseconds = 100000};
+    rp_session *sessions[] = {rp_session_host(worlds[0], &hosting),
+                              rp_session_join(worlds[1], &joining)};
+    for (int over = 0; over < 2; rp_udp_wait(guest.udp, 1)) {
+        be_patient();
+        rp_give_input(worlds[1], 1, Helm, (Helm){(int8_t)(rp_world_tick(worlds[1])->number % 7)});
+        over = 0;
+        for (int i = 0; i < 2; i++) {
+            assert_int_equal(rp_session_step(sessions[i]), RP_OK);
+            over += rp_session_get_info(sessions[i])->stage == RP_SESSION_IS_OVER;
+        }
+    }
+    assert_int_equal(rp_world_tick(worlds[1])->number, 200);
+    assert_int_equal(rp_world_hash(worlds[1]), rp_world_hash(worlds[0]));
+    for (int i = 0; i < 2; i++) {
+        rp_session_destroy(sessions[i]);
+        rp_world_destroy(worlds[i]);
+    }
+    rp_udp_close(guest.udp);
+    rp_udp_close(host.udp);
+}
+
 static ENetHost *open_bare(size_t peers) {
     ENetHost *bare =
         rp_enet.enet_host_create(&(ENetAddress){htonl(INADDR_LOOPBACK), 0}, peers, 1, 0, 0);
@@ -232,6 +262,7 @@ int main(void) {
         cmocka_unit_test(the_largest_packet_arrives_whole),
         cmocka_unit_test(a_farewell_leaves_and_a_number_is_not_used_again),
         cmocka_unit_test(a_guest_that_was_forgotten_unheard_comes_again),
+        cmocka_unit_test(two_sessions_play_to_the_same_state),
         cmocka_unit_test(what_is_no_bare_packet_is_dropped),
         cmocka_unit_test(silent_peers_make_way_and_an_answered_one_stays),
         cmocka_unit_test(a_bad_address_is_named)};
