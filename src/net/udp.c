@@ -1,4 +1,4 @@
-// The built-in transport. ENet proves that a peer is at its address and carries bare packets, and
+// The built-in transport. ENet tells its peers apart and carries bare packets, and
 // nothing more: order, repeats, pace and timeouts are the session's.
 #include <reprise/transport.h>
 
