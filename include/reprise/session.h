@@ -88,7 +88,9 @@ RP_API rp_session *rp_session_host(rp_world *world, const rp_session_options *op
 /// Begins to join one. The world's state is replaced once the host's has arrived.
 RP_API rp_session *rp_session_join(rp_world *world, const rp_session_options *options);
 
-/// Leaves. The world is put back to the confirmed tick, and can go on alone. Null is ignored.
+/// Leaves. The world is put back to the confirmed tick, and can go on alone. As at any end, the
+/// cues of later ticks are cancelled, and commands that were not confirmed get no result. Null is
+/// ignored.
 RP_API void rp_session_destroy(rp_session *session);
 
 /// Call this once for each fixed step, in place of rp_world_step. It sends our player's input and

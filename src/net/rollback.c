@@ -109,8 +109,9 @@ static bool go_back(rp_session *session, uint64_t tick) {
 
 void rp_return_to_confirmed(rp_session *session) {
     uint64_t confirmed = session->info.confirmed_tick;
-    if (rp_moment_at(session, confirmed)->snapshot && rp_present_tick(session) != confirmed)
-        go_back(session, confirmed);
+    if (rp_moment_at(session, confirmed)->snapshot &&
+        (rp_present_tick(session) == confirmed || go_back(session, confirmed)))
+        rp_cancel_later_cues(session->world);
 }
 
 static bool can_go_on(rp_session *session) {
@@ -149,20 +150,28 @@ bool rp_advance_tick(rp_session *session) {
     return !session->halted && run_tick(session);
 }
 
+// Returns why the recorded world cannot follow, or null.
+static const char *repeat_tick(rp_session *session, rp_world *world, uint64_t tick) {
+    if (world->state.tick.number + 1 != tick)
+        return "its world is at another tick; call rp_session_confirmed just before "
+               "rp_record_begin, and do not step that world";
+    if (!rp_feed_tick(session, world, tick) ||
+        rp_step_unheld(world, world->state.fixed_duration) == RP_OUT_OF_MEMORY)
+        return "memory ran out";
+    return rp_world_hash(world) == rp_moment_at(session, tick)->hash
+               ? NULL
+               : "a second world did not get the same state, for which `reprise check` finds the "
+                 "cause";
+}
+
 static void record_tick(rp_session *session, uint64_t tick) {
     rp_world *world = session->confirmed;
-    if (!world || !rp_is_recording(world))
-        return;
-    bool fed = world->state.tick.number + 1 == tick && rp_feed_tick(session, world, tick);
-    if (fed)
-        rp_step_unheld(world, world->state.fixed_duration);
-    if (fed && rp_world_hash(world) == rp_moment_at(session, tick)->hash)
+    const char *flaw = world && rp_is_recording(world) ? repeat_tick(session, world, tick) : NULL;
+    if (!flaw)
         return;
     rp_record_end(world);
-    rp_world_log(session->world, RP_LOG_ERROR,
-                 "tick %" PRIu64 ": the recording has stopped: a second world did not get the same "
-                 "state, for which `reprise check` finds the cause",
-                 tick);
+    rp_world_log(session->world, RP_LOG_ERROR, "tick %" PRIu64 ": the recording has stopped: %s",
+                 tick, flaw);
 }
 
 // A host that gives up on us goes on without the turns that it has not got.

@@ -265,3 +265,21 @@ void rp_forget_later_cues(rp_world *world) {
             if (audience->history[i].number > world->state.tick.number)
                 audience->history[i].number = audience->history[i].cues.size = 0;
 }
+
+void rp_cancel_later_cues(rp_world *world) {
+    rp_seal seal = rp_seal_for_reading(world);
+    rp_world *outer = rp_calling_world;
+    rp_calling_world = world;
+    for (rp_audience *audience = world->audience; audience; audience = audience->next) {
+        uint64_t present = world->state.tick.number, ticks = audience->listener.history_ticks;
+        for (uint64_t tick = present + 1; tick <= present + ticks; tick++) {
+            const past_tick *past = &audience->history[tick % ticks];
+            const handed *old = (const void *)past->cues.bytes;
+            for (size_t i = 0; past->number > present && i < past->cues.size / sizeof *old; i++)
+                tell(world, audience, old[i], (rp_cue){.tick = past->number, .cancelled = true});
+        }
+    }
+    rp_calling_world = outer;
+    rp_unseal_world(world, seal);
+    rp_forget_later_cues(world);
+}

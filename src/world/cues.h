@@ -15,4 +15,7 @@ void rp_cues_destroy(rp_world *world);
 // The ticks after the present one count as never having run, so that they deliver all their cues.
 void rp_forget_later_cues(rp_world *world);
 
+// The same for ticks that will not run again, whose cues are cancelled first.
+void rp_cancel_later_cues(rp_world *world);
+
 #endif
