@@ -196,8 +196,15 @@ void rp_release_log(rp_world *world, const rp_buffer *held) {
         write_line(world, (rp_log_level)held->bytes[at], held->bytes + at + 1);
 }
 
+// However the game copes with a lack of memory, its tick is no longer the one that other peers run.
+static void note_failure(rp_world *world, rp_status status) {
+    if (status == RP_OUT_OF_MEMORY && world->in_session && world->ticking)
+        rp_fall_short(world);
+}
+
 // The arguments may point into the previous message, so that is replaced last.
 rp_status rp_world_fail(rp_world *world, rp_status status, const char *format, ...) {
+    note_failure(world, status);
     if (rp_is_barred(world, NULL))
         return status;
     char message[sizeof world->error];
@@ -289,6 +296,7 @@ const char *rp_world_error(rp_world *world) {
 }
 
 rp_status rp_out_of_memory(rp_world *world) {
+    note_failure(world, RP_OUT_OF_MEMORY);
     if (world->in_jobs)
         return RP_OUT_OF_MEMORY;
     // A game command that ignores the status must not commit half of its work.

@@ -11,6 +11,16 @@
 #include "saves/meter.h"
 #include "simulator/report.h"
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#define SANITIZED 1
+#else
+#define SANITIZED 0
+#endif
+
 enum { PARTY_TICKS = 2048, TICK_MICROSECONDS = 16667 };
 
 // Any event but a confirmation.

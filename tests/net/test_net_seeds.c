@@ -7,16 +7,7 @@
 
 #include <inttypes.h>
 
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-enum { SEEDS = 12 };
-#else
-enum { SEEDS = 240 };
-#endif
-
+enum { SEEDS = SANITIZED ? 15 : 240 };
 enum { LAST_TICK = 330, DIARY_TICKS = LAST_TICK + 64, MAX_DEEDS = 200 };
 enum { OFFLINE = NETWORK_NODES - 1 };
 
