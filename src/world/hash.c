@@ -5,8 +5,9 @@
 #include "store/hash.h"
 #include "world/calls.h"
 #include "world/commands.h"
+#include "world/snapshot.h"
 
-static void encode_command(rp_encoder *encoder, const rp_game *game, const rp_command *command) {
+void rp_encode_command(rp_encoder *encoder, const rp_game *game, const rp_command *command) {
     uint64_t subject = command->id, argument = command->argument;
     if (command->operation == RP_SPAWN)
         subject = game->actor_types[command->id].name_hash;
@@ -80,8 +81,8 @@ uint64_t rp_world_hash(rp_world *world) {
     if (state->disabled_count)
         encode_disabled(&hasher.encoder, world);
     RP_EACH_COMMAND (command, &world->queue, 0)
-        encode_command(&hasher.encoder, world->game, command);
+        rp_encode_command(&hasher.encoder, world->game, command);
     RP_EACH_COMMAND (command, &world->intake, 0)
-        encode_command(&hasher.encoder, world->game, command);
+        rp_encode_command(&hasher.encoder, world->game, command);
     return rp_hasher_end(&hasher);
 }

@@ -76,10 +76,11 @@ uint64_t rp_snapshot_likeness(const rp_world *world, const rp_snapshot *snapshot
     const rp_store *store = &world->store;
     const rp_image *image = snapshot->image;
     uint32_t slot = actor.index, tile = slot >> 6, stamps = rp_column_of(world, RP_STAMPS);
-    if (tile >= snapshot->state.tile_count ||
-        !((rp_image_mask(store, image, stamps, tile) |
-           rp_image_mask(store, image, rp_column_of(world, RP_RESERVED), tile)) &
-          rp_bit(slot)))
+    if (tile >= snapshot->state.tile_count)
+        return 0;
+    bool alive = rp_image_mask(store, image, stamps, tile) & rp_bit(slot);
+    if (!alive &&
+        !(rp_image_mask(store, image, rp_column_of(world, RP_RESERVED), tile) & rp_bit(slot)))
         return 0;
     const uint32_t *stamp = rp_image_value(store, image, stamps, slot);
     if (!stamp || ((*stamp & RP__GENERATION_MASK) | world->state.tag) != actor.stamp)
@@ -100,6 +101,9 @@ uint64_t rp_snapshot_likeness(const rp_world *world, const rp_snapshot *snapshot
         if (value)
             rp_encode_value(&self.encoder, &info->shape, value);
     }
+    const rp_buffer queue = {(char *)snapshot->bytes, alive ? 0 : snapshot->queue_bytes, 0};
+    RP_EACH_COMMAND (command, &queue, 0)
+        rp_encode_command(&self.encoder, world->game, command);
     fold_likeness(&self.encoder);
     return self.hash | 1;
 }

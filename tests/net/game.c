@@ -30,6 +30,22 @@ RP_SYSTEM(fly, RP_WRITE(Drone, drone)) {
     rp_queue_despawn(job, actor);
 }
 
+RP_COMPONENT(Egg, RP_FIELD(int32_t, heirs), RP_FIELD(bool, hard));
+
+static void lay(rp_world *world, Egg egg) {
+    rp_actor laid = rp_spawn_empty(world);
+    rp_put(world, laid, Egg, egg);
+    rp_get_resource(world, Board)->newest_egg = laid;
+}
+
+static void hatch(Egg *self, rp_world *world, rp_actor actor) {
+    (void)actor;
+    if (self->heirs)
+        lay(world, (Egg){self->heirs - 1, self->hard});
+}
+
+RP_DEFINE_COMPONENT(Egg, .name = "egg", .start = hatch);
+
 static void fire(rp_world *world, rp_actor referee, uint32_t player, uint64_t tick) {
     int32_t place = rp_read_resource(world, Board)->places[player];
     rp_actor drone = rp_spawn(world, Flyer);
@@ -54,6 +70,7 @@ static void referee(Referee *self, rp_world *world, rp_actor actor, const rp_tic
         any.warp |= pad->warp;
         any.trip |= pad->trip;
         any.resign |= pad->resign;
+        any.lay |= pad->lay;
         any.shield |= pad->shield;
         if (pad->fire)
             fire(world, actor, player, tick->number);
@@ -62,6 +79,8 @@ static void referee(Referee *self, rp_world *world, rp_actor actor, const rp_tic
         rp_scene_close(world, "level");
         rp_scene_open(world, ++board->level % 2 ? "cave" : "field", "level");
     }
+    if (any.lay)
+        lay(world, (Egg){8, any.shield});
     board->finished |= any.resign && !any.shield;
     if (any.trip && !any.shield)
         rp_fault(world, "someone has tripped");

@@ -8,14 +8,15 @@
 enum { PLAYERS = 8, DRONE_TICKS = 45 };
 
 // `fire` spawns a drone, and `warp` changes the level. `trip` raises a fault and `resign` finishes
-// the game, unless someone holds `shield` in that tick.
+// the game, unless someone holds `shield` in that tick. `lay` begins a chain of spawns that
+// outlasts the tick, and whose kind depends on `shield`.
 RP_INPUT(Pad, RP_FIELD(int8_t, move), RP_FIELD(bool, fire), RP_FIELD(bool, warp),
-         RP_FIELD(bool, trip), RP_FIELD(bool, resign), RP_FIELD(bool, shield));
+         RP_FIELD(bool, trip), RP_FIELD(bool, resign), RP_FIELD(bool, shield), RP_FIELD(bool, lay));
 
 // `digits` gets one for each Say, and `strays` counts the Pokes that hit another drone than meant.
 RP_RESOURCE(Board, RP_ARRAY(int32_t, places, PLAYERS), RP_FIELD(uint32_t, level),
             RP_FIELD(uint64_t, digits), RP_FIELD(uint32_t, strays), RP_FIELD(rp_string, said),
-            RP_FIELD(bool, finished));
+            RP_FIELD(bool, finished), RP_FIELD(rp_actor, newest_egg));
 
 // No two drones that differ in their owner or birth have the same `mark`.
 RP_COMPONENT(Drone, RP_FIELD(uint64_t, mark), RP_FIELD(uint64_t, born), RP_FIELD(uint32_t, owner),

@@ -80,6 +80,7 @@ static void play(member *self, rp_world *world, uint32_t player, uint64_t tick) 
     Pad *pad = &mine->pads[tick];
     pad->move = roll(&dice, 8) ? pad[-1].move : (int8_t)((int)roll(&dice, 5) - 2);
     pad->fire = !roll(&dice, 25);
+    pad->lay = !roll(&dice, 1000);
     pad->warp = !roll(&dice, 400) && !pad[-1].warp;
     assert_ok(rp_give_input(world, player, Pad, *pad));
     assert_ok(rp_give_input(world, (player + 1) % PLAYERS, Pad, (Pad){.trip = true}));
@@ -222,6 +223,10 @@ static uint32_t cast(party *all, uint32_t players) {
         each->step_microseconds = TICK_MICROSECONDS - 250 + roll(&dice, 500);
         each->options.input_delay_ticks = roll(&dice, 2) ? roll(&dice, 5) : 0;
         each->options.max_prediction_ticks = roll(&dice, 2) ? 4 + roll(&dice, 30) : 0;
+        if (!roll(&dice, 30)) {
+            each->options.input_delay_ticks = roll(&dice, 2) ? 30 : roll(&dice, 30);
+            each->options.max_prediction_ticks = roll(&dice, 2) ? 100 : 1;
+        }
         if (!roll(&dice, 40)) {
             each->world_options.threads = 3;
             each->world_options.always_split = true;

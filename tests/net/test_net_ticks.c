@@ -109,6 +109,26 @@ static void a_command_at_a_spawn_that_held_through_a_rollback_runs(void **state 
     party_destroy(all);
 }
 
+static void aim_early(member *self UNUSED, rp_world *world, uint32_t player, uint64_t tick) {
+    if (tick == 30)
+        assert_ok(rp_give_input(world, player, Pad, player ? (Pad){.lay = true} : hosts_pad));
+    if (tick != 31 || !player)
+        return;
+    aimed_at = rp_read_resource(world, Board)->newest_egg;
+    assert_false(rp_actor_is_null(aimed_at) || rp_alive(world, aimed_at));
+    assert_ok(rp_issue(world, 1, Poke, (Poke){aimed_at, 0}));
+}
+
+static void the_same_holds_for_a_spawn_that_is_still_queued(void **state UNUSED) {
+    for (int replaced = 0; replaced < 2; replaced++) {
+        hosts_pad = (Pad){.move = 1, .shield = replaced};
+        party *all = party_played(FAIR, 2, 60, aim_early);
+        assert_string_equal(the_only(&all->members[1], RP_SESSION_RESULT)->text,
+                            replaced ? "mispredicted" : "");
+        party_destroy(all);
+    }
+}
+
 static void overreach(member *self UNUSED, rp_world *world, uint32_t player, uint64_t tick) {
     static char speech[9000];
     assert_ok(rp_give_input(world, player, Pad, (Pad){.fire = tick == 1}));
@@ -234,6 +254,7 @@ int main(void) {
         cmocka_unit_test(input_may_be_given_before_the_step),
         cmocka_unit_test(a_command_at_a_spawn_that_was_replaced_is_rejected),
         cmocka_unit_test(a_command_at_a_spawn_that_held_through_a_rollback_runs),
+        cmocka_unit_test(the_same_holds_for_a_spawn_that_is_still_queued),
         cmocka_unit_test(commands_that_cannot_be_sent_are_answered_and_large_ones_queue),
         cmocka_unit_test(a_mispredicted_fault_stops_nothing_and_logs_nothing),
         cmocka_unit_test(a_mispredicted_finish_ends_nothing),
