@@ -46,6 +46,18 @@ if(REPRISE_CONTENT)
     add_dependencies(reprise_bench reprise_bench_inspector)
 endif()
 
+if(TARGET reprise_reload)
+    add_executable(reprise_bench_net net.c ${PROJECT_SOURCE_DIR}/tests/net/network.c)
+    set_target_properties(reprise_bench_net PROPERTIES
+        OUTPUT_NAME reprise-bench-net
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    target_include_directories(reprise_bench_net PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_definitions(reprise_bench_net
+        PRIVATE BENCH_ARENA="${PROJECT_SOURCE_DIR}/examples/arena")
+    target_link_libraries(reprise_bench_net PRIVATE Reprise::reload)
+    add_dependencies(reprise_bench reprise_bench_net)
+endif()
+
 if(TARGET reprise_player_parts)
     target_sources(reprise_bench PRIVATE picture.c picture_floor.c)
     set_source_files_properties(picture.c picture_floor.c
