@@ -47,20 +47,31 @@ static void assign(rp_easel *self, rp_easel_task task) {
     pthread_mutex_unlock(&self->mutex);
 }
 
+static void wait_for_task(rp_easel *self) {
+    pthread_mutex_lock(&self->mutex);
+    while (self->task)
+        pthread_cond_wait(&self->changed, &self->mutex);
+    pthread_mutex_unlock(&self->mutex);
+}
+
 static void release(rp_easel *self) {
     pthread_cond_destroy(&self->changed);
     pthread_mutex_destroy(&self->mutex);
     rp_buffer_release(&(rp_allocator){0}, &self->image);
+    self->functions->destroy(self->surveyor);
+    self->surveyor = NULL;
 }
 
 bool rp_easel_open(rp_easel *self) {
-    if (!(self->functions = rp_plugin_load(&self->error)))
+    if (!(self->functions = rp_plugin_load(&self->error)) ||
+        !(self->surveyor =
+              self->functions->create(&(rp_player_options){.blind = true}, &self->error)))
         return false;
     pthread_mutex_init(&self->mutex, NULL);
     pthread_cond_init(&self->changed, NULL);
     self->task = RP_EASEL_OPEN;
     if (pthread_create(&self->thread, NULL, work, self) == 0) {
-        rp_easel_wait(self);
+        wait_for_task(self);
         if (self->player)
             return true;
         pthread_join(self->thread, NULL);
@@ -74,7 +85,7 @@ bool rp_easel_open(rp_easel *self) {
 void rp_easel_close(rp_easel *self) {
     if (!self->player)
         return;
-    rp_easel_wait(self);
+    wait_for_task(self);
     assign(self, RP_EASEL_CLOSE);
     pthread_join(self->thread, NULL);
     release(self);
@@ -89,11 +100,4 @@ bool rp_easel_is_drawing(rp_easel *self) {
     bool drawing = self->task != RP_EASEL_NOTHING;
     pthread_mutex_unlock(&self->mutex);
     return drawing;
-}
-
-void rp_easel_wait(rp_easel *self) {
-    pthread_mutex_lock(&self->mutex);
-    while (self->task)
-        pthread_cond_wait(&self->changed, &self->mutex);
-    pthread_mutex_unlock(&self->mutex);
 }

@@ -17,7 +17,8 @@ typedef enum rp_easel_task {
 
 typedef struct rp_easel {
     const rp_player_table *functions;
-    rp_player *player; // Null unless it is open.
+    rp_player *player;   // Null unless it is open, like the next.
+    rp_player *surveyor; // Always the host's, so that picking and framing wait for no picture.
     rp_logger logger;
 
     // What the latest task has left.
@@ -38,6 +39,5 @@ void rp_easel_close(rp_easel *self);
 // The rest are for one that is open. This draws what the player has composed, and returns at once.
 void rp_easel_begin(rp_easel *self, bool sketch);
 bool rp_easel_is_drawing(rp_easel *self);
-void rp_easel_wait(rp_easel *self);
 
 #endif

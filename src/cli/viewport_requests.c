@@ -81,10 +81,9 @@ static void aim_at_scene(rp_viewport *self, rp_pane *pane) {
     rp_sight sight = rp_viewport_sight(self, pane);
     rp_bounds bounds;
     sight.viewpoint = NULL;
-    rp_easel_wait(easel);
-    easel->functions->reset(easel->player);
-    rp_viewpoint viewpoint = easel->functions->viewpoint(easel->player, &sight);
-    if (!easel->functions->measure(easel->player, &sight, RP_NULL_ACTOR, &bounds))
+    easel->functions->reset(easel->surveyor);
+    rp_viewpoint viewpoint = easel->functions->viewpoint(easel->surveyor, &sight);
+    if (!easel->functions->measure(easel->surveyor, &sight, RP_NULL_ACTOR, &bounds))
         bounds = (rp_bounds){0};
     pane->orbit = rp_orbit_from(&viewpoint, bounds);
     pane->aimed = true;
@@ -95,8 +94,7 @@ static void aim_at_actor(rp_viewport *self, rp_pane *pane, rp_actor actor) {
     rp_sight sight = rp_viewport_sight(self, pane);
     rp_bounds bounds;
     sight.world = rp_inspector_world(self->inspector);
-    rp_easel_wait(easel);
-    if (!easel->functions->measure(easel->player, &sight, actor, &bounds))
+    if (!easel->functions->measure(easel->surveyor, &sight, actor, &bounds))
         bounds.least = bounds.most = rp_global_position(sight.world, actor);
     rp_orbit_frame(&pane->orbit, bounds, rp_pane_aspect(pane));
 }
@@ -189,8 +187,8 @@ static void pick(rp_request *request) {
     if (!read_point(request, "x", "y", &point))
         return;
     rp_sight sight = rp_viewport_sight(self, pane_of(request));
-    rp_easel_wait(&self->easel);
-    rp_actor actor = self->easel.functions->pick(self->easel.player, &sight, point);
+    sight.viewpoint = &pane_of(request)->viewpoint;
+    rp_actor actor = self->easel.functions->pick(self->easel.surveyor, &sight, point);
     rp_actor_text room;
     const char *id = rp_actor_is_null(actor) ? NULL : rp_actor_id(sight.world, actor, &room);
     // What only a preview has spawned is not there to select.

@@ -62,6 +62,11 @@ static void start_sound(rp_player *player, rp_logger logger) {
 }
 
 static rp_status start(rp_player *player, const rp_player_options *options, rp_error *error) {
+    player->composer = rp_composer_create(options->logger);
+    if (!player->composer)
+        return out_of_memory(error);
+    if (options->blind)
+        return RP_OK;
     if (options->title)
         player->window = rp_window_open(options, error);
     else
@@ -72,9 +77,6 @@ static rp_status start(rp_player *player, const rp_player_options *options, rp_e
     if (!player->renderer)
         return error->status;
     player->latest = player->renderer;
-    player->composer = rp_composer_create(options->logger);
-    if (!player->composer)
-        return out_of_memory(error);
     if (player->window && !options->mute)
         start_sound(player, options->logger);
     return RP_OK;

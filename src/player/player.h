@@ -10,7 +10,7 @@
 #include "view/controls.h"
 
 // Raise it when the table, or any struct that passes through it, changes.
-enum { RP_PLAYER_VERSION = 3 };
+enum { RP_PLAYER_VERSION = 4 };
 
 typedef struct rp_player rp_player;
 
@@ -18,6 +18,7 @@ typedef struct rp_player_options {
     const char *title;      // Of the window. With null there is neither a window nor sound.
     uint32_t width, height; // Of the window.
     bool fullscreen, mute;
+    bool blind;         // It has no OpenGL, and only finds viewpoints, picks and measures.
     rp_quality quality; // With no window, automatic is high.
     rp_logger logger;   // Hears of broken assets, and of a missing sound device.
 } rp_player_options;
