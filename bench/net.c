@@ -83,8 +83,9 @@ static double step(table *self, uint32_t index) {
 }
 
 static void run(table *self, uint32_t ticks) {
-    for (uint32_t i = 0; i < ticks * self->count; i++)
-        step(self, i % self->count);
+    while (ticks--)
+        for (uint32_t i = 0; i < self->count; i++)
+            step(self, i);
 }
 
 static void begin(table *self, giver *give) {

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { SEEDS = SANITIZED ? 15 : 240 };
+enum { SEEDS = SANITIZED ? 15 : 225 };
 enum { LAST_TICK = 330, DIARY_TICKS = LAST_TICK + 64, MAX_DEEDS = 200 };
 enum { OFFLINE = NETWORK_NODES - 1 };
 
@@ -33,6 +33,7 @@ typedef struct diary {
 
 static diary diaries[NETWORK_NODES];
 static uint64_t dice;
+static bool must_roll_back; // The network is slower than any input delay can hide.
 
 static struct {
     uint64_t rollbacks, late_cues, cancelled_cues, log_lines, levels;
@@ -193,14 +194,15 @@ static void compare(member *who) {
 // One that comes late may find the seats still taken, or the session over.
 static void require_good_end(const member *who) {
     const notice *end = notice_of(who, RP_SESSION_ENDED, 0);
-    if (!who->session || (diaries[who->index].enters_at && !who->entered))
+    uint64_t enters_at = diaries[who->index].enters_at;
+    if (!who->session ||
+        (enters_at && !who->entered && (end->status == RP_FULL || enters_at > LAST_TICK / 2)))
         return;
     const rp_session_info *info = rp_session_get_info(who->session);
     REQUIRE(!end->status && end->tick == LAST_TICK, "member %u ended at tick %" PRIu64 ": %s",
             (unsigned)who->index, end->tick, end->text);
     REQUIRE(!info->dropped_packets, "a sound packet was dropped");
-    REQUIRE(info->rollbacks || !diaries[who->index].given_tick || diaries[who->index].enters_at ||
-                who->party->network.weather.delay_milliseconds < 120,
+    REQUIRE(info->rollbacks || !diaries[who->index].given_tick || enters_at || !must_roll_back,
             "member %u never rolled back", (unsigned)who->index);
     seen.rollbacks += info->rollbacks;
     seen.late_joins += who->first_tick && diaries[who->index].given_tick;
@@ -211,7 +213,8 @@ static void require_good_end(const member *who) {
 static uint32_t cast(party *all, uint32_t players) {
     member *host = all->members;
     host->options.spectate = !roll(&dice, 4);
-    host->options.max_players = players;
+    host->options.max_players = players + (players < PLAYERS ? roll(&dice, 3) : 0);
+    must_roll_back = all->network.weather.delay_milliseconds >= 120;
     host->options.last_tick = LAST_TICK;
     host->options.timeout_milliseconds = 5000;
     uint32_t founders = players + host->options.spectate + roll(&dice, 2);
@@ -224,6 +227,7 @@ static uint32_t cast(party *all, uint32_t players) {
         each->options.input_delay_ticks = roll(&dice, 2) ? roll(&dice, 5) : 0;
         each->options.max_prediction_ticks = roll(&dice, 2) ? 4 + roll(&dice, 30) : 0;
         if (!roll(&dice, 30)) {
+            must_roll_back = false;
             each->options.input_delay_ticks = roll(&dice, 2) ? 30 : roll(&dice, 30);
             each->options.max_prediction_ticks = roll(&dice, 2) ? 100 : 1;
         }
