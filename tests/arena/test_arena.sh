@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Plays examples/arena through the tool. All rules share one copy, so that it compiles once.
-# shellcheck source=tests/play/playing.sh
-source "$REPRISE_SOURCE_DIR/tests/play/playing.sh"
+# shellcheck source=tests/online/peers.sh
+source "$REPRISE_SOURCE_DIR/tests/online/peers.sh"
 
 source=$REPRISE_SOURCE_DIR/examples/arena arena=$PWD/arena
 mkdir "$arena"
@@ -55,6 +55,17 @@ rule_a_checked_run_finds_nothing_with_every_enemy_two_players_and_a_change_of_le
     checked="$(sed '$d' out) $(result hash)"
     tool 0 run "$arena" --scene scenes/two_players.json --ticks 1000 --json
     same "$(sed '$d' out) $(result hash)" "$checked"
+}
+
+rule_two_bots_play_over_the_network() {
+    speed=15
+    host "$arena" --scene scenes/two_players.json --wait-for 2 --ticks 900
+    join guest "$arena" --record guest.replay
+    ends host 0
+    ends guest 0
+    agree host guest
+    differ "$(outcome guest metrics.score)" 0
+    reaches host guest.replay "$arena"
 }
 
 rule_random_input_and_commands_cause_no_fault() {

@@ -4,6 +4,7 @@
 #include "camera.h"
 #include "enemy.h"
 #include "hero.h"
+#include "online.h"
 
 #include <stdio.h>
 
@@ -27,6 +28,7 @@ static void present(rp_frame *frame, rp_world *world) {
     aim_with_mouse(frame, world);
     draw_hud(frame, world);
     run_menu(frame, world);
+    draw_session(frame);
 }
 
 static void report(rp_world *world) {

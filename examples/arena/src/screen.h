@@ -1,4 +1,4 @@
-// The few strokes that the HUD and the menu are drawn with.
+// The few strokes that the HUD and the menu are drawn with, and their keys.
 #ifndef SCREEN_H
 #define SCREEN_H
 
@@ -17,6 +17,10 @@
 
 #define STYLE(x, y, side, size, tint)                                                              \
     (&(rp_screen_text){.position = {x, y}, .anchor = {side, 0.5f}, .height = size, .color = tint})
+
+static inline bool pressed(rp_frame *frame, const char *key, const char *button) {
+    return rp_frame_pressed(frame, key) || rp_frame_pressed(frame, button);
+}
 
 static inline rp_color faded(rp_color color, float opacity) {
     color.a = opacity < 1 ? opacity : 1;
