@@ -12,7 +12,7 @@ fail() {
     exit 1
 }
 
-make_tally() { cp -R "$REPRISE_SOURCE_DIR/tests/online/tally" "${1:-game}"; }
+make_tally() { cp -R "$REPRISE_SOURCE_DIR/tests/online/tally" "$1"; }
 
 # set_tally FIELD VALUE
 set_tally() { edit game/scenes/main.json "s/\"tally\": {/&\"$1\": $2/"; }

@@ -4,7 +4,7 @@
 source "$REPRISE_SOURCE_DIR/tests/online/peers.sh"
 
 rule_a_session_ends_as_an_offline_run_does_and_each_recording_replays() {
-    make_tally
+    make_tally game
     set_tally finish_at 150
     tool 0 run game --json
     local offline name
@@ -22,7 +22,7 @@ rule_a_session_ends_as_an_offline_run_does_and_each_recording_replays() {
 }
 
 rule_a_late_guest_plays_and_leaves_and_a_full_session_refuses_another() {
-    make_tally
+    make_tally game
     host game --seats 2 --record host.replay
     hears host 'mark 50'
     join guest game --record guest.replay --save guest.save
@@ -42,7 +42,7 @@ rule_a_late_guest_plays_and_leaves_and_a_full_session_refuses_another() {
 }
 
 rule_a_guest_leaves_after_exactly_its_last_tick_and_hears_when_the_host_does() {
-    make_tally
+    make_tally game
     host game --wait-for 3 --record host.replay
     join brief game --ticks 70 --record brief.replay
     join guest game
@@ -58,7 +58,7 @@ rule_a_guest_leaves_after_exactly_its_last_tick_and_hears_when_the_host_does() {
 }
 
 rule_killed_and_stopped_guests_are_dropped_and_the_game_goes_on() {
-    make_tally
+    make_tally game
     host game --wait-for 3 --timeout 2
     join killed game
     join stopped game
@@ -74,7 +74,7 @@ rule_killed_and_stopped_guests_are_dropped_and_the_game_goes_on() {
 }
 
 rule_a_stalled_guest_holds_the_game_until_it_returns() {
-    make_tally
+    make_tally game
     host game --wait-for 2 --timeout 90 --record host.replay
     join guest game --timeout 90
     hears host 'mark 50'
@@ -90,7 +90,7 @@ rule_a_stalled_guest_holds_the_game_until_it_returns() {
 }
 
 rule_a_guest_gives_up_on_a_killed_host_and_on_an_address_where_nobody_listens() {
-    make_tally
+    make_tally game
     host game --wait-for 2
     join guest game --timeout 2
     hears guest 'mark 50'
@@ -116,7 +116,7 @@ refused() {
 }
 
 rule_only_what_the_simulation_reads_must_be_the_same() {
-    make_tally
+    make_tally game
     host game
     refused scripts/game.lua 's/push = 1/push = 2/' 'the content differs'
     refused scenes/main.json 's/"board"/&, "name": "Board"/' 'the content differs'
@@ -167,7 +167,7 @@ rule_a_desync_leaves_each_peer_the_saves_that_explain_it() {
 }
 
 rule_what_cannot_go_with_a_session_is_refused() {
-    make_tally
+    make_tally game
     local words message
     while IFS=: read -r words message; do
         # shellcheck disable=SC2086 # They are several.

@@ -22,7 +22,7 @@ key() {
 }
 
 rule_a_frame_hosts_saves_and_leaves_and_a_reload_waits_for_that() {
-    make_tally
+    make_tally game
     open_window --bot none --record run.replay
     key h '^frame: running as 0 with 0$'
     hears_address window
@@ -49,7 +49,7 @@ rule_a_frame_hosts_saves_and_leaves_and_a_reload_waits_for_that() {
 }
 
 rule_a_frame_joins_and_spectates_and_each_tap_reaches_one_tick() {
-    make_tally
+    make_tally game
     # The guest's script must be the host's and name its port, so a first host finds a free one.
     host game
     stop host
@@ -76,7 +76,7 @@ rule_a_frame_joins_and_spectates_and_each_tap_reaches_one_tick() {
 }
 
 rule_a_window_from_the_command_line_ends_with_its_session() {
-    make_tally
+    make_tally game
     start window play game --size 32x24 --mute --host --listen :0 --wait-for 2 --ticks 30 \
         --record run.replay
     hears_address window
