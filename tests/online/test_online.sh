@@ -28,7 +28,7 @@ rule_a_late_guest_plays_and_leaves_and_a_full_session_refuses_another() {
     join guest game --record guest.replay --save guest.save
     hears guest '^joined after tick [1-9][0-9]+, as player 1'
     hears host 'second has pushed'
-    tool 2 run game --join "$address"
+    tool 2 run game --join "$address" --ticks 1
     said 'no room for another player'
     never_said hash
     stop guest
@@ -73,10 +73,11 @@ rule_killed_and_stopped_guests_are_dropped_and_the_game_goes_on() {
     stop host
 }
 
-rule_a_stalled_guest_holds_the_game_until_it_returns() {
+rule_a_stalled_guest_holds_the_game_and_what_was_predicted_breaks_no_invariant() {
     make_tally game
-    host game --wait-for 2 --timeout 90 --record host.replay
-    join guest game --timeout 90
+    set_tally finish_at 1000000
+    host game --wait-for 2 --timeout 90 --input-delay 0 --record host.replay
+    join guest game --timeout 90 --input-delay 0
     hears host 'mark 50'
     signal STOP guest
     hears host '^waiting for player 1'
@@ -111,7 +112,7 @@ refused() {
     rm -rf other
     make_tally other
     edit "other/$1" "$2"
-    tool 2 run other --join "$address"
+    tool 2 run other --join "$address" --ticks 1
     said "$3"
 }
 
@@ -136,7 +137,7 @@ rule_a_broken_invariant_and_a_fault_end_the_session_at_their_tick() {
     local field
     for field in limit:39:invariant fault_at:40:fault; do
         rm -rf game
-        make_tally
+        make_tally game
         IFS=: read -r field value kind <<<"$field"
         set_tally "$field" "$value"
         host game --wait-for 2

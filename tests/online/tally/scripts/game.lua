@@ -30,7 +30,7 @@ Invariant {
     holds = function() return tally().limit == 0 or Tick.number <= tally().limit end,
 }
 
--- With no input delay, this is broken in every predicted tick and in no confirmed one.
+-- With `finish_at` and no input delay, this is broken in every predicted tick and in no confirmed one.
 Invariant {
     name = "never_stale",
     holds = function() return not (tally().finish_at > 0 and tally().state.stale) end,
