@@ -37,8 +37,8 @@ static void a_frame_is_told_of_the_machine_and_asks_for_things(void **state) {
         "  f.set_camera(Actors.find 'e_cs0x0') f.issue('buy', { item = 'hat' })\n"
         "  f.save 'one' f.load 'two' f.quit() end }");
     static const rp_controls controls = {.desk[4].value = 1};
-    const rp_frame_info info = {1,         1,         0.5f,         2,      {1280, 720}, {0, 7},
-                                {0, 0, 3}, {1, 0, 0}, RP_BAD_INPUT, "gone", NULL};
+    const rp_frame_info info = {
+        1, 1, 0.5f, 2, {1280, 720}, {0, 7}, {0, 0, 3}, {1, 0, 0}, RP_BAD_INPUT, .error = "gone"};
     int64_t push = 40;
     rp_frame *frame = frame_for(world);
     rp_frame_result result = rp_frame_run(frame, world, &info, &controls, &push);
