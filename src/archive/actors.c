@@ -188,7 +188,7 @@ static bool are_tags(const rp_world *world, uint64_t hash) {
     return length && !tags[length - 1];
 }
 
-static bool is_fit(const rp_world *world, rp_engine_column column, uint64_t number) {
+bool rp_is_fit(const rp_world *world, rp_engine_column column, uint64_t number) {
     switch (column) {
     case RP_SPAWN_IDS:
         return number >> RP_TICK_SHIFT && number >> RP_TICK_SHIFT <= world->state.tick.number + 1;
@@ -238,7 +238,7 @@ static bool read_column(rp_unpacker *unpacker, rp_engine_column column) {
             uint64_t number = previous + rp_get_bits(values, size);
             values += size;
             previous = column == RP_SPAWN_IDS ? number : 0;
-            if (!is_fit(world, column, number))
+            if (!rp_is_fit(world, column, number))
                 return rp_reader_expect(in, false, "an actor has a bad id, tag, layer or link");
             set_number(world, column, tile * 64 + lane, number);
         }
@@ -246,7 +246,7 @@ static bool read_column(rp_unpacker *unpacker, rp_engine_column column) {
     return rp_reader_ok(in);
 }
 
-static bool is_mutual(const rp_world *world, uint32_t slot) {
+bool rp_is_mutual(const rp_world *world, uint32_t slot) {
     rp_actor actor = rp_actor_in(world, slot);
     rp_actor pawn = rp_pawn_of(world, actor), controller = rp_controller_of(world, actor);
     return !rp_actor_equal(pawn, actor) &&
@@ -263,7 +263,7 @@ static bool check_tile(rp_unpacker *unpacker, uint32_t tile) {
     bool mutual = true;
     RP_EACH_BIT (lane, rp_engine_mask(world, RP_PAWNS, tile) |
                            rp_engine_mask(world, RP_CONTROLLERS, tile))
-        mutual &= is_mutual(world, tile * 64 + lane);
+        mutual &= rp_is_mutual(world, tile * 64 + lane);
     return rp_reader_expect(&unpacker->in, (spawned ^ authored) == taken,
                             "an actor has no id, or two") &&
            rp_reader_expect(&unpacker->in, mutual, "a pawn and its controller disagree");

@@ -47,6 +47,12 @@ bool rp_read_actors(rp_unpacker *unpacker, rp_buffer *owners);
 void rp_write_scenes(rp_packer *packer, bool is_part);
 bool rp_read_scenes(rp_unpacker *unpacker, bool is_part);
 
+// Whether an actor can have this in one of the engine's columns that hold a number.
+bool rp_is_fit(const rp_world *world, rp_engine_column column, uint64_t number);
+
+// Whether the actor's pawn and its controller, if it has them, name it in turn.
+bool rp_is_mutual(const rp_world *world, uint32_t slot);
+
 // Whether this is how the name of some scene is stored.
 bool rp_is_scene_key(const rp_world *world, uint64_t key);
 

@@ -303,6 +303,13 @@ static uint64_t differences(const rp_frozen_page *a, const rp_frozen_page *b) {
     return tiles;
 }
 
+uint64_t rp_page_changes(rp_page *page, const rp_image *earlier) {
+    bool listed = earlier && page->position < rp_image_page_count(earlier);
+    rp_page_absorb(page);
+    return page->unsaved |
+           differences(page->frozen, listed ? rp_image_page_at(earlier, page->position) : NULL);
+}
+
 size_t rp_store_weigh(rp_store *store, const rp_image *earlier) {
     size_t size_bytes = sizeof(rp_image) + 2 * store->pages.size;
     for (size_t i = 0, count = rp_store_page_count(store); i < count; i++) {

@@ -85,6 +85,10 @@ void rp_image_release(rp_image *image);
 // not. It takes in the `touched` marks.
 size_t rp_store_weigh(rp_store *store, const rp_image *earlier);
 
+// The tiles of a page that may differ from `earlier`, an image of this store or null. It takes in
+// the `touched` marks.
+uint64_t rp_page_changes(rp_page *page, const rp_image *earlier);
+
 // The first half of a restore: makes every block that is needed, and sets each page's `target` and
 // `restored`. It changes no state, so a failure is harmless.
 bool rp_store_plan_restore(rp_store *store, const rp_image *image);

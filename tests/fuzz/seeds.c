@@ -3,6 +3,7 @@
 
 #include "archive/archive.h"
 #include "content/replay.h"
+#include "net/replica_ledger.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -33,6 +34,30 @@ static void write_replay(rp_world *world, const char *path, uint64_t keyframe_ti
         rp_world_step_by(world, RP_TIME_PER_SECOND / (tick == 2 ? 30 : 60));
     }
     insist(rp_record_end(world) == RP_OK, path);
+}
+
+static void write_updates(void) {
+    rp_world *world = harbour_create(NULL);
+    rp_ledger ledger = {0};
+    rp_buffer update = {0}, updates = {0};
+    rp_writer out = {NULL, &updates, false};
+    insist(rp_channels_build(world, &ledger.channels), "a world can be replicated");
+    harbour_fill(world);
+    for (int round = 0; round < 3; round++) {
+        insist(rp_ledger_write(&ledger, world, ledger.number, &update), "an update can be written");
+        rp_write_word(&out, update.size);
+        rp_write_bytes(&out, update.bytes, update.size);
+        if (round == 0)
+            harbour_add_scenes(world);
+        else
+            rp_despawn(world, rp_find(world, "ship"));
+        rp_world_step(world);
+    }
+    write_seed("mirror/harbour", updates.bytes, updates.size);
+    rp_buffer_release(NULL, &update);
+    rp_buffer_release(NULL, &updates);
+    rp_ledger_release(&ledger, NULL);
+    rp_world_destroy(world);
 }
 
 static const char requests[] =
@@ -89,6 +114,7 @@ int main(void) {
     write_archives(world, "paused", NULL);
     harbour_add_scenes(world);
     write_archives(world, "scenes", "fleet");
+    write_updates();
     write_seed("scene/harbour", harbour_scene, strlen(harbour_scene));
     write_seed("drive/tour", requests, strlen(requests));
     write_seed("page/tour", page_requests, strlen(page_requests));
