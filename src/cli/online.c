@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/crash.h"
 #include "cli/quiet.h"
+#include "net/session.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -94,6 +95,7 @@ static void hear_end(rp_online *self, const rp_session_event *event) {
     if (self->last && event->status != RP_DIVERGED)
         return;
     rp_error_set(&self->error, event->status, "%s", event->status ? event->text : "");
+    self->host_has_left = self->session->host_has_left;
     if (said)
         rp_console_say("the session has ended after tick %" PRIu64, event->tick);
     else if (self->entered)
@@ -166,7 +168,7 @@ static bool open_session(rp_online *self, bool hosts, const rp_frame_session_opt
 }
 
 bool rp_online_begin(rp_online *self, bool hosts, const rp_frame_session_options *request) {
-    self->entered = false;
+    self->entered = self->host_has_left = false;
     self->error = (rp_error){0};
     if (!open_session(self, hosts, request)) {
         rp_console_say("%s", self->error.message);
@@ -213,7 +215,7 @@ int rp_online_status(const rp_online *self) {
     rp_status status = self->error.status;
     if (self->desynced || status == RP_FAULT)
         return RP_EXIT_GAME_FAILED;
-    return status ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
+    return status && !self->host_has_left ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
 }
 
 void rp_online_run(rp_online *self, uint64_t speed) {

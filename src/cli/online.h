@@ -24,10 +24,11 @@ typedef struct rp_online {
     rp_session *session; // Null outside one.
     rp_snapshot *last;   // The confirmed world that we are leaving at.
     uint64_t last_tick;
-    rp_buffer results; // Of rp_command_result, for the caller to empty.
-    bool entered;      // The world has had the latest session's state.
-    bool desynced;     // In any session.
-    rp_error error;    // Why the latest could not begin, or was cut off.
+    rp_buffer results;  // Of rp_command_result, for the caller to empty.
+    bool entered;       // The world has had the latest session's state.
+    bool host_has_left; // That is in `error` for a menu to show, but is no failure.
+    bool desynced;      // In any session.
+    rp_error error;     // Why the latest could not begin, or was cut off.
 } rp_online;
 
 // A failure has been said, and is in `error`.
