@@ -77,7 +77,7 @@ static void hear_seat(rp_session *session, uint32_t player, rp_reader *in) {
         return;
     if (is_ours && is_news) {
         session->has_seat = true;
-        session->accepted = session->first_turn = tick;
+        session->accepted = tick;
     }
     if (is_news)
         rp_session_tell(
@@ -212,6 +212,7 @@ static bool has_lost_host(rp_session *session) {
         (session->info.stage == RP_SESSION_IS_RUNNING && !session->halted &&
          session->info.confirmed_tick < rp_settled_tick(session)))
         return false;
+    session->host_has_left = link->closed && !joining && !session->halted;
     rp_session_halt(session, RP_DISCONNECTED, "%s",
                     link->closed                  ? "the host has left"
                     : joining && !link->has_heard ? "the host does not answer"

@@ -143,6 +143,7 @@ void rp_host_unseat(rp_session *session, rp_peer *peer, rp_peer_stage stage, con
     peer->stage = stage;
     peer->since = session->now;
     if (had_joined && player != RP_SPECTATOR) {
+        rp_note_departure(session, player);
         session->seats[player].taken = false;
         tick = session->seats[player].next - 1;
         rp_writer out = rp_message_begin(session, RP_SAY_VACATE, player);

@@ -174,8 +174,8 @@ static bool gather_commands(rp_session *session, uint64_t tick, rp_buffer *comma
     return enough;
 }
 
-static void send_turn(rp_session *session, const rp_buffer *input, const rp_buffer *commands) {
-    uint32_t player = session->info.player;
+void rp_send_turn(rp_session *session, uint32_t player, const rp_buffer *input,
+                  const rp_buffer *commands) {
     rp_writer out = rp_message_begin(session, RP_SAY_TURN, session->info.is_host ? player : 0);
     rp_write_turn(&out, &session->seats[player].input, input, commands);
     if (!rp_session_expect_memory(session, !out.failed))
@@ -192,24 +192,30 @@ static void send_turn(rp_session *session, const rp_buffer *input, const rp_buff
         rp_peer_post(session->peers[0], &out);
 }
 
-// The ticks before the input delay has passed get empty turns.
+static bool begin_commands(rp_session *session) {
+    session->scratch.size = 0;
+    return !session->halted && rp_note_arrival(session, &session->scratch);
+}
+
+// The ticks before the input delay has passed get turns without input.
 void rp_take_turns(rp_session *session, uint64_t tick) {
     const rp_session_options *options = &session->options;
-    const rp_seat *seat = &session->seats[session->info.player];
-    while (seat->next < tick && !session->halted)
-        send_turn(session, &(rp_buffer){0}, &(rp_buffer){0});
+    uint32_t player = session->info.player;
+    const rp_seat *seat = &session->seats[player];
+    while (seat->next < tick && begin_commands(session))
+        rp_send_turn(session, player, &(rp_buffer){0}, &session->scratch);
     if (seat->next != tick || session->halted)
         return;
     if (options->give) {
         rp_guard(session->world, true);
-        options->give(options->context, session->world, session->info.player, tick);
+        options->give(options->context, session->world, player, tick);
         rp_guard(session->world, false);
         rp_lift_intake(session);
     }
-    session->scratch.size = 0;
-    if (rp_session_expect_memory(session, gather_commands(session, tick, &session->scratch)) &&
+    if (begin_commands(session) &&
+        rp_session_expect_memory(session, gather_commands(session, tick, &session->scratch)) &&
         !session->halted)
-        send_turn(session, &session->given, &session->scratch);
+        rp_send_turn(session, player, &session->given, &session->scratch);
     if (options->give)
         session->given.size = 0;
 }

@@ -57,14 +57,23 @@ bool rp_begin_ticks(rp_session *session) {
     return true;
 }
 
+// Ticks before our first have the commands of whoever had our seat.
 static bool keep_results(rp_session *session, rp_moment *moment) {
     const rp_command_result *result;
-    bool is_ours = rp_is_seated(session) && rp_present_tick(session) >= session->first_turn;
+    uint32_t player = session->info.player;
+    uint64_t tick = rp_present_tick(session);
     moment->results.size = 0;
-    for (size_t i = 0; (result = rp_world_result(session->world, i)); i++)
-        if (result->player == session->info.player && is_ours &&
+    if (!rp_is_seated(session) || tick < session->seats[player].first)
+        return true;
+    bool is_arrival = rp_arrives_in(session, player, tick);
+    for (size_t i = 0; (result = rp_world_result(session->world, i)); i++) {
+        if (result->player != player)
+            continue;
+        if (!is_arrival &&
             !rp_buffer_append(rp_session_memory(session), &moment->results, result, sizeof *result))
             return false;
+        is_arrival = false;
+    }
     return true;
 }
 

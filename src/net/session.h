@@ -67,6 +67,7 @@ typedef struct rp_moment {
 
 typedef struct rp_seat {
     bool taken;
+    uint64_t first;  // The tick of its player's first turn, unless that was before we came.
     uint64_t next;   // The tick of its next turn.
     rp_buffer input; // Of its latest turn: the prediction, and what the next is a change from.
 } rp_seat;
@@ -136,10 +137,10 @@ struct rp_session {
     rp_buffer orders;    // See orders.c.
     rp_buffer sequences; // Of the commands that are in turns and not confirmed.
     uint64_t sequence;
-    uint64_t first_turn; // Earlier ticks have the commands of whoever had our seat.
 
     // A guest's.
     bool greeted, dismissed;
+    bool host_has_left;       // By its own choice, and after it had let us in.
     bool has_seat;            // Until then, our seat's turns are those of whoever had it before.
     uint64_t accepted;        // The host has all our turns before this tick.
     uint64_t hashed, checked; // As the host has them of us.
@@ -271,11 +272,26 @@ bool rp_feed_tick(rp_session *session, rp_world *world, uint64_t tick);
 // Takes our player's input and commands out of the world's intake, and drops the rest.
 void rp_lift_intake(rp_session *session);
 
+// Keeps the seat's next turn, and sends it. Only the host may do so for another player.
+void rp_send_turn(rp_session *session, uint32_t player, const rp_buffer *input,
+                  const rp_buffer *commands);
+
 // Makes and sends our turns up to `tick`.
 void rp_take_turns(rp_session *session, uint64_t tick);
 
 // For the tick that has just been confirmed.
 void rp_settle_orders(rp_session *session);
+
+// presence.c
+
+// Adds the game's `player_joined`, if it has one, to the commands of a player's first turn.
+bool rp_note_arrival(rp_session *session, rp_buffer *commands);
+
+// Whether that is the player's first command of the tick.
+bool rp_arrives_in(const rp_session *session, uint32_t player, uint64_t tick);
+
+// The host takes one more turn for a player who has gone, with the game's `player_left`.
+void rp_note_departure(rp_session *session, uint32_t player);
 
 // rollback.c
 

@@ -17,7 +17,7 @@ static bool copy_bytes(const rp_session *session, rp_buffer *to, const char *byt
 bool rp_seat_take(rp_session *session, uint32_t player, uint64_t tick, const rp_buffer *input) {
     rp_seat *seat = &session->seats[player];
     seat->taken = true;
-    seat->next = tick;
+    seat->first = seat->next = tick;
     return copy_bytes(session, &seat->input, input->bytes, input->size);
 }
 

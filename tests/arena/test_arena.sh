@@ -57,9 +57,15 @@ rule_a_checked_run_finds_nothing_with_every_enemy_two_players_and_a_change_of_le
     same "$(sed '$d' out) $(result hash)" "$checked"
 }
 
+rule_a_hero_comes_and_goes_with_its_player() {
+    drive <<<'[step(2), issue("player_joined"; {}) + {player: 1}, step(2), find("hero"),
+        issue("player_left"; {}), step(2), find("hero")]'
+    answers 'found | map(length) == [2, 1]'
+}
+
 rule_two_bots_play_over_the_network() {
     speed=15
-    host "$arena" --scene scenes/two_players.json --wait-for 2 --ticks 900
+    host "$arena" --wait-for 2 --ticks 900
     join guest "$arena" --record guest.replay
     ends host 0
     ends guest 0

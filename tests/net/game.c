@@ -114,6 +114,20 @@ static rp_status poke(const Poke *self, rp_world *world, uint32_t player) {
     return RP_OK;
 }
 
+static rp_status join(const Joined *self, rp_world *world, uint32_t player) {
+    rp_get_resource(world, Board)->present[player]++;
+    (void)self;
+    return RP_OK;
+}
+
+static rp_status leave(const Left *self, rp_world *world, uint32_t player) {
+    rp_get_resource(world, Board)->present[player]--;
+    (void)self;
+    return RP_OK;
+}
+
+RP_DEFINE_COMMAND(Joined, .name = "player_joined", .run = join);
+RP_DEFINE_COMMAND(Left, .name = "player_left", .run = leave);
 RP_DEFINE_COMMAND(Say, .name = "say", .run = say);
 RP_DEFINE_COMMAND(Poke, .name = "poke", .run = poke);
 

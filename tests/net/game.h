@@ -16,7 +16,8 @@ RP_INPUT(Pad, RP_FIELD(int8_t, move), RP_FIELD(bool, fire), RP_FIELD(bool, warp)
 // `digits` gets one for each Say, and `strays` counts the Pokes that hit another drone than meant.
 RP_RESOURCE(Board, RP_ARRAY(int32_t, places, PLAYERS), RP_FIELD(uint32_t, level),
             RP_FIELD(uint64_t, digits), RP_FIELD(uint32_t, strays), RP_FIELD(rp_string, said),
-            RP_FIELD(bool, finished), RP_FIELD(rp_actor, newest_egg));
+            RP_FIELD(bool, finished), RP_FIELD(rp_actor, newest_egg),
+            RP_ARRAY(int32_t, present, PLAYERS));
 
 // No two drones that differ in their owner or birth have the same `mark`.
 RP_COMPONENT(Drone, RP_FIELD(uint64_t, mark), RP_FIELD(uint64_t, born), RP_FIELD(uint32_t, owner),
@@ -28,6 +29,10 @@ RP_COMPONENT(Referee, RP_FIELD(int32_t, alarms));
 // It is rejected as "silent" if the digit is zero.
 RP_COMMAND(Say, RP_FIELD(uint32_t, digit), RP_FIELD(rp_string, text));
 RP_COMMAND(Poke, RP_FIELD(rp_actor, target), RP_FIELD(uint64_t, mark));
+
+// They count `present` up and down.
+RP_COMMAND(Joined, RP_FIELD(rp_string, greeting));
+RP_COMMAND(Left);
 
 rp_game *game_create(void);
 

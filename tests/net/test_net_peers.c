@@ -81,7 +81,8 @@ static void a_guest_that_is_not_heard_confirms_nothing_that_the_host_lacks(void 
     all->members[1].options.transport.send = send_at_first;
     party_gather(all, 2);
     party_run_to(all, all->members, 300);
-    assert_int_equal(assert_ended(&all->members[1], RP_DISCONNECTED, "it timed out")->tick,
+    // The host takes one more turn for it, with `player_left`.
+    assert_int_equal(assert_ended(&all->members[1], RP_DISCONNECTED, "it timed out")->tick + 1,
                      the_only(all->members, RP_SESSION_LEFT)->tick);
     party_require_agreement(all);
     party_destroy(all);
@@ -151,6 +152,25 @@ static void a_full_session_refuses_until_a_seat_is_free(void **state UNUSED) {
     party_destroy(all);
 }
 
+static int32_t presence_at(const member *who, uint32_t player) {
+    return rp_read_resource(rp_session_confirmed(who->session), Board)->present[player];
+}
+
+static void the_game_hears_who_comes_and_goes(void **state UNUSED) {
+    party *all = running(2);
+    member *host = all->members, *heir = &all->members[2];
+    assert_true(presence_at(host, 0) == 1 && presence_at(host, 1) == 1);
+    party_leave(&all->members[1]);
+    party_run_to(all, host, 120);
+    assert_true(presence_at(host, 0) == 1 && presence_at(host, 1) == 0);
+    heir->options.input_delay_ticks = 5;
+    party_run_to(all, party_enter(all, 2), 240);
+    assert_true(presence_at(heir, 0) == 1 && presence_at(heir, 1) == 1);
+    assert_int_equal(count_notices(heir, RP_SESSION_RESULT), 0);
+    party_require_agreement(all);
+    party_destroy(all);
+}
+
 // Over five seconds the host loses no tick, and both run about three again in each rollback.
 static void assert_settles(party *all) {
     party_run(all, 4000);
@@ -216,6 +236,7 @@ int main(void) {
         cmocka_unit_test(a_spectator_holds_nobody_up),
         cmocka_unit_test(guests_end_when_the_host_leaves),
         cmocka_unit_test(a_full_session_refuses_until_a_seat_is_free),
+        cmocka_unit_test(the_game_hears_who_comes_and_goes),
         cmocka_unit_test(a_guest_that_is_ahead_behind_fast_or_slow_settles),
         cmocka_unit_test(a_settled_guest_runs_one_tick_in_each_step),
     };

@@ -128,11 +128,22 @@ static uint64_t last_turn_of(const member *who) {
     return UINT64_MAX;
 }
 
-static size_t feed(rp_world *world, const member *who, uint64_t tick, const deed **fed) {
+static size_t feed(rp_world *world, const member *who, uint64_t tick, uint64_t last_turn,
+                   const deed **fed) {
+    static const deed news;
     const diary *its = &diaries[who->index];
     size_t count = 0;
     if (tick < its->seated_at)
         return 0;
+    if (tick == last_turn) {
+        assert_ok(rp_issue(world, who->player, Left, (Left){0}));
+        *fed = &news;
+        return 1;
+    }
+    if (tick == its->seated_at) {
+        assert_ok(rp_issue(world, who->player, Joined, rp_defaults(Joined)));
+        fed[count++] = &news;
+    }
     assert_ok(rp_give_input(world, who->player, Pad, its->pads[tick]));
     for (const deed *each = its->deeds; each < its->deeds + its->deed_count; each++)
         if (each->tick == tick && !each->withheld && (each->answered || !each->may_wait))
@@ -147,14 +158,14 @@ static void run_offline(party *all) {
     assert_ok(game_set_up(world));
     uint64_t last_turns[OFFLINE];
     for (uint32_t i = 0; i < OFFLINE; i++)
-        last_turns[i] = diaries[i].given_tick ? last_turn_of(&all->members[i]) : 0;
+        last_turns[i] = diaries[i].seated_at ? last_turn_of(&all->members[i]) : 0;
     for (uint64_t tick = 1; tick <= LAST_TICK; tick++) {
         const deed *fed[MAX_DEEDS];
         size_t count = 0;
         for (uint32_t player = 0; player < PLAYERS; player++)
             for (uint32_t i = 0; i < OFFLINE; i++)
                 if (all->members[i].player == player && tick <= last_turns[i])
-                    count += feed(world, &all->members[i], tick, fed + count);
+                    count += feed(world, &all->members[i], tick, last_turns[i], fed + count);
         assert_ok(rp_world_step(world));
         for (size_t i = 0; i < count; i++)
             REQUIRE(!fed[i]->answered || fed[i]->status == rp_world_result(world, i)->status,
@@ -273,6 +284,7 @@ static void run_session(uint64_t seed) {
                    (unsigned)sky.delay_milliseconds, (unsigned)sky.loss_percent);
     party *all = party_create(seed, sky);
     party_gather(all, cast(all, players));
+    diaries[0].seated_at = !all->members[0].options.spectate;
     while (all->members[0].confirmed_tick < LAST_TICK) {
         come_and_go(all);
         party_run_to(all, all->members, all->members[0].confirmed_tick + 1);

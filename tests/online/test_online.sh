@@ -35,6 +35,8 @@ rule_a_late_guest_plays_and_leaves_and_a_full_session_refuses_another() {
     hears host '^player 1 has left after tick [0-9]+: it quit'
     goes_on host
     stop host
+    same "$(grep -oE '(hello|goodbye) [0-9]' host.log | xargs)" 'hello 0 hello 1 goodbye 1'
+    reaches host host.replay
     reaches guest host.replay
     reaches guest guest.replay
     tool 0 run game --load guest.save --ticks 0 --json
@@ -52,7 +54,7 @@ rule_a_guest_leaves_after_exactly_its_last_tick_and_hears_when_the_host_does() {
     same "$(result hash)" "$(outcome brief hash)"
     goes_on guest
     stop host
-    ends guest 2
+    ends guest 0
     hears guest '^the host has left'
     reaches brief host.replay
 }

@@ -38,7 +38,7 @@ rule_a_frame_hosts_saves_and_leaves_and_a_reload_waits_for_that() {
     key F9 '^cannot load "quick": .*leave the session first'
     never_heard window 'reloaded as'
     key l '^frame: alone: false' 2
-    ends guest 2
+    ends guest 0
     hears window 'reloaded as generation 2'
     key y 'player 0 cries yes'
     key q '^\{"tick"'
@@ -73,6 +73,37 @@ rule_a_frame_joins_and_spectates_and_each_tap_reaches_one_tick() {
     hears window '^frame: alone: the host has left'
     key q '^\{"tick"'
     ends window 0
+}
+
+rule_a_frame_in_c_hosts_and_joins() {
+    write_c game/src/game.c <<'END'
+#include <stdlib.h>
+static void present(rp_frame *frame, rp_world *world) {
+    const rp_frame_info *info = rp_frame_get_info(frame);
+    const char *host = getenv("JOIN");
+    bool *begun = rp_frame_state(frame, bool);
+    if (!*begun && host)
+        rp_frame_join(frame, &(rp_frame_session_options){.address = host});
+    else if (!*begun)
+        rp_frame_host(frame, &(rp_frame_session_options){.address = ":0", .min_players = 2});
+    *begun = true;
+    if (info->session && info->session->present == 3 && info->session->confirmed_tick > 10 && !host)
+        rp_frame_quit(frame);
+    if (*info->session_error) {
+        printf("player %u: %s\n", (unsigned)info->player, info->session_error);
+        rp_frame_quit(frame);
+    }
+}
+RP_DEFINE_GAME(.frame = present);
+END
+    write game/scenes/main.json <<<'{"actors": []}'
+    start host play game --size 32x24 --mute
+    hears_address host
+    JOIN=$address start guest play game --size 32x24 --mute
+    ends host 0
+    ends guest 0
+    hears guest '^joined after tick [0-9]+, as player 1'
+    hears guest '^player [01]: the host has left'
 }
 
 rule_a_window_from_the_command_line_ends_with_its_session() {

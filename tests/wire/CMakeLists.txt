@@ -9,3 +9,7 @@ foreach(program IN LISTS programs)
 endforeach()
 target_include_directories(test_udp SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
 target_compile_definitions(test_udp PRIVATE _XOPEN_SOURCE=700)
+target_sources(test_no_enet PRIVATE ${PROJECT_SOURCE_DIR}/src/net/udp_library.c)
+target_include_directories(test_no_enet SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
+target_compile_definitions(test_no_enet PRIVATE
+    RP_ENET_FOLDER="${CMAKE_CURRENT_BINARY_DIR}" RP_ENET_FILE="libenet-absent.so")

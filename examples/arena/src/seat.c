@@ -4,6 +4,10 @@
 
 enum { RESPAWN_TICKS = 2 * SECOND };
 
+// An online session issues these by itself.
+RP_COMMAND(PlayerJoined);
+RP_COMMAND(PlayerLeft);
+
 static rp_actor seat_actor(rp_world *world, uint32_t player) {
     RP_FOR_EACH (world, actor, RP_READ(Seat, seat)) {
         if (seat->player == player)
@@ -34,16 +38,20 @@ void revive_players(rp_world *world) {
     }
 }
 
-void lose_life(rp_world *world, Seat *seat) {
-    Match *match = rp_get_resource(world, Match);
-    seat->state.wait_ticks = RESPAWN_TICKS;
-    seat->state.out = match->spare_lives == 0;
-    match->spare_lives -= !seat->state.out;
+static void lose_if_all_are_out(rp_world *world) {
     RP_FOR_EACH (world, actor, RP_READ(Seat, each)) {
         if (each->joined && !each->state.out)
             return;
     }
     end_match(world, LOST);
+}
+
+void lose_life(rp_world *world, Seat *seat) {
+    Match *match = rp_get_resource(world, Match);
+    seat->state.wait_ticks = RESPAWN_TICKS;
+    seat->state.out = match->spare_lives == 0;
+    match->spare_lives -= !seat->state.out;
+    lose_if_all_are_out(world);
 }
 
 static void send_in_hero(Seat *self, rp_world *world, rp_actor actor) {
@@ -64,4 +72,26 @@ static void attend(Seat *self, rp_world *world, rp_actor actor, const rp_tick *t
         send_in_hero(self, world, actor);
 }
 
+static rp_status take_seat(const PlayerJoined *news, rp_world *world, uint32_t player) {
+    Seat *seat = rp_get(world, seat_actor(world, player), Seat);
+    if (!seat)
+        return rp_reject(world, "no_seat");
+    seat->joined = true;
+    return RP_OK;
+}
+
+static rp_status leave_seat(const PlayerLeft *news, rp_world *world, uint32_t player) {
+    Seat *seat = rp_get(world, seat_actor(world, player), Seat);
+    if (!seat)
+        return rp_reject(world, "no_seat");
+    seat->joined = false;
+    if (rp_alive(world, hero_of(world, player)))
+        rp_despawn(world, hero_of(world, player));
+    if (joined_players(world))
+        lose_if_all_are_out(world);
+    return RP_OK;
+}
+
+RP_DEFINE_COMMAND(PlayerJoined, .name = "player_joined", .run = take_seat);
+RP_DEFINE_COMMAND(PlayerLeft, .name = "player_left", .run = leave_seat);
 RP_DEFINE_COMPONENT(Seat, .name = "seat", .update = attend);

@@ -45,6 +45,9 @@ Command {
     end,
 }
 
+Command { name = "player_joined", run = function(_, player) World.log("hello " .. player) end }
+Command { name = "player_left", run = function(_, player) World.log("goodbye " .. player) end }
+
 local function describe(frame)
     local session = frame.session
     if not session then return "alone: " .. tostring(frame.session_error) end
