@@ -17,10 +17,9 @@ static void say_value(rp_buffer *out, rp_world *world, const rp_type *type, cons
         for (size_t i = 0; i < count; i++)
             say_value(out, world, type->element, value + rp_element_offset(type, i));
     } else if (type->kind == RP_KIND_STRUCT) {
-        for (const rp_field *field = type->fields; field < type->fields + type->field_count;
-             field++)
-            if (rp_field_uses(field, RP_IN_ALL) & RP_IN_REPLICATION)
-                say_value(out, world, field->type, value + field->offset);
+        for (size_t i = 0; i < type->field_count; i++)
+            if (rp_field_uses(&type->fields[i], RP_IN_ALL) & RP_IN_REPLICATION)
+                say_value(out, world, type->fields[i].type, value + type->fields[i].offset);
     } else if (type->kind == RP_KIND_ACTOR) {
         say_actor(out, world, *(const rp_actor *)(const void *)value);
     } else if (type->kind == RP_KIND_STRING || type->kind == RP_KIND_ASSET) {
