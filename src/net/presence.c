@@ -33,7 +33,7 @@ bool rp_note_arrival(rp_session *session, rp_buffer *commands) {
            write_command(session, find_command(session, ARRIVAL), commands);
 }
 
-// One who took no turn never arrived. So a seat gets at most one turn past the ring's usual room.
+// One who took no turn never arrived. So the place that the host has kept is still free.
 void rp_note_departure(rp_session *session, uint32_t player) {
     const rp_seat *seat = &session->seats[player];
     const rp_component_info *command = find_command(session, DEPARTURE);

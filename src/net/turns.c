@@ -34,8 +34,11 @@ const rp_turn *rp_turn_at(rp_session *session, uint32_t player, uint64_t tick) {
     return turn->tick == tick ? turn : NULL;
 }
 
+// The host keeps a place for a departure. A turn that a guest had no room for would hold back the
+// messages that let it make room.
 bool rp_has_room_for_turn(const rp_session *session, uint32_t player) {
-    return session->seats[player].next <= session->info.confirmed_tick + RP_AHEAD_TICKS;
+    return session->seats[player].next + session->info.is_host <=
+           session->info.confirmed_tick + RP_AHEAD_TICKS;
 }
 
 // Nothing at all if it repeats the input and has no commands. Otherwise the input's size plus one,

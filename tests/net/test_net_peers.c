@@ -1,5 +1,6 @@
 // How peers come, keep pace and go.
 #include "net/rules.h"
+#include "net/session.h"
 
 static party *running(uint32_t count) {
     party *all = party_playing(FAIR, count, fidget);
@@ -171,6 +172,23 @@ static void the_game_hears_who_comes_and_goes(void **state UNUSED) {
     party_destroy(all);
 }
 
+static void a_guest_that_fills_the_ring_and_leaves_blocks_nobody(void **state UNUSED) {
+    party *all = running(3);
+    member *slow = &all->members[1], *hasty = &all->members[2];
+    slow->frozen = hasty->frozen = true;
+    for (int i = 0; i < RP_AHEAD_TICKS + 20; i++)
+        rp_send_turn(hasty->session, hasty->player, &(rp_buffer){0}, &(rp_buffer){0});
+    rp_session_poll(hasty->session);
+    party_run(all, 1000);
+    party_leave(hasty);
+    party_run(all, 1000);
+    slow->frozen = false;
+    party_run_to(all, slow, 400);
+    assert_int_equal(presence_at(slow, hasty->player), 0);
+    party_require_agreement(all);
+    party_destroy(all);
+}
+
 // Over five seconds the host loses no tick, and both run about three again in each rollback.
 static void assert_settles(party *all) {
     party_run(all, 4000);
@@ -237,6 +255,7 @@ int main(void) {
         cmocka_unit_test(guests_end_when_the_host_leaves),
         cmocka_unit_test(a_full_session_refuses_until_a_seat_is_free),
         cmocka_unit_test(the_game_hears_who_comes_and_goes),
+        cmocka_unit_test(a_guest_that_fills_the_ring_and_leaves_blocks_nobody),
         cmocka_unit_test(a_guest_that_is_ahead_behind_fast_or_slow_settles),
         cmocka_unit_test(a_settled_guest_runs_one_tick_in_each_step),
     };
