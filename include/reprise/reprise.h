@@ -1,4 +1,4 @@
-// Reprise: a gameplay runtime whose world is a value. This header includes all the others.
+// Reprise, a gameplay runtime. This includes every other header but inspector.h and replication.h.
 #ifndef REPRISE_REPRISE_H
 #define REPRISE_REPRISE_H
 

@@ -1,6 +1,6 @@
-// Rollback sessions: one world, played on several machines. One peer hosts, and guests join it.
-// While a session has a world, input and game commands are the only ways to change it.
-// These calls are for between ticks, and are in Reprise::net.
+// Rollback sessions: one peer hosts a world, and guests join it. Meanwhile only input and game
+// commands can change it. Those named "player_joined" and "player_left", if the game has them, are
+// issued for each player who comes or goes. These calls are for between ticks, in Reprise::net.
 #ifndef REPRISE_SESSION_H
 #define REPRISE_SESSION_H
 
