@@ -15,6 +15,13 @@ target_link_libraries(reprise_bench PRIVATE reprise_core)
 # What `reprise build` gives a game, beyond the flags that come with the core.
 set_source_files_properties(${reprise_sources} PROPERTIES COMPILE_OPTIONS "-fPIC;-fno-plt")
 
+add_executable(reprise_bench_growth bench.c growth.c growth_churn.c growth_survey.c)
+set_target_properties(reprise_bench_growth PROPERTIES
+    OUTPUT_NAME reprise-bench-growth
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(reprise_bench_growth PRIVATE reprise_core)
+add_dependencies(reprise_bench reprise_bench_growth)
+
 if(REPRISE_CONTENT)
     # Like a game's module, this finds Reprise in the program that loads it.
     set(skirmish ${PROJECT_SOURCE_DIR}/examples/skirmish)
