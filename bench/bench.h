@@ -43,7 +43,7 @@ typedef struct bench_case {
     void (*destroy)(bench_state *state);
     bool aside;     // Shown for comparison, and never the side's result.
     bool slow;      // `run` takes seconds, and the checksum needs only the last pass: it runs once.
-    bool full_only; // A set-up that takes long and loses clearly, which a quick run leaves out.
+    bool full_only; // A set-up that mostly loses, or an aside, which a quick run leaves out.
 } bench_case;
 
 // Each list ends with a case whose workload is null.
@@ -105,6 +105,11 @@ static inline uint32_t bench_hole_count(const bench_plan *plan) {
 // `iterate_scattered`: true for exactly half of the actors.
 static inline bool bench_has_health(const bench_plan *plan, uint32_t number) {
     return plan->order[number] < plan->count / 2;
+}
+
+// `add_remove`: a pass nets nothing, so halfway each side counts whether this actor has health.
+static inline uint32_t bench_witness(const bench_plan *plan) {
+    return plan->order[plan->pass % plan->count];
 }
 
 // `hierarchy`: an actor that is no root is the child of the one before it. Poses are whole numbers

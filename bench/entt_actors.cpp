@@ -66,6 +66,28 @@ struct despawn_case : silent_world {
     }
 };
 
+struct despawn_range_case : despawn_case {
+    using despawn_case::despawn_case;
+
+    void run() {
+        registry.destroy(spare.begin(), spare.end());
+    }
+};
+
+// Not a general despawn: the caller has to know which components the entity has.
+struct despawn_known_case : despawn_case {
+    using despawn_case::despawn_case;
+
+    void run() {
+        auto &living = registry.storage<silent_entity>();
+        for (silent_entity entity : spare) {
+            positions.erase(entity);
+            velocities.erase(entity);
+            living.erase(entity);
+        }
+    }
+};
+
 // ---- Iteration and access
 
 // An actor's type is no part of EnTT's layout, so this serves `iterate_types` as it stands.
@@ -89,7 +111,7 @@ struct holes_case : iterate_case {
 };
 
 struct scattered_case : grouped_world {
-    decltype(registry.group<Position, Velocity, Health>()) healthy =
+    decltype(registry.group<Position, Velocity, Health>()) movers =
         registry.group<Position, Velocity, Health>();
 
     explicit scattered_case(const bench_plan &given) : grouped_world{given} {
@@ -100,7 +122,15 @@ struct scattered_case : grouped_world {
     }
 
     void run() {
-        move(healthy);
+        move(movers);
+    }
+};
+
+template <typename Case> struct paged : Case {
+    using Case::Case;
+
+    void run() {
+        this->move_pages(this->movers);
     }
 };
 
@@ -114,6 +144,19 @@ struct get_random_case : silent_world {
         uint32_t total = 0;
         for (silent_entity entity : spare)
             total += static_cast<uint32_t>(static_cast<int32_t>(positions.get(entity).x));
+        sum += total;
+    }
+};
+
+// Like Reprise's read, this is safe with a stale handle.
+struct get_checked_case : get_random_case {
+    using get_random_case::get_random_case;
+
+    void run() {
+        uint32_t total = 0;
+        for (silent_entity entity : spare)
+            if (positions.contains(entity))
+                total += static_cast<uint32_t>(static_cast<int32_t>(positions.get(entity).x));
         sum += total;
     }
 };
@@ -156,6 +199,7 @@ template <bool Deferred> struct add_remove_case : silent_world {
 
     void run() {
         change_all(true);
+        sum += healths.contains(entities[bench_witness(&plan)]);
         change_all(false);
     }
 
@@ -172,28 +216,26 @@ struct Parent {
     entt::entity entity;
 };
 
-struct hierarchy_case : grouped_world {
+struct chain_world : grouped_world {
     decltype(registry.group<bench_pose, rp_affine, Parent>()) nodes =
         registry.group<bench_pose, rp_affine, Parent>();
     storage_of<bench_pose> &poses = registry.storage<bench_pose>();
     storage_of<rp_affine> &matrices = registry.storage<rp_affine>();
 
-    explicit hierarchy_case(const bench_plan &given) : grouped_world{given} {
+    explicit chain_world(const bench_plan &given) : grouped_world{given} {
         for (uint32_t i = 0; i < plan.count; i++) {
             entt::entity entity = entities[i] = registry.create();
             poses.emplace(entity, bench_pose_of(i));
             matrices.emplace(entity);
             registry.emplace<Parent>(entity, bench_is_root(i) ? entt::null : entities[i - 1]);
         }
-        // Parents were created first, and this order also keeps each one near its child.
-        nodes.sort([](entt::entity left, entt::entity right) { return left < right; });
     }
 
-    void run() {
+    template <typename Each> void propagate(Each each) {
         for (uint32_t i = 0; i < plan.count; i += BENCH_CHAIN_DEPTH)
             poses.get(entities[i]).position = bench_root_position(&plan, i);
         uint32_t total = 0;
-        nodes.each([&](const bench_pose &pose, rp_affine &global, Parent parent) {
+        each([&](const bench_pose &pose, rp_affine &global, Parent parent) {
             rp_affine matrix = bench_local_matrix(&pose);
             if (parent.entity != entt::null)
                 matrix = rp_affine_multiply(matrices.get(parent.entity), matrix);
@@ -208,6 +250,28 @@ struct hierarchy_case : grouped_world {
         for (entt::entity entity : entities)
             folded = bench_fold_matrix(folded, matrices.get(entity));
         return folded;
+    }
+};
+
+struct hierarchy_case : chain_world {
+    explicit hierarchy_case(const bench_plan &given) : chain_world{given} {
+        // Parents were created first, and this order also keeps each one near its child.
+        nodes.sort([](entt::entity left, entt::entity right) { return left < right; });
+    }
+
+    void run() {
+        propagate([&](auto visit) { nodes.each(visit); });
+    }
+};
+
+// The storages are in the order of creation, which has parents first.
+struct hierarchy_pages_case : chain_world {
+    using chain_world::chain_world;
+
+    void run() {
+        auto &parents = registry.storage<Parent>();
+        propagate(
+            [&](auto visit) { each_packed(0, nodes.size(), visit, poses, matrices, parents); });
     }
 };
 
@@ -255,18 +319,27 @@ struct restore_case : moving_world {
 } // namespace
 
 constinit const bench_case bench_entt_actors[] = {
-    case_of<spawn_case>("spawn"),
-    case_of<spawn_bulk_case>("spawn_bulk"),
-    case_of<despawn_case>("despawn"),
-    case_of<iterate_case>("iterate"),
-    case_of<holes_case>("iterate_holes"),
-    case_of<iterate_case>("iterate_types"),
-    case_of<scattered_case>("iterate_scattered"),
-    case_of<get_random_case>("get_random"),
-    case_of<add_remove_case<false>>("add_remove"),
-    case_of<add_remove_case<true>>("add_remove_deferred"),
-    case_of<hierarchy_case>("hierarchy"),
+    case_of<flat<spawn_case>>("spawn", "inlined"),
+    case_of<spawn_case>("spawn", "plain", use::full_only),
+    case_of<flat<spawn_bulk_case>>("spawn_bulk"),
+    case_of<flat<despawn_case>>("despawn", "one_by_one"),
+    case_of<flat<despawn_range_case>>("despawn", "range"),
+    case_of<flat<despawn_known_case>>("despawn", "known_components", use::aside),
+    case_of<paged<iterate_case>>("iterate", "pages"),
+    case_of<iterate_case>("iterate", "each", use::aside),
+    case_of<paged<holes_case>>("iterate_holes"),
+    case_of<paged<iterate_case>>("iterate_types"),
+    case_of<scattered_case>("iterate_scattered", "each"),
+    case_of<paged<scattered_case>>("iterate_scattered", "pages", use::aside),
+    case_of<flat<get_random_case>>("get_random", "unchecked"),
+    case_of<flat<get_checked_case>>("get_random", "checked", use::aside),
+    case_of<flat<add_remove_case<false>>>("add_remove", "inlined"),
+    case_of<add_remove_case<false>>("add_remove", "plain", use::full_only),
+    case_of<flat<add_remove_case<true>>>("add_remove_deferred", "inlined"),
+    case_of<add_remove_case<true>>("add_remove_deferred", "plain", use::full_only),
+    case_of<flat<hierarchy_case>>("hierarchy", "each"),
+    case_of<flat<hierarchy_pages_case>>("hierarchy", "pages"),
     case_of<snapshot_case>("snapshot"),
-    case_of<restore_case>("restore"),
+    case_of<flat<restore_case>>("restore"),
     case_of<spawn_case>("memory"),
     {}};

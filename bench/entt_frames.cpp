@@ -25,6 +25,7 @@ template <bool Grouped> struct frame_world : frame_base<Grouped> {
     storage_of<Spin> &spins = registry.template storage<Spin>();
     storage_of<Cooldown> &cooldowns = registry.template storage<Cooldown>();
     storage_of<Burning> &burnings = registry.template storage<Burning>();
+    std::vector<typename base::registry_type::entity_type> dying;
     uint32_t tick_number = 0;
 
     explicit frame_world(const bench_plan &given) : base{given} {
@@ -45,24 +46,28 @@ template <bool Grouped> struct frame_world : frame_base<Grouped> {
 
     void run_three_systems() {
         float dt = plan.dt;
-        for (Velocity &velocity : this->velocities)
-            velocity.y -= float{BENCH_GRAVITY} * dt;
+        auto fall = [dt](Velocity &velocity) { velocity.y -= float{BENCH_GRAVITY} * dt; };
+        auto turn = [dt](Spin &spin) { spin.degrees += spin.degrees_per_second * dt; };
+        each_packed(0, this->velocities.size(), fall, this->velocities);
         if constexpr (Grouped)
-            this->move(registry.template group<Position, Velocity>());
+            this->move_pages(registry.template group<Position, Velocity>());
         else
             this->move(entt::basic_view{this->positions, this->velocities});
-        for (Spin &spin : spins)
-            spin.degrees += spin.degrees_per_second * dt;
+        each_packed(0, spins.size(), turn, spins);
     }
 
-    void heal_and_burn() {
+    void run_other_systems() {
+        auto cool = [](Cooldown &cooldown) {
+            cooldown.ticks = cooldown.ticks > 0 ? cooldown.ticks - 1 : BENCH_COOLDOWN_TICKS;
+        };
         auto heal = [](Health &health) { health.points += health.points < BENCH_HEALTH; };
         auto burn = [](Health &health, const Burning &burning) { health.points -= burning.damage; };
+        each_packed(0, cooldowns.size(), cool, cooldowns);
         if constexpr (Grouped) {
             // A group keeps its members at the front of what it owns: the rest are not burning.
-            auto burners = registry.template group<Health, Burning>();
-            std::for_each(healths.begin(), healths.end() - std::ptrdiff_t(burners.size()), heal);
-            burners.each(burn);
+            size_t burning = registry.template group<Health, Burning>().size();
+            each_packed(burning, healths.size(), heal, healths);
+            each_packed(0, burning, burn, healths, burnings);
         } else {
             registry.template view<Health>(entt::exclude<Burning>).each(heal);
             entt::basic_view{healths, burnings}.each(burn);
@@ -71,17 +76,17 @@ template <bool Grouped> struct frame_world : frame_base<Grouped> {
 
     void tick() {
         bench_churn churn = bench_churn_of(&plan, ++tick_number);
+        dying.clear();
         for (uint32_t number : std::span{churn.replaced, churn.replaced_count})
-            registry.destroy(entities[number]);
+            dying.push_back(entities[number]);
+        registry.destroy(dying.begin(), dying.end());
         for (uint32_t number : std::span{churn.replaced, churn.replaced_count})
             spawn_kind(number);
         for (uint32_t number : std::span{churn.toggled, churn.toggled_count})
             if (!burnings.remove(entities[number]))
                 burnings.emplace(entities[number], BENCH_BURN_DAMAGE);
         run_three_systems();
-        for (Cooldown &cooldown : cooldowns)
-            cooldown.ticks = cooldown.ticks > 0 ? cooldown.ticks - 1 : BENCH_COOLDOWN_TICKS;
-        heal_and_burn();
+        run_other_systems();
     }
 };
 
@@ -143,10 +148,11 @@ template <bool Grouped> struct tiny_case {
 } // namespace
 
 constinit const bench_case bench_entt_frames[] = {
-    case_of<frame_case<true>>("frame", "groups"),
-    case_of<frame_case<false>>("frame", "views", /*full_only=*/true),
-    case_of<rollback_case<true>>("rollback", "groups"),
-    case_of<rollback_case<false>>("rollback", "views"),
+    case_of<flat<frame_case<true>>>("frame", "groups_inlined"),
+    case_of<frame_case<true>>("frame", "groups", use::full_only),
+    case_of<frame_case<false>>("frame", "views", use::full_only),
+    case_of<flat<rollback_case<true>>>("rollback", "groups"),
+    case_of<flat<rollback_case<false>>>("rollback", "views"),
     case_of<tiny_case<true>>("tiny_world", "groups"),
     case_of<tiny_case<false>>("tiny_world", "views"),
     {}};

@@ -8,6 +8,7 @@
 #include <entt/entity/registry.hpp>
 #include <entt/entity/snapshot.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <span>
@@ -46,6 +47,28 @@ struct archive_reader {
     }
 };
 
+// Calls `visit` with a count and each storage's array, for each page of [first, last). Such loops
+// are vectorised, and those of `each`, which go backwards through the pages, are not.
+template <typename Visit, typename... Storages>
+void each_page(size_t first, size_t last, Visit visit, Storages &...storages) {
+    constexpr size_t page = ENTT_PACKED_PAGE;
+    while (first < last) {
+        size_t count = std::min(last - first, page - first % page);
+        visit(count, (storages.raw()[first / page] + first % page)...);
+        first += count;
+    }
+}
+
+// Calls `visit` with the elements of each place in [first, last).
+template <typename Visit, typename... Storages>
+void each_packed(size_t first, size_t last, Visit visit, Storages &...storages) {
+    auto visit_page = [visit](size_t count, auto *...arrays) {
+        for (size_t i = 0; i < count; i++)
+            visit(arrays[i]...);
+    };
+    each_page(first, last, visit_page, storages...);
+}
+
 template <typename Entity, typename... Components> struct basic_world {
     using registry_type = entt::basic_registry<Entity>;
     template <typename Type>
@@ -72,6 +95,14 @@ template <typename Entity, typename... Components> struct basic_world {
         query.each([dt = plan.dt](Position &position, const Velocity &velocity, auto &...) {
             advance(&position, &velocity, dt);
         });
+    }
+
+    // An owning group keeps its members at the front of its storages, in the same order.
+    template <typename Group> void move_pages(const Group &group) {
+        auto visit = [dt = plan.dt](size_t count, Position *position, const Velocity *velocity) {
+            advance_all(position, velocity, count, dt);
+        };
+        each_page(0, group.size(), visit, positions, velocities);
     }
 
     // A snapshot holds each storage's length and entries, and the length of the free list.
@@ -109,14 +140,27 @@ template <typename Entity, typename... Components> struct basic_world {
     }
 };
 
+// The case with all of EnTT's calls inlined, which the compiler does not do by itself.
+template <typename Case> struct flat : Case {
+    using Case::Case;
+
+    __attribute__((flatten)) void run() {
+        Case::run();
+    }
+};
+
+// See `full_only` and `aside` in bench_case.
+enum class use { always, full_only, aside };
+
 // A case from a class with `run`, `checksum` and perhaps `prepare`.
 template <typename Case>
 constexpr bench_case case_of(const char *workload, const char *setup = nullptr,
-                             bool full_only = false) {
+                             use how = use::always) {
     bench_case result{};
     result.workload = workload;
     result.setup = setup;
-    result.full_only = full_only;
+    result.full_only = how != use::always;
+    result.aside = how == use::aside;
     result.create = [](const bench_plan *plan) {
         return reinterpret_cast<bench_state *>(new Case{*plan});
     };

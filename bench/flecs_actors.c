@@ -85,7 +85,7 @@ static void spawn_units(bench_state *state, uint32_t type_count) {
         ecs_get_mut(world, state->entities[i], Health)->points = BENCH_HEALTH;
     }
     state->queries[0] =
-        FLECS_QUERY(world, {.id = ecs_id(Position)}, {.id = ecs_id(Velocity), .inout = EcsIn});
+        FLECS_QUERY(state, {.id = ecs_id(Position)}, {.id = ecs_id(Velocity), .inout = EcsIn});
 }
 
 static bench_state *create_units(const bench_plan *plan) {
@@ -113,9 +113,9 @@ static bench_state *create_scattered(const bench_plan *plan) {
     for (uint32_t i = 0; i < plan->count; i++)
         if (bench_has_health(plan, i))
             ecs_set(state->world, state->entities[i], Health, {BENCH_HEALTH});
-    state->queries[0] = FLECS_QUERY(state->world, {.id = ecs_id(Position)},
-                                    {.id = ecs_id(Velocity), .inout = EcsIn},
-                                    {.id = ecs_id(Health), .inout = EcsInOutNone});
+    state->queries[0] =
+        FLECS_QUERY(state, {.id = ecs_id(Position)}, {.id = ecs_id(Velocity), .inout = EcsIn},
+                    {.id = ecs_id(Health), .inout = EcsInOutNone});
     return state;
 }
 
@@ -169,13 +169,19 @@ static void deferred(bench_state *state, void (*change)(bench_state *)) {
     ecs_defer_end(state->world);
 }
 
+static void witness(bench_state *state) {
+    state->sum += ecs_has(state->world, state->entities[bench_witness(state->plan)], Health);
+}
+
 static void add_remove(bench_state *state) {
     add_all(state);
+    witness(state);
     remove_all(state);
 }
 
 static void add_remove_deferred(bench_state *state) {
     deferred(state, add_all);
+    witness(state);
     deferred(state, remove_all);
 }
 
@@ -208,7 +214,7 @@ static bench_state *create_chains(const bench_plan *plan) {
         ecs_add(world, entity, rp_affine);
     }
     state->queries[0] = flecs_side_query(
-        world, (ecs_query_desc_t){
+        state, (ecs_query_desc_t){
                    .terms = {{.id = ecs_id(bench_pose), .inout = EcsIn},
                              {.id = ecs_id(rp_affine), .inout = EcsOut},
                              {.id = ecs_id(EcsParent), .inout = EcsIn, .oper = EcsOptional}},

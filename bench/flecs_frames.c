@@ -56,10 +56,10 @@ static void populate(bench_state *state) {
         state->tables[kind] = NULL;
     for (uint32_t i = 0; i < state->plan->count; i++)
         spawn(state, i);
-    state->queries[FALL] = FLECS_QUERY(world, {.id = ecs_id(Velocity)});
+    state->queries[FALL] = FLECS_QUERY(state, {.id = ecs_id(Velocity)});
     state->queries[MOVE] =
-        FLECS_QUERY(world, {.id = ecs_id(Position)}, {.id = ecs_id(Velocity), .inout = EcsIn});
-    state->queries[TURN] = FLECS_QUERY(world, {.id = ecs_id(Spin)});
+        FLECS_QUERY(state, {.id = ecs_id(Position)}, {.id = ecs_id(Velocity), .inout = EcsIn});
+    state->queries[TURN] = FLECS_QUERY(state, {.id = ecs_id(Spin)});
 }
 
 static bool is_burning(const bench_state *state, ecs_entity_t entity) {
@@ -171,12 +171,11 @@ static bench_state *create_frame(const bench_plan *plan, flecs_storage storage) 
     bench_state *state = flecs_side_create(plan);
     state->storage = storage;
     populate(state);
-    ecs_world_t *world = state->world;
-    state->queries[COOL] = FLECS_QUERY(world, {.id = ecs_id(Cooldown)});
+    state->queries[COOL] = FLECS_QUERY(state, {.id = ecs_id(Cooldown)});
     state->queries[HEAL] =
-        FLECS_QUERY(world, {.id = ecs_id(Health)}, {.id = ecs_id(Burning), .oper = EcsNot});
+        FLECS_QUERY(state, {.id = ecs_id(Health)}, {.id = ecs_id(Burning), .oper = EcsNot});
     state->queries[BURN] =
-        FLECS_QUERY(world, {.id = ecs_id(Health)}, {.id = ecs_id(Burning), .inout = EcsIn});
+        FLECS_QUERY(state, {.id = ecs_id(Health)}, {.id = ecs_id(Burning), .inout = EcsIn});
     return state;
 }
 
@@ -195,6 +194,13 @@ static bench_state *create_toggled(const bench_plan *plan) {
 static void run_frames(bench_state *state) {
     for (int i = 0; i < BENCH_FRAME_TICKS; i++)
         tick(state);
+}
+
+// A cache does not pay for itself in so short a life.
+static bench_state *create_uncached(const bench_plan *plan) {
+    bench_state *state = flecs_side_create(plan);
+    state->cache_kind = EcsQueryCacheNone;
+    return state;
 }
 
 static void run_tiny_world(bench_state *state) {
@@ -219,5 +225,8 @@ const bench_case bench_flecs_frames[] = {
          .setup = "dont_fragment", .full_only = true),
     CASE("frame", create_toggled, .run = run_frames, .checksum = checksum_frame,
          .setup = "can_toggle", .full_only = true),
-    CASE("tiny_world", flecs_side_create, .run = run_tiny_world, .checksum = checksum_tiny),
+    CASE("tiny_world", flecs_side_create, .run = run_tiny_world, .checksum = checksum_tiny,
+         .setup = "cached"),
+    CASE("tiny_world", create_uncached, .run = run_tiny_world, .checksum = checksum_tiny,
+         .setup = "uncached"),
     {0}};

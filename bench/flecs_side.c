@@ -12,9 +12,9 @@ ecs_entity_t flecs_side_component(ecs_world_t *world, ecs_size_t size_bytes, ecs
                                  .type = {.size = size_bytes, .alignment = alignment}});
 }
 
-ecs_query_t *flecs_side_query(ecs_world_t *world, ecs_query_desc_t description) {
-    description.cache_kind = EcsQueryCacheAuto;
-    ecs_query_t *query = ecs_query_init(world, &description);
+ecs_query_t *flecs_side_query(const bench_state *state, ecs_query_desc_t description) {
+    description.cache_kind = state->cache_kind;
+    ecs_query_t *query = ecs_query_init(state->world, &description);
     if (!query)
         bench_fail("flecs refused a query");
     return query;
@@ -23,6 +23,7 @@ ecs_query_t *flecs_side_query(ecs_world_t *world, ecs_query_desc_t description) 
 bench_state *flecs_side_create(const bench_plan *plan) {
     bench_state *state = bench_allocate(1, sizeof *state);
     state->plan = plan;
+    state->cache_kind = EcsQueryCacheAuto;
     state->entities = plan->handles;
     state->spare = state->entities + plan->count;
     return state;

@@ -20,6 +20,7 @@ struct bench_state {
     ecs_table_t *tables[BENCH_KINDS];
     ecs_query_t *queries[FLECS_MAX_QUERIES];
     flecs_storage storage;
+    ecs_query_cache_kind_t cache_kind;
     char *json;
     uint32_t tick;
     uint64_t sum;
@@ -33,8 +34,8 @@ extern ECS_COMPONENT_DECLARE(Health);
 #define FLECS_REGISTER(world, T) (ecs_id(T) = flecs_side_component(world, sizeof(T), _Alignof(T)))
 ecs_entity_t flecs_side_component(ecs_world_t *world, ecs_size_t size_bytes, ecs_size_t alignment);
 
-#define FLECS_QUERY(world, ...) flecs_side_query(world, (ecs_query_desc_t){.terms = {__VA_ARGS__}})
-ecs_query_t *flecs_side_query(ecs_world_t *world, ecs_query_desc_t description);
+#define FLECS_QUERY(state, ...) flecs_side_query(state, (ecs_query_desc_t){.terms = {__VA_ARGS__}})
+ecs_query_t *flecs_side_query(const bench_state *state, ecs_query_desc_t description);
 
 // A state with no world yet.
 bench_state *flecs_side_create(const bench_plan *plan);

@@ -224,11 +224,13 @@ __attribute__((noinline)) static void change_all_deferred(bench_state *state, bo
 
 static void add_remove(bench_state *state) {
     change_all(state, true);
+    state->sum += !state->lacks_health[bench_witness(state->plan)];
     change_all(state, false);
 }
 
 static void add_remove_deferred(bench_state *state) {
     change_all_deferred(state, true);
+    state->sum += !state->lacks_health[bench_witness(state->plan)];
     change_all_deferred(state, false);
 }
 

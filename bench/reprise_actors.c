@@ -178,13 +178,19 @@ static void in_batch(bench_state *state, void (*change)(bench_state *)) {
     reprise_check(state->world, rp_batch_end(state->world));
 }
 
+static void witness(bench_state *state) {
+    state->sum += rp_has(state->world, state->actors[bench_witness(state->plan)], Health);
+}
+
 static void add_remove(bench_state *state) {
     add_all(state);
+    witness(state);
     remove_all(state);
 }
 
 static void add_remove_deferred(bench_state *state) {
     in_batch(state, add_all);
+    witness(state);
     in_batch(state, remove_all);
 }
 
@@ -311,6 +317,29 @@ static uint64_t checksum_saved(bench_state *state) {
     return checksum(state);
 }
 
+static void prove_hash(const bench_state *state, void (*change)(bench_state *)) {
+    bench_plan plan = reprise_twin_plan(state);
+    bench_state *twin = create_units(&plan);
+    for (plan.pass = 0; plan.pass < state->plan->pass; plan.pass++)
+        change(twin);
+    reprise_prove_hash(state, twin);
+}
+
+static uint64_t checksum_hashed(bench_state *state) {
+    prove_hash(state, reprise_step);
+    return checksum(state);
+}
+
+static uint64_t checksum_quiet(bench_state *state) {
+    prove_hash(state, touch_tiles);
+    return checksum_saved(state);
+}
+
+static uint64_t checksum_scattered(bench_state *state) {
+    prove_hash(state, touch_scattered);
+    return checksum_saved(state);
+}
+
 #define CASE(name, ...)                                                                            \
     { .workload = name, .destroy = reprise_destroy, .create = __VA_ARGS__ }
 
@@ -332,10 +361,11 @@ const bench_case bench_reprise_actors[] = {
     CASE("snapshot", create_units, .prepare = reprise_step, .run = reprise_snapshot,
          .checksum = checksum_saved),
     CASE("restore", create_saved, .prepare = reprise_step, .run = restore, .checksum = checksum),
-    CASE("hash", create_units, .prepare = reprise_step, .run = reprise_hash, .checksum = checksum),
+    CASE("hash", create_units, .prepare = reprise_step, .run = reprise_hash,
+         .checksum = checksum_hashed),
     CASE("snapshot_quiet", create_units, .prepare = touch_tiles, .run = snapshot_and_hash,
-         .checksum = checksum_saved),
+         .checksum = checksum_quiet),
     CASE("snapshot_scattered", create_units, .prepare = touch_scattered, .run = snapshot_and_hash,
-         .checksum = checksum_saved),
+         .checksum = checksum_scattered),
     CASE("memory", create_empty, .run = spawn, .checksum = checksum),
     {0}};

@@ -6,7 +6,8 @@ RP_EVENT(Hurt, RP_FIELD(int32_t, points));
 RP_DEFINE_EVENT(Hurt);
 RP_DEFINE_ACTOR(Victim, .components = RP_LIST(Position, Velocity, Health));
 
-static volatile bool listening;
+// Never set, but the compiler cannot know that.
+bool bench_listening;
 
 RP_SYSTEM(hurt_and_note, RP_WRITE(Health, health)) {
     health->points--;
@@ -15,7 +16,7 @@ RP_SYSTEM(hurt_and_note, RP_WRITE(Health, health)) {
 
 RP_SYSTEM(hurt_and_branch, RP_WRITE(Health, health)) {
     health->points--;
-    if (listening)
+    if (bench_listening)
         bench_fail("actor %u has %d points", (unsigned)actor.index, (int)health->points);
 }
 

@@ -112,10 +112,15 @@ static uint64_t checksum_frame(bench_state *state) {
     return fold_actors(state);
 }
 
-static bench_state *create_rollback(const bench_plan *plan) {
+static bench_state *create_settled(const bench_plan *plan) {
     bench_state *state = create_frame(plan);
     for (int i = 0; i < BENCH_SETTLING_TICKS; i++)
         tick(state);
+    return state;
+}
+
+static bench_state *create_rollback(const bench_plan *plan) {
+    bench_state *state = create_settled(plan);
     state->start = rp_world_snapshot(state->world);
     if (!state->start)
         bench_fail("reprise: %s", rp_world_error(state->world));
@@ -137,7 +142,14 @@ static void roll_back(bench_state *state) {
 static uint64_t checksum_rollback(bench_state *state) {
     reprise_step(state);
     reprise_restore(state, state->ring[state->newest]);
-    return fold_actors(state) + state->hashes.changes;
+    uint64_t sum = fold_actors(state) + state->hashes.changes;
+
+    bench_plan plan = reprise_twin_plan(state);
+    bench_state *twin = create_settled(&plan);
+    for (twin->tick = state->tick - BENCH_RING_DEPTH; twin->tick < state->tick;)
+        tick(twin);
+    reprise_prove_hash(state, twin);
+    return sum;
 }
 
 // The game is immutable and shared by all of a sweep's worlds, so it is made off the clock.

@@ -77,10 +77,10 @@ static void turn(Mill *self, rp_job *job, rp_actor actor, rp_transform *transfor
 RP_DEFINE_COMPONENT(Ore);
 RP_DEFINE_COMPONENT(Mill, .parallel_update = turn);
 
+static const rp_rules grinding = {.update = RP_LIST(grind_ore)};
+
 static bench_state *create_grinders(const bench_plan *plan, bool hooks, uint32_t threads) {
-    static const rp_system *const systems[] = {&rp__declared_grind_ore, NULL};
-    static const rp_rules rules = {.update = systems};
-    bench_state *state = create_game(plan, RP_LIST(Ore, Mill), hooks ? NULL : &rules, threads);
+    bench_state *state = create_game(plan, RP_LIST(Ore, Mill), hooks ? NULL : &grinding, threads);
     for (uint32_t i = 0; i < plan->count; i++)
         state->actors[i] =
             spawn_with(state->world, hooks ? RP_COMPONENT_OF(Mill) : RP_COMPONENT_OF(Ore));

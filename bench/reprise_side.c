@@ -74,3 +74,16 @@ void reprise_restore(bench_state *state, const rp_snapshot *snapshot) {
 void reprise_hash(bench_state *state) {
     bench_note_hash(&state->hashes, rp_world_hash(state->world));
 }
+
+bench_plan reprise_twin_plan(const bench_state *state) {
+    bench_plan plan = *state->plan;
+    plan.handles = bench_allocate(plan.count, 2 * sizeof(rp_actor));
+    return plan;
+}
+
+void reprise_prove_hash(const bench_state *state, bench_state *twin) {
+    if (state->hashes.last != rp_world_hash(twin->world))
+        bench_fail("reprise: a hash that was kept up to date differs from one made afresh");
+    free(twin->plan->handles);
+    reprise_destroy(twin);
+}

@@ -40,6 +40,11 @@ void reprise_step(bench_state *state);
 void reprise_snapshot(bench_state *state);
 void reprise_restore(bench_state *state, const rp_snapshot *snapshot);
 void reprise_hash(bench_state *state);
+// A twin gets the same changes as a case's world but no hash, snapshot or restore, so all of its
+// blocks are hashed afresh. Its plan has room for handles of its own.
+bench_plan reprise_twin_plan(const bench_state *state);
+// Ends the run unless the last hash equals that of `twin`, which it destroys.
+void reprise_prove_hash(const bench_state *state, bench_state *twin);
 
 static inline void reprise_check(rp_world *world, rp_status status) {
     if (status != RP_OK)
