@@ -179,28 +179,41 @@ static bool open_tile(rp__cursor *cursor, uint32_t tile) {
     return true;
 }
 
-bool rp__cursor_seek(rp__cursor *cursor) {
+static __attribute__((noinline)) bool seek_from(rp__cursor *cursor, uint32_t slot) {
     rp_world *world = cursor->world;
     term_list list = {cursor->term_count, cursor->include_inactive, cursor->accesses, cursor->ids};
     uint64_t lanes[64];
-    uint32_t start = cursor->next_slot >> 6;
-    if (!world->store.head.version)
-        world->store.head.version = ++world->last_version;
-    cursor->version = world->store.head.version;
+    uint32_t start = slot >> 6;
     for (uint32_t page = start >> 6; page < rp_page_count(world); page++) {
         uint64_t ahead = page == start >> 6 ? UINT64_MAX << (start & 63) : UINT64_MAX;
+        uint64_t tiles = candidate_tiles(world, &list, page) & ahead;
         sieve masks;
+        if (!tiles)
+            continue;
         gather_masks(world, &list, page, &masks);
-        RP_EACH_BIT (i, candidate_tiles(world, &list, page) & ahead) {
+        RP_EACH_BIT (i, tiles) {
             uint32_t tile = page * 64 + i;
             sift(&masks, i, i + 1, lanes);
-            cursor->lanes =
-                tile == start ? lanes[i] & UINT64_MAX << (cursor->next_slot & 63) : lanes[i];
+            cursor->lanes = tile == start ? lanes[i] & UINT64_MAX << (slot & 63) : lanes[i];
             cursor->slot = tile * 64;
             if (cursor->lanes && open_tile(cursor, tile))
                 return true;
         }
     }
+    return false;
+}
+
+bool rp__cursor_seek(rp__cursor *cursor) {
+    rp_world *world = cursor->world;
+    uint32_t slot = cursor->next_slot;
+    if (!world->store.head.version)
+        world->store.head.version = ++world->last_version;
+    // If nothing has changed, the tile that has run out needs no second look.
+    if (cursor->version == world->store.head.version && slot != RP_NO_SLOT)
+        slot = (slot + 63) & ~63u;
+    cursor->version = world->store.head.version;
+    if (slot >> 6 < world->state.tile_count && seek_from(cursor, slot))
+        return true;
     cursor->lanes = 0;
     cursor->next_slot = RP_NO_SLOT;
     return false;
