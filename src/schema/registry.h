@@ -99,7 +99,8 @@ typedef struct rp_system_info {
     uint32_t id;
     uint64_t name_hash;
     rp_filter filter;
-    bool per_row; // Its terms give it each row's own values.
+    uint32_t readable_terms, writable_terms; // A bit for each term that allows that by lookup.
+    bool per_row;                            // Its terms give it each row's own values.
     bool looks_up_what_it_writes;
     bool writes_transform;
     bool reads_spatial;

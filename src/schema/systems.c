@@ -54,6 +54,18 @@ rp_status rp_filter_build(const rp_game *game, const rp_term *terms, uint32_t ma
     return status;
 }
 
+// A row's job cannot look up what it writes, since other rows may be at work on that.
+static void grant_lookups(const rp_game *game, rp_system_info *info, uint32_t term) {
+    uint32_t access = info->filter.accesses[term], id = info->filter.ids[term];
+    if (id == RP_NO_ID || access == RP_ACCESS_WITH || access == RP_ACCESS_WITHOUT)
+        return;
+    bool written = rp_access_writes(access) || access == RP_ACCESS_WRITE_SWARM;
+    if (written && info->per_row && rp_is_on_actors(game->components[id].storage))
+        return;
+    info->readable_terms |= UINT32_C(1) << term;
+    info->writable_terms |= (uint32_t)written << term;
+}
+
 rp_status rp_describe_job(const rp_game *game, rp_system_info *info, rp_error *error) {
     const rp_filter *filter = &info->filter;
     rp_status status =
@@ -61,6 +73,7 @@ rp_status rp_describe_job(const rp_game *game, rp_system_info *info, rp_error *e
     bool writes_shared = false;
     for (uint32_t i = 0; i < filter->count && !status; i++) {
         uint32_t access = filter->accesses[i], id = filter->ids[i];
+        grant_lookups(game, info, i);
         info->reads_spatial |= access == RP_ACCESS_READ_SPATIAL;
         info->always |= access == RP_ACCESS_ALWAYS;
         writes_shared |= access == RP_ACCESS_WRITE_SWARM;

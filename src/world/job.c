@@ -28,28 +28,20 @@ static void raise_on_use(rp_task *task, const char *verb, const rp_component *co
     rp_task_raise(task, RP_NULL_ACTOR, reason);
 }
 
-const rp_component_info *rp_task_permit(rp_task *task, const rp_component *component, bool writes) {
+void rp_task_refuse(rp_task *task, const rp_component *component, bool writes) {
     const rp_system_info *system = task->system;
-    const rp_term *terms = system->terms;
     bool per_row = system->per_row && component && rp_is_on_actors(component->storage);
     const char *advice = ", which it did not declare";
     for (uint32_t i = 0; component && i < system->filter.count; i++) {
-        uint32_t access = terms[i].access;
-        bool declared_written = rp_access_writes(access) || access == RP_ACCESS_WRITE_SWARM;
-        if (terms[i].component != component || system->filter.ids[i] == RP_NO_ID ||
+        uint32_t access = system->terms[i].access;
+        if (system->terms[i].component != component || system->filter.ids[i] == RP_NO_ID ||
             access == RP_ACCESS_WITH || access == RP_ACCESS_WITHOUT)
             continue;
-        if (writes && per_row)
-            advice = " by lookup, which only a once-per-tick system can";
-        else if (writes && !declared_written)
-            advice = ", which it declared as read";
-        else if (per_row && declared_written)
-            advice = " by lookup while it writes it; declare RP_LOOKUP for it too";
-        else
-            return &task->world->game->components[system->filter.ids[i]];
+        advice = !writes   ? " by lookup while it writes it; declare RP_LOOKUP for it too"
+                 : per_row ? " by lookup, which only a once-per-tick system can"
+                           : ", which it declared as read";
     }
     raise_on_use(task, writes ? "writes" : "reads", component, advice);
-    return NULL;
 }
 
 const rp_component_info *rp_task_type(rp_task *task, const rp_component *type, rp_storage storage,

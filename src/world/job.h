@@ -68,8 +68,19 @@ static RP__ALWAYS_INLINE bool rp_task_append(rp_task *task, rp_command command, 
 // As rp_raise.
 void rp_task_raise(rp_task *task, rp_actor actor, const char *reason);
 
+// The fault for a use that the job may not make.
+void rp_task_refuse(rp_task *task, const rp_component *component, bool writes);
+
 // The type, if the job may use it so. Otherwise null, after a fault.
-const rp_component_info *rp_task_permit(rp_task *task, const rp_component *component, bool writes);
+static inline const rp_component_info *rp_task_permit(rp_task *task, const rp_component *component,
+                                                      bool writes) {
+    const rp_system_info *system = task->system;
+    RP_EACH_BIT (i, writes ? system->writable_terms : system->readable_terms)
+        if (system->terms[i].component == component)
+            return &task->world->game->components[system->filter.ids[i]];
+    rp_task_refuse(task, component, writes);
+    return NULL;
+}
 
 // The type of a job's message, cue or the like, if `size_bytes` is its size. Otherwise null, after
 // a fault.
