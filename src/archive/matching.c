@@ -153,6 +153,13 @@ static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
+static bool has_losses(const rp_stored *node) {
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (has_losses(&node->children[i]))
+            return true;
+    return node->dropped || node->altered;
+}
+
 // `inherited` counts the values that were dropped with the struct around the node. Where a hook has
 // read some of a dropped struct, its other fields are named one by one.
 static void report_node(rp_losses *losses, const rp_stored *node, const char *outer,
@@ -194,7 +201,8 @@ static void report_type(rp_losses *losses, const rp_stored_type *type) {
         rp_report_loss(
             losses, "enabled %" PRIu64 " instance%s of \"%.128s\", which can no longer be disabled",
             type->switched_on, plural(type->switched_on), type->name);
-    report_node(losses, &type->root, type->name, 0);
+    if (has_losses(&type->root))
+        report_node(losses, &type->root, type->name, 0);
 }
 
 void rp_catalogue_report(const rp_catalogue *catalogue, rp_losses *losses) {
