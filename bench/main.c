@@ -5,13 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, SMALL_COUNT = 4000, SMALL_PASSES = 4 };
 
 static const char usage[] =
     "usage: scripts/bench [options]\n"
     "  --quick           fewer repetitions, and none of the slowest set-ups\n"
+    "  --small           each workload once, with few actors and passes, to count instructions\n"
     "  --json            one object a line in place of the table\n"
-    "  --verbose         show every set-up of a side, and not only its best\n"
+    "  --verbose         show every set-up of a side, and not only its best; in JSON, the target "
+    "too\n"
     "  --workload A,B    only these workloads\n"
     "  --size N          only the rows with N actors\n"
     "  --side A,B        only these of reprise, floor, flecs and entt\n"
@@ -54,6 +56,8 @@ static bench_options parse_options(char **arguments) {
     for (char **cursor = arguments; *cursor; cursor++) {
         if (strcmp(*cursor, "--quick") == 0) {
             options.quick = true;
+        } else if (strcmp(*cursor, "--small") == 0) {
+            options.small = true;
         } else if (strcmp(*cursor, "--json") == 0) {
             options.json = true;
         } else if (strcmp(*cursor, "--verbose") == 0) {
@@ -117,11 +121,15 @@ static bool run_row(const bench_row *row, bench_size size, const bench_options *
     if (!size.count || (options->count && options->count != size.count) ||
         !bench_selected(options->workloads, row->workload))
         return false;
+    if (options->small && size.count > SMALL_COUNT)
+        size.count = SMALL_COUNT;
+    if (options->small && size.timed_passes > SMALL_PASSES)
+        size.timed_passes = SMALL_PASSES;
     bench_result result = bench_measure(row, size, options);
     if (!result.entry_count)
         return false;
     if (options->json) {
-        bench_print_json(&result);
+        bench_print_json(&result, options->verbose);
     } else {
         if (first)
             bench_print_heading();
@@ -137,7 +145,7 @@ int main(int argument_count, char **arguments) {
     mention_missing_sides(&options);
     bool ran = false;
     for (const bench_row *row = bench_rows; row->workload; row++)
-        for (size_t i = 0; i < MAX_SIZES; i++)
+        for (size_t i = 0; i < (options.small ? 1 : MAX_SIZES); i++)
             ran |= run_row(row, row->sizes[i], &options, !ran);
     if (!ran)
         (void)fprintf(stderr, "bench: no case matches these filters; see --help\n");

@@ -110,7 +110,7 @@ static uint32_t *create_order(uint32_t count) {
     return order;
 }
 
-static const char *setup_name(const bench_case *source) {
+const char *bench_setup_name(const bench_case *source) {
     return source->setup ? source->setup : "default";
 }
 
@@ -124,7 +124,7 @@ static void gather_entries(bench_result *result, const bench_options *options) {
             continue;
         for (const bench_case *source = suite->cases; source->workload; source++) {
             if (strcmp(source->workload, result->row->workload) != 0 ||
-                !bench_selected(options->setups, setup_name(source)) ||
+                !bench_selected(options->setups, bench_setup_name(source)) ||
                 (options->quick && !fits_a_quick_run(source, result->count)))
                 continue;
             if (result->entry_count == MAX_ENTRIES)
@@ -144,6 +144,8 @@ bench_result bench_measure(const bench_row *row, bench_size size, const bench_op
                        .order = order,
                        .handles = bench_allocate(size.count, 2 * sizeof(uint64_t))};
     uint32_t repetitions = options->quick ? row->quick_repetitions : FULL_REPETITIONS;
+    if (options->small)
+        repetitions = 1;
     if (options->repetitions)
         repetitions = options->repetitions;
 
@@ -161,8 +163,8 @@ bench_result bench_measure(const bench_row *row, bench_size size, const bench_op
                 bench_fail("%s at %" PRIu32 ": the checksum of %s (%s) is %016" PRIx64
                            ", but that of %s (%s) is %016" PRIx64,
                            row->workload, size.count, bench_side_names[entry->side],
-                           setup_name(entry->source), checksum, bench_side_names[first->side],
-                           setup_name(first->source), expected);
+                           bench_setup_name(entry->source), checksum, bench_side_names[first->side],
+                           bench_setup_name(first->source), expected);
         }
     }
     free(plan.handles);

@@ -13,6 +13,7 @@ typedef struct bench_options {
     uint32_t count;       // Zero means every size.
     uint32_t repetitions; // Zero means the default.
     bool quick;
+    bool small;
     bool json;
     bool verbose;
 } bench_options;
@@ -32,6 +33,8 @@ typedef struct bench_result {
 
 // Whether `name` is in a list of bench_options.
 bool bench_selected(const char *list, const char *name);
+
+const char *bench_setup_name(const bench_case *source);
 
 // Ends the run if two checksums differ.
 bench_result bench_measure(const bench_row *row, bench_size size, const bench_options *options);

@@ -97,12 +97,31 @@ void bench_print_row(const bench_result *result, bool verbose) {
     }
 }
 
-void bench_print_json(const bench_result *result) {
+static void print_json_details(const bench_result *result) {
+    char ratio[32] = "";
+    char target[48];
+    const char *verdict = judge(result, ratio, sizeof ratio);
+    describe_target(result->row->target, target, sizeof target);
+    printf(
+        ", \"unit\": \"%s\", \"ratio\": \"%s\", \"target\": \"%s\", \"met\": \"%s\", \"setups\": [",
+        unit_names[result->row->unit], ratio, target, verdict);
+    for (size_t i = 0; i < result->entry_count; i++) {
+        const bench_entry *entry = &result->entries[i];
+        printf("%s{\"side\": \"%s\", \"name\": \"%s\", \"cost\": %.4f, \"aside\": %s}",
+               i ? ", " : "", bench_side_names[entry->side], bench_setup_name(entry->source),
+               entry->cost, entry->source->aside ? "true" : "false");
+    }
+    printf("]");
+}
+
+void bench_print_json(const bench_result *result, bool verbose) {
     printf("{\"workload\": \"%s\", \"n\": %" PRIu32, result->row->workload, result->count);
     for (int side = 0; side < SIDE_COUNT; side++) {
         const bench_entry *best = bench_best(result, (bench_side)side);
         if (best)
             printf(", \"%s\": %.4f", bench_side_names[side], best->cost);
     }
+    if (verbose)
+        print_json_details(result);
     printf("}\n");
 }

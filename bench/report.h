@@ -9,6 +9,6 @@ void bench_print_heading(void);
 // With `verbose`, every set-up gets a line, and not only each side's best.
 void bench_print_row(const bench_result *result, bool verbose);
 
-void bench_print_json(const bench_result *result);
+void bench_print_json(const bench_result *result, bool verbose);
 
 #endif

@@ -1,5 +1,5 @@
 // A system that notes an event for each row while there is no chronicle. Its floor tests a flag of
-// its own in place of that.
+// its own in place of that. Either keeps the loop from being vectorised, as the aside shows.
 #include "reprise_side.h"
 
 RP_EVENT(Hurt, RP_FIELD(int32_t, points));
@@ -8,6 +8,7 @@ RP_DEFINE_ACTOR(Victim, .components = RP_LIST(Position, Velocity, Health));
 
 // Never set, but the compiler cannot know that.
 bool bench_listening;
+void (*bench_listener)(rp_actor actor, Hurt hurt);
 
 RP_SYSTEM(hurt_and_note, RP_WRITE(Health, health)) {
     health->points--;
@@ -17,7 +18,11 @@ RP_SYSTEM(hurt_and_note, RP_WRITE(Health, health)) {
 RP_SYSTEM(hurt_and_branch, RP_WRITE(Health, health)) {
     health->points--;
     if (bench_listening)
-        bench_fail("actor %u has %d points", (unsigned)actor.index, (int)health->points);
+        bench_listener(actor, (Hurt){health->points});
+}
+
+RP_SYSTEM(hurt_silently, RP_WRITE(Health, health)) {
+    health->points--;
 }
 
 static bench_state *create(const bench_plan *plan, const rp_system *const *systems) {
@@ -39,15 +44,21 @@ static bench_state *create_branching(const bench_plan *plan) {
     return create(plan, RP_LIST(hurt_and_branch));
 }
 
+static bench_state *create_silent(const bench_plan *plan) {
+    return create(plan, RP_LIST(hurt_silently));
+}
+
 static uint64_t checksum(bench_state *state) {
     return rp_world_hash(state->world);
 }
 
-const bench_case bench_reprise_events[] = {{"note", .create = create_noting, .run = reprise_step,
-                                            .checksum = checksum, .destroy = reprise_destroy},
-                                           {0}};
+#define CASE(...)                                                                                  \
+    {                                                                                              \
+        .workload = "note", .run = reprise_step, .checksum = checksum, .destroy = reprise_destroy, \
+        .create = __VA_ARGS__                                                                      \
+    }
 
-const bench_case bench_reprise_events_floors[] = {{"note", .create = create_branching,
-                                                   .run = reprise_step, .checksum = checksum,
-                                                   .destroy = reprise_destroy},
-                                                  {0}};
+const bench_case bench_reprise_events[] = {CASE(create_noting), {0}};
+
+const bench_case bench_reprise_events_floors[] = {
+    CASE(create_branching), CASE(create_silent, .setup = "no_note", .aside = true), {0}};
