@@ -73,7 +73,7 @@ static rp_links links_in(const rp_side *side, uint32_t link) {
     uint32_t column = rp_column_of(side->world, RP_LINKS), slot = link - 1;
     rp_links links = {0};
     if (rp_side_mask(side, column, slot >> 6) & rp_bit(slot))
-        memcpy(&links, rp_side_block(side, column, slot >> 6) + (slot & 63) * sizeof links,
+        memcpy(&links, rp_block_value(rp_side_block(side, column, slot >> 6), slot, sizeof links),
                sizeof links);
     return links;
 }

@@ -61,15 +61,16 @@ static inline rp_side rp_present_side(const rp_world *world) {
 
 // These take any tile. A block that was never made is its column's blank, which may be null.
 uint64_t rp_side_mask(const rp_side *side, uint32_t column, uint32_t tile);
-const char *rp_side_block(const rp_side *side, uint32_t column, uint32_t tile);
+rp_block_view rp_side_block(const rp_side *side, uint32_t column, uint32_t tile);
 
 // The lanes that have a value.
 uint64_t rp_channel_lanes(const rp_side *side, const rp_channel *channel, uint32_t tile);
 
 static inline const char *rp_side_field(const rp_side *side, const rp_channel_field *field,
                                         uint32_t lane) {
-    return rp_side_block(side, field->column, lane >> 6) + field->offset +
-           (size_t)(lane & 63) * side->world->store.columns[field->column].size;
+    size_t size = side->world->store.columns[field->column].size;
+    return rp_block_value(rp_side_block(side, field->column, lane >> 6), lane, size) +
+           field->offset;
 }
 
 // The tiles of a page in which the channel may differ from `earlier`, which may be null. The caller

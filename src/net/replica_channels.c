@@ -131,18 +131,16 @@ uint64_t rp_side_mask(const rp_side *side, uint32_t column, uint32_t tile) {
     return *mask_of(side, column, tile);
 }
 
-const char *rp_side_block(const rp_side *side, uint32_t column, uint32_t tile) {
+rp_block_view rp_side_block(const rp_side *side, uint32_t column, uint32_t tile) {
     const rp_store *store = &side->world->store;
     if (column == rp_column_of(side->world, RP_OWNERS))
-        return (const char *)mask_of(side, column, tile);
-    if (tile >> 6 >= store->page_capacity)
-        return store->columns[column].blank;
+        return (rp_block_view){(const char *)mask_of(side, column, tile), 0};
+    const rp_column *described = &store->columns[column];
+    if (tile >> 6 >= store->page_capacity || !rp_store_ready(store, column, tile))
+        return (rp_block_view){described->blank, 0};
     if (!side->past)
-        return rp_store_ready(store, column, tile) ? rp_store_value(store, column, tile * 64)
-                                                   : store->columns[column].blank;
-    const rp_frozen_page *page = rp_image_page(store, side->image, column, tile);
-    return page && page->blocks[tile & 63] ? page->blocks[tile & 63]->bytes
-                                           : store->columns[column].blank;
+        return (rp_block_view){rp_store_value(store, column, tile * 64), 0};
+    return rp_frozen_view(described, rp_image_page(store, side->image, column, tile), tile);
 }
 
 uint64_t rp_channel_lanes(const rp_side *side, const rp_channel *channel, uint32_t tile) {
@@ -183,17 +181,19 @@ uint64_t rp_channel_changes(rp_world *world, const rp_image *earlier, const rp_c
     return tiles;
 }
 
-static uint64_t lanes_with_other_bytes(const char *a, const char *b, size_t size, uint64_t lanes) {
+static uint64_t lanes_with_other_bytes(rp_block_view a, rp_block_view b, size_t size,
+                                       uint64_t lanes) {
     uint64_t others = 0;
     RP_EACH_BIT (lane, lanes)
-        others |= (uint64_t)(memcmp(a + lane * size, b + lane * size, size) != 0) << lane;
+        if (memcmp(rp_block_value(a, lane, size), rp_block_value(b, lane, size), size) != 0)
+            others |= rp_bit(lane);
     return others;
 }
 
 uint64_t rp_channel_compare(const rp_side *a, const rp_side *b, const rp_channel *channel,
                             uint32_t tile, uint64_t lanes, uint64_t fields[64]) {
     uint64_t changed = 0, suspects = 0;
-    const char *from = NULL, *to = NULL;
+    rp_block_view from = {0}, to = {0};
     size_t size = 0;
     for (uint32_t i = 0; lanes && i < channel->field_count; i++) {
         const rp_channel_field *field = &channel->fields[i];
@@ -204,8 +204,8 @@ uint64_t rp_channel_compare(const rp_side *a, const rp_side *b, const rp_channel
             suspects = a->tag == b->tag ? lanes_with_other_bytes(from, to, size, lanes) : lanes;
         }
         RP_EACH_BIT (lane, suspects) {
-            size_t at = lane * size + field->offset;
-            if (rp_replica_equal(field->shape, from + at, a->tag, to + at, b->tag))
+            if (rp_replica_equal(field->shape, rp_block_value(from, lane, size) + field->offset,
+                                 a->tag, rp_block_value(to, lane, size) + field->offset, b->tag))
                 continue;
             fields[lane] = (changed & rp_bit(lane) ? fields[lane] : 0) | rp_bit(i);
             changed |= rp_bit(lane);

@@ -19,11 +19,15 @@ struct rp_history {
     uint32_t page_slab_size;
     rp_image *free_images;
     uint32_t column_count;
-    block_pool pools[];
+    block_pool pools[]; // One for each column's whole blocks, and then those for its packed ones.
 };
 
 static size_t history_bytes(uint32_t column_count) {
-    return sizeof(rp_history) + column_count * sizeof(block_pool);
+    return sizeof(rp_history) + column_count * sizeof(block_pool) * (1 + RP_PACKED_SIZES);
+}
+
+static block_pool *packed_pool(rp_history *history, uint32_t column, uint64_t mask) {
+    return &history->pools[history->column_count + column * RP_PACKED_SIZES + rp_packed_size(mask)];
 }
 
 static void release_history(rp_history *history) {
@@ -74,6 +78,17 @@ static rp_frozen_page *take_page(rp_history *history) {
     return page;
 }
 
+static void release_packed(rp_history *history, const rp_frozen_page *page, uint64_t tiles) {
+    RP_EACH_BIT (i, tiles) {
+        rp_frozen_block *block = page->blocks[i];
+        block_pool *pool = packed_pool(history, page->column, page->masks[i]);
+        if (!--block->references) {
+            block->next_free = pool->first_free;
+            pool->first_free = block;
+        }
+    }
+}
+
 static void release_page(rp_history *history, rp_frozen_page *page) {
     if (!page || --page->references)
         return;
@@ -85,6 +100,8 @@ static void release_page(rp_history *history, rp_frozen_page *page) {
         page->heir->borrowed &= page->borrowed;
         page->heir->donor = page->donor;
     }
+    release_packed(history, page, owned & page->packed);
+    owned &= ~page->packed;
     // Blocks go back highest first, so that they are taken again in their order in memory.
     rp_frozen_block *first_free = history->pools[page->column].first_free;
     while (owned) {
@@ -123,13 +140,34 @@ static inline void copy_in_run(copy_run *run, char *to, const char *from, size_t
     *run = (copy_run){to, from, size_bytes};
 }
 
+static bool freeze_packed(rp_history *history, const rp_column *column, const rp_page *page,
+                          rp_frozen_page *frozen) {
+    RP_EACH_BIT (i, page->unsaved) {
+        uint64_t mask = page->open.masks[i];
+        if (!rp_is_packed(column, mask))
+            continue;
+        block_pool *pool = packed_pool(history, page->column, mask);
+        if (!pool->first_free && !refill_blocks(history, pool, rp_packed_bytes(column, mask)))
+            return false;
+        rp_frozen_block *block = frozen->blocks[i] = pool->first_free;
+        pool->first_free = block->next_free;
+        block->references = 1;
+        frozen->held |= rp_bit(i);
+        frozen->packed |= rp_bit(i);
+        rp_pack_block(block->bytes, page->open.blocks[i], mask, column->size);
+    }
+    return true;
+}
+
 static bool freeze_blocks(rp_history *history, const rp_column *column, const rp_page *page,
                           rp_frozen_page *frozen) {
     block_pool *pool = &history->pools[page->column];
     size_t bytes = rp_block_bytes(column);
     bool has_native = column->layout && (column->layout->shape->holds & RP_HOLDS_NATIVE);
     copy_run run = {0};
-    RP_EACH_BIT (i, page->unsaved) {
+    if (column->bulky && !freeze_packed(history, column, page, frozen))
+        return false;
+    RP_EACH_BIT (i, page->unsaved & ~frozen->packed) {
         if (!column->blank && !page->open.masks[i])
             continue;
         if (!pool->first_free && !refill_blocks(history, pool, bytes))
@@ -176,6 +214,7 @@ static bool freeze_page(rp_history *history, const rp_column *column, rp_page *p
     frozen->index = page->index;
     frozen->ready = page->open.ready;
     frozen->held = before ? before->held & ~page->unsaved : 0;
+    frozen->packed = before ? before->packed & frozen->held : 0;
     memcpy(frozen->masks, page->open.masks, sizeof frozen->masks);
     share_blocks(frozen, before);
     if (column->size && !freeze_blocks(history, column, page, frozen)) {
@@ -322,7 +361,10 @@ size_t rp_store_weigh(rp_store *store, const rp_image *earlier) {
             continue;
         size_bytes += sizeof(rp_frozen_page);
         RP_EACH_BIT (tile, column->size ? page->unsaved | differences(page->frozen, old) : 0)
-            if (column->blank || page->open.masks[tile])
+            if (rp_is_packed(column, page->open.masks[tile]))
+                size_bytes +=
+                    sizeof(rp_frozen_block) + rp_packed_bytes(column, page->open.masks[tile]);
+            else if (column->blank || page->open.masks[tile])
                 size_bytes += sizeof(rp_frozen_block) + rp_block_bytes(column);
     }
     return size_bytes;
@@ -366,8 +408,14 @@ bool rp_store_plan_restore(rp_store *store, const rp_image *image) {
 static void copy_page(const rp_column *column, rp_page *page) {
     const rp_frozen_page *target = page->target;
     size_t bytes = rp_block_bytes(column);
+    uint64_t packed = target ? page->restored & target->packed : 0;
+    RP_EACH_BIT (i, packed) {
+        page->open.masks[i] = target->masks[i];
+        rp_unpack_block(page->open.blocks[i], target->blocks[i]->bytes, target->masks[i],
+                        column->size);
+    }
     copy_run run = {0};
-    RP_EACH_BIT (i, page->restored) {
+    RP_EACH_BIT (i, page->restored & ~packed) {
         page->open.masks[i] = target ? target->masks[i] : 0;
         const char *from = target && target->blocks[i] ? target->blocks[i]->bytes : column->blank;
         if (from)

@@ -4,7 +4,7 @@
 #ifndef REPRISE_STORE_HISTORY_H
 #define REPRISE_STORE_HISTORY_H
 
-#include "store/store.h"
+#include "store/packing.h"
 
 // The counts lie apart from the bytes, so that sharing a page's blocks touches few cache lines.
 typedef struct rp_frozen_block {
@@ -23,7 +23,8 @@ struct rp_frozen_page {
     uint32_t column;
     uint32_t index;
     uint64_t ready;
-    uint64_t held; // The tiles that have a block here. The others are empty, or blank.
+    uint64_t held;   // The tiles that have a block here. The others are empty, or blank.
+    uint64_t packed; // Those of them whose block is packed.
     // A page borrows the blocks that it shares with the page it was made from, its donor, and holds
     // a reference only to the rest. So freezing costs nothing for a block that did not change.
     uint64_t borrowed;
@@ -65,16 +66,24 @@ static inline uint64_t rp_image_mask(const rp_store *store, const rp_image *imag
     return page ? page->masks[tile & 63] : 0;
 }
 
+// The tile's block in a frozen page of the column, or else its blank. `page` may be null.
+static inline rp_block_view rp_frozen_view(const rp_column *column, const rp_frozen_page *page,
+                                           uint32_t tile) {
+    const rp_frozen_block *block = page ? page->blocks[tile & 63] : NULL;
+    if (!block)
+        return (rp_block_view){column->blank, 0};
+    return (rp_block_view){block->bytes, page->packed & rp_bit(tile) ? page->masks[tile & 63] : 0};
+}
+
 // The lane's value there, or null if it had none.
 static inline const void *rp_image_value(const rp_store *store, const rp_image *image,
                                          uint32_t column, uint32_t lane) {
     const rp_column *described = &store->columns[column];
     const rp_frozen_page *page = rp_image_page(store, image, column, lane >> 6);
-    const rp_frozen_block *block = page ? page->blocks[lane >> 6 & 63] : NULL;
-    const char *bytes = block ? block->bytes : described->blank;
-    if (!described->blank && !(block && page->masks[lane >> 6 & 63] & rp_bit(lane)))
+    rp_block_view block = rp_frozen_view(described, page, lane >> 6);
+    if (!described->blank && !(block.bytes && page->masks[lane >> 6 & 63] & rp_bit(lane)))
         return NULL;
-    return bytes + (size_t)(lane & 63) * described->size;
+    return rp_block_value(block, lane, described->size);
 }
 
 // An image with `extra_bytes` of uninitialised extra. Null if memory ran out.

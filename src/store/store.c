@@ -194,6 +194,8 @@ static char *take_block(rp_store *store, rp_column *column) {
     char *block = column->slab;
     column->slab += bytes;
     column->slab_left--;
+    if (column->bulky)
+        return block;
     return column->blank ? memcpy(block, column->blank, bytes) : memset(block, 0, bytes);
 }
 

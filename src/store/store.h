@@ -41,7 +41,10 @@ typedef struct rp_column {
     const char *blank;
     uint32_t size;  // Of one lane's value. A column of size zero is only masks.
     bool singleton; // It has one block, of one lane.
-    bool unlisted;  // It is left out of the tiles' sets of columns.
+    // Its values are large and have no blank, so lanes outside the mask are neither cleared nor
+    // always copied. See packing.h.
+    bool bulky;
+    bool unlisted; // It is left out of the tiles' sets of columns.
     // Its lanes are rows of its own and not slots, so it grows apart from the world's tiles.
     bool detached;
     // If this is not zero, it has at most so many blocks, which lie in one array at `slab`. That is

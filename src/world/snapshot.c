@@ -136,10 +136,14 @@ static bool import_strings(rp_world *world, const rp_snapshot *snapshot) {
     string_search search = {.walk = {.world = world, .meet = note_if_missing}};
     for (size_t position = 0; position < rp_store_page_count(&world->store); position++) {
         const rp_page *page = rp_store_page_at(&world->store, position);
-        if (page->target && rp_column_holds_strings(world, page->column))
-            RP_EACH_BIT (i, page->restored & page->target->held)
-                rp_walk_block(&search.walk, page->column, page->target->blocks[i]->bytes,
-                              page->target->masks[i]);
+        if (!page->target || !rp_column_holds_strings(world, page->column))
+            continue;
+        RP_EACH_BIT (i, page->restored & page->target->held) {
+            rp_block_view block =
+                rp_frozen_view(&world->store.columns[page->column], page->target, i);
+            rp_walk_block(&search.walk, page->column, block.bytes,
+                          rp_block_places(block, page->target->masks[i]));
+        }
     }
     size_t command_bytes = snapshot->queue_bytes + snapshot->intake_bytes;
     rp_walk_queue(&search.walk,

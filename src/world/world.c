@@ -54,6 +54,13 @@ static const struct {
     [RP_HIDDEN_SCENES] = {"hidden scenes", sizeof(rp_named), false},
 };
 
+enum { BULKY_BYTES = 32 };
+
+static bool is_bulky(const rp_component_info *info) {
+    return (info->storage == RP_STORAGE_ATTACHABLE || info->storage == RP_STORAGE_EMBEDDED) &&
+           info->size >= BULKY_BYTES && !(info->shape.holds & RP_HOLDS_NATIVE);
+}
+
 static void describe_columns(rp_world *world) {
     rp_column *columns = world->store.columns;
     for (rp_engine_column i = 0; i < RP_ENGINE_COLUMN_COUNT; i++) {
@@ -74,6 +81,7 @@ static void describe_columns(rp_world *world) {
                                   .blank = singleton ? info->defaults : NULL,
                                   .size = info->size,
                                   .singleton = singleton,
+                                  .bulky = is_bulky(info),
                                   .detached = !rp_is_on_actors(info->storage)};
         for (uint32_t side = world->side_columns[id];
              side < world->side_columns[id] + info->side_column_count; side++) {

@@ -1,0 +1,133 @@
+// Costs that must follow the size of their job, and not that of the world or the length of the run.
+#include "support.h"
+
+RP_COMPONENT(Cargo, RP_ARRAY(int32_t, slots, 48), RP_FIELD(rp_string, label));
+RP_DEFINE_COMPONENT(Cargo);
+RP_MESSAGE(Reminder, RP_FIELD(rp_string, text));
+RP_DEFINE_MESSAGE(Reminder);
+RP_DEFINE_ACTOR(Porter);
+
+enum { TILES = 200, ACTORS = TILES * 64 };
+
+static rp_actor actors[ACTORS];
+
+static rp_string numbered(rp_world *world, const char *word, size_t number) {
+    char text[64];
+    (void)snprintf(text, sizeof text, "%s %zu", word, number);
+    return rp_string_intern(world, text);
+}
+
+static void load(rp_world *world, size_t number, int32_t amount) {
+    Cargo cargo = {.slots = {[0] = amount, [47] = (int32_t)number},
+                   .label = numbered(world, "crate", number)};
+    assert_ok(rp_put(world, actors[number], Cargo, cargo));
+}
+
+static void a_snapshot_of_a_rare_component_takes_room_for_its_instances(void **state) {
+    rp_world *world = *state;
+    assert_ok(rp_spawn_many(world, Porter, ACTORS, actors));
+    rp_snapshot *before = rp_world_snapshot(world);
+    for (size_t tile = 0; tile < TILES; tile++) {
+        load(world, tile * 64 + tile % 64, 1);
+    }
+    size_t live_bytes = heap.live_bytes;
+    rp_snapshot *after = rp_world_snapshot(world);
+    assert_in_range(heap.live_bytes - live_bytes, 1, 3 * TILES * sizeof(Cargo));
+    rp_snapshot_release(before);
+    rp_snapshot_release(after);
+}
+
+// Over the tiles and the rounds, this gives every number of instances from none to all 64.
+static bool is_laden(size_t number, size_t round) {
+    return (number * 37 + round) % 64 < (number / 64 + round * 7) % 65;
+}
+
+static void load_round(rp_world *world, size_t round) {
+    for (size_t number = 0; number < ACTORS; number++) {
+        if (is_laden(number, round)) {
+            load(world, number, (int32_t)round);
+        } else if (rp_has(world, actors[number], Cargo)) {
+            assert_ok(rp_remove(world, actors[number], Cargo));
+        }
+    }
+}
+
+static void assert_round(rp_world *world, size_t round) {
+    for (size_t number = 0; number < ACTORS; number++) {
+        const Cargo *cargo = rp_read(world, actors[number], Cargo);
+        assert_int_equal(cargo != NULL, is_laden(number, round));
+        if (cargo) {
+            assert_int_equal(cargo->slots[0], round);
+            assert_int_equal(cargo->slots[47], number);
+            const char *label = rp_string_text(world, cargo->label);
+            assert_mentions(label, "crate ");
+            assert_int_equal(strtoul(label + strlen("crate "), NULL, 10), number);
+        }
+    }
+}
+
+static void a_large_component_is_restored_however_few_have_it(void **state) {
+    enum { ROUNDS = 4 };
+    rp_world *world = *state, *other = fresh_world(world);
+    rp_snapshot *snapshots[ROUNDS];
+    assert_ok(rp_spawn_many(world, Porter, ACTORS, actors));
+    for (size_t round = 0; round < ROUNDS; round++) {
+        load_round(world, round);
+        snapshots[round] = rp_world_snapshot(world);
+    }
+    for (size_t round = 0; round < ROUNDS; round++) {
+        assert_ok(rp_world_restore(world, snapshots[round]));
+        assert_round(world, round);
+        assert_ok(rp_world_restore(other, snapshots[round]));
+        assert_round(other, round);
+        assert_int_equal(rp_world_hash(other), rp_world_hash(world));
+        rp_snapshot_release(snapshots[round]);
+    }
+    rp_world_destroy(other);
+}
+
+// Returns the most memory that was in use at the end of any of these ticks.
+static size_t churn(rp_world *world, rp_snapshot *ring[8], size_t ticks) {
+    size_t peak_bytes = 0;
+    while (ticks--) {
+        size_t tick = (size_t)rp_world_tick(world)->number, number = tick * 37 % 100;
+        rp_delivery later = {.to = actors[number], .after_ticks = 1 + tick % 150};
+        if (tick % 2) {
+            assert_ok(rp_cancel(world, later, Reminder));
+        }
+        assert_ok(rp_despawn(world, actors[number]));
+        later.to = actors[number] = rp_spawn(world, Porter);
+        named(world, later.to, rp_string_text(world, numbered(world, "porter", tick)));
+        assert_same_actor(rp_find(world, rp_id(world, later.to)), later.to);
+        assert_ok(rp_post(world, later, Reminder, (Reminder){numbered(world, "note", tick)}));
+        if (tick % 7 == 0) {
+            load(world, number, 1);
+        }
+        step_times(world, 1);
+        rp_snapshot_release(ring[tick % 8]);
+        ring[tick % 8] = rp_world_snapshot(world);
+        peak_bytes = heap.live_bytes > peak_bytes ? heap.live_bytes : peak_bytes;
+    }
+    return peak_bytes;
+}
+
+static void memory_stays_flat_through_churn(void **state) {
+    rp_world *world = *state;
+    rp_snapshot *ring[8] = {0};
+    assert_ok(rp_spawn_many(world, Porter, 100, actors));
+    size_t early_bytes = churn(world, ring, 5000);
+    size_t late_bytes = churn(world, ring, 25000);
+    assert_in_range(late_bytes, 1, early_bytes + early_bytes / 20);
+    for (size_t i = 0; i < 8; i++) {
+        rp_snapshot_release(ring[i]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_snapshot_of_a_rare_component_takes_room_for_its_instances),
+        WORLD_TEST(a_large_component_is_restored_however_few_have_it),
+        WORLD_TEST(memory_stays_flat_through_churn),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
