@@ -28,9 +28,10 @@ typedef struct rp__registration {
 // Sets the strings and assets of `value` that have a default text.
 RP_API void rp__apply_default_text(const rp_type *type, void *value);
 
-// The first cell is nobody's.
+// The first cell is nobody's. Only actor types, and the types that are on actors, use one.
 #define RP__NEXT_CELL()                                                                            \
     ((rp__this_module.cells_taken++ % (RP__CELL_COUNT - 1) + 1) * sizeof(rp__cell))
+#define RP__CELL_FOR(T) ((int)rp__storage_##T < (int)RP_STORAGE_RESOURCE ? RP__NEXT_CELL() : 0)
 #define RP__ON_LOAD(name) __attribute__((constructor)) static void rp__load_##name(void)
 #define RP__REGISTER(kind, descriptor)                                                             \
     static rp__registration registration = {RP__##kind##_DECLARATION, descriptor, NULL};           \
@@ -231,7 +232,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
                            RP__HOOK_IF_GIVEN(T, migrate),                                          \
                            RP__HOOK_IF_GIVEN(T, scene_read),                                       \
                            RP__HOOK_IF_GIVEN(T, scene_write),                                      \
-                           .cell_ = RP__NEXT_CELL(),                                               \
+                           .cell_ = RP__CELL_FOR(T),                                               \
                            .file = __FILE__,                                                       \
                            __VA_ARGS__};                                                           \
         RP__REGISTER(COMPONENT, &rp__declared_##T);                                                \
