@@ -19,7 +19,8 @@ typedef struct rp_page {
     uint32_t index;
     size_t position; // Among the store's pages, and so among those of its images.
     // These hold the tiles that were touched since the last snapshot, since the last hash, since
-    // the spatial index last looked, since a chronicle did, and since an inspector did.
+    // the column's index (of space, or of ids) last looked, since a chronicle did, and since an
+    // inspector did.
     uint64_t unsaved;
     uint64_t unhashed;
     uint64_t unindexed;

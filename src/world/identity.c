@@ -1,6 +1,7 @@
 // Handles and ids as text, and finding actors by id.
-// A spawn writes its id to a column and nowhere else. The index over that column is built only
-// once searches have cost about as much as building it does.
+// A spawn writes its id to a column and nowhere else. Every id is in the index over that column, or
+// else in a tile that is marked `unindexed`. Those are scanned, and are taken in only once searches
+// have cost about as much as that does.
 #include "world/identity.h"
 
 #include "world/calls.h"
@@ -86,38 +87,75 @@ const char *rp_actor_id(const rp_world *world, rp_actor actor, rp_actor_text *ro
                : rp_string_bytes(world, rp_engine_number(world, RP_SCENE_IDS, actor.index), NULL);
 }
 
-// Finds `id` by looking at every slot, and fills `slots` on the way if that is given.
-static uint32_t scan(rp_world *world, rp_engine_column column, uint64_t id, rp_map *slots) {
-    uint32_t found = RP_NO_SLOT;
-    for (uint32_t tile = 0; tile < world->state.tile_count && (slots || found == RP_NO_SLOT);
-         tile++) {
-        const rp__page *page = rp_store_page(&world->store, rp_column_of(world, column), tile);
-        const uint64_t *ids = (const void *)page->blocks[tile & 63];
-        RP_EACH_BIT (lane, page->masks[tile & 63]) {
-            if (slots)
-                rp_map_insert(rp_memory_of(world), slots, ids[lane])->number = tile * 64 + lane;
-            if (ids[lane] == id)
-                found = tile * 64 + lane;
+// The column's page, with its marks taken in. Null if it has no block.
+static rp_page *reviewed_page(rp_world *world, rp_engine_column column, uint32_t index) {
+    rp_page *page = (rp_page *)world->store.tables[rp_column_of(world, column)][index];
+    if (!page->open.ready)
+        return NULL;
+    rp_page_absorb(page);
+    return page;
+}
+
+// Finds `id` among the tiles that the index has not taken in.
+static uint32_t scan(rp_world *world, rp_engine_column column, uint64_t id) {
+    for (uint32_t index = 0; index < rp_page_count(world); index++) {
+        const rp_page *page = reviewed_page(world, column, index);
+        RP_EACH_BIT (i, page ? page->unindexed : 0) {
+            const uint64_t *ids = (const void *)page->open.blocks[i];
+            RP_EACH_BIT (lane, page->open.masks[i])
+                if (ids[lane] == id)
+                    return (index * 64 + i) * 64 + lane;
         }
     }
-    return found;
+    return RP_NO_SLOT;
+}
+
+static bool index_tile(rp_world *world, rp_map *slots, rp_page *page, uint32_t i) {
+    if (!rp_map_reserve(rp_memory_of(world), slots, rp_bit_count(page->open.masks[i])))
+        return false;
+    const uint64_t *ids = (const void *)page->open.blocks[i];
+    RP_EACH_BIT (lane, page->open.masks[i])
+        rp_map_insert(rp_memory_of(world), slots, ids[lane])->number =
+            (page->index * 64 + i) * 64 + lane;
+    page->unindexed &= ~rp_bit(i);
+    return true;
+}
+
+// Takes in the tiles that have changed. The dead are forgotten only by starting afresh, which
+// happens once they are a third of the entries. Returns false if memory ran out.
+static bool update_index(rp_world *world, rp_engine_column column, rp_map *slots) {
+    bool afresh = slots->count > (size_t)world->state.actor_count * 3 / 2 + 64, whole = true;
+    if (afresh)
+        rp_map_clear(slots);
+    for (uint32_t index = 0; index < rp_page_count(world); index++) {
+        rp_page *page = reviewed_page(world, column, index);
+        if (page && afresh)
+            page->unindexed = page->open.ready;
+        RP_EACH_BIT (i, page ? page->unindexed : 0)
+            whole = whole && index_tile(world, slots, page, i);
+    }
+    return whole;
+}
+
+static uint32_t find_indexed(const rp_world *world, rp_engine_column column, const rp_map *slots,
+                             uint64_t id) {
+    const rp_map_entry *entry = rp_map_find(slots, id);
+    return entry && rp_engine_number(world, column, (uint32_t)entry->number) == id
+               ? (uint32_t)entry->number
+               : RP_NO_SLOT;
 }
 
 static uint32_t look_up(rp_world *world, rp_engine_column column, rp_id_index *index, uint64_t id) {
-    const rp_map_entry *entry = rp_map_find(&index->slots, id);
-    if (entry && rp_engine_number(world, column, (uint32_t)entry->number) == id)
-        return (uint32_t)entry->number;
-    if (index->complete)
-        return RP_NO_SLOT;
+    uint32_t slot = find_indexed(world, column, &index->slots, id);
+    if (slot != RP_NO_SLOT || index->complete)
+        return slot;
+    rp_expire_access(world);
+    slot = scan(world, column, id);
     if (++index->scans > SCANS_BEFORE_INDEXING) {
-        size_t count = 0;
-        for (uint32_t tile = 0; tile < world->state.tile_count; tile++)
-            count += rp_bit_count(rp_engine_mask(world, column, tile));
-        rp_map_clear(&index->slots);
         index->scans = 0;
-        index->complete = rp_map_reserve(rp_memory_of(world), &index->slots, count);
+        index->complete = update_index(world, column, &index->slots);
     }
-    return scan(world, column, id, index->complete ? &index->slots : NULL);
+    return slot;
 }
 
 static uint32_t find_scene_id(rp_world *world, const char *id) {

@@ -121,7 +121,7 @@ typedef struct rp_tile {
 typedef struct rp_id_index {
     rp_map slots;
     bool complete;
-    uint32_t scans; // Since it was last built.
+    uint32_t scans; // Since it was last brought up to date.
 } rp_id_index;
 
 // A refusal whose message has not been asked for yet.

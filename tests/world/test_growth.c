@@ -1,6 +1,8 @@
 // Costs that must follow the size of their job, and not that of the world or the length of the run.
 #include "support.h"
 
+#include "world/world.h"
+
 RP_COMPONENT(Cargo, RP_ARRAY(int32_t, slots, 48), RP_FIELD(rp_string, label));
 RP_DEFINE_COMPONENT(Cargo);
 RP_MESSAGE(Reminder, RP_FIELD(rp_string, text));
@@ -86,6 +88,68 @@ static void a_large_component_is_restored_however_few_have_it(void **state) {
     rp_world_destroy(other);
 }
 
+// The tiles that a search for a missing id has to read.
+static size_t unindexed_tiles(rp_world *world) {
+    size_t count = 0;
+    for (uint32_t tile = 0; tile < TILES; tile += 64) {
+        rp_page *page =
+            (rp_page *)rp_store_page(&world->store, rp_column_of(world, RP_SPAWN_IDS), tile);
+        count += rp_bit_count(page->unindexed);
+    }
+    return count;
+}
+
+static void finding_a_new_id_reads_only_the_tiles_that_changed(void **state) {
+    rp_world *world = *state;
+    assert_ok(rp_spawn_many(world, Porter, ACTORS, actors));
+    for (size_t round = 0; round < 100; round++) {
+        rp_actor *actor = &actors[round * 997 % ACTORS];
+        rp_actor_text dead;
+        rp_actor_id(world, *actor, &dead);
+        assert_ok(rp_despawn(world, *actor));
+        *actor = rp_spawn(world, Porter);
+        assert_same_actor(rp_find(world, rp_id(world, *actor)), *actor);
+        assert_no_actor(rp_find(world, dead.text));
+        assert_in_range(unindexed_tiles(world), 0, round < 10 ? TILES : 10);
+    }
+}
+
+static void assert_all_found(rp_world *world, const rp_actor *found, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        assert_same_actor(rp_find(world, rp_id(world, found[i])), found[i]);
+    }
+}
+
+static void ids_are_found_through_deaths_restores_and_lack_of_memory(void **state) {
+    enum { COUNT = 300 };
+    rp_world *world = *state;
+    rp_actor first[COUNT];
+    assert_ok(rp_spawn_many(world, Porter, COUNT, first));
+    memcpy(actors, first, sizeof first);
+    rp_snapshot *start = rp_world_snapshot(world);
+    for (size_t round = 0; round < 40; round++) {
+        // The last tiles never change, so only the index knows of them.
+        for (size_t i = round % 2; i < COUNT / 2; i += 2) {
+            assert_ok(rp_despawn(world, actors[i]));
+            actors[i] = rp_spawn(world, Porter);
+            heap.exhausted = round < 2;
+            assert_all_found(world, &actors[i], 1);
+            heap.exhausted = false;
+        }
+        assert_all_found(world, actors, COUNT);
+    }
+    assert_in_range(world->spawn_ids.slots.count, COUNT, 2 * COUNT);
+    assert_ok(rp_world_restore(world, start));
+    assert_all_found(world, first, COUNT);
+    rp_snapshot_release(start);
+}
+
+static void a_type_that_is_on_no_actor_takes_no_inline_cell(void **state UNUSED) {
+    assert_int_equal(RP_COMPONENT_OF(Reminder)->cell_, 0);
+    assert_int_equal(RP_ACTOR_TYPE_OF(Porter)->cell_,
+                     RP_COMPONENT_OF(Cargo)->cell_ + sizeof(rp__cell));
+}
+
 // Returns the most memory that was in use at the end of any of these ticks.
 static size_t churn(rp_world *world, rp_snapshot *ring[8], size_t ticks) {
     size_t peak_bytes = 0;
@@ -127,6 +191,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_snapshot_of_a_rare_component_takes_room_for_its_instances),
         WORLD_TEST(a_large_component_is_restored_however_few_have_it),
+        WORLD_TEST(finding_a_new_id_reads_only_the_tiles_that_changed),
+        WORLD_TEST(ids_are_found_through_deaths_restores_and_lack_of_memory),
+        BARE_TEST(a_type_that_is_on_no_actor_takes_no_inline_cell),
         WORLD_TEST(memory_stays_flat_through_churn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
