@@ -38,6 +38,9 @@ static const growth_case cases[] = {
     {"deaths", "none of 100,000", .actors = 100000},
     {"deaths", "the oldest 90%", .actors = 1000000, .deaths = GROWTH_OLDEST_DIE},
     {"deaths", "a random 90%", .actors = 1000000, .deaths = GROWTH_RANDOM_DIE},
+    {"waves", "1", .actors = 10000, .components = 1, .in_waves = true},
+    {"waves", "10", .actors = 100000, .components = 10, .in_waves = true},
+    {"waves", "100", .actors = 1000000, .components = 100, .in_waves = true},
 };
 
 double growth_seconds(void) {
@@ -93,11 +96,12 @@ static bool print_table(const char *table) {
 }
 
 int main(int count, char **arguments) {
-    static char *const all[] = {"actors", "components", "types", "rare", "deaths", "churn", NULL};
+    static char *const all[] = {"actors", "components", "types", "rare",
+                                "deaths", "waves",      "churn", NULL};
     for (char *const *table = count > 1 ? arguments + 1 : all; *table; table++)
         if (!print_table(*table))
             bench_fail("there is no table \"%s\"; name any of actors, components, types, rare, "
-                       "deaths and churn",
+                       "deaths, waves and churn",
                        *table);
     return 0;
 }

@@ -19,11 +19,11 @@ static void count_tick(void *self, rp_world *world, rp_actor actor, const rp_tic
     ((Counter *)self)->ticks++;
 }
 
-enum { MOST_TYPES = 1000, GETS = 200000, BUILDS = 5 };
+enum { MOST_TYPES = 1000, GETS = 200000, FINDS = 50, BUILDS = 5 };
 
 // The least time of each operation, in seconds, and sizes in bytes.
 typedef struct costs {
-    double game, world, spawn, despawn, tick, get, call, snapshot, restore, hash, idle;
+    double game, world, spawn, despawn, tick, get, call, find, snapshot, restore, hash, idle;
     size_t allocated, resident, with_snapshot;
 } costs;
 
@@ -107,14 +107,26 @@ static void spawn_run(survey *self, const rp_actor_type *type, const rp_componen
     }
 }
 
+static void despawn_first(survey *self, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        growth_check(self->world, rp_despawn(self->world, self->actors[i]));
+    self->actor_count -= count;
+    memmove(self->actors, self->actors + count, self->actor_count * sizeof(rp_actor));
+}
+
 static void spawn(survey *self) {
     const growth_case *shape = self->shape;
     uint32_t runs = shape->components ? shape->components : self->type_count;
     self->actor_count = 0;
     double start = growth_seconds();
-    for (uint32_t run = 0; run < runs; run++)
+    for (uint32_t run = 0; run < runs; run++) {
+        if (shape->in_waves) {
+            despawn_first(self, self->actor_count);
+            start = growth_seconds();
+        }
         spawn_run(self, &self->types[run % self->type_count], self->component_list[run],
                   shape->actors / runs);
+    }
     note(&self->least.spawn, start, self->actor_count);
 }
 
@@ -124,13 +136,6 @@ static void shuffle(survey *self) {
         self->actors[i - 1] = *other;
         *other = last;
     }
-}
-
-static void despawn_first(survey *self, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        growth_check(self->world, rp_despawn(self->world, self->actors[i]));
-    self->actor_count -= count;
-    memmove(self->actors, self->actors + count, self->actor_count * sizeof(rp_actor));
 }
 
 static void time_gets(survey *self, uint32_t round) {
@@ -150,6 +155,21 @@ static void time_gets(survey *self, uint32_t round) {
     note(round % 2 ? &self->least.call : &self->least.get, start, GETS);
     if (found != GETS)
         bench_fail("a velocity has changed");
+}
+
+// Replaces an actor, and looks for the new one by its id.
+static void time_finds(survey *self) {
+    rp_world *world = self->world;
+    double start = growth_seconds();
+    for (uint32_t i = 0; i < FINDS; i++) {
+        rp_actor *actor = &self->actors[bench_mix(i) % self->actor_count];
+        const rp_actor_type *type = rp_type_of(world, *actor);
+        growth_check(world, rp_despawn(world, *actor));
+        growth_check(world, rp_actor_spawn(world, type, actor));
+        if (!rp_actor_equal(rp_find(world, rp_id(world, *actor)), *actor))
+            bench_fail("an actor was not found by its id");
+    }
+    note(&self->least.find, start, FINDS);
 }
 
 static void time_ticks(survey *self) {
@@ -195,6 +215,8 @@ static void time_use(survey *self) {
     for (uint32_t round = 0; round < rounds; round++)
         time_history(self, &snapshot);
     rp_snapshot_release(snapshot);
+    for (uint32_t round = 0; round < 3; round++)
+        time_finds(self);
 }
 
 static void live_once(survey *self, bool first) {
@@ -225,9 +247,10 @@ static void print_cell(double value) {
 }
 
 void growth_print_heading(const char *table) {
-    printf("\n| %s | game µs | world µs | spawn ns | despawn ns | get ns | call ns | tick µs | "
+    printf("\n| %s | game µs | world µs | spawn ns | despawn ns | get ns | call ns | find µs | "
+           "tick µs | "
            "snapshot µs | restore µs | hash µs | idle µs | MB | resident MB | snapshot MB |\n"
-           "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
+           "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n",
            table);
 }
 
@@ -246,6 +269,7 @@ void growth_survey(const growth_case *shape) {
                             least->despawn * 1e9,
                             least->get * 1e9,
                             least->call * 1e9,
+                            least->find * 1e6,
                             least->tick * 1e6,
                             least->snapshot * 1e6,
                             least->restore * 1e6,

@@ -94,8 +94,10 @@ static size_t unindexed_tiles(rp_world *world) {
     for (uint32_t tile = 0; tile < TILES; tile += 64) {
         rp_page *page =
             (rp_page *)rp_store_page(&world->store, rp_column_of(world, RP_SPAWN_IDS), tile);
+        rp_page_absorb(page);
         count += rp_bit_count(page->unindexed);
     }
+    rp_expire_access(world);
     return count;
 }
 
