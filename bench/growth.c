@@ -28,6 +28,7 @@ static const growth_case cases[] = {
     {"components", "10", .actors = 64000, .components = 10},
     {"components", "100", .actors = 64000, .components = 100},
     {"components", "1,000", .actors = 64000, .components = 1000},
+    {"components", "1,000, at random", .actors = 64000, .components = 1000, .scattered = true},
     {"types", "1", .actors = 3, .actor_types = 1},
     {"types", "10", .actors = 30, .actor_types = 10},
     {"types", "100", .actors = 300, .actor_types = 100},

@@ -36,6 +36,7 @@ typedef struct growth_case {
     uint32_t actors;
     uint32_t actor_types; // Each has an equal run of the actors. Zero means one.
     uint32_t components;  // More of them, with an `update` hook. Each is on an equal run.
+    bool scattered;       // Each actor has one of them at random instead.
     bool in_waves;        // Each of those runs dies before the next is spawned.
     uint32_t cargo_every; // One actor in so many, at random, has a 200-byte component.
     bool cargo_by_type;   // Those actors are of a type of their own.

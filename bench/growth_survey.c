@@ -102,6 +102,8 @@ static void spawn_run(survey *self, const rp_actor_type *type, const rp_componen
                      rp_actor_spawn(world, carrier ? RP_ACTOR_TYPE_OF(Carrier) : type, actor));
         if (laden && !carrier)
             growth_check(world, rp_add(world, *actor, Cargo));
+        if (shape->scattered)
+            extra = &self->components[bench_mix(self->actor_count) % shape->components];
         if (extra)
             growth_check(world, rp_component_add(world, *actor, extra));
     }
