@@ -5,6 +5,7 @@
 #include "world/calls.h"
 
 #include <reprise/scene.h>
+#include <reprise/service.h>
 
 #include <stdlib.h>
 
@@ -90,12 +91,20 @@ static bool scene_ran_game_code(const rp_world *world) {
     return false;
 }
 
+// A lazy subsystem waits to be asked for, so it has seen nothing yet.
+static bool creation_runs_game_code(const rp_game *game) {
+    for (uint32_t i = 0; i < game->subsystems.count; i++)
+        if (!game->components[game->subsystems.ids[i]].descriptor->subsystem->lazy)
+            return true;
+    return false;
+}
+
 static bool load_afresh(rp_runner *runner, struct rp_start *start) {
     rp_world *world = runner->world;
     const rp_game *game = world->game;
     if (!succeeds(runner, rp_data_refresh(world), RP_ENDING_REFUSED) || !define_prefabs(runner))
         return false;
-    if (!game->rules.load_data && !game->subsystems.count)
+    if (!game->rules.load_data && !creation_runs_game_code(game))
         start->snapshot = rp_world_snapshot(world);
     if (!load_scene(runner))
         return false;

@@ -64,6 +64,20 @@ rule_a_static_variable_does_not_reach_the_next_seed() {
     holds '.metrics.statics | .count == 50 and .max == 1 and .sum == 10'
 }
 
+rule_a_worker_reads_a_plain_scene_once() {
+    write_c once/src/game.c <<'END'
+static rp_status setup(rp_world *world) {
+    remove("once/scenes/main.json");
+    return RP_OK;
+}
+RP_DEFINE_GAME(.setup = setup);
+END
+    write once/scenes/main.json <<<'{"actors": [{}]}'
+    tool 0 sweep once --seeds 1..3 --ticks 1 --jobs 1 --json
+    holds '.passed == 3'
+    [[ ! -e once/scenes/main.json ]] || fail "the game did not remove its scene"
+}
+
 rule_awake_sees_each_seed() {
     sweep 0 --seeds 1..20 --jobs 1 --scene scenes/dice.json --json
     holds '.metrics.face.sum == 210'
