@@ -24,15 +24,21 @@ static uint64_t read_actors(rp_world *world, uint32_t tile, uint64_t lanes, rp_b
     const rp_transform *locals = rp_transform_in(world, first);
     uint64_t linked = lanes & rp_engine_mask(world, RP_LINKS, tile), lost = 0;
     RP_EACH_BIT (lane, lanes & ~linked)
-        if (!make_ball(&balls[lane], locals[lane].position, spheres[lane].radius))
+        if (RP__UNLIKELY(!make_ball(&balls[lane], locals[lane].position, spheres[lane].radius)))
             lost |= rp_bit(lane);
-    RP_EACH_BIT (lane, linked)
+    RP_EACH_BIT (lane, linked) {
+        if (world->spatial && rp_links_of(world, first + lane).parent)
+            world->spatial->has_children = true;
         if (!make_ball(&balls[lane], rp_global_pose(world, first + lane, true).origin,
                        spheres[lane].radius))
             lost |= rp_bit(lane);
+    }
     memset(layers, 0, 64);
-    RP_EACH_BIT (lane, lanes & rp_engine_mask(world, RP_LAYERS, tile))
-        layers[lane] = *(const uint8_t *)rp_engine_value(world, RP_LAYERS, first + lane);
+    uint64_t layered = lanes & rp_engine_mask(world, RP_LAYERS, tile);
+    const char *stored =
+        layered ? rp_store_value(&world->store, rp_column_of(world, RP_LAYERS), first) : NULL;
+    RP_EACH_BIT (lane, layered)
+        layers[lane] = (uint8_t)stored[lane];
     return lanes & ~lost;
 }
 
@@ -130,7 +136,7 @@ static void review_actors(rp_world *world) {
     const uint32_t columns[] = {world->game->spatial_id, world->game->transform_id,
                                 rp_column_of(world, RP_LINKS), rp_column_of(world, RP_DORMANT),
                                 rp_column_of(world, RP_LAYERS)};
-    for (uint32_t page = 0; page < actor_page_count(world); page++)
+    for (uint32_t page = 0; world->spatial->has_children && page < actor_page_count(world); page++)
         if (page_at(world, rp_column_of(world, RP_LINKS), page))
             RP_EACH_BIT (i, moved_tiles(world, page))
                 RP_EACH_BIT (lane, rp_engine_mask(world, RP_LINKS, page * 64 + i))
@@ -204,7 +210,7 @@ static void follow_moves(rp_world *world) {
     while (index->move_count) {
         uint32_t root = index->moves[--index->move_count];
         for (uint32_t slot = root; slot != RP_NO_SLOT;
-             slot = rp_next_in_tree(world, root, slot, true))
+             slot = rp_next_in_tree(world, root, slot, index->has_children))
             reread(world, 0, slot >> 6, rp_bit(slot));
     }
 }

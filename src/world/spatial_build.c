@@ -1,6 +1,6 @@
-// Building a tree from nothing. Balls are sorted along a Morton curve over their bounding cube, and
-// a run is divided where its codes first differ. A run that shares one code is sorted again within
-// its own cube, so outliers and clusters need no tuning.
+// Building a tree from nothing, or refitting one. Balls are sorted along a Morton curve over their
+// bounding cube, and a run is divided where its codes first differ. A run that shares one code is
+// sorted again within its own cube, so outliers and clusters need no tuning.
 #include "world/spatial_tree.h"
 
 #include <math.h>
@@ -11,6 +11,8 @@ enum {
     // Below this depth runs are halved by count, which ends within 32 more levels.
     DEEPEST_SPATIAL_SPLIT = 48
 };
+
+#define MOST_GROWTH 2.5f
 
 typedef struct run {
     uint32_t first, count;
@@ -102,13 +104,16 @@ static uint32_t split(rp_tree *tree, run whole, uint32_t depth) {
     return size < RP_LEAST_LEAF ? RP_LEAST_LEAF : size > most ? most : size;
 }
 
+static const rp_bounds NOTHING = {{INFINITY, INFINITY, INFINITY, INFINITY},
+                                  {-INFINITY, -INFINITY, -INFINITY, -INFINITY},
+                                  .least_id = UINT32_MAX};
+
 rp_bounds rp_tree_fill_leaf(rp_tree *tree, uint32_t index, const uint64_t *keys, uint32_t count) {
     rp_leaf *leaf = &tree->leaves[index];
     const rp_ball *balls = tree->balls;
     const uint8_t *layers = tree->layers;
     uint32_t *places = tree->places;
-    rp_float4 far = {INFINITY, INFINITY, INFINITY, INFINITY};
-    rp_bounds bounds = {far, -far, 0, UINT32_MAX};
+    rp_bounds bounds = NOTHING;
     rp_ball held[RP_LEAF_SIZE];
     for (uint32_t lane = 0; lane < RP_LEAF_SIZE; lane++)
         held[lane] = (rp_ball){NAN, 0, 0, 0};
@@ -172,10 +177,15 @@ static uint32_t divide(rp_tree *tree, run runs[4], uint32_t depth) {
     return count;
 }
 
+static inline rp_bounds unite(rp_bounds a, rp_bounds b) {
+    return (rp_bounds){rp_min4(a.low, b.low), rp_max4(a.high, b.high), a.layers | b.layers,
+                       a.least_id < b.least_id ? a.least_id : b.least_id};
+}
+
 static rp_bounds build_node(rp_tree *tree, run whole, uint32_t depth) {
     run runs[4] = {whole};
     uint32_t index = tree->node_count++, count = divide(tree, runs, depth);
-    rp_bounds all = {0};
+    rp_bounds all = NOTHING;
     tree->nodes[index] = (rp_node){.count = count, .branch = RP_NO_BRANCH, .depth = depth};
     for (uint32_t i = 0; i < count; i++) {
         bool is_leaf = runs[i].count <= RP_LEAF_SIZE;
@@ -184,11 +194,9 @@ static rp_bounds build_node(rp_tree *tree, run whole, uint32_t depth) {
                                                      tree->keys + runs[i].first, runs[i].count)
                                  : build_node(tree, runs[i], depth + 1);
         rp_tree_attach(tree, index * 4 + i, child, &part);
-        all = !i ? part
-                 : (rp_bounds){rp_min4(all.low, part.low), rp_max4(all.high, part.high),
-                               all.layers | part.layers,
-                               all.least_id < part.least_id ? all.least_id : part.least_id};
+        all = unite(all, part);
     }
+    tree->nodes[index].first_girth = rp_node_girth(&tree->nodes[index]);
     return all;
 }
 
@@ -201,4 +209,50 @@ void rp_tree_build(rp_tree *tree) {
     tree->node_count = tree->leaf_count = 0;
     if (count)
         build_node(tree, (run){0, count}, 0);
+}
+
+typedef struct refit {
+    uint32_t held;
+    float growth; // The sum over the nodes of the square of how much each has grown.
+} refit;
+
+static rp_bounds refit_leaf(rp_tree *tree, uint32_t index, refit *work) {
+    const rp_leaf *leaf = &tree->leaves[index];
+    uint64_t keys[RP_LEAF_SIZE];
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < leaf->count; lane++) {
+        uint32_t id = leaf->ids[lane];
+        if (rp_bits_have(tree->present, id))
+            keys[count++] = id;
+        else
+            tree->places[id] = RP_NO_BRANCH;
+    }
+    work->held += count;
+    return rp_tree_fill_leaf(tree, index, keys, count);
+}
+
+static rp_bounds refit_node(rp_tree *tree, uint32_t index, refit *work) {
+    rp_node *node = &tree->nodes[index];
+    rp_bounds all = NOTHING;
+    for (uint32_t i = 0; i < node->count; i++) {
+        uint32_t child = node->children[i];
+        rp_bounds part = child & RP_LEAF_BIT ? refit_leaf(tree, child & ~RP_LEAF_BIT, work)
+                                             : refit_node(tree, child, work);
+        rp_tree_attach(tree, index * 4 + i, child, &part);
+        all = unite(all, part);
+    }
+    float girth = rp_node_girth(node);
+    if (node->first_girth < 0)
+        node->first_girth = girth;
+    float ratio = girth > node->first_girth ? girth / node->first_girth : 1;
+    work->growth += ratio * ratio;
+    return all;
+}
+
+// Each node is judged against itself, so that an outlier's vast boxes cannot hide the others.
+bool rp_tree_refit(rp_tree *tree, uint32_t *held) {
+    refit work = {0};
+    refit_node(tree, 0, &work);
+    *held = work.held;
+    return work.growth <= MOST_GROWTH * (float)tree->node_count;
 }

@@ -17,6 +17,7 @@ typedef struct rp_spatial_index {
     // The world's, when the index last looked at them. The epoch also counts the noted
     // moves, so it falls behind only when something else has changed a pose.
     uint64_t version, pose_epoch;
+    bool has_children; // It has read an actor that has a parent, and so can be moved by another.
     uint32_t move_count;
     uint32_t moves[RP_MAX_NOTED_MOVES];
     rp_source sources[];

@@ -10,6 +10,9 @@
 
 enum { LARGEST_RANK_SORT = 24, LARGEST_SORTED_CAPACITY = 16, LEAF_BATCH = 12 };
 
+// A tree of no more leaves stays near the processor, and gains nothing from prefetching.
+enum { MOST_CACHED_LEAVES = 1024 };
+
 static inline uint64_t key_of(float distance, uint32_t ordinal) {
     uint32_t bits;
     memcpy(&bits, &distance, sizeof bits);
@@ -97,6 +100,9 @@ void rp_search_finish(rp_search *search) {
         sift_down(keys, count, 0, key);
     }
 }
+
+// Each form of search has a walk of its own. A point is a box with no size, and needs fewer tests.
+typedef enum search_form { POINT, BOX, SEGMENT } search_form;
 
 // The search's shape, in the form that its tests want.
 typedef struct probe {
@@ -207,15 +213,21 @@ static inline float greatest_distance(const rp_search *search) {
     return search->count == search->capacity ? distance : INFINITY;
 }
 
+// The same as `gap` for a centre, but for its sign.
+static RP__ALWAYS_INLINE rp_float4 gap_to(const probe *shape, search_form form, int axis,
+                                          rp_float4 centre) {
+    return form == POINT ? centre - shape->low[axis] : gap(shape, axis, centre, centre);
+}
+
 static RP__ALWAYS_INLINE void search_leaf(rp_search *search, const probe *shape,
-                                          const rp_leaf *leaf, bool is_segment) {
+                                          const rp_leaf *leaf, search_form form) {
     rp_float4 distances[RP_LEAF_SIZE / 4];
     uint32_t lanes = 0;
+    bool is_segment = form == SEGMENT;
     float limit = greatest_distance(search);
     for (uint32_t i = 0; i < RP_LEAF_SIZE / 4; i++) {
-        rp_float4 x = gap(shape, 0, leaf->x[i], leaf->x[i]),
-                  y = gap(shape, 1, leaf->y[i], leaf->y[i]),
-                  z = gap(shape, 2, leaf->z[i], leaf->z[i]);
+        rp_float4 x = gap_to(shape, form, 0, leaf->x[i]), y = gap_to(shape, form, 1, leaf->y[i]),
+                  z = gap_to(shape, form, 2, leaf->z[i]);
         lanes |= (is_segment ? near_segment(shape, x, y, z, leaf->radius[i])
                              : within_reach(shape, x, y, z, leaf->radius[i], limit, &distances[i]))
                  << 4 * i;
@@ -270,20 +282,18 @@ static inline visit *push_as_they_lie(visit *top, const rp_node *node, uint32_t 
     return top;
 }
 
-// While they are sorted, the two lowest bits of a bound say whose it is.
+// Each goes to its rank. Its index in the lowest bits settles ties as above, and those that are
+// not in `lanes` are negative, so they rank last.
 static inline visit *push_nearest_last(visit *top, const rp_node *node, uint32_t lanes,
                                        rp_float4 distances, uint32_t base) {
-    uint64_t bounds[4];
+    rp_int4 passed = ((rp_int4){1, 2, 4, 8} & (int32_t)lanes) != 0;
+    rp_int4 order = (((rp_int4)distances | ~passed) & ~3) | (rp_int4){0, 1, 2, 3};
+    rp_int4 ranks = -(__builtin_shufflevector(order, order, 1, 2, 3, 0) > order) -
+                    (__builtin_shufflevector(order, order, 2, 3, 0, 1) > order) -
+                    (__builtin_shufflevector(order, order, 3, 0, 1, 2) > order);
     for (uint32_t i = 0; i < 4; i++)
-        bounds[i] = key_of(distances[i], ((base + node->least_ids[i]) & ~3u) | i) &
-                    (0 - (uint64_t)(lanes >> i & 1));
-    order_pair(&bounds[0], &bounds[1]);
-    order_pair(&bounds[2], &bounds[3]);
-    order_pair(&bounds[0], &bounds[2]);
-    order_pair(&bounds[1], &bounds[3]);
-    order_pair(&bounds[1], &bounds[2]);
-    for (uint32_t i = 0; i < 4; i++)
-        top[i] = (visit){bounds[i] & ~UINT64_C(3), node->children[bounds[i] & 3]};
+        top[(uint32_t)ranks[i]] =
+            (visit){key_of(distances[i], base + node->least_ids[i]), node->children[i]};
     return top + lane_count(lanes);
 }
 
@@ -299,7 +309,8 @@ static inline void prefetch_child(const rp_tree *tree, uint32_t child) {
 
 // Order matters only when hits can rule out others. Until then, leaves are gathered into batches,
 // so that the waits for their memory overlap.
-static RP__ALWAYS_INLINE void walk(rp_search *search, const rp_tree *tree, bool is_segment) {
+static RP__ALWAYS_INLINE void walk(rp_search *search, const rp_tree *tree, search_form form) {
+    bool is_segment = form == SEGMENT, is_large = tree->leaf_count > MOST_CACHED_LEAVES;
     visit stack[3 * RP_MAX_TREE_DEPTH + 8], *top = stack;
     const rp_leaf *batch[LEAF_BATCH];
     uint32_t batched = 0;
@@ -313,29 +324,42 @@ static RP__ALWAYS_INLINE void walk(rp_search *search, const rp_tree *tree, bool 
                 continue;
             if (next.child & RP_LEAF_BIT) {
                 batch[batched] = &tree->leaves[next.child & ~RP_LEAF_BIT];
-                prefetch(batch[batched++], sizeof(rp_leaf));
+                if (is_large)
+                    prefetch(batch[batched], sizeof(rp_leaf));
+                batched++;
                 continue;
             }
             const rp_node *node = &tree->nodes[next.child];
             rp_float4 distances = {0};
             uint32_t lanes = test_children(search, &shape, node, is_segment, &distances);
+            if (!lanes)
+                continue;
             visit *first = top;
             top = ordered ? push_nearest_last(top, node, lanes, distances, search->base)
                           : push_as_they_lie(top, node, lanes);
-            for (uint32_t i = 0; i < 2; i++)
+            for (uint32_t i = 0; i < 2 && is_large; i++)
                 prefetch_child(tree, top - first > (int)i ? top[-1 - (int)i].child : 0);
         }
         for (uint32_t i = 0; i < batched; i++)
-            search_leaf(search, &shape, batch[i], is_segment);
+            search_leaf(search, &shape, batch[i], form);
         batched = 0;
     }
 }
 
+static bool is_point(const rp_search *search) {
+    return search->low[0] == search->high[0] && search->low[1] == search->high[1] &&
+           search->low[2] == search->high[2];
+}
+
 void rp_search_tree(rp_search *search, const rp_tree *tree) {
-    if (tree->node_count && search->kind == RP_SEARCH_SEGMENT)
-        walk(search, tree, true);
-    else if (tree->node_count)
-        walk(search, tree, false);
+    if (!tree->node_count)
+        return;
+    if (search->kind == RP_SEARCH_SEGMENT)
+        walk(search, tree, SEGMENT);
+    else if (is_point(search))
+        walk(search, tree, POINT);
+    else
+        walk(search, tree, BOX);
 }
 
 void rp_search_ball(rp_search *search, uint32_t id, rp_ball ball, uint8_t layer) {
@@ -351,5 +375,5 @@ void rp_search_ball(rp_search *search, uint32_t id, rp_ball ball, uint8_t layer)
     for (uint32_t i = 1; i < RP_LEAF_SIZE / 4; i++)
         leaf.x[i] = (rp_float4){NAN, NAN, NAN, NAN};
     aim(&shape, search, is_segment);
-    search_leaf(search, &shape, &leaf, is_segment);
+    search_leaf(search, &shape, &leaf, is_segment ? SEGMENT : BOX);
 }

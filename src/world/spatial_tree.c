@@ -1,12 +1,14 @@
 // Keeping a tree up to date. A few changes are made in place, and only ever loosen its bounds.
-// Many changes, at once or over time, lead to a rebuild, whose cost they have paid for.
+// Many changes, at once or over time, lead to a refit or a rebuild, whose cost they have paid for.
 #include "world/spatial_tree.h"
 
 #include <math.h>
 #include <string.h>
 
 // A change in place costs about as much as this many balls of a rebuild.
-enum { COST_OF_A_CHANGE = 8 };
+enum { COST_OF_A_CHANGE = 16 };
+
+enum { MOST_REFITS = 32, BUILDS_AFTER_A_VAIN_REFIT = 16 };
 
 // Each half of a tree is one allocation, with its arrays in order of alignment.
 static uint64_t id_bytes(uint32_t tile_capacity) {
@@ -45,6 +47,7 @@ bool rp_tree_reserve(const rp_allocator *allocator, rp_tree *tree, uint32_t tile
         memcpy(tree->layers, old.layers, kept * 64);
     }
     tree->spoiled = true;
+    tree->refits_left = 0; // The places were not kept.
     rp_release(allocator, old.balls, (size_t)id_bytes(old.tile_capacity));
     return true;
 }
@@ -93,7 +96,7 @@ void rp_tree_assign(rp_tree *tree, uint32_t tile, uint64_t lanes, uint64_t prese
                        << lane;
         list_changes(tree, tile, changed);
     }
-    if (present == UINT64_MAX) {
+    if (lanes == UINT64_MAX && present) { // Nothing reads the lanes that are absent.
         memcpy(kept, balls, 64 * sizeof *kept);
         memcpy(kept_layers, layers, 64);
     } else {
@@ -181,9 +184,11 @@ static bool split_leaf(rp_tree *tree, uint32_t index, uint32_t id) {
     rp_tree_sort(tree, keys, spare, COUNT);
     if (parent->count < 4) {
         second = first / 4 * 4 + parent->count++;
+        parent->first_girth = -1;
     } else {
         uint32_t node = parent->children[first % 4] = tree->node_count++;
-        tree->nodes[node] = (rp_node){.count = 2, .branch = first, .depth = parent->depth + 1};
+        tree->nodes[node] =
+            (rp_node){.count = 2, .branch = first, .depth = parent->depth + 1, .first_girth = -1};
         first = node * 4;
         second = first + 1;
     }
@@ -228,12 +233,46 @@ static bool apply_changes(rp_tree *tree) {
     return true;
 }
 
+// Balls that have moved only a little can keep their leaves, at a quarter of the cost of a build.
+// Returns false if the tree must be rebuilt instead.
+static bool refit(rp_tree *tree) {
+    uint32_t held;
+    if (!tree->refits_left || !tree->node_count || tree->count > tree->capacity)
+        return false;
+    bool is_first = tree->refits_left-- == MOST_REFITS;
+    if (!rp_tree_refit(tree, &held) || tree->count - held > held / COST_OF_A_CHANGE) {
+        tree->refits_barred = is_first ? BUILDS_AFTER_A_VAIN_REFIT : 0;
+        return false;
+    }
+    for (uint32_t tile = 0; held < tree->count; tile++) {
+        RP_EACH_BIT (lane, tree->present[tile]) {
+            if (tree->places[tile * 64 + lane] != RP_NO_BRANCH)
+                continue;
+            if (!insert(tree, tile * 64 + lane))
+                return false;
+            held++;
+        }
+    }
+    return true;
+}
+
+static bool rebuild(const rp_allocator *allocator, rp_tree *tree) {
+    tree->refits_left = 0;
+    if (!reserve_shape(allocator, tree))
+        return false;
+    rp_tree_build(tree);
+    if (tree->refits_barred)
+        tree->refits_barred--;
+    else
+        tree->refits_left = MOST_REFITS;
+    return true;
+}
+
 bool rp_tree_settle(const rp_allocator *allocator, rp_tree *tree) {
     if (tree->spoiled || !apply_changes(tree)) {
         tree->spoiled = true;
-        if (!reserve_shape(allocator, tree))
+        if (!refit(tree) && !rebuild(allocator, tree))
             return false;
-        rp_tree_build(tree);
         tree->slack = tree->count / 2 + 8;
         tree->spoiled = false;
     }

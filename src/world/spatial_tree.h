@@ -79,6 +79,7 @@ typedef struct rp_node {
     uint32_t count;
     uint32_t branch;
     uint32_t depth;
+    float first_girth; // As a build left it. Negative if a split has changed the node since.
 } rp_node;
 
 // All-zero is an empty tree.
@@ -98,7 +99,9 @@ typedef struct rp_tree {
     uint32_t *changes; // The ids that differ between the two, unless it is `spoiled`.
     uint32_t capacity;
     uint32_t node_count, leaf_count, change_count;
-    uint32_t slack; // How many more changes may loosen its bounds before it is rebuilt.
+    uint32_t slack;         // How many more changes may loosen its bounds before it is rebuilt.
+    uint32_t refits_left;   // Until the next build, whatever the bounds look like.
+    uint32_t refits_barred; // For so many builds, since one refit was already too many.
     bool spoiled;
 } rp_tree;
 
@@ -135,7 +138,20 @@ typedef struct rp_bounds {
     uint32_t least_id;
 } rp_bounds;
 
+// The sum of the sides of the node's boxes.
+static inline float rp_node_girth(const rp_node *node) {
+    rp_float4 sides = {0};
+    for (int axis = 0; axis < 3; axis++)
+        sides += rp_max4(node->high[axis] - node->low[axis], (rp_float4){0});
+    return (sides[0] + sides[1]) + (sides[2] + sides[3]);
+}
+
 void rp_tree_build(rp_tree *tree);
+
+// Leaves each ball in its leaf, drops those that have gone, and makes all bounds tight again. It
+// counts the balls that the tree still holds. Returns false if the boxes have grown so much that
+// a build would pay.
+bool rp_tree_refit(rp_tree *tree, uint32_t *held);
 
 // Makes a leaf of the ids in the low halves of `keys`.
 rp_bounds rp_tree_fill_leaf(rp_tree *tree, uint32_t index, const uint64_t *keys, uint32_t count);

@@ -355,6 +355,17 @@ static void change_a_row(rp_world *world, uint32_t how) {
     }
 }
 
+// Everything moves a little while a few come and go, so most keep their leaves in the tree.
+static void drift(rp_world *world) {
+    for (rp_actor *actor = actors; actor < actors + MOST_ACTORS; actor++) {
+        rp_vec3 at = rp_position(world, *actor);
+        if (rp_alive(world, *actor) && !roll(40))
+            respawn(world, actor);
+        else
+            rp_set_position(world, *actor, (rp_vec3){at.x + between(0, 1), at.y, at.z});
+    }
+}
+
 static void change(rp_world *world, rp_snapshot **saved) {
     uint32_t how = roll(100);
     if (how < 3) {
@@ -371,6 +382,8 @@ static void change(rp_world *world, rp_snapshot **saved) {
         rp_set_layer_presented(world, layer, roll(4));
     } else if (how < 12 && !roll(4)) {
         rp_clear_rows(world, bees);
+    } else if (how >= 90) {
+        drift(world);
     } else {
         for (uint32_t count = roll(8) ? 1 : roll(150); count--;)
             if (how < 35)
