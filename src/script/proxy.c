@@ -266,7 +266,7 @@ void rp_vm_open_proxies(lua_State *lua) {
     rp_vm_push_metatable(lua, "component", functions);
     vm->proxy_metatable = luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_newuserdatauv(lua, sizeof(rp_proxy), 1);
-    rp_sandbox_set_shortcut(lua, (rp_sandbox_shortcut){get, set, .read = rp_read_own_number,
+    rp_sandbox_set_shortcut(lua, (rp_sandbox_shortcut){get, set, .read = rp_read_any_number,
                                                        .write = rp_write_own_number});
     lua_pop(lua, 1);
     lua_newtable(lua);

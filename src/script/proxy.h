@@ -49,8 +49,8 @@ rp_vm_place rp_proxy_place(const rp_proxy *proxy, rp_accessor *room, rp_vm_place
 
 // proxy_shortcut.c
 
-// An rp_sandbox_shortcut's functions, for the numbers of the running hook's own value.
-bool rp_read_own_number(rp_sandbox *sandbox, const void *proxy, const void *key,
+// An rp_sandbox_shortcut's functions. Only a hook's own value and a system's own row are written.
+bool rp_read_any_number(rp_sandbox *sandbox, const void *proxy, const void *key,
                         rp_sandbox_number *value);
 bool rp_write_own_number(rp_sandbox *sandbox, const void *proxy, const void *key,
                          const rp_sandbox_number *value);
