@@ -24,6 +24,7 @@ static void release(void *self, rp_world *world) {
     while (system->meshes)
         rp_meshes_sweep(&system->meshes, allocator);
     rp_list_release(allocator, system->solver_bodies);
+    rp_list_release(allocator, system->touch_index.keys);
     rp_list_release(allocator, system->bodies);
     rp_list_release(allocator, system->bounds);
     rp_list_release(allocator, system->spans);

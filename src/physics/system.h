@@ -35,6 +35,15 @@ typedef struct rp_news {
     rp_collision collision;
 } rp_news;
 
+// Finds the touches of a body that leaves. It is made only once several have left, and holds for as
+// long as rows are only blanked.
+typedef struct rp_touch_index {
+    rp_keys keys; // A slot and then a row, in order.
+    uint64_t revision;
+    uint32_t scans; // Of all rows, at that revision.
+    bool made;
+} rp_touch_index;
+
 typedef struct rp_solver_body {
     dBodyID id;
     double mass;
@@ -47,6 +56,7 @@ typedef struct rp_physics_system {
     dWorldID solver;
     dJointGroupID joints;
     RP_LIST_OF(rp_solver_body) solver_bodies; // In the order that they were made.
+    rp_touch_index touch_index;
 
     // The rest means nothing between steps.
     rp_world *world;

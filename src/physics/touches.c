@@ -5,6 +5,10 @@
 
 #include "engine/describe.h"
 #include "physics/system.h"
+#include "world/swarm_revision.h"
+
+// Making the index costs about as much as this many scans.
+enum { SCANS_BEFORE_INDEXING = 16 };
 
 typedef struct touch {
     rp_actor first, second; // By slot. Both are null once it has ended.
@@ -166,16 +170,67 @@ void rp_touches_report(rp_physics_system *system) {
         tell(system->world, system->news.items[i]);
 }
 
+static bool make_index(rp_physics_system *system, columns rows) {
+    rp_keys *keys = &system->touch_index.keys;
+    keys->count = 0;
+    if (!rp_list_reserve(system->allocator, *keys, 2 * (size_t)rows.extent))
+        return false;
+    for (uint32_t row = 0; row < rows.extent; row++) {
+        keys->items[keys->count++] = (uint64_t)rows.first[row].index << RP_INDEX_BITS | row;
+        keys->items[keys->count++] = (uint64_t)rows.second[row].index << RP_INDEX_BITS | row;
+    }
+    return rp_keys_sort(system->allocator, keys);
+}
+
+// Null if the rows are to be scanned.
+static rp_touch_index *open_index(rp_world *world, columns rows) {
+    rp_physics_system *system = rp_subsystem_find(world, &rp_physics_system_type);
+    if (!system)
+        return NULL;
+    rp_touch_index *index = &system->touch_index;
+    uint64_t revision = rp_swarm_revision(world, TOUCHES);
+    if (index->revision != revision)
+        *index = (rp_touch_index){index->keys, revision, 0, false};
+    if (!index->made && ++index->scans > SCANS_BEFORE_INDEXING)
+        index->made = make_index(system, rows);
+    return index;
+}
+
+// The first row from `row` on that may have the actor, or else the rows' extent.
+static uint32_t next_row(const rp_touch_index *index, columns rows, rp_actor actor, uint32_t row) {
+    if (!index || !index->made) {
+        while (row < rows.extent && rows.first[row].index != actor.index &&
+               rows.second[row].index != actor.index)
+            row++;
+        return row;
+    }
+    const uint64_t *keys = index->keys.items, least = (uint64_t)actor.index << RP_INDEX_BITS | row;
+    uint32_t low = 0, high = index->keys.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (keys[middle] < least)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    bool found = low < index->keys.count && keys[low] >> RP_INDEX_BITS == actor.index;
+    return found ? rp_key_last(keys[low]) : rows.extent;
+}
+
 void rp_touches_end(rp_world *world, rp_actor actor) {
     columns rows = columns_of(world);
-    for (uint32_t row = 0; row < rows.extent; row++) {
+    rp_touch_index *index = open_index(world, rows);
+    for (uint32_t row = 0; (row = next_row(index, rows, actor, row)) < rows.extent; row++) {
         bool is_first = rp_actor_equal(rows.first[row], actor);
         if (!is_first && !rp_actor_equal(rows.second[row], actor))
             continue;
         rp_actor partner = is_first ? rows.second[row] : rows.first[row];
+        uint64_t revision = rp_swarm_revision(world, TOUCHES);
         rp_news news;
         if (take_row(world, row, &news))
             return;
+        if (index && index->revision == revision)
+            index->revision = rp_swarm_revision(world, TOUCHES);
         rp_physics *other = rp_get(world, partner, rp_physics);
         if (other && other->state.touches)
             other->state.touches--;

@@ -27,6 +27,7 @@ bool rp_row_write(rp_world *world, const rp_component_info *info, uint32_t index
     for (uint32_t i = 0; i < swarm->field_count; i++)
         rp_copy_value(rp_store_write(&world->store, first + i, index),
                       row + swarm->fields[i].offset, swarm->fields[i].shape.size);
+    rp_swarm_cache_of(world, info->id)->revision++;
     if (!world->in_jobs)
         rp_spatial_note(world);
     return true;
@@ -100,6 +101,7 @@ bool rp_rows_open_columns(rp_world *world, const rp_component_info *info, uint32
     }
     rp_rows_tidy(world, info);
     atomic_store_explicit(&cache->littered, true, memory_order_relaxed);
+    cache->revision++;
     cache->lent_until = world->stage_epoch + 1;
     for (uint32_t i = 0; i < count; i++)
         columns[i] = rp_swarm_field_array(world, info->id, first + i);

@@ -3,6 +3,7 @@
 #include "world/calls.h"
 #include "world/journal.h"
 #include "world/spatial.h"
+#include "world/swarm_revision.h"
 #include "world/swarm_rows.h"
 #include "world/trail.h"
 
@@ -43,6 +44,10 @@ bool rp_swarms_create(rp_world *world) {
 void rp_swarms_destroy(rp_world *world) {
     for (uint32_t i = 0; world->swarms && i < world->game->swarms.count; i++)
         rp_buffer_release(rp_memory_of(world), &world->swarms[i].copy);
+}
+
+uint64_t rp_swarm_revision(const rp_world *world, const rp_component *swarm) {
+    return rp_swarm_cache_of(world, rp_game_component_info(world->game, swarm)->id)->revision;
 }
 
 // The lowest free lanes of a tile, and at most `wanted` of them.
@@ -122,6 +127,7 @@ rp_status rp_rows_spawn(rp_world *world, const rp_component_info *info, const ch
     if (!prepare_rows(world, info, count))
         return rp_out_of_memory(world);
     cache->count += count;
+    cache->revision++;
     for (uint32_t tile = cache->open_tile; count; tile++) {
         uint64_t lanes = free_lanes(world, info->id, tile, count);
         if (!lanes)
@@ -248,6 +254,7 @@ static void recount(rp_world *world, uint32_t id, const rp_page *page, uint64_t 
 void rp_swarm_review(rp_world *world, uint32_t id, const rp_page *page, uint64_t tiles) {
     rp_swarm_cache *cache = rp_swarm_cache_of(world, id);
     atomic_store_explicit(&cache->littered, true, memory_order_relaxed);
+    cache->revision++;
     if (page->column == id && tiles)
         recount(world, id, page, tiles);
     RP_EACH_BIT (i, page->column == rp_swarm_retiring_column(world, id) ? tiles : 0)

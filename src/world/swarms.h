@@ -19,6 +19,7 @@ typedef struct rp_swarm_cache {
     atomic_bool littered; // A dead row may not be zero.
     uint64_t lent_until;  // Before this `stage_epoch`, its arrays may still be written.
     uint64_t full_tick;   // The last tick in which a queued spawn found it full, plus one.
+    uint64_t revision;
     // While the swarm's update runs, if it reads itself: each field as it was before.
     const void **before;
     rp_buffer copy;

@@ -57,6 +57,38 @@ static void a_body_that_leaves_the_simulation_ends_its_touches_at_once(void **st
     }
 }
 
+// The second time, the boxes have each other's rows, which an index of the first would miss.
+static void a_crowd_that_leaves_ends_all_its_touches_after_a_restore_too(void **state) {
+    enum { COUNT = 50 };
+    rp_world *world = *state;
+    const stage *on = rp_world_user_data(world);
+    rp_actor ground = place(world, GROUND, 0, 0, 0), boxes[COUNT];
+    rp_snapshot *landed[2];
+    for (int i = 0; i < COUNT; i++)
+        boxes[i] = place(world, BOX, 3 * (float)i, 50, 0);
+    rp_snapshot *aloft = rp_world_snapshot(world);
+    for (int order = 0; order < 2; order++) {
+        assert_ok(world, rp_world_restore(world, aloft));
+        for (int i = 0; i < COUNT; i++) {
+            rp_set_position(world, boxes[order ? COUNT - 1 - i : i],
+                            (rp_vec3){3 * (float)i, 0.49f, 0});
+            run(world, 1);
+        }
+        landed[order] = rp_world_snapshot(world);
+    }
+    for (int order = 0; order < 2; order++) {
+        assert_ok(world, rp_world_restore(world, landed[order]));
+        for (int i = 0; i < COUNT; i++) {
+            assert_int_equal(physics_of(world, ground)->state.touches, COUNT - i);
+            int64_t ends = on->ends;
+            assert_ok(world, rp_despawn(world, boxes[i]));
+            assert_int_equal(on->ends, ends + 2);
+        }
+        rp_snapshot_release(landed[order]);
+    }
+    rp_snapshot_release(aloft);
+}
+
 static void a_kinematic_body_sets_off_a_trigger_and_a_static_one_does_not(void **state) {
     rp_world *world = *state;
     rp_physics walker = body_of(RP_MOTION_KINEMATIC, RP_COLLIDER_CAPSULE);
@@ -201,6 +233,7 @@ int main(void) {
         STAGED(a_sensor_meets_its_sleeping_parent_once_it_is_let_go),
         STAGED(a_trigger_that_comes_and_goes_wakes_nothing),
         STAGED(a_restore_repeats_no_begin),
+        STAGED(a_crowd_that_leaves_ends_all_its_touches_after_a_restore_too),
         STAGED(a_ray_finds_each_shape_in_order_of_distance),
         STAGED(a_filter_chooses_by_layer_trigger_and_actor),
         STAGED(an_overlap_follows_the_true_shapes),
