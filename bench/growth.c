@@ -81,7 +81,7 @@ static void survey_apart(const growth_case *shape) {
 
 static bool print_table(const char *table) {
     if (!strcmp(table, "churn")) {
-        growth_churn(1000, 1000000);
+        growth_churn();
         return true;
     }
     bool known = false;

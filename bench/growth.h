@@ -15,6 +15,11 @@ double growth_seconds(void);
 // An allocator that keeps `*live_bytes` up to date.
 rp_allocator growth_allocator(size_t *live_bytes);
 
+// A random number below `count`, which is a pure function of `seed`.
+static inline uint32_t growth_pick(uint64_t seed, uint32_t count) {
+    return (uint32_t)((bench_mix(seed) >> 32) * count >> 32);
+}
+
 static inline void growth_check(rp_world *world, rp_status status) {
     if (status != RP_OK)
         bench_fail("%s: %s", rp_status_text(status), rp_world_error(world));
@@ -48,7 +53,7 @@ void growth_print_heading(const char *table);
 // Prints the case's row. It expects a process of its own, whose resident memory it reports.
 void growth_survey(const growth_case *shape);
 
-// Prints a table of a world's memory through `ticks` of churn. Ends the run if that is not flat.
-void growth_churn(uint32_t actors, uint32_t ticks);
+// Prints a table of a world's memory through long churn. Ends the run if that is not flat.
+void growth_churn(void);
 
 #endif

@@ -3,7 +3,6 @@
 #include "growth.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 RP_COMPONENT(Motto, RP_FIELD(rp_string, text));
 RP_DEFINE_COMPONENT(Motto);
@@ -12,12 +11,11 @@ RP_DEFINE_MESSAGE(Reminder);
 RP_DEFINE_ACTOR(Walker, .components = RP_LIST(Position, Velocity));
 RP_DEFINE_ACTOR(Statue, .components = RP_LIST(Position));
 
-enum { ROLLBACK_EVERY = 100, LONGEST_TIMER_TICKS = 600 };
+enum { ACTORS = 1000, TICKS = 1000000, ROLLBACK_EVERY = 100, LONGEST_TIMER_TICKS = 600 };
 
 typedef struct churn {
     rp_world *world;
-    rp_actor *actors;
-    uint32_t actor_count;
+    rp_actor actors[ACTORS];
     rp_snapshot *ring[BENCH_RING_DEPTH];
 } churn;
 
@@ -40,11 +38,11 @@ static rp_actor spawn(rp_world *world, uint64_t serial) {
 
 static void run_tick(churn *self, uint32_t tick) {
     rp_world *world = self->world;
-    rp_actor *replaced = &self->actors[bench_mix(tick) % self->actor_count];
+    rp_actor *replaced = &self->actors[growth_pick(tick, ACTORS)];
     if (tick % 2)
         growth_check(world, rp_cancel(world, ((rp_delivery){.to = *replaced}), Reminder));
     growth_check(world, rp_despawn(world, *replaced));
-    *replaced = spawn(world, (uint64_t)self->actor_count + tick);
+    *replaced = spawn(world, (uint64_t)ACTORS + tick);
     growth_check(world, rp_world_step(world));
     rp_snapshot **newest = &self->ring[tick % BENCH_RING_DEPTH];
     growth_retake(world, newest);
@@ -55,7 +53,7 @@ static void run_tick(churn *self, uint32_t tick) {
     }
 }
 
-void growth_churn(uint32_t actors, uint32_t ticks) {
+void growth_churn(void) {
     size_t live_bytes = 0, peak_bytes = 0, earlier_peak_bytes = 0;
     rp_error error;
     rp_game *game = rp_game_create(
@@ -64,15 +62,15 @@ void growth_churn(uint32_t actors, uint32_t ticks) {
                                                                     RP_ACTOR_TYPE_OF(Statue), NULL},
                            .rules = &(rp_rules){.update = RP_LIST(move)}},
         &error);
-    churn self = {.actors = bench_allocate(actors, sizeof(rp_actor)), .actor_count = actors};
+    churn self = {0};
     rp_world_options options = {.allocator = growth_allocator(&live_bytes)};
     if (!game || !(self.world = rp_world_create(game, &options, &error)))
         bench_fail("%s", error.message);
-    for (uint32_t i = 0; i < actors; i++)
+    for (uint32_t i = 0; i < ACTORS; i++)
         self.actors[i] = spawn(self.world, i);
 
     printf("\n| up to tick | peak KB | tick µs | tiles |\n|--:|--:|--:|--:|\n");
-    for (uint32_t tick = 0, end = 1000; end <= ticks; end *= 10) {
+    for (uint32_t tick = 0, end = 1000; end <= TICKS; end *= 10) {
         uint32_t first = tick;
         earlier_peak_bytes = peak_bytes;
         double start = growth_seconds();
@@ -90,5 +88,4 @@ void growth_churn(uint32_t actors, uint32_t ticks) {
         rp_snapshot_release(self.ring[i]);
     rp_world_destroy(self.world);
     rp_game_destroy(game);
-    free(self.actors);
 }

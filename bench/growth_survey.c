@@ -96,14 +96,14 @@ static void spawn_run(survey *self, const rp_actor_type *type, const rp_componen
     rp_world *world = self->world;
     for (uint32_t end = self->actor_count + count; self->actor_count < end; self->actor_count++) {
         rp_actor *actor = &self->actors[self->actor_count];
-        bool laden = shape->cargo_every && bench_mix(self->actor_count) % shape->cargo_every == 0;
+        bool laden = shape->cargo_every && growth_pick(self->actor_count, shape->cargo_every) == 0;
         bool carrier = laden && shape->cargo_by_type;
         growth_check(world,
                      rp_actor_spawn(world, carrier ? RP_ACTOR_TYPE_OF(Carrier) : type, actor));
         if (laden && !carrier)
             growth_check(world, rp_add(world, *actor, Cargo));
         if (shape->scattered)
-            extra = &self->components[bench_mix(self->actor_count) % shape->components];
+            extra = &self->components[growth_pick(self->actor_count, shape->components)];
         if (extra)
             growth_check(world, rp_component_add(world, *actor, extra));
     }
@@ -134,7 +134,7 @@ static void spawn(survey *self) {
 
 static void shuffle(survey *self) {
     for (uint32_t i = self->actor_count; i > 1; i--) {
-        rp_actor *other = &self->actors[bench_mix(i) % i], last = self->actors[i - 1];
+        rp_actor *other = &self->actors[growth_pick(i, i)], last = self->actors[i - 1];
         self->actors[i - 1] = *other;
         *other = last;
     }
@@ -143,7 +143,7 @@ static void shuffle(survey *self) {
 static void time_gets(survey *self, uint32_t round) {
     rp_world *world = self->world;
     for (uint32_t i = 0; i < GETS; i++)
-        self->picks[i] = self->actors[bench_mix((uint64_t)round * GETS + i) % self->actor_count];
+        self->picks[i] = self->actors[growth_pick((uint64_t)round * GETS + i, self->actor_count)];
     uint32_t found = 0;
     double start = growth_seconds();
     if (round % 2)
@@ -164,7 +164,7 @@ static void time_finds(survey *self) {
     rp_world *world = self->world;
     double start = growth_seconds();
     for (uint32_t i = 0; i < FINDS; i++) {
-        rp_actor *actor = &self->actors[bench_mix(i) % self->actor_count];
+        rp_actor *actor = &self->actors[growth_pick(i, self->actor_count)];
         const rp_actor_type *type = rp_type_of(world, *actor);
         growth_check(world, rp_despawn(world, *actor));
         growth_check(world, rp_actor_spawn(world, type, actor));
