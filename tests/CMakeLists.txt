@@ -14,7 +14,8 @@ endif()
 add_library(reprise_testing INTERFACE)
 target_include_directories(reprise_testing
     INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
-target_include_directories(reprise_testing SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
+target_include_directories(reprise_testing
+    SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(reprise_testing INTERFACE REPRISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(reprise_testing
     INTERFACE Reprise::reprise Reprise::jansson reprise_lua_headers Threads::Threads ${CMOCKA_LIBRARY})

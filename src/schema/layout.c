@@ -27,6 +27,18 @@ static void paint(patterns *into, const rp_shape *shape, size_t offset) {
                   offset + shape->children[i].offset + n * shape->children[i].size);
 }
 
+static rp_upkeep upkeep_of(const patterns *painted, size_t size_bytes) {
+    size_t float_bytes = 0;
+    for (size_t i = 0; i < size_bytes; i++) {
+        if (!painted->kept[i])
+            return RP_UPKEEP_PATTERNS;
+        float_bytes += painted->floats[i] != 0;
+    }
+    return !float_bytes                ? RP_UPKEEP_NONE
+           : float_bytes == size_bytes ? RP_UPKEEP_FLOATS
+                                       : RP_UPKEEP_PATTERNS;
+}
+
 bool rp_layout_build(const rp_allocator *allocator, rp_arena *arena, const rp_shape *shape,
                      rp_layout *layout) {
     // A native field's size depends on the platform, so what stands after it has no fixed place.
@@ -50,7 +62,8 @@ bool rp_layout_build(const rp_allocator *allocator, rp_arena *arena, const rp_sh
     bool uniform =
         !memcmp(painted.kept, painted.kept + RP_PATTERN_BYTES, size - RP_PATTERN_BYTES) &&
         !memcmp(painted.floats, painted.floats + RP_PATTERN_BYTES, size - RP_PATTERN_BYTES);
-    layout->period = uniform ? 1 : (uint32_t)(size / RP_PATTERN_BYTES);
+    layout->period_bytes = uniform ? RP_PATTERN_BYTES : (uint32_t)size;
+    layout->upkeep = upkeep_of(&painted, layout->period_bytes);
     layout->kept = painted.kept;
     layout->floats = painted.floats;
     layout->actor_offsets = painted.actor_offsets;

@@ -4,16 +4,24 @@
 
 #include "schema/shape.h"
 
-enum { RP_MAX_FLAT_BYTES = 256, RP_PATTERN_BYTES = 32 };
+enum { RP_MAX_FLAT_BYTES = 256, RP_PATTERN_BYTES = 64 };
+
+// What can keep a flat type's bytes from being canonical, its handles aside.
+typedef enum rp_upkeep {
+    RP_UPKEEP_NONE,
+    RP_UPKEEP_FLOATS, // Only a NaN, and every word is a hashed float.
+    RP_UPKEEP_PATTERNS,
+} rp_upkeep;
 
 // The canonical form of a flat type is the value where it stands, with padding and unhashed fields
 // zeroed, NaNs alike and handles untagged. That of any other is what rp_encode_value writes.
 typedef struct rp_layout {
     const rp_shape *shape;
     bool flat;
-    // Two patterns over `period` groups of RP_PATTERN_BYTES, after which both repeat. They are null
-    // if no byte but a handle's ever needs a change.
-    uint32_t period;
+    rp_upkeep upkeep;
+    // Two patterns, which repeat after a multiple of RP_PATTERN_BYTES that divides a block. They
+    // may be null if there is no upkeep.
+    uint32_t period_bytes;
     const char *kept;   // All ones in each hashed byte.
     const char *floats; // All but the sign in each hashed float.
     uint32_t actor_count;
