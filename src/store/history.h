@@ -1,19 +1,10 @@
 // Frozen copies of blocks and pages, shared between the images of one store.
-// Nothing frozen changes but its count of references, and only its own store and images touch that.
+// Nothing frozen changes but who shares it, and only its own store and images touch that.
 // So another store, on any thread, can restore from an image by reading it.
 #ifndef REPRISE_STORE_HISTORY_H
 #define REPRISE_STORE_HISTORY_H
 
 #include "store/packing.h"
-
-// The counts lie apart from the bytes, so that sharing a page's blocks touches few cache lines.
-typedef struct rp_frozen_block {
-    union {
-        size_t references;
-        struct rp_frozen_block *next_free;
-    };
-    char *bytes;
-} rp_frozen_block;
 
 struct rp_frozen_page {
     union {
@@ -25,12 +16,16 @@ struct rp_frozen_page {
     uint64_t ready;
     uint64_t held;   // The tiles that have a block here. The others are empty, or blank.
     uint64_t packed; // Those of them whose block is packed.
-    // A page borrows the blocks that it shares with the page it was made from, its donor, and holds
-    // a reference only to the rest. So freezing costs nothing for a block that did not change.
+    // A page borrows the blocks that it shares with the page it was made from, its donor, and owns
+    // the rest. So no block has a count, and freezing costs nothing for one that did not change.
     uint64_t borrowed;
-    rp_frozen_page *donor, *heir;
+    rp_frozen_page *donor;
+    // After a restore history branches, and a page has several heirs. It outlives its references
+    // until only one is left to inherit, so such pages are always fewer than those in use.
+    size_t heir_count;
+    uintptr_t heirs; // The exclusive or of their addresses.
     uint64_t masks[64];
-    rp_frozen_block *blocks[64];
+    char *blocks[64];
 };
 
 // All of a store's columns at one moment, and whatever its user adds in `extra`.
@@ -69,10 +64,10 @@ static inline uint64_t rp_image_mask(const rp_store *store, const rp_image *imag
 // The tile's block in a frozen page of the column, or else its blank. `page` may be null.
 static inline rp_block_view rp_frozen_view(const rp_column *column, const rp_frozen_page *page,
                                            uint32_t tile) {
-    const rp_frozen_block *block = page ? page->blocks[tile & 63] : NULL;
+    const char *block = page ? page->blocks[tile & 63] : NULL;
     if (!block)
         return (rp_block_view){column->blank, 0};
-    return (rp_block_view){block->bytes, page->packed & rp_bit(tile) ? page->masks[tile & 63] : 0};
+    return (rp_block_view){block, page->packed & rp_bit(tile) ? page->masks[tile & 63] : 0};
 }
 
 // The lane's value there, or null if it had none.

@@ -93,7 +93,7 @@ uint32_t rp_pacer_row_positions(rp_pacer *pacer, const rp_component *swarm, rp_v
             .sliding = pacer->fraction == 1 ? 0 : sliding_lanes(world, info->id, tile),
             .width = world->store.columns[column].size / (uint32_t)sizeof(float)};
         const rp_frozen_page *page = both.sliding ? rp_page_before(world, column, tile) : NULL;
-        both.before = page ? (const void *)page->blocks[tile & 63]->bytes : both.now;
+        both.before = page ? (const void *)page->blocks[tile & 63] : both.now;
         written += blend_tile(&both, pacer->fraction, positions + written, capacity - written);
     }
     return rp_swarm_cache_of(world, info->id)->count;
