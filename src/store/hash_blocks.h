@@ -47,7 +47,7 @@ static RP__ALWAYS_INLINE void copy_words(const rp_layout *layout, uint32_t size,
     }
 }
 
-// For other values, which hold no float.
+// For any values. `copy` may be `block`.
 static void copy_bytes(const rp_column *column, const char *block, uint64_t lanes, char *copy) {
     uint32_t last = rp_highest_bit(lanes);
     size_t size_bytes = (size_t)(last + 1) * column->size, phase = 0;
@@ -61,6 +61,17 @@ static void copy_bytes(const rp_column *column, const char *block, uint64_t lane
     }
     RP_EACH_BIT (lane, ~lanes & (rp_bit(last) - 1))
         memset(copy + (size_t)lane * column->size, 0, column->size);
+}
+
+// For a few large values: it reads nothing of the holes between them.
+static void copy_few(const rp_column *column, const char *block, uint64_t lanes, char *copy) {
+    uint32_t last = rp_highest_bit(lanes);
+    size_t size = column->size;
+    memset(copy, 0, rp_round_up((last + 1) * size, RP_VECTOR_BYTES));
+    RP_EACH_BIT (lane, lanes)
+        memcpy(copy + lane * size, block + lane * size, size);
+    if (upkeep_of(column))
+        copy_bytes(column, copy, UINT64_MAX >> (63 - last), copy);
 }
 
 static void untag_actors(const rp_layout *layout, char *copy, uint64_t lanes, uint32_t tag) {
@@ -82,7 +93,9 @@ hash_flat(const rp_column *column, const char *block, uint64_t lanes, uint32_t t
     if (!(lanes & (lanes + 1)) && !upkeep_of(column) && !has_actors(column))
         return rp_hash_bytes(block, size_bytes);
     _Alignas(64) char copy[64 * RP_MAX_FLAT_BYTES];
-    if (column->size % sizeof(int32_t))
+    if (rp_is_packed(column, lanes))
+        copy_few(column, block, lanes, copy);
+    else if (column->size % sizeof(int32_t))
         copy_bytes(column, block, lanes, copy);
     else if (upkeep_of(column))
         copy_words(column->layout, column->size, block, lanes, true, copy);
@@ -164,7 +177,7 @@ static RP__ALWAYS_INLINE void prefetch_for_hash(const rp_store *store, size_t po
     RP_EACH_BIT (i, rp_are_scattered(page->unhashed) ? page->unhashed : 0) {
         rp_prefetch(&page->hashes[i], 1);
         rp_prefetch(&page->open.masks[i], 1);
-        rp_prefetch(page->open.blocks[i], rp_block_bytes(&store->columns[page->column]));
+        rp_prefetch_values(store, page, i);
     }
 }
 

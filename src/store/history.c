@@ -97,7 +97,7 @@ static RP__ALWAYS_INLINE void prefetch_for_freeze(const rp_store *store, size_t 
     }
     page = rp_page_ahead(store, position, RP_JUST_AHEAD);
     RP_EACH_BIT (i, page && rp_are_scattered(page->unsaved) ? page->unsaved : 0)
-        rp_prefetch(page->open.blocks[i], rp_block_bytes(&store->columns[page->column]));
+        rp_prefetch_values(store, page, i);
 }
 
 // The next page to change will probably take about as much from the free lists as this one did.

@@ -4,7 +4,7 @@
 #ifndef REPRISE_STORE_PREFETCH_H
 #define REPRISE_STORE_PREFETCH_H
 
-#include "store/store.h"
+#include "store/packing.h"
 
 enum {
     RP_CACHE_LINE_BYTES = 64,
@@ -47,6 +47,17 @@ static RP__ALWAYS_INLINE void rp_prefetch_later_block(const rp_store *store, con
     if (rp_worth_prefetching(store))
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         rp_prefetch((const void *)((uintptr_t)block + 4 * block_bytes), block_bytes);
+}
+
+// The page's block number `i`, without the holes if it has only a few large values.
+static RP__ALWAYS_INLINE void rp_prefetch_values(const rp_store *store, const rp_page *page,
+                                                 uint32_t i) {
+    const rp_column *column = &store->columns[page->column];
+    if (!rp_is_packed(column, page->open.masks[i]))
+        rp_prefetch(page->open.blocks[i], rp_block_bytes(column));
+    else
+        RP_EACH_BIT (lane, page->open.masks[i])
+            rp_prefetch(page->open.blocks[i] + (size_t)lane * column->size, column->size);
 }
 
 // Whether these tiles are too far apart for the processor to follow.

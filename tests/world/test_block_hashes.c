@@ -3,7 +3,7 @@
 
 #include "store/hash.h"
 
-enum { TILES = 24, KEY = 77, BLOCK_BYTES = 64 * RP_MAX_FLAT_BYTES };
+enum { TILES = 28, KEY = 77, BLOCK_BYTES = 64 * RP_MAX_FLAT_BYTES };
 
 typedef enum part { WHOLE, FLOAT, UNHASHED } part;
 
@@ -74,7 +74,8 @@ static void fill(const sample *type, char *block, uint32_t tile) {
 
 static uint64_t lanes_of(uint32_t tile) {
     uint64_t prefix = UINT64_MAX >> next() % 64, some = next(), others = next();
-    const uint64_t kinds[] = {UINT64_MAX, UINT64_MAX, prefix, some, some & prefix, others << 32};
+    const uint64_t kinds[] = {
+        UINT64_MAX, UINT64_MAX, prefix, some, some & prefix, others << 32, some & others & next()};
     return kinds[tile / 4];
 }
 
@@ -101,7 +102,8 @@ static void check(const sample *type) {
     rp_arena arena = {0};
     rp_layout layout = layout_of(type, &arena, &allocator);
     assert_true(rp_store_create(store, &allocator, 2, 1) && rp_store_grow(store, TILES));
-    store->columns[0] = (rp_column){.key = KEY, .layout = &layout, .size = type->size};
+    store->columns[0] =
+        (rp_column){.key = KEY, .layout = &layout, .size = type->size, .bulky = type->size >= 32};
     uint64_t expected = 0;
     for (uint32_t tile = 0; tile < TILES; tile++) {
         rp__page *page = rp_store_make_block(store, 0, tile);

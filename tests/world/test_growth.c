@@ -39,6 +39,15 @@ static void a_snapshot_of_a_rare_component_takes_room_for_its_instances(void **s
     rp_snapshot_release(after);
 }
 
+// The heap fills fresh memory with a byte that is not zero.
+static void the_first_large_value_in_a_tile_writes_no_other_lane(void **state) {
+    rp_world *world = *state;
+    actors[0] = rp_spawn(world, Porter);
+    load(world, 0, 1);
+    const Cargo *block = rp_read(world, actors[0], Cargo);
+    assert_null(memchr(block + 1, 0, 63 * sizeof(Cargo)));
+}
+
 // Over the tiles and the rounds, this gives every number of instances from none to all 64.
 static bool is_laden(size_t number, size_t round) {
     return (number * 37 + round) % 64 < (number / 64 + round * 7) % 65;
@@ -192,6 +201,7 @@ static void memory_stays_flat_through_churn(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_snapshot_of_a_rare_component_takes_room_for_its_instances),
+        WORLD_TEST(the_first_large_value_in_a_tile_writes_no_other_lane),
         WORLD_TEST(a_large_component_is_restored_however_few_have_it),
         WORLD_TEST(finding_a_new_id_reads_only_the_tiles_that_changed),
         WORLD_TEST(ids_are_found_through_deaths_restores_and_lack_of_memory),
