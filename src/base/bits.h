@@ -36,11 +36,12 @@ static inline void rp_bits_add(uint64_t *words, uint32_t index) {
         for (uint32_t index; index##_rest && (index = rp_lowest_bit(index##_rest), true);          \
              index##_rest &= index##_rest - 1)
 
-// Whether the processor has AVX2.
+// Whether the processor has AVX2, and the bit instructions that came with it.
 static inline bool rp_has_wide_vectors(void) {
 #if defined(__x86_64__)
     __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2");
 #else
     return false;
 #endif

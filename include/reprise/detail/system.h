@@ -15,14 +15,15 @@ typedef struct rp__rows {
     const uint32_t *stamps;
     uint32_t first_slot;
     uint32_t stamp_key;
-    bool wide; // The processor has AVX2.
+    bool wide; // The processor has AVX2 and BMI.
     const rp__page *pages[RP_MAX_SYSTEM_TERMS];
     uint64_t lanes[64];
 } rp__rows;
 
-// AVX2 does not bring FMA with it, so both versions of a loop give the same bits.
+// AVX2 does not bring FMA with it, so both versions of a loop give the same bits. BMI shortens the
+// step from one set bit to the next.
 #if defined(__x86_64__) && !defined(__AVX2__)
-#define RP__WIDE __attribute__((target("avx2")))
+#define RP__WIDE __attribute__((target("avx2,bmi,bmi2")))
 #define RP__RUNS_WIDE(rows) (rows)->wide
 #else
 #define RP__WIDE
@@ -106,7 +107,7 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
             }                                                                                      \
         } else {                                                                                   \
             for (; lanes; lanes &= lanes - 1) {                                                    \
-                size_t lane = (size_t)__builtin_ctzll(lanes);                                      \
+                size_t lane = (uint32_t)__builtin_ctzll(lanes);                                    \
                 RP__CALL_BODY(name, __VA_ARGS__);                                                  \
             }                                                                                      \
         }                                                                                          \
