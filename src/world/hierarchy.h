@@ -6,8 +6,10 @@
 
 // Subtracting one from a link gives its slot, or RP_NO_SLOT.
 static inline rp_links rp_links_of(const rp_world *world, uint32_t slot) {
-    const rp_links *links = rp_engine_value(world, RP_LINKS, slot);
-    return links ? *links : (rp_links){0};
+    const rp__page *page = rp_store_page(&world->store, rp_column_of(world, RP_LINKS), slot >> 6);
+    return rp__present(page, slot)
+               ? *(const rp_links *)(const void *)rp__value(page, slot, sizeof(rp_links))
+               : (rp_links){0};
 }
 
 // The slot after `slot` in a walk of `root`'s tree, parents first, or RP_NO_SLOT. The children of

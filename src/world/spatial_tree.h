@@ -6,9 +6,7 @@
 
 #include "base/bits.h"
 #include "base/memory.h"
-
-typedef float rp_float4 __attribute__((vector_size(16)));
-typedef int32_t rp_int4 __attribute__((vector_size(16)));
+#include "math/axes.h"
 
 #ifdef __SSE__
 static inline rp_float4 rp_min4(rp_float4 a, rp_float4 b) {

@@ -5,13 +5,20 @@ RP_SYSTEM(lift, RP_WRITE(rp_transform, transform), RP_WITH(Plain)) {
     transform->position.y += 1;
 }
 
+RP_MARKER(Bent);
+RP_DEFINE_COMPONENT(Bent);
+
+RP_SYSTEM(bend, RP_WRITE(rp_transform, transform), RP_WITH(Bent)) {
+    transform->rotation = actor.index % 4 ? (rp_quat){1, -2, 3, 0.5f} : (rp_quat){0};
+}
+
 static int rows_at_unit_scale;
 
 RP_SYSTEM(measure, RP_READ(rp_transform, transform)) {
     rows_at_unit_scale +=
         transform->scale.x == 1 && rp_job_read(job, actor, rp_transform)->scale.y == 1;
 }
-RP_DEFINE_GAME(.update = RP_LIST(lift, measure));
+RP_DEFINE_GAME(.update = RP_LIST(lift, bend, measure));
 
 static rp_actor spawn_at(rp_world *world, float x, float y, float z) {
     rp_actor actor = rp_spawn_empty(world);
@@ -86,6 +93,42 @@ static void a_global_pose_is_current_after_a_restore(void **state) {
     assert_ok(rp_world_restore(world, snapshot));
     rp_snapshot_release(snapshot);
     assert_near(rp_global_position(world, leaf), 2, 0, 0);
+}
+
+static rp_affine matrix_by_hand(rp_world *world, rp_actor actor) {
+    rp_affine local = rp_affine_from_trs(rp_position(world, actor), rp_rotation(world, actor),
+                                         rp_scale(world, actor));
+    rp_actor parent = rp_parent(world, actor);
+    return rp_actor_is_null(parent) ? local
+                                    : rp_affine_multiply(matrix_by_hand(world, parent), local);
+}
+
+static void a_global_matrix_has_the_bits_of_the_maths_in_any_order_of_asking(void **state) {
+    enum { COUNT = 211 };
+    rp_world *world = *state;
+    rp_actor actors[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        float f = (float)i;
+        actors[i] = spawn_at(world, rp_sin(f), 0.1f * f, rp_cos(3 * f));
+        assert_ok(rp_set_rotation_euler(world, actors[i], (rp_vec3){7 * f, 31 * f, 113 * f}));
+        assert_ok(rp_set_scale(world, actors[i], (rp_vec3){1.1f, rp_cos(f), i % 17 ? -0.7f : 0}));
+        if (i % 13) {
+            child_of(world, actors[i * 2 / 3], actors[i]);
+        }
+    }
+    // Only a system can leave a rotation that is zero, or not of length 1.
+    assert_ok(rp_add(world, actors[4], Bent));
+    assert_ok(rp_add(world, actors[6], Bent));
+    assert_ok(rp_world_step(world));
+    const int strides[] = {1, COUNT - 1, 37};
+    for (int round = 0; round < 3; round++) {
+        assert_ok(rp_set_position(world, actors[0], (rp_vec3){(float)round, 2, 3}));
+        for (int i = 0; i < 2 * COUNT; i++) {
+            rp_actor actor = actors[i * strides[round] % COUNT];
+            rp_affine got = rp_global_matrix(world, actor), wanted = matrix_by_hand(world, actor);
+            assert_memory_equal(&got, &wanted, sizeof got);
+        }
+    }
 }
 
 static void only_a_system_can_write_transforms_through_a_query(void **state) {
@@ -291,6 +334,7 @@ int main(void) {
         WORLD_TEST(adding_to_the_yaw_turns_round_and_round),
         WORLD_TEST(a_global_pose_is_current_after_every_kind_of_write),
         WORLD_TEST(a_global_pose_is_current_after_a_restore),
+        WORLD_TEST(a_global_matrix_has_the_bits_of_the_maths_in_any_order_of_asking),
         WORLD_TEST(only_a_system_can_write_transforms_through_a_query),
         WORLD_TEST(reparenting_keeps_the_local_or_the_global_pose),
         WORLD_TEST(a_parent_of_scale_zero_gives_no_nan),
