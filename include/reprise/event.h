@@ -44,15 +44,25 @@ static inline void rp__because(rp_world *world, rp_actor subject, const rp_compo
         rp_event_because(world, subject, type);
 }
 
-static inline void rp__queue_note(rp_job *job, rp_actor subject, const rp_component *type,
-                                  const void *value, size_t size_bytes) {
-    if (RP__UNLIKELY(job->chronicled_))
-        rp_queue_event_note(job, subject, type, value, size_bytes);
+// The library gets copies. While no address of the originals escapes, a system's loop can test
+// `chronicled_` once, and be vectorised as if it noted nothing.
+static RP__ALWAYS_INLINE void rp__queue_note(rp_job *job, rp_actor subject,
+                                             const rp_component *type, const void *value,
+                                             size_t size_bytes) {
+    if (RP__UNLIKELY(job->chronicled_)) {
+        rp_job copy = *job;
+        uint64_t words[8];
+        if (size_bytes && size_bytes <= sizeof words)
+            value = __builtin_memcpy(words, value, size_bytes);
+        rp_queue_event_note(&copy, subject, type, value, size_bytes);
+    }
 }
 
 static inline void rp__queue_because(rp_job *job, rp_actor subject, const rp_component *type) {
-    if (RP__UNLIKELY(job->chronicled_))
-        rp_queue_event_because(job, subject, type);
+    if (RP__UNLIKELY(job->chronicled_)) {
+        rp_job copy = *job;
+        rp_queue_event_because(&copy, subject, type);
+    }
 }
 
 RP_END_DECLARATIONS
