@@ -23,68 +23,105 @@ static bool demands(const rp_world *world, const term_list *list, uint32_t i) {
            !world->store.columns[list->ids[i]].blank;
 }
 
-static uint64_t candidate_tiles(const rp_world *world, const term_list *list, uint32_t page) {
-    rp__page **const *pages = world->store.tables;
+static inline uint64_t owned_tiles(const rp_world *world, uint32_t page) {
     uint32_t owned = world->state.tile_count - page * 64;
-    uint64_t tiles = owned < 64 ? rp_bit(owned) - 1 : UINT64_MAX;
-    for (uint32_t i = 0; i < list->count; i++)
-        if (demands(world, list, i))
-            tiles &= pages[list->ids[i]][page]->ready;
+    return owned < 64 ? rp_bit(owned) - 1 : UINT64_MAX;
+}
+
+// The masks that decide a page's rows: a row is in all of `with`, and in none of `without`. Each
+// list ends with null, since a compiler would vectorise a counted loop over its one or two items.
+typedef struct sieve {
+    const uint64_t *with[RP_MAX_SYSTEM_TERMS + 1];
+    const uint64_t *without[RP_MAX_SYSTEM_TERMS + 2];
+} sieve;
+
+static inline const uint64_t **exclude(const uint64_t **without, const rp__page *page) {
+    *without = page->masks;
+    return without + (page->ready != 0);
+}
+
+// Returns those of `tiles` that are candidates. If there are none, `masks` is not complete.
+static RP__ALWAYS_INLINE uint64_t gather_masks(const rp_world *world, const term_list *list,
+                                               uint32_t page, uint64_t tiles, sieve *masks) {
+    rp__page **const *pages = world->store.tables;
+    const uint64_t **with = masks->with, **without = masks->without;
+    tiles &= owned_tiles(world, page);
+    for (uint32_t i = 0; i < list->count; i++) {
+        uint32_t id = list->ids[i];
+        if (demands(world, list, i)) {
+            if (!(tiles &= pages[id][page]->ready))
+                return 0;
+            *with++ = pages[id][page]->masks;
+            if (world->flag_columns[id] && !list->include_inactive)
+                without = exclude(without, pages[world->flag_columns[id] + RP_OFF][page]);
+        } else if (list->accesses[i] == RP_ACCESS_WITHOUT) {
+            without = exclude(without, pages[id][page]);
+        }
+    }
+    if (!list->include_inactive)
+        without = exclude(without, pages[rp_column_of(world, RP_DORMANT)][page]);
+    if (with == masks->with)
+        *with++ = pages[rp_column_of(world, RP_STAMPS)][page]->masks;
+    *with = *without = NULL;
     return tiles;
 }
 
-// The masks that decide a page's rows: a row is in all of `with`, and in none of `without`.
-typedef struct sieve {
-    uint32_t with_count, without_count;
-    const uint64_t *with[RP_MAX_SYSTEM_TERMS];
-    const uint64_t *without[RP_MAX_SYSTEM_TERMS + 1];
-} sieve;
-
-static inline void exclude(sieve *masks, const rp_store *store, uint32_t column, uint32_t page) {
-    if (store->columns[column].has_blocks && store->tables[column][page]->ready)
-        masks->without[masks->without_count++] = store->tables[column][page]->masks;
+// The rows of the page's tile number `i`.
+static inline uint64_t sift_tile(const sieve *masks, size_t i) {
+    uint64_t lanes = masks->with[0][i];
+    for (const uint64_t *const *with = masks->with + 1; *with; with++)
+        lanes &= (*with)[i];
+    for (const uint64_t *const *without = masks->without; *without; without++)
+        lanes &= ~(*without)[i];
+    return lanes;
 }
 
-static inline void gather_masks(const rp_world *world, const term_list *list, uint32_t page,
-                                sieve *masks) {
-    rp__page **const *pages = world->store.tables;
-    masks->with_count = masks->without_count = 0;
-    if (!list->include_inactive)
-        exclude(masks, &world->store, rp_column_of(world, RP_DORMANT), page);
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (list->accesses[i] == RP_ACCESS_WITHOUT)
-            exclude(masks, &world->store, list->ids[i], page);
-        if (!demands(world, list, i))
-            continue;
-        masks->with[masks->with_count++] = pages[list->ids[i]][page]->masks;
-        uint32_t flags = world->flag_columns[list->ids[i]];
-        if (flags && !list->include_inactive)
-            exclude(masks, &world->store, flags + RP_OFF, page);
-    }
-    if (!masks->with_count)
-        masks->with[masks->with_count++] = pages[rp_column_of(world, RP_STAMPS)][page]->masks;
+// Tiles of a page that have no row, and those that lack any.
+typedef struct gaps {
+    uint64_t empty, not_full;
+} gaps;
+
+static RP__ALWAYS_INLINE void note_gaps(gaps *found, uint64_t lanes, size_t i) {
+    found->empty |= (uint64_t)(lanes == 0) << i;
+    found->not_full |= (uint64_t)(lanes != UINT64_MAX) << i;
 }
 
-// Sets `lanes[first]` to `lanes[end - 1]`, and returns the lanes that all of them have.
-static RP__ALWAYS_INLINE uint64_t sift(const sieve *masks, size_t first, size_t end,
-                                       uint64_t *restrict lanes) {
-    const uint64_t *a = masks->with[0], *b = masks->with[masks->with_count - 1];
+// Sets all 64 of `lanes`. That count is fixed so that the loops are plain vector code.
+static RP__ALWAYS_INLINE gaps sift_page(const sieve *masks, uint64_t *restrict lanes) {
+    const uint64_t *a = masks->with[0], *b = masks->with[1] ? masks->with[1] : a;
     uint64_t common = UINT64_MAX;
-#pragma GCC unroll 4
-    for (size_t i = first; i < end; i++)
+    for (size_t i = 0; i < 64; i++)
         common &= lanes[i] = a[i] & b[i];
-    for (uint32_t n = 1; n + 1 < masks->with_count; n++)
-        for (size_t i = first; i < end; i++)
+    for (size_t n = 2; masks->with[n - 1] && masks->with[n]; n++)
+        for (size_t i = 0; i < 64; i++)
             common &= lanes[i] &= masks->with[n][i];
-    for (uint32_t n = 0; n < masks->without_count; n++)
-        for (size_t i = first; i < end; i++)
+    for (size_t n = 0; masks->without[n]; n++)
+        for (size_t i = 0; i < 64; i++)
             common &= lanes[i] &= ~masks->without[n][i];
-    return common;
+    gaps found = {0};
+    if (common != UINT64_MAX)
+        for (size_t i = 0; i < 64; i++)
+            note_gaps(&found, lanes[i], i);
+    return found;
 }
 
-RP__WIDE static uint64_t sift_wide(const sieve *masks, size_t first, size_t end,
-                                   uint64_t *restrict lanes) {
-    return sift(masks, first, end, lanes);
+RP__WIDE static gaps sift_wide(const sieve *masks, uint64_t *restrict lanes) {
+    return sift_page(masks, lanes);
+}
+
+__attribute__((noinline)) static gaps sift_narrow(const sieve *masks, uint64_t *restrict lanes) {
+    return sift_page(masks, lanes);
+}
+
+// Sets `lanes` for `tiles` at least.
+static inline gaps sift(const rp_world *world, const sieve *masks, uint64_t tiles,
+                        uint64_t *restrict lanes) {
+    if (tiles && rp_highest_bit(tiles) - rp_lowest_bit(tiles) >= 12)
+        return world->store.wide ? sift_wide(masks, lanes) : sift_narrow(masks, lanes);
+    gaps found = {0};
+    RP_EACH_BIT (i, tiles)
+        note_gaps(&found, lanes[i] = sift_tile(masks, i), i);
+    return found;
 }
 
 #define EIGHT(x) x, x, x, x, x, x, x, x
@@ -119,29 +156,19 @@ static const rp__page *open_term(rp_world *world, uint32_t id, bool writes, uint
 
 uint64_t rp_candidate_tiles(const rp_world *world, const rp_filter *filter, uint32_t page) {
     term_list list = {filter->count, filter->include_inactive, filter->accesses, filter->ids};
-    return candidate_tiles(world, &list, page);
+    sieve masks;
+    return gather_masks(world, &list, page, UINT64_MAX, &masks);
 }
 
 bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, uint64_t tiles,
                    rp__rows *rows) {
     term_list list = {filter->count, filter->include_inactive, filter->accesses, filter->ids};
-    rows->tiles = tiles &= candidate_tiles(world, &list, page);
-    if (!tiles)
-        return true;
-    uint32_t first = rp_lowest_bit(tiles), end = rp_highest_bit(tiles) + 1;
     sieve masks;
-    gather_masks(world, &list, page, &masks);
-    // The last tile is seldom full, and must not cost a look at each of the others.
-    uint64_t full = tiles;
-    bool wide = world->store.wide && end - first > 8;
-    bool rest_full = (wide ? sift_wide(&masks, first, end - 1, rows->lanes)
-                           : sift(&masks, first, end - 1, rows->lanes)) == UINT64_MAX;
-    sift(&masks, end - 1, end, rows->lanes);
-    for (uint32_t i = rest_full ? end - 1 : first; i < end; i++) {
-        tiles &= ~((uint64_t)(rows->lanes[i] == 0) << i);
-        full &= ~((uint64_t)(rows->lanes[i] != UINT64_MAX) << i);
-    }
-    rows->tiles = tiles;
+    if (!(rows->tiles = tiles = gather_masks(world, &list, page, tiles, &masks)))
+        return true;
+    gaps found = sift(world, &masks, tiles, rows->lanes);
+    uint64_t full = tiles & ~found.not_full;
+    rows->tiles = tiles &= ~found.empty;
     rows->joined = full & full << 1;
     rows->first_slot = page * 64 * 64;
     rows->stamps = world->store.head.stamps;
@@ -151,6 +178,15 @@ bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, uint
         uint32_t id = filter->ids[i], access = filter->accesses[i];
         if (!rp_access_has_value(access))
             continue;
+        // No journal is open while jobs run, and the spatial index lends them nothing.
+        if (demands(world, &list, i)) {
+            rp__page *values = world->store.tables[id][page];
+            if (access == RP_ACCESS_WRITE)
+                rp_page_touch_tiles(values, tiles);
+            rows->pages[i] = values;
+            rows->joined &= values->adjacent;
+            continue;
+        }
         if (!(rows->pages[i] = open_term(world, id, rp_access_writes(access), page, tiles)))
             return false;
         if (!world->store.columns[id].singleton)
@@ -182,19 +218,15 @@ static bool open_tile(rp__cursor *cursor, uint32_t tile) {
 static __attribute__((noinline)) bool seek_from(rp__cursor *cursor, uint32_t slot) {
     rp_world *world = cursor->world;
     term_list list = {cursor->term_count, cursor->include_inactive, cursor->accesses, cursor->ids};
-    uint64_t lanes[64];
     uint32_t start = slot >> 6;
     for (uint32_t page = start >> 6; page < rp_page_count(world); page++) {
         uint64_t ahead = page == start >> 6 ? UINT64_MAX << (start & 63) : UINT64_MAX;
-        uint64_t tiles = candidate_tiles(world, &list, page) & ahead;
         sieve masks;
-        if (!tiles)
-            continue;
-        gather_masks(world, &list, page, &masks);
+        uint64_t tiles = gather_masks(world, &list, page, ahead, &masks);
         RP_EACH_BIT (i, tiles) {
             uint32_t tile = page * 64 + i;
-            sift(&masks, i, i + 1, lanes);
-            cursor->lanes = tile == start ? lanes[i] & UINT64_MAX << (slot & 63) : lanes[i];
+            uint64_t lanes = sift_tile(&masks, i);
+            cursor->lanes = tile == start ? lanes & UINT64_MAX << (slot & 63) : lanes;
             cursor->slot = tile * 64;
             if (cursor->lanes && open_tile(cursor, tile))
                 return true;
@@ -289,9 +321,9 @@ size_t rp_query_count(rp_world *world, const rp_term *terms) {
     for (uint32_t page = 0; page < rp_page_count(world); page++) {
         uint64_t lanes[64];
         sieve masks;
-        gather_masks(world, &all, page, &masks);
-        sift(&masks, 0, 64, lanes);
-        for (uint32_t i = 0; i < 64; i++)
+        uint64_t tiles = gather_masks(world, &all, page, UINT64_MAX, &masks);
+        sift(world, &masks, tiles, lanes);
+        RP_EACH_BIT (i, tiles)
             count += rp_bit_count(lanes[i]);
     }
     return count;

@@ -19,7 +19,7 @@ void rp_cursor_begin(rp_world *world, const rp_filter *filter, rp_query *query);
 uint64_t rp_candidate_tiles(const rp_world *world, const rp_filter *filter, uint32_t page);
 
 // Finds the matching rows in some tiles of one page, and marks the blocks that the filter writes.
-// Returns false if memory ran out.
+// Only for a stage of jobs. Returns false if memory ran out.
 bool rp_match_page(rp_world *world, const rp_filter *filter, uint32_t page, uint64_t tiles,
                    struct rp__rows *rows);
 

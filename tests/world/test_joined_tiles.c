@@ -93,12 +93,39 @@ static void markers_select_whole_tiles_and_single_rows(void **state) {
     expect_each_row_once(world, 3 * 64 + 1);
 }
 
+// The first page is sifted whole, and the second tile by tile.
+static void every_term_narrows_the_rows_of_long_and_short_pages(void **state) {
+    rp_world *world = *state;
+    size_t armed_and_frozen = 0, only_armed = 0;
+    populate(world);
+    for (int i = 0; i < COUNT; i++) {
+        bool armed = i % 2, frozen = i % 3, active = i % 5;
+        if (armed) {
+            arm(world, i);
+        }
+        if (frozen) {
+            assert_ok(rp_add(world, actors[i], Frozen));
+        }
+        assert_ok(rp_set_active(world, actors[i], active));
+        armed_and_frozen += active && armed && frozen;
+        only_armed += active && armed && !frozen;
+    }
+    rp_term terms[] = {{RP_COMPONENT_OF(Health), RP_ACCESS_READ},
+                       {RP_COMPONENT_OF(Weapon), RP_ACCESS_READ},
+                       {RP_COMPONENT_OF(Frozen), RP_ACCESS_WITH},
+                       {0}};
+    assert_int_equal(rp_query_count(world, terms), armed_and_frozen);
+    terms[2].access = RP_ACCESS_WITHOUT;
+    assert_int_equal(rp_query_count(world, terms), only_armed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(rows_keep_their_handles_and_share_one_resource),
         WORLD_TEST(optional_terms_follow_each_tile),
         WORLD_TEST(blocks_that_lie_out_of_order_are_not_joined),
         WORLD_TEST(markers_select_whole_tiles_and_single_rows),
+        WORLD_TEST(every_term_narrows_the_rows_of_long_and_short_pages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
