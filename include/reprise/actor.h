@@ -39,7 +39,15 @@ static inline bool rp_alive(const rp_world *world, rp_actor actor) {
 /// Spawns an actor of `type`, or an empty one if that is null. Queued; the handle is good at once
 /// for fields and for further queued calls. On failure, which includes the status of a failed
 /// `awake`, `*actor` is null.
-RP_API rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *type, rp_actor *actor);
+static inline rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *type,
+                                       rp_actor *actor) {
+    rp__birth birth = rp__spawn_one(world, type);
+    if (actor) {
+        actor->index = (uint32_t)birth.index;
+        actor->stamp = birth.stamp;
+    }
+    return birth.status;
+}
 
 /// Spawns `count` actors, all before any of their hooks runs, or none of them. Queued.
 /// `actors` gets their handles unless it is null.

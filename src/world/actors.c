@@ -1,4 +1,4 @@
-// Spawning and despawning.
+// The public calls that spawn.
 #include "base/message.h"
 #include "world/commands.h"
 #include "world/journal.h"
@@ -45,13 +45,15 @@ static rp_status queue_spawns(rp_world *world, const rp_actor_info *type, size_t
 }
 
 static rp_status spawn(rp_world *world, const rp_actor_type *type, size_t count, rp_actor *actors) {
-    const rp_actor_info *info = rp_game_actor_info(world->game, type);
+    const rp_actor_info *info = rp_actor_info_in(world, type);
     if (!info)
         return rp_world_fail(world, RP_UNKNOWN_ACTOR_TYPE,
                              "cannot spawn \"%s\": it is not one of this game's actor types",
                              type->name ? type->name : "");
-    rp_status status =
-        world->sealed ? rp_check_changeable(world, "spawn") : rp_prepare_slots(world, info, count);
+    rp_status status = world->sealed ? rp_check_changeable(world, "spawn")
+                       : count == 1 && rp_has_open_slot(world, info)
+                           ? RP_OK
+                           : rp_prepare_slots(world, info, count);
     if (status)
         return status;
     if (world->deferring)
@@ -68,51 +70,48 @@ rp_status rp_actor_spawn_many(rp_world *world, const rp_actor_type *type, size_t
     return status;
 }
 
-static inline uint64_t spawn_in_nursery(rp_world *world, const rp_nursery *nursery, uint64_t free) {
-    uint64_t bit = free & (0 - free);
-    size_t lane = rp_lowest_bit(free);
-    uint32_t generation = nursery->stamps[lane] + 1;
-    nursery->stamps[lane] = generation | RP__LIVE_BIT;
+static inline rp__birth spawn_in_nursery(rp_world *world, const rp_nursery *nursery,
+                                         uint64_t free) {
+    uint64_t bit = free & (0 - free), lane = rp_lowest_bit(free);
     *nursery->free = free ^ bit;
     *nursery->live |= bit;
     *nursery->named |= bit;
+    for (uint64_t *const *mask = nursery->masks; mask != nursery->end; mask++)
+        **mask |= bit;
     nursery->ids[lane] = rp_spawn_id(world->state.tick.number, world->state.spawn_serial++);
     world->spawn_ids.complete = false;
     world->state.actor_count++;
     world->store.head.version = 0;
-    uint64_t handle =
-        (uint64_t)(generation | world->state.tag) << 32 | (nursery->first_slot + lane);
-    for (const rp_cradle *cradle = nursery->cradles, *end = nursery->end; cradle != end; cradle++) {
-        *cradle->mask |= bit;
-        rp_copy_value(cradle->block + lane * cradle->size, cradle->defaults, cradle->size);
-    }
-    return handle;
+    uint32_t stamp = nursery->stamps[lane] += RP__LIVE_BIT + 1;
+    return (rp__birth){nursery->first_slot + lane, stamp ^ world->store.head.stamp_key, RP_OK};
 }
 
-__attribute__((noinline)) static rp_status spawn_one(rp_world *world, const rp_actor_type *type,
-                                                     rp_actor *actor) {
-    const rp_actor_info *info = rp_game_actor_info(world->game, type);
-    if (!info || info->has_lifecycle || world->deferring || !rp_has_open_slot(world, info))
-        return rp_actor_spawn_many(world, type, 1, actor);
-    rp_give_one_birth(world, info, actor);
-    return RP_OK;
+__attribute__((noinline)) static rp__birth spawn_with_checks(rp_world *world,
+                                                             const rp_actor_type *type) {
+    rp_actor actor;
+    rp_status status = rp_actor_spawn_many(world, type, 1, &actor);
+    return (rp__birth){actor.index, actor.stamp, status};
 }
 
-rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *type, rp_actor *actor) {
-    const rp__head *head = &world->store.head;
-    if (!type || !actor || world->deferring)
-        return spawn_one(world, type, actor);
-    const rp__cell *cell = rp__cell_at(head, type->cell_);
-    if (cell->descriptor != type || cell->nursery->epoch != world->touch_epoch)
-        return spawn_one(world, type, actor);
+__attribute__((noinline)) static rp__birth spawn_one(rp_world *world, const rp_actor_type *type) {
+    const rp_actor_info *info = rp_actor_info_in(world, type);
+    if (!info || info->has_lifecycle || world->deferring)
+        return spawn_with_checks(world, type);
+    rp_status status = rp_has_open_slot(world, info) ? RP_OK : rp_prepare_slots(world, info, 1);
+    return status ? (rp__birth){.status = status} : rp_give_one_birth(world, info);
+}
+
+rp__birth rp__spawn_one(rp_world *world, const rp_actor_type *type) {
+    if (RP__UNLIKELY(!type || world->deferring))
+        return spawn_one(world, type);
+    const rp__cell *cell = rp__cell_at(&world->store.head, type->cell_);
+    if (RP__UNLIKELY(cell->descriptor != type || cell->nursery->epoch != world->touch_epoch))
+        return spawn_one(world, type);
     // Taking the last slot closes the tile, which is for the general path.
     uint64_t free = *cell->nursery->free;
-    if (!(free & (free - 1)))
-        return spawn_one(world, type, actor);
-    // The handle goes out in one store, since the caller will load it in one.
-    uint64_t handle = spawn_in_nursery(world, cell->nursery, free);
-    memcpy(actor, &handle, sizeof handle);
-    return RP_OK;
+    if (RP__UNLIKELY(!(free & (free - 1))))
+        return spawn_one(world, type);
+    return spawn_in_nursery(world, cell->nursery, free);
 }
 
 rp_status rp_spawn_by_name(rp_world *world, const char *type, rp_actor *actor) {
@@ -126,13 +125,6 @@ rp_status rp_spawn_by_name(rp_world *world, const char *type, rp_actor *actor) {
         *actor = RP_NULL_ACTOR;
     return rp_world_fail(world, RP_UNKNOWN_ACTOR_TYPE, "there is no actor type \"%s\"%s",
                          nearest.wanted, rp_nearest_hint(&nearest));
-}
-
-rp_status rp_despawn(rp_world *world, rp_actor actor) {
-    if (!rp_commits_directly(world, actor) || !rp_dies_quietly(world, actor.index))
-        return rp_submit(world, &(rp_command){.operation = RP_DESPAWN, .actor = actor}, NULL);
-    rp_free_slot(world, actor.index);
-    return RP_OK;
 }
 
 const rp_actor_type *rp_type_of(const rp_world *world, rp_actor actor) {

@@ -189,15 +189,72 @@ static void run(rp_world *world, const rp_command *command) {
     conclude(world, command, status ? status : rp_apply(world, command, value));
 }
 
-// Returns false if the command needs the general path.
-static inline bool run_plainly(rp_world *world, const rp_command *command) {
+static inline bool is_like(const rp_command *command, const rp_command *other) {
+    return !memcmp(command, other, offsetof(rp_command, actor));
+}
+
+// Runs the adds or removes of one component that one piece of code has queued in a row.
+static RP__ALWAYS_INLINE const char *run_alike(rp_world *world, rp_operation operation,
+                                               const rp_command *first, const char *end) {
+    // Copies, which the writes in the loop cannot be taken to change.
+    const rp_command model = *first, *command = first;
+    const rp_component_info *info = &world->game->components[model.id];
+    const char *defaults = info->defaults;
+    const uint32_t *stamps = world->store.head.stamps;
+    uint32_t slot_count = world->store.head.slot_count, key = world->store.head.stamp_key;
+    size_t size = info->size;
+    rp__page *const *pages = world->store.tables[model.id];
+    world->store.head.version = 0;
+    do {
+        uint32_t slot = command->actor.index;
+        if (slot >= slot_count || stamps[slot] != (command->actor.stamp ^ key))
+            break;
+        rp__page *page = pages[slot >> 12];
+        char *block = page->blocks[slot >> 6 & 63];
+        if (operation == RP_ADD ? rp__present(page, slot) || !block : !rp__present(page, slot))
+            break;
+        page->masks[slot >> 6 & 63] ^= rp_bit(slot);
+        rp__touch(page, slot);
+        if (operation == RP_ADD)
+            rp_copy_value(block + (slot & 63) * size, defaults, size);
+    } while ((const char *)++command != end && is_like(command, &model));
+    return (const char *)command;
+}
+
+// Runs what it can by short cuts, and returns the first command that it has not run.
+static inline const char *run_plainly(rp_world *world, const rp_command *command, const char *end) {
+    const char *start = (const char *)command, *next = start + rp_command_bytes(command);
+    uint32_t slot = command->actor.index;
     rp_operation operation = command->operation;
-    if (operation < RP_ADD || operation > RP_REMOVE || !rp_alive(world, command->actor))
-        return false;
+    if (operation < RP_DESPAWN || operation > RP_REMOVE || !rp_alive(world, command->actor))
+        return start;
+    if (operation == RP_DESPAWN) {
+        if (!rp_dies_quietly(world, slot))
+            return start;
+        rp_free_slot(world, slot);
+        return next;
+    }
     const rp_component_info *info = &world->game->components[command->id];
-    return rp_is_plain(info->traits, operation) &&
-           rp_apply_plainly(world, operation, info, command->actor.index,
-                            rp_command_value(command));
+    if (!rp_is_plain(info->traits, operation))
+        return start;
+    if (operation == RP_PUT)
+        return rp_apply_plainly(world, RP_PUT, info, slot, rp_command_value(command)) ? next
+                                                                                      : start;
+    return operation == RP_ADD ? run_alike(world, RP_ADD, command, end)
+                               : run_alike(world, RP_REMOVE, command, end);
+}
+
+static void run_queue(rp_world *world) {
+    const char *start = world->committing.bytes, *end = start + world->committing.size;
+    for (const char *at = start, *next; at != end; at = next) {
+        const rp_command *command = (const void *)at;
+        rp_attribute(world, command->origin);
+        if ((next = run_plainly(world, command, end)) != at)
+            continue;
+        next = at + rp_command_bytes(command);
+        world->commit_cursor = (size_t)(next - start);
+        run(world, command);
+    }
 }
 
 static void swap_queues(rp_world *world) {
@@ -215,14 +272,7 @@ rp_status rp_commit(rp_world *world) {
     if (world->queue.size) {
         swap_queues(world);
         rp_plan_invalidate(world);
-        RP_EACH_COMMAND (command, &world->committing, 0) {
-            rp_attribute(world, command->origin);
-            if (run_plainly(world, command))
-                continue;
-            world->commit_cursor =
-                (size_t)((char *)command - world->committing.bytes) + rp_command_bytes(command);
-            run(world, command);
-        }
+        run_queue(world);
         rp_plan_invalidate(world);
         if (world->waking.count)
             rp_wake(world, RP_WAKE_EACH_SPAWN, NULL);

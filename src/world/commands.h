@@ -106,6 +106,17 @@ static inline rp_string rp_scene_of_spawn(const rp_command *spawn) {
 // The shape of a queued command's value, or null if it has none or is a list's count.
 const rp_shape *rp_command_shape(const rp_game *game, const rp_command *command);
 
+// Member by member: one wide load of a struct that was just built stalls the processor.
+static RP__ALWAYS_INLINE void rp_command_write(rp_command *queued, const rp_command *command) {
+    queued->operation = command->operation;
+    queued->path_bytes = command->path_bytes;
+    queued->id = command->id;
+    queued->origin = command->origin;
+    queued->actor = rp__passed(command->actor);
+    queued->argument = command->argument;
+    queued->value_bytes = command->value_bytes;
+}
+
 // Appends the command with its value, without native bytes. `path` is read only if path_bytes says
 // so. Returns false if memory ran out.
 static RP__ALWAYS_INLINE bool rp_command_append(const rp_world *world, rp_buffer *queue,
@@ -114,14 +125,7 @@ static RP__ALWAYS_INLINE bool rp_command_append(const rp_world *world, rp_buffer
     rp_command *queued = rp_buffer_push(rp_memory_of(world), queue, rp_command_bytes(command));
     if (!queued)
         return false;
-    // Member by member: one wide load of a struct that was just built stalls the processor.
-    queued->operation = command->operation;
-    queued->path_bytes = command->path_bytes;
-    queued->id = command->id;
-    queued->origin = command->origin;
-    queued->actor = command->actor;
-    queued->argument = command->argument;
-    queued->value_bytes = command->value_bytes;
+    rp_command_write(queued, command);
     char *copy = rp_command_value(queued);
     if (value)
         rp_copy_value(copy, value, command->value_bytes);

@@ -95,27 +95,42 @@ static rp_status submit(rp_world *world, rp_actor actor, const rp_component *com
 }
 
 // Where a change of membership is a change of one bit, it needs none of rp_submit's checks.
-static RP__ALWAYS_INLINE rp_status change(rp_world *world, rp_actor actor,
-                                          const rp_component *component, rp_operation operation,
-                                          const void *value) {
-    if (!world->deferring && !world->pending)
-        world->store.head.direct_slots = world->store.head.slot_count;
+__attribute__((noinline)) static rp_status change(rp_world *world, rp_actor actor,
+                                                  const rp_component *component,
+                                                  rp_operation operation, const void *value) {
     const rp_component_info *info = rp_attached_info(world, component);
-    if (info && rp_is_plain(info->traits, operation) && rp_alive(world, actor)) {
-        if (world->deferring
-                ? rp_queue_plainly(world, operation, info, actor, value)
-                : !world->pending && rp_apply_plainly(world, operation, info, actor.index, value))
+    if (!world->deferring && !world->pending) {
+        world->store.head.direct_slots = world->store.head.slot_count;
+        if (info && rp_is_plain(info->traits, operation) && rp_alive(world, actor) &&
+            rp_apply_plainly(world, operation, info, actor.index, value))
             return RP_OK;
     }
     return submit(world, actor, component, operation, 0, value);
 }
 
+static RP__ALWAYS_INLINE bool queue_plainly(rp_world *world, rp_actor actor,
+                                            const rp_component *component, rp_operation operation,
+                                            const void *value, size_t size_bytes) {
+    if (RP__UNLIKELY(!world->deferring || !component))
+        return false;
+    const rp__cell *cell = rp__cell_at(&world->store.head, component->cell_);
+    return RP__LIKELY(cell->plain_membership == component) &&
+           (operation != RP_PUT || cell->plain_write == component) &&
+           RP__LIKELY(rp_alive(world, actor) ||
+                      (operation == RP_PUT && rp_is_reserved(world, actor))) &&
+           rp_queue_plainly(world, operation, cell, actor, value, (uint32_t)size_bytes);
+}
+
 rp_status rp_component_add(rp_world *world, rp_actor actor, const rp_component *component) {
-    return change(world, actor, component, RP_ADD, NULL);
+    return RP__LIKELY(queue_plainly(world, actor, component, RP_ADD, NULL, 0))
+               ? RP_OK
+               : change(world, actor, component, RP_ADD, NULL);
 }
 
 rp_status rp_component_remove(rp_world *world, rp_actor actor, const rp_component *component) {
-    return change(world, actor, component, RP_REMOVE, NULL);
+    return RP__LIKELY(queue_plainly(world, actor, component, RP_REMOVE, NULL, 0))
+               ? RP_OK
+               : change(world, actor, component, RP_REMOVE, NULL);
 }
 
 rp_status rp_component_put(rp_world *world, rp_actor actor, const rp_component *component,
@@ -125,7 +140,9 @@ rp_status rp_component_put(rp_world *world, rp_actor actor, const rp_component *
         return rp_world_fail(world, RP_WRONG_TYPE,
                              "cannot put \"%s\": it needs a value of %u bytes", component->name,
                              (unsigned)info->size);
-    return change(world, actor, component, RP_PUT, value);
+    return queue_plainly(world, actor, component, RP_PUT, value, size_bytes)
+               ? RP_OK
+               : change(world, actor, component, RP_PUT, value);
 }
 
 rp_status rp_component_set_enabled(rp_world *world, rp_actor actor, const rp_component *component,

@@ -13,7 +13,7 @@ typedef struct translation {
     rp_actor provisional, real;
 } translation;
 
-static void translate(void *context, const rp_shape *leaf, char *value) {
+static inline void translate(void *context, const rp_shape *leaf, char *value) {
     const rp_buffer *spawns = context;
     const translation *table = (const void *)spawns->bytes;
     size_t count = spawns->size / sizeof *table, low = 0;
@@ -61,15 +61,17 @@ static void raise_fault(rp_world *world, const rp_command *command) {
 
 // A command can only mention spawns that came before it, so one pass is enough.
 // Returns whether the command stays in the queue.
-static bool settle(rp_world *world, rp_command *command) {
+static RP__ALWAYS_INLINE bool settle(rp_world *world, rp_command *command) {
     if (command->operation == RP_SPAWN) {
         command->actor = reserve(world, command);
         return true;
     }
     if (world->job_spawns.size) {
         translate(&world->job_spawns, NULL, (char *)&command->actor);
-        const rp_shape *shape = rp_command_shape(world->game, command);
-        if (shape)
+        const rp_shape *shape = command->operation == RP_PUT
+                                    ? &world->game->components[command->id].shape
+                                    : rp_command_shape(world->game, command);
+        if (shape && (shape->holds & RP_HOLDS_ACTOR))
             rp_shape_visit(shape, rp_command_value(command), RP_HOLDS_ACTOR, translate,
                            &world->job_spawns);
     }

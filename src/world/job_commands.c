@@ -7,6 +7,7 @@
 #include "world/job.h"
 #include "world/load.h"
 #include "world/scenes.h"
+#include "world/slots.h"
 #include "world/trail.h"
 
 static RP__ALWAYS_INLINE bool append(const rp_job *job, rp_command command, const void *value,
@@ -51,7 +52,7 @@ static RP__ALWAYS_INLINE rp_actor append_spawn(rp_job *job, rp_command command, 
 }
 
 rp_actor rp_queue_actor_spawn(rp_job *job, const rp_actor_type *type) {
-    const rp_actor_info *info = rp_game_actor_info(job->task_->world->game, type);
+    const rp_actor_info *info = rp_actor_info_in(job->task_->world, type);
     if (!info) {
         rp_job_fault(job, RP_NULL_ACTOR, "\"%s\" is not one of this game's actor types",
                      type->name ? type->name : "");

@@ -7,21 +7,11 @@
 // parent. One for a parent heads a chain of adoptions, which are entries on no tile's list.
 enum { MOVE_SUBJECT = RP_MAX_COMPONENTS, PARENT_SUBJECT = MOVE_SUBJECT + 64 };
 
-static rp_tile *planned_tile(rp_world *world, uint32_t slot) {
-    rp_tile *tile = &world->tiles[slot >> 6];
-    if (tile->plan_epoch != world->plan_epoch) {
-        tile->plan_epoch = world->plan_epoch;
-        tile->first_plan_entry = 0;
-        tile->retiring = tile->adopting = 0;
-    }
-    return tile;
-}
-
 static rp_plan_entry *find_or_add(rp_world *world, uint32_t slot, uint32_t subject) {
     rp_plan_entry *found = rp_plan_find(world, slot, subject);
     if (!found &&
         (found = rp_buffer_push(rp_memory_of(world), &world->plan_entries, sizeof *found))) {
-        rp_tile *tile = planned_tile(world, slot);
+        rp_tile *tile = rp_planned_tile(world, slot);
         *found = (rp_plan_entry){.next = tile->first_plan_entry, .subject = subject};
         tile->first_plan_entry = (uint32_t)(world->plan_entries.size / sizeof *found);
     }
@@ -59,7 +49,7 @@ static void retire(rp_world *world, uint32_t root) {
             bool goes =
                 !rp_is_retiring(world, slot) && (slot == root || !planned_move(world, slot));
             if (goes) {
-                planned_tile(world, slot)->retiring |= rp_bit(slot);
+                rp_planned_tile(world, slot)->retiring |= rp_bit(slot);
                 adoptions = take_adoptions(world, slot, adoptions);
             }
             slot = rp_next_in_tree(world, root, slot, goes);
@@ -95,7 +85,7 @@ static bool note_parent(rp_world *world, uint32_t slot, rp_actor parent) {
     rp_plan_entry adoption = {.next = head->adoptions, .subject = slot, .parent = parent};
     rp_buffer_append(rp_memory_of(world), entries, &adoption, sizeof adoption);
     head->adoptions = (uint32_t)(entries->size / sizeof adoption);
-    planned_tile(world, parent.index)->adopting |= rp_bit(parent.index);
+    rp_planned_tile(world, parent.index)->adopting |= rp_bit(parent.index);
     return true;
 }
 

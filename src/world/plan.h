@@ -24,12 +24,26 @@ static inline rp_plan_entry *rp_plan_entry_at(const rp_world *world, uint32_t li
 
 static inline rp_plan_entry *rp_plan_find(const rp_world *world, uint32_t slot, uint32_t subject) {
     const rp_tile *tile = &world->tiles[slot >> 6];
-    rp_plan_entry *found = tile->plan_epoch == world->plan_epoch
-                               ? rp_plan_entry_at(world, tile->first_plan_entry)
-                               : NULL;
-    while (found && found->subject != subject)
-        found = rp_plan_entry_at(world, found->next);
-    return found;
+    if (RP__UNLIKELY(tile->plan_epoch != world->plan_epoch))
+        return NULL;
+    for (uint32_t link = tile->first_plan_entry; RP__LIKELY(link);) {
+        rp_plan_entry *entry = (rp_plan_entry *)(void *)world->plan_entries.bytes + link - 1;
+        if (RP__LIKELY(entry->subject == subject))
+            return entry;
+        link = entry->next;
+    }
+    return NULL;
+}
+
+// The slot's tile, with its part of the plan begun.
+static inline rp_tile *rp_planned_tile(rp_world *world, uint32_t slot) {
+    rp_tile *tile = &world->tiles[slot >> 6];
+    if (tile->plan_epoch != world->plan_epoch) {
+        tile->plan_epoch = world->plan_epoch;
+        tile->first_plan_entry = 0;
+        tile->retiring = tile->adopting = 0;
+    }
+    return tile;
 }
 
 static inline void rp_plan_membership(rp_plan_entry *entry, uint32_t slot, bool present) {

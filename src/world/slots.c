@@ -2,8 +2,6 @@
 #include "world/slots.h"
 
 #include "world/calls.h"
-#include "world/identity.h"
-#include "world/plan.h"
 
 enum { SHARED_SETS = 4 };
 
@@ -118,7 +116,7 @@ void rp_set_owner(rp_world *world, uint32_t tile, uint64_t name_hash) {
     owners->touched[tile & 63] = true;
 }
 
-static uint32_t claim_tile(rp_world *world, const rp_actor_info *type) {
+uint32_t rp_claim_tile(rp_world *world, const rp_actor_info *type) {
     uint32_t tile = rp_tile_set_first(&world->vacant);
     if (tile == RP_NO_TILE) {
         tile = world->state.tile_count++;
@@ -130,56 +128,6 @@ static uint32_t claim_tile(rp_world *world, const rp_actor_info *type) {
     rp_tile_set_add(&world->open_tiles[type->id], tile);
     rp_set_owner(world, tile, type->name_hash);
     return tile;
-}
-
-static inline uint32_t next_tile(rp_world *world, const rp_actor_info *type) {
-    rp_tile_set *open = &world->open_tiles[type->id];
-    return RP__LIKELY(open->count) ? rp_tile_set_first(open) : claim_tile(world, type);
-}
-
-static inline void take_lanes(rp_world *world, const rp_actor_info *type, uint32_t tile,
-                              uint64_t lanes) {
-    rp_tile *record = &world->tiles[tile];
-    if (record->free == ~record->exhausted)
-        rp_tile_set_remove(&world->vacant, tile);
-    if (!(record->free &= ~lanes))
-        rp_tile_set_remove(&world->open_tiles[type->id], tile);
-}
-
-// Sets the lanes in a prepared block's mask, and returns the block for writing.
-static inline char *occupy(rp_world *world, uint32_t column, uint32_t tile, uint64_t lanes) {
-    rp__page *page = rp_store_page(&world->store, column, tile);
-    page->masks[tile & 63] |= lanes;
-    page->touched[tile & 63] = true;
-    return page->blocks[tile & 63];
-}
-
-static inline void name_lanes(rp_world *world, uint32_t tile, uint64_t lanes) {
-    uint64_t *ids = (void *)occupy(world, rp_column_of(world, RP_SPAWN_IDS), tile, lanes);
-    rp_state *state = &world->state;
-    bool borrowed = state->tick.number < state->borrowed_until;
-    world->spawn_ids.complete = false;
-    if (lanes == UINT64_MAX && !borrowed) {
-        uint64_t first = rp_spawn_id(state->tick.number, state->spawn_serial);
-        for (uint32_t lane = 0; lane < 64; lane++)
-            ids[lane] = first + lane;
-        state->spawn_serial += 64;
-        return;
-    }
-    RP_EACH_BIT (lane, lanes) {
-        if (RP__UNLIKELY(borrowed))
-            rp_skip_borrowed_ids(world);
-        ids[lane] = rp_spawn_id(state->tick.number, state->spawn_serial++ | world->spawn_kind);
-    }
-}
-
-rp_actor rp_take_slot(rp_world *world, const rp_actor_info *type, bool with_id) {
-    uint32_t tile = next_tile(world, type), lane = rp_lowest_bit(world->tiles[tile].free);
-    take_lanes(world, type, tile, rp_bit(lane));
-    if (with_id)
-        name_lanes(world, tile, rp_bit(lane));
-    uint32_t *stamps = (void *)occupy(world, rp_column_of(world, RP_STAMPS), tile, 0);
-    return (rp_actor){tile * 64 + lane, ++stamps[lane] | world->state.tag};
 }
 
 void rp_attach(rp_world *world, const rp_component_info *info, uint32_t slot) {
@@ -197,165 +145,6 @@ void rp_detach(rp_world *world, uint32_t id, uint32_t slot) {
     world->store.head.version = 0;
     for (uint32_t flag = 0; world->flag_columns[id] && flag < RP_FLAG_COUNT; flag++)
         rp_store_clear(&world->store, world->flag_columns[id] + flag, slot);
-}
-
-// A birth is on the first layer and in the main scene.
-static inline bool births_are_dormant(const rp_world *world) {
-    return (world->state.hidden_layers & 1) | world->state.main_scene_hidden;
-}
-
-static void finish_unusual_births(rp_world *world, const rp_actor_info *type, uint32_t tile,
-                                  uint64_t lanes) {
-    RP_EACH_BIT (lane, lanes) {
-        uint32_t slot = tile * 64 + lane;
-        if (births_are_dormant(world))
-            rp_store_set(&world->store, rp_column_of(world, RP_DORMANT), slot);
-        if (type->transform)
-            memcpy(rp_store_write(&world->store, world->game->transform_id, slot), type->transform,
-                   sizeof(rp_transform));
-        for (uint32_t i = 0; type->has_lifecycle && i < type->part_count; i++)
-            rp_attach(world, &world->game->components[type->parts[i].id], slot);
-    }
-}
-
-static void fill_block(char *block, const rp_actor_part *part) {
-    size_t size = part->size;
-    for (size_t lane = 0; lane < 16; lane++)
-        rp_copy_value(block + lane * size, part->defaults, part->size);
-    for (size_t lanes = 16; size && lanes < 64; lanes *= 2)
-        memcpy(block + lanes * size, block, lanes * size);
-}
-
-// `step` is one if the generations are still to be advanced.
-static RP__ALWAYS_INLINE void bear(rp_world *world, const rp_actor_info *type, uint32_t tile,
-                                   uint64_t lanes, uint32_t step) {
-    uint32_t *stamps = (void *)occupy(world, rp_column_of(world, RP_STAMPS), tile, lanes);
-    if (lanes == UINT64_MAX)
-        for (uint32_t lane = 0; lane < 64; lane++)
-            stamps[lane] += RP__LIVE_BIT + step;
-    else
-        RP_EACH_BIT (lane, lanes)
-            stamps[lane] += RP__LIVE_BIT + step;
-    for (uint32_t i = 0; i < type->part_count; i++) {
-        const rp_actor_part *part = &type->parts[i];
-        char *block = occupy(world, part->id, tile, lanes);
-        if (lanes == UINT64_MAX)
-            fill_block(block, part);
-        else
-            RP_EACH_BIT (lane, lanes)
-                rp_copy_value(block + (size_t)lane * part->size, part->defaults, part->size);
-    }
-    world->store.head.version = 0;
-    if (RP__UNLIKELY(type->has_lifecycle || type->transform || births_are_dormant(world)))
-        finish_unusual_births(world, type, tile, lanes);
-}
-
-void rp_give_birth(rp_world *world, const rp_actor_info *type, uint32_t slot) {
-    bear(world, type, slot >> 6, rp_bit(slot), 0);
-    world->state.actor_count++;
-}
-
-static RP__ALWAYS_INLINE void fill_lanes(rp_world *world, const rp_actor_info *type, uint32_t tile,
-                                         uint64_t lanes, rp_actor *actors) {
-    take_lanes(world, type, tile, lanes);
-    name_lanes(world, tile, lanes);
-    bear(world, type, tile, lanes, 1);
-    if (type->has_lifecycle)
-        world->tiles[tile].newborn |= lanes;
-    const uint32_t *stamps = world->store.head.stamps + (size_t)tile * 64,
-                   key = world->store.head.stamp_key;
-    if (actors && lanes == UINT64_MAX)
-        for (uint32_t lane = 0; lane < 64; lane++)
-            actors[lane] = (rp_actor){tile * 64 + lane, stamps[lane] ^ key};
-    else
-        RP_EACH_BIT (lane, actors ? lanes : 0)
-            *actors++ = (rp_actor){tile * 64 + lane, stamps[lane] ^ key};
-}
-
-static uint64_t *mask_in(rp_world *world, uint32_t column, uint32_t tile) {
-    return &rp_store_page(&world->store, column, tile)->masks[tile & 63];
-}
-
-void rp_give_one_birth(rp_world *world, const rp_actor_info *type, rp_actor *actor) {
-    rp_state *state = &world->state;
-    uint32_t tile = next_tile(world, type);
-    state->actor_count++;
-    fill_lanes(world, type, tile, rp_bit(rp_lowest_bit(world->tiles[tile].free)), actor);
-    // All nurseries together cannot take the serial number from a quarter of its range to half.
-    if (!world->tiles[tile].free || type->transform || type->has_lifecycle ||
-        births_are_dormant(world) || state->tick.number < state->borrowed_until ||
-        state->spawn_serial > RP_MAX_SERIAL / 4)
-        return;
-    uint32_t stamps = rp_column_of(world, RP_STAMPS), ids = rp_column_of(world, RP_SPAWN_IDS);
-    rp_nursery *nursery = &world->nurseries[type->id];
-    *nursery = (rp_nursery){.epoch = world->touch_epoch,
-                            .free = &world->tiles[tile].free,
-                            .live = mask_in(world, stamps, tile),
-                            .named = mask_in(world, ids, tile),
-                            .stamps = (void *)occupy(world, stamps, tile, 0),
-                            .ids = (void *)occupy(world, ids, tile, 0),
-                            .first_slot = tile * 64,
-                            .cradles = nursery->cradles,
-                            .end = nursery->cradles + type->part_count};
-    for (uint32_t i = 0; i < type->part_count; i++) {
-        const rp_actor_part *part = &type->parts[i];
-        nursery->cradles[i] =
-            (rp_cradle){mask_in(world, part->id, tile), occupy(world, part->id, tile, 0),
-                        part->defaults, part->size};
-    }
-}
-
-void rp_give_births(rp_world *world, const rp_actor_info *type, size_t count, rp_actor *actors) {
-    world->state.actor_count += (uint32_t)count;
-    while (count) {
-        uint32_t tile = next_tile(world, type);
-        uint64_t lanes = world->tiles[tile].free;
-        uint32_t taken = rp_bit_count(lanes);
-        for (; taken > count; taken--)
-            lanes &= ~rp_bit(rp_highest_bit(lanes));
-        if (lanes == UINT64_MAX)
-            fill_lanes(world, type, tile, UINT64_MAX, actors);
-        else
-            fill_lanes(world, type, tile, lanes, actors);
-        actors = actors ? actors + taken : NULL;
-        count -= taken;
-    }
-}
-
-void rp_free_slot(rp_world *world, uint32_t slot) {
-    rp_store *store = &world->store;
-    uint32_t tile = slot >> 6, transform = world->game->transform_id;
-    uint64_t bit = rp_bit(slot);
-    const uint64_t *columns = rp_store_tile_set(store, tile);
-    for (uint32_t word = 0; word < store->tile_set_words; word++)
-        RP_EACH_BIT (column, columns[word])
-            rp_store_clear(store, word * 64 + column, slot);
-    if (rp_bits_have(columns, transform))
-        memcpy(rp_store_write(store, transform, slot), store->columns[transform].blank,
-               sizeof(rp_transform));
-    uint32_t *stamp = (uint32_t *)store->head.stamps + slot;
-    rp_tile *record = &world->tiles[tile];
-    if (RP__UNLIKELY((*stamp &= ~RP__LIVE_BIT) == RP__GENERATION_MASK)) {
-        rp_store_set(store, rp_column_of(world, RP_EXHAUSTED), slot);
-        record->exhausted |= bit;
-    } else {
-        if (!record->free) {
-            rp_tile_set_add(&world->open_tiles[record->type], tile);
-            world->nurseries[record->type].epoch = 0;
-        }
-        record->free |= bit;
-    }
-    if (record->free && record->free == ~record->exhausted) {
-        rp_tile_set_add(&world->vacant, tile);
-        world->nurseries[record->type].epoch = 0;
-    }
-    record->newborn &= ~bit;
-    record->joint &= ~bit;
-    record->dying &= ~bit;
-    if (record->plan_epoch == world->plan_epoch)
-        rp_plan_forget(world, slot);
-    world->state.actor_count--;
-    store->head.version = 0;
 }
 
 void rp_cancel_reservation(rp_world *world, uint32_t slot) {

@@ -6,6 +6,14 @@
 
 #include "world/world.h"
 
+// As rp_game_actor_info, but through the type's cell if it has one.
+static inline const rp_actor_info *rp_actor_info_in(const rp_world *world,
+                                                    const rp_actor_type *type) {
+    const rp__cell *cell = type ? rp__cell_at(&world->store.head, type->cell_) : NULL;
+    return RP__LIKELY(cell && cell->descriptor == type) ? &world->game->actor_types[cell->id]
+                                                        : rp_game_actor_info(world->game, type);
+}
+
 // Makes sure that the next `count` calls of rp_take_slot for `type` succeed. Changes no state.
 rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t count);
 
@@ -18,27 +26,24 @@ void rp_give_birth(rp_world *world, const rp_actor_info *type, uint32_t slot);
 // Takes a slot and gives birth in it, `count` times over. `actors` may be null.
 void rp_give_births(rp_world *world, const rp_actor_info *type, size_t count, rp_actor *actors);
 
-// The same for one, after which the type's nursery is open if it can be.
-void rp_give_one_birth(rp_world *world, const rp_actor_info *type, rp_actor *actor);
-
-// Where one component of a nursery's actors goes.
-typedef struct rp_cradle {
-    uint64_t *mask;
-    char *block;
-    const char *defaults;
-    size_t size;
-} rp_cradle;
+// The same for one of a type with no lifecycle hook, which may open the type's nursery.
+rp__birth rp_give_one_birth(rp_world *world, const rp_actor_info *type);
 
 // The tile that an actor type is filling, with its blocks looked up and already marked as touched.
-// While it is open, that tile is the type's lowest with a free slot, if it has one, and not vacant.
+// While it is open, that tile is the type's lowest with a free slot, if it has one, and not vacant,
+// and its free lanes hold the type's defaults. So the death of any of the type's actors closes it.
 typedef struct rp_nursery {
-    uint64_t epoch; // It is open while this is the world's `touch_epoch`.
+    uint64_t epoch;  // It is open while this is the world's `touch_epoch`.
+    uint32_t streak; // Single births since the last death.
+    uint32_t first_slot;
     uint64_t *free, *live, *named;
     uint32_t *stamps;
     uint64_t *ids;
-    uint32_t first_slot;
-    rp_cradle *cradles, *end;
+    uint64_t **masks, **end; // Those of the type's components.
 } rp_nursery;
+
+// Gives the type the lowest vacant tile, or else a new one, after rp_prepare_slots.
+uint32_t rp_claim_tile(rp_world *world, const rp_actor_info *type);
 
 // Frees a reserved slot. Its handle is used up.
 void rp_cancel_reservation(rp_world *world, uint32_t slot);

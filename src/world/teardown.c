@@ -1,9 +1,74 @@
 // Destroying instances and trees of actors. It allocates nothing that it needs, so it cannot fail.
 #include "world/hierarchy.h"
 #include "world/lifecycle.h"
+#include "world/plain.h"
 #include "world/slots.h"
 
 #include <stdio.h>
+
+// Whether an actor has an added component is often a toss-up, so this does not branch on it.
+static inline void clear_columns(rp_store *store, uint32_t slot) {
+    size_t tile = slot >> 6, i = tile & 63, index = tile >> 6;
+    uint64_t bit = rp_bit(slot);
+    const uint64_t *word = rp_store_tile_set(store, slot >> 6), *end = word + store->tile_set_words;
+    rp__page **const *tables = store->tables;
+    do {
+        for (uint64_t rest = *word; rest; rest &= rest - 1) {
+            rp__page *page = tables[rp_lowest_bit(rest)][index];
+            uint64_t mask = page->masks[i];
+            page->masks[i] = mask & ~bit;
+            page->touched[i] |= (mask & bit) != 0;
+        }
+        tables += 64;
+    } while (++word != end);
+}
+
+// What only some deaths need: a transform to reset, a slot to retire, or a tile to offer again.
+__attribute__((noinline)) static rp_status give_back(rp_world *world, uint32_t slot) {
+    rp_store *store = &world->store;
+    uint32_t tile = slot >> 6, transform = world->game->transform_id;
+    rp_tile *record = &world->tiles[tile];
+    if (rp_bits_have(rp_store_tile_set(store, tile), transform))
+        memcpy(rp_store_write(store, transform, slot), store->columns[transform].blank,
+               sizeof(rp_transform));
+    if (RP__UNLIKELY(store->head.stamps[slot] == RP__GENERATION_MASK)) {
+        rp_store_set(store, rp_column_of(world, RP_EXHAUSTED), slot);
+        record->exhausted |= rp_bit(slot);
+    } else {
+        if (!record->free)
+            rp_tile_set_add(&world->open_tiles[record->type], tile);
+        record->free |= rp_bit(slot);
+    }
+    if (record->free && record->free == ~record->exhausted)
+        rp_tile_set_add(&world->vacant, tile);
+    return RP_OK;
+}
+
+// This cannot fail. It has a status so that its calls can be tail calls.
+static RP__ALWAYS_INLINE rp_status vacate(rp_world *world, uint32_t slot, bool may_have_transform) {
+    world->state.actor_count--;
+    world->store.head.version = 0;
+    clear_columns(&world->store, slot);
+    rp_tile *record = &world->tiles[slot >> 6];
+    uint32_t generation = ((uint32_t *)world->store.head.stamps)[slot] &= ~RP__LIVE_BIT;
+    world->nurseries[record->type].epoch = world->nurseries[record->type].streak = 0;
+    uint64_t free = record->free | rp_bit(slot);
+    if (may_have_transform || generation == RP__GENERATION_MASK || !record->free ||
+        free == ~record->exhausted)
+        return give_back(world, slot);
+    record->free = free;
+    return RP_OK;
+}
+
+void rp_free_slot(rp_world *world, uint32_t slot) {
+    rp_tile *record = &world->tiles[slot >> 6];
+    record->newborn &= ~rp_bit(slot);
+    record->joint &= ~rp_bit(slot);
+    record->dying &= ~rp_bit(slot);
+    if (record->plan_epoch == world->plan_epoch)
+        rp_plan_forget(world, slot);
+    vacate(world, slot, true);
+}
 
 // An instance that never had `awake` gets no hook, unless a scene codec may have given it
 // something to release.
@@ -80,4 +145,31 @@ void rp_destroy_tree(rp_world *world, uint32_t root, uint32_t origin) {
         slot = links.next ? first_leaf(world, links.next - 1) : links.parent - 1;
     }
     release(world, root, origin);
+}
+
+__attribute__((noinline)) static rp_status despawn(rp_world *world, rp_actor actor) {
+    if (rp_commits_directly(world, actor) && rp_dies_quietly(world, actor.index)) {
+        rp_free_slot(world, actor.index);
+        return RP_OK;
+    }
+    if (world->deferring && rp_queue_lone_despawn(world, actor))
+        return RP_OK;
+    return rp_submit(world, &(rp_command){.operation = RP_DESPAWN, .actor = actor}, NULL);
+}
+
+static inline bool holds_only_plain_columns(const rp_world *world, uint32_t tile) {
+    const uint64_t *columns = rp_store_tile_set(&world->store, tile);
+    size_t word = 0;
+    while (!(columns[word] & world->entangling_columns[word]))
+        if (++word == world->store.tile_set_words)
+            return true;
+    return false;
+}
+
+// With nothing queued and no load under way, a tile has no plan and no marks to clear.
+rp_status rp_despawn(rp_world *world, rp_actor actor) {
+    if (RP__UNLIKELY(!rp_commits_directly(world, actor) || world->loading ||
+                     !holds_only_plain_columns(world, actor.index >> 6)))
+        return despawn(world, actor);
+    return vacate(world, actor.index, false);
 }

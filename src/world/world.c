@@ -171,9 +171,22 @@ static bool keep_tables(rp_world *world) {
         made = (world->scratch_values[id] =
                     rp_world_keep(world, game->components[id].size + (size_t)1)) != NULL;
     for (size_t id = 0; made && id < actor_types; id++)
-        made = (world->nurseries[id].cradles = rp_world_keep(
-                    world, game->actor_types[id].part_count * sizeof(rp_cradle))) != NULL;
+        made = (world->nurseries[id].masks = rp_world_keep(world, game->actor_types[id].part_count *
+                                                                      sizeof(uint64_t *))) != NULL;
     return made;
+}
+
+static bool find_entangling_columns(rp_world *world) {
+    uint64_t *columns = rp_world_keep(world, world->store.tile_set_words * sizeof *columns);
+    if (!columns)
+        return false;
+    memcpy(columns, world->game->lifecycle_set, world->game->set_words * sizeof *columns);
+    rp_bits_add(columns, world->game->transform_id);
+    rp_bits_add(columns, rp_column_of(world, RP_LINKS));
+    if (world->options.strict)
+        rp_bits_add(columns, rp_column_of(world, RP_STAMPS));
+    world->entangling_columns = columns;
+    return true;
 }
 
 static bool build(rp_world *world) {
@@ -192,7 +205,8 @@ static bool build(rp_world *world) {
             return false;
     }
     fill_cells(world);
-    return rp_reserve_tiles(world, 1) && rp_swarms_create(world) && rp_reserve_subsystems(world);
+    return find_entangling_columns(world) && rp_reserve_tiles(world, 1) &&
+           rp_swarms_create(world) && rp_reserve_subsystems(world);
 }
 
 void rp_world_set_tag(rp_world *world, uint32_t tag) {

@@ -247,6 +247,8 @@ struct rp_world {
     char **scratch_values; // By component id: what stands in for a missing one.
     rp_arena arena;        // What lasts as long as the world.
 
+    // A set: the death of an actor in a tile that has one of these may do more than clear bits.
+    uint64_t *entangling_columns;
     rp_tile *tiles;
     uint32_t tile_capacity;
     uint64_t *set_words;

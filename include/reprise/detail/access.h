@@ -84,6 +84,24 @@ static inline const rp__cell *rp__cell_at(const rp__head *head, size_t offset) {
     return (const rp__cell *)(const void *)((const char *)head->cells + offset);
 }
 
+// The same handle, for an out-of-line call. Without this, gcc keeps the handle in a vector register
+// for that call's sake, and the inline path waits for its halves to be moved out.
+static inline rp_actor rp__passed(rp_actor actor) {
+    uint64_t bits = (uint64_t)actor.stamp << 32 | actor.index;
+    __builtin_memcpy(&actor, &bits, sizeof actor);
+    return actor;
+}
+
+// This comes back in two registers, so that code which needs only the index need not wait for the
+// stamp to be loaded.
+typedef struct rp__birth {
+    uint64_t index;
+    uint32_t stamp;
+    rp_status status;
+} rp__birth;
+
+RP_API rp__birth rp__spawn_one(rp_world *world, const rp_actor_type *type);
+
 RP_END_DECLARATIONS
 
 // rp__read_only_T is a function here, and a parameter inside a system that declared T as read.

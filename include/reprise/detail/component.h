@@ -33,8 +33,8 @@ static inline const void *rp__read(const rp_world *world, rp_actor actor,
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
     if (RP__UNLIKELY(cell->descriptor != component || actor.index >= head->open_slots))
-        return rp__read_slowly(world, actor, component);
-    if (!rp__resolves_below(head, actor, head->open_slots))
+        return rp__read_slowly(world, rp__passed(actor), component);
+    if (RP__UNLIKELY(!rp__resolves_below(head, actor, head->open_slots)))
         return NULL;
     const rp__page *page = cell->pages[actor.index >> 12];
     return rp__present(page, actor.index) ? rp__value(page, actor.index, stride) : NULL;
@@ -45,11 +45,11 @@ static inline void *rp__get(rp_world *world, rp_actor actor, const rp_component 
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
     if (RP__UNLIKELY(cell->descriptor != component || actor.index >= head->open_slots))
-        return rp_component_get(world, actor, component);
-    if (!rp__resolves_below(head, actor, head->open_slots))
+        return rp_component_get(world, rp__passed(actor), component);
+    if (RP__UNLIKELY(!rp__resolves_below(head, actor, head->open_slots)))
         return NULL;
     rp__page *page = cell->pages[actor.index >> 12];
-    if (!rp__present(page, actor.index))
+    if (RP__UNLIKELY(!rp__present(page, actor.index)))
         return NULL;
     rp__touch(page, actor.index);
     return rp__value(page, actor.index, stride);
@@ -58,7 +58,7 @@ static inline void *rp__get(rp_world *world, rp_actor actor, const rp_component 
 static inline void *rp__require(rp_world *world, rp_actor actor, const rp_component *component,
                                 size_t stride) {
     void *value = rp__get(world, actor, component, stride);
-    return RP__LIKELY(value) ? value : rp_component_require(world, actor, component);
+    return RP__LIKELY(value) ? value : rp_component_require(world, rp__passed(actor), component);
 }
 
 // The component's page, if the change is a plain one and would commit at once.
@@ -86,7 +86,7 @@ static inline rp_status rp__add(rp_world *world, rp_actor actor, const rp_compon
     rp__page *page = rp__direct_page(world, actor, component, true);
     if (RP__UNLIKELY(!page || rp__present(page, actor.index) ||
                      !page->blocks[actor.index >> 6 & 63]))
-        return rp_component_add(world, actor, component);
+        return rp_component_add(world, rp__passed(actor), component);
     char *value = rp__value(page, actor.index, size_bytes);
     rp__toggle(world, page, actor.index);
     memcpy(value, component->defaults, size_bytes);
@@ -96,7 +96,7 @@ static inline rp_status rp__add(rp_world *world, rp_actor actor, const rp_compon
 static inline rp_status rp__remove(rp_world *world, rp_actor actor, const rp_component *component) {
     rp__page *page = rp__direct_page(world, actor, component, true);
     if (RP__UNLIKELY(!page || !rp__present(page, actor.index)))
-        return rp_component_remove(world, actor, component);
+        return rp_component_remove(world, rp__passed(actor), component);
     rp__toggle(world, page, actor.index);
     return RP_OK;
 }
@@ -105,7 +105,7 @@ static inline rp_status rp__put(rp_world *world, rp_actor actor, const rp_compon
                                 const void *value, size_t size_bytes) {
     rp__page *page = rp__direct_page(world, actor, component, false);
     if (!page || !rp__present(page, actor.index))
-        return rp_component_put(world, actor, component, value, size_bytes);
+        return rp_component_put(world, rp__passed(actor), component, value, size_bytes);
     rp__touch(page, actor.index);
     memcpy(rp__value(page, actor.index, size_bytes), value, size_bytes);
     return RP_OK;
