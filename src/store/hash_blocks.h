@@ -182,9 +182,10 @@ static RP__ALWAYS_INLINE void prefetch_for_hash(const rp_store *store, size_t po
 }
 
 uint64_t RP_HASH_STORE(rp_store *store, uint32_t tag) {
+    bool large = rp_worth_prefetching(store);
     for (size_t position = 0, count = rp_store_page_count(store); position < count; position++) {
         rp_page *page = rp_store_page_at(store, position);
-        if (rp_worth_prefetching(store))
+        if (large)
             prefetch_for_hash(store, position);
         rp_page_absorb(page);
         if (!page->unhashed)

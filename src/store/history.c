@@ -63,7 +63,8 @@ static bool freeze_blocks(rp_history *history, const rp_column *column, const rp
     return true;
 }
 
-static bool freeze_page(rp_history *history, const rp_column *column, rp_page *page) {
+__attribute__((noinline)) static bool freeze_page(rp_history *history, const rp_column *column,
+                                                  rp_page *page) {
     rp_frozen_page *frozen = rp_take_frozen_page(history), *before = page->frozen;
     if (!frozen)
         return false;
@@ -112,32 +113,47 @@ static RP__ALWAYS_INLINE void prefetch_free_memory(const rp_history *history,
         rp_prefetch(((char **)(void *)pool->free.bytes)[--left], rp_block_bytes(column));
 }
 
+// An image also says which blocks exist, because a queued spawn counts on its own.
+static inline bool is_frozen(const rp_page *page) {
+    return !page->unsaved && page->frozen && page->frozen->ready == page->open.ready;
+}
+
+// Returns how many pages it listed, which is fewer than all if memory ran out.
+static RP__ALWAYS_INLINE size_t freeze_pages(rp_store *store, rp_frozen_page **listed, bool large) {
+    rp_page *const *pages = (rp_page *const *)(void *)store->pages.bytes;
+    size_t count = rp_store_page_count(store);
+    for (size_t i = 0; i < count; i++) {
+        rp_page *page = pages[i];
+        if (large)
+            prefetch_for_freeze(store, i);
+        rp_page_absorb(page);
+        if (!is_frozen(page)) {
+            const rp_column *column = &store->columns[page->column];
+            uint64_t unsaved = page->unsaved;
+            if (!freeze_page(store->history, column, page))
+                return i;
+            if (large && unsaved)
+                prefetch_free_memory(store->history, column, page, unsaved);
+        }
+        (listed[i] = page->frozen)->references++;
+    }
+    return count;
+}
+
 rp_image *rp_store_freeze(rp_store *store, size_t extra_bytes) {
     rp_image *image = rp_take_image(store);
     if (!image)
         return NULL;
     image->tile_limit = store->tile_limit;
-    bool frozen = rp_buffer_reserve(&store->allocator, &image->pages, store->pages.size) &&
-                  rp_buffer_push(&store->allocator, &image->extra, extra_bytes);
-    rp_frozen_page **pages = (rp_frozen_page **)(void *)image->pages.bytes;
-    bool large = rp_worth_prefetching(store);
-    for (size_t i = 0, count = rp_store_page_count(store); frozen && i < count; i++) {
-        rp_page *page = rp_store_page_at(store, i);
-        if (large)
-            prefetch_for_freeze(store, i);
-        rp_page_absorb(page);
-        uint64_t unsaved = page->unsaved;
-        // An image also says which blocks exist, because a queued spawn counts on its own.
-        if (page->unsaved || !page->frozen || page->frozen->ready != page->open.ready)
-            frozen = freeze_page(store->history, &store->columns[page->column], page);
-        if (large && unsaved)
-            prefetch_free_memory(store->history, &store->columns[page->column], page, unsaved);
-        if (frozen) {
-            (pages[i] = page->frozen)->references++;
-            image->pages.size += sizeof(rp_frozen_page *);
-        }
+    if (rp_buffer_reserve(&store->allocator, &image->pages, store->pages.size) &&
+        rp_buffer_push(&store->allocator, &image->extra, extra_bytes)) {
+        rp_frozen_page **listed = (rp_frozen_page **)(void *)image->pages.bytes;
+        size_t count = rp_worth_prefetching(store) ? freeze_pages(store, listed, true)
+                                                   : freeze_pages(store, listed, false);
+        image->pages.size = count * sizeof(rp_frozen_page *);
+        if (count == rp_store_page_count(store))
+            return image;
     }
-    if (!frozen)
-        rp_image_release(image);
-    return frozen ? image : NULL;
+    rp_image_release(image);
+    return NULL;
 }

@@ -149,8 +149,9 @@ static RP__ALWAYS_INLINE void prefetch_for_release(const rp_image *image, size_t
 
 void rp_image_release(rp_image *image) {
     rp_history *history = image->history;
+    bool large = image->tile_limit >= RP_PREFETCH_MIN_TILES;
     for (size_t i = rp_image_page_count(image); i-- > 0;) {
-        if (i >= RP_FAR_AHEAD)
+        if (large && i >= RP_FAR_AHEAD)
             prefetch_for_release(image, i);
         rp_release_frozen_page(history, rp_image_page_at(image, i));
     }
