@@ -97,8 +97,8 @@ static RP__ALWAYS_INLINE uint32_t bear(rp_world *world, const rp_actor_info *typ
     uint32_t stamp = occupy_stamps(world, tile, bit)[lane] += RP__LIVE_BIT + step;
     world->state.actor_count++;
     world->store.head.version = 0;
-    for (const rp_actor_part *part = type->parts, *end = part + type->part_count; part != end;
-         part++)
+    const rp_actor_part *part = type->parts;
+    for (uint32_t left = type->part_count; left; left--, part++)
         rp_copy_value(occupy(world, part->id, tile, bit) + (size_t)lane * part->size,
                       part->defaults, part->size);
     if (RP__UNLIKELY(births_are_unusual(world, type)))
