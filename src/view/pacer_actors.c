@@ -2,6 +2,7 @@
 // parent's arc. Only an actor whose parent has changed is blended in the world's frame.
 #include "view/pacer.h"
 
+#include "math/axes.h"
 #include "world/fields.h"
 #include "world/hierarchy.h"
 
@@ -57,9 +58,16 @@ static RP__ALWAYS_INLINE rp_quat blend_rotations(rp_quat a, rp_quat b, float t) 
 
 static RP__ALWAYS_INLINE rp_affine blend(const rp_transform *from, const rp_transform *to,
                                          float t) {
-    return rp_affine_from_trs(rp_vec3_lerp(from->position, to->position, t),
-                              blend_rotations(from->rotation, to->rotation, t),
-                              rp_vec3_lerp(from->scale, to->scale, t));
+    // A scale is read with the float before it, since it is the last of a transform.
+    const size_t scale_at = offsetof(rp_transform, scale) - sizeof(float);
+    rp_float4 start = rp_load4(from, 0), first_scale = rp_load4(from, scale_at);
+    rp_float4 scale = first_scale + (rp_load4(to, scale_at) - first_scale) * t;
+    rp_quat turn = blend_rotations(from->rotation, to->rotation, t);
+    rp_affine pose;
+    rp_axes_store(&pose, rp_axes_of(rp_trs_of(start + (rp_load4(to, 0) - start) * t,
+                                              (rp_float4){turn.x, turn.y, turn.z, turn.w},
+                                              RP_PICK4(scale, 1, 2, 3, 3))));
+    return pose;
 }
 
 static inline const rp_transform *transform_before(const rp_world *world, uint32_t slot) {
@@ -101,14 +109,38 @@ static rp_affine blend_tree(rp_world *world, uint32_t slot, float t) {
     return pose;
 }
 
+static rp_block_view block_before(const rp_world *world, uint32_t column, uint32_t tile) {
+    return rp_frozen_view(&world->store.columns[column], rp_page_before(world, column, tile), tile);
+}
+
+static inline const rp_past_tile *past_tile(rp_pacer *pacer, uint32_t tile) {
+    const rp_world *world = pacer->world;
+    if (RP__UNLIKELY(pacer->past.trail_number != world->trail.number || pacer->past.tile != tile))
+        pacer->past = (rp_past_tile){world->trail.number, tile,
+                                     block_before(world, rp_column_of(world, RP_STAMPS), tile),
+                                     block_before(world, world->game->transform_id, tile)};
+    return &pacer->past;
+}
+
+static __attribute__((noinline)) rp_affine blend_in_general(rp_pacer *pacer, rp_actor actor) {
+    rp_world *world = pacer->world;
+    return pacer->fraction == 1 || !rp_alive(world, actor) || tree_jumped(world, actor.index)
+               ? rp_global_matrix(world, actor)
+               : blend_tree(world, actor.index, pacer->fraction);
+}
+
 rp_affine rp_pacer_matrix(rp_pacer *pacer, rp_actor actor) {
     rp_world *world = pacer->world;
-    uint32_t slot = actor.index, links = rp_column_of(world, RP_LINKS);
-    if (pacer->fraction == 1 || !rp_alive(world, actor))
-        return rp_global_matrix(world, actor);
+    uint32_t slot = actor.index;
     // A tile that has never had a block of links holds only roots, and always has.
-    if (!rp_store_ready(&world->store, links, slot >> 6) && !slot_jumped(world, slot))
-        return blend(transform_before(world, slot), rp_transform_in(world, slot), pacer->fraction);
-    return tree_jumped(world, slot) ? rp_global_matrix(world, actor)
-                                    : blend_tree(world, slot, pacer->fraction);
+    if (pacer->fraction == 1 || !world->trail.before || !rp_alive(world, actor) ||
+        rp_store_ready(&world->store, rp_column_of(world, RP_LINKS), slot >> 6) ||
+        rp_trail_jumps(world, world->game->transform_id, slot >> 6) & rp_bit(slot))
+        return blend_in_general(pacer, actor);
+    const rp_past_tile *past = past_tile(pacer, slot >> 6);
+    const uint32_t *stamp = (const void *)rp_block_value(past->stamps, slot, sizeof *stamp);
+    if (*stamp != world->store.head.stamps[slot])
+        return rp_global_matrix(world, actor);
+    return blend((const void *)rp_block_value(past->transforms, slot, sizeof(rp_transform)),
+                 rp_transform_in(world, slot), pacer->fraction);
 }

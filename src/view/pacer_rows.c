@@ -4,6 +4,8 @@
 #include "world/calls.h"
 #include "world/swarm_rows.h"
 
+#include <reprise/detail/system.h>
+
 rp_status rp_pacer_previous_row(rp_pacer *pacer, const rp_component *swarm, uint32_t index,
                                 void *row, size_t size_bytes) {
     rp_world *world = pacer->world;
@@ -46,6 +48,7 @@ typedef struct tile_positions {
     const float *before, *now;
     uint64_t live, sliding;
     uint32_t width;
+    bool wide;
 } tile_positions;
 
 static inline rp_vec3 position_at(const float *block, size_t lane, uint32_t width) {
@@ -53,16 +56,25 @@ static inline rp_vec3 position_at(const float *block, size_t lane, uint32_t widt
     return (rp_vec3){at[0], at[1], width == 3 ? at[2] : 0};
 }
 
-static void blend_full_tile(const float *restrict before, const float *restrict now, float t,
-                            float *restrict blended) {
+static RP__ALWAYS_INLINE void blend_full_tile(const float *restrict before,
+                                              const float *restrict now, float t,
+                                              float *restrict blended) {
     for (int i = 0; i < 64 * 3; i++)
         blended[i] = before[i] + (now[i] - before[i]) * t;
+}
+
+RP__WIDE static void blend_full_tile_wide(const float *restrict before, const float *restrict now,
+                                          float t, float *restrict blended) {
+    blend_full_tile(before, now, t, blended);
 }
 
 // Returns how many it wrote, which is at most `room`.
 static uint32_t blend_tile(const tile_positions *tile, float t, rp_vec3 *positions, uint32_t room) {
     if (tile->width == 3 && room >= 64 && (tile->live & tile->sliding) == UINT64_MAX) {
-        blend_full_tile(tile->before, tile->now, t, (float *)positions);
+        if (tile->wide)
+            blend_full_tile_wide(tile->before, tile->now, t, (float *)positions);
+        else
+            blend_full_tile(tile->before, tile->now, t, (float *)positions);
         return 64;
     }
     uint32_t count = 0;
@@ -91,7 +103,8 @@ uint32_t rp_pacer_row_positions(rp_pacer *pacer, const rp_component *swarm, rp_v
             .now = (const void *)rp_store_value(&world->store, column, tile * 64),
             .live = rp_swarm_lanes(world, info->id, tile),
             .sliding = pacer->fraction == 1 ? 0 : sliding_lanes(world, info->id, tile),
-            .width = world->store.columns[column].size / (uint32_t)sizeof(float)};
+            .width = world->store.columns[column].size / (uint32_t)sizeof(float),
+            .wide = world->store.wide};
         const rp_frozen_page *page = both.sliding ? rp_page_before(world, column, tile) : NULL;
         both.before = page ? (const void *)page->blocks[tile & 63] : both.now;
         written += blend_tile(&both, pacer->fraction, positions + written, capacity - written);

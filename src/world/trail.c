@@ -33,6 +33,7 @@ void rp_trail_begin_tick(rp_world *world) {
     if (world->trail.hurried)
         return;
     world->trail.before = rp_store_freeze(&world->store, 1);
+    world->trail.number++;
     rp_expire_access(world);
 }
 

@@ -215,6 +215,7 @@ typedef struct rp_observer {
 // See trail.h.
 typedef struct rp_trail {
     struct rp_image *before; // Null while no previous step is known.
+    uint64_t number;         // Counts the images that `before` has been.
     rp_buffer notes;
     rp_map jumps;
     uint32_t pacers;

@@ -53,20 +53,17 @@ static group *add_group(rp_composer *composer, const rp_look *look, bool two_sid
     return added;
 }
 
-static bool suits(const rp_batch *batch, const rp_look *look, bool two_sided) {
+static inline bool suits(const rp_batch *batch, const rp_look *look, bool two_sided) {
     return batch->geometry == look->geometry && batch->image == look->image &&
            batch->blend == look->blend && batch->unlit == look->unlit &&
            batch->casts_shadows == look->casts_shadows && batch->skinned == look->skinned &&
            batch->two_sided == two_sided && !batch->offsets;
 }
 
-static group *find_group(rp_pass *pass, const rp_look *look, bool two_sided) {
+static group *look_up_group(rp_pass *pass, const rp_look *look, bool two_sided) {
     rp_composer *composer = pass->composer;
     if (look->rows)
         return add_group(composer, look, two_sided);
-    group *groups = RP_ITEMS(composer->groups, group);
-    if (pass->last_group && suits(&groups[pass->last_group - 1].batch, look, two_sided))
-        return &groups[pass->last_group - 1];
     const uint64_t parts[] = {(uintptr_t)look->geometry, (uintptr_t)look->image,
                               look->blend * 16u + look->unlit * 8u + look->casts_shadows * 4u +
                                   look->skinned * 2u + two_sided};
@@ -80,6 +77,14 @@ static group *find_group(rp_pass *pass, const rp_look *look, bool two_sided) {
     }
     pass->last_group = (uint32_t)entry->number;
     return &RP_ITEMS(composer->groups, group)[entry->number - 1];
+}
+
+static RP__ALWAYS_INLINE group *find_group(rp_pass *pass, const rp_look *look, bool two_sided) {
+    group *groups = RP_ITEMS(pass->composer->groups, group);
+    if (!look->rows && pass->last_group &&
+        suits(&groups[pass->last_group - 1].batch, look, two_sided))
+        return &groups[pass->last_group - 1];
+    return look_up_group(pass, look, two_sided);
 }
 
 // A shadow that starts outside a plane, and leads away from it, never comes into view.
@@ -115,16 +120,15 @@ static void add_layer(rp_pass *pass, const rp_look *look, uint32_t number, rp_ve
     pass->top_order = look->order > pass->top_order ? look->order : pass->top_order;
 }
 
-static void gather(rp_pass *pass, const rp_look *look, const rp_instance *instance,
-                   const rp_box *box) {
+static RP__ALWAYS_INLINE void gather(rp_pass *pass, const rp_look *look,
+                                     const rp_instance *instance, const rp_box *box) {
     rp_composer *composer = pass->composer;
     bool seen = rp_pass_sees(pass, box);
     if (!seen && !(look->casts_shadows && casts_into_view(pass, box)))
         return;
     // A mirror turns triangles round, so that their fronts would be culled.
-    const rp_affine *matrix = &instance->matrix;
-    bool mirrored = rp_vec3_dot(rp_vec3_cross(matrix->x, matrix->y), matrix->z) < 0;
-    group *own = find_group(pass, look, look->two_sided || mirrored);
+    group *own =
+        find_group(pass, look, look->two_sided || rp_affine_is_mirrored(&instance->matrix));
     if (!own)
         return;
     rp_buffer *list = seen || look->rows ? &own->seen : &own->unseen;
@@ -147,7 +151,8 @@ static bool is_measured(const rp_pass *pass) {
     return !rp_actor_is_null(actor);
 }
 
-void rp_draw(rp_pass *pass, const rp_look *look, const rp_instance *instance) {
+static RP__ALWAYS_INLINE void draw(rp_pass *pass, const rp_look *look,
+                                   const rp_instance *instance) {
     rp_box box = rp_box_moved(look->box, &instance->matrix);
     if (look->rows)
         box = (rp_box){rp_vec3_add(box.middle, look->rows->box.middle),
@@ -162,6 +167,22 @@ void rp_draw(rp_pass *pass, const rp_look *look, const rp_instance *instance) {
         rp_bounds_join(&pass->bounds, rp_bounds_of(box));
         pass->measured += look->rows ? look->rows->count : 1;
     }
+}
+
+RP__WIDE static void draw_wide(rp_pass *pass, const rp_look *look, const rp_instance *instance) {
+    draw(pass, look, instance);
+}
+
+static __attribute__((noinline)) void draw_narrow(rp_pass *pass, const rp_look *look,
+                                                  const rp_instance *instance) {
+    draw(pass, look, instance);
+}
+
+void rp_draw(rp_pass *pass, const rp_look *look, const rp_instance *instance) {
+    if (pass->composer->wide)
+        draw_wide(pass, look, instance);
+    else
+        draw_narrow(pass, look, instance);
 }
 
 static int compare_layers(const void *left, const void *right) {

@@ -1,4 +1,5 @@
 // The composer's calls. Each that reads a world is one visit, which sees one version of each file.
+#include "base/bits.h"
 #include "player/picture/batches.h"
 #include "player/picture/images.h"
 #include "player/picture/particles.h"
@@ -27,6 +28,7 @@ rp_composer *rp_composer_create(rp_logger logger) {
     if (!composer)
         return NULL;
     composer->logger = logger;
+    composer->wide = rp_has_wide_vectors();
     for (int i = 0; i < RP_SRGB_STEPS + 2; i++) {
         double value = (double)i / RP_SRGB_STEPS;
         composer->linear[i] =

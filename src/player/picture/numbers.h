@@ -2,6 +2,7 @@
 #ifndef REPRISE_PLAYER_NUMBERS_H
 #define REPRISE_PLAYER_NUMBERS_H
 
+#include "math/axes.h"
 #include "player/picture/picture.h"
 
 #include <math.h>
@@ -51,8 +52,17 @@ static inline bool rp_affine_is_sane(const rp_affine *m) {
 }
 
 static inline rp_affine rp_affine_sized(rp_affine m, rp_vec3 size) {
-    return (rp_affine){rp_vec3_scale(m.x, size.x), rp_vec3_scale(m.y, size.y),
-                       rp_vec3_scale(m.z, size.z), m.origin};
+    rp_store4(&m, 0, rp_load4(&m, 0) * (rp_float4){size.x, size.x, size.x, size.y});
+    rp_store4(&m, 16, rp_load4(&m, 16) * (rp_float4){size.y, size.y, size.z, size.z});
+    rp_store4(&m, 32, rp_load4(&m, 32) * (rp_float4){size.z, 1, 1, 1});
+    return m;
+}
+
+static inline bool rp_affine_is_mirrored(const rp_affine *matrix) {
+    rp_axes m = rp_axes_load(matrix);
+    rp_float4 cross = m.x * RP_PICK4(m.y, 1, 2, 0, 0) - RP_PICK4(m.x, 1, 2, 0, 0) * m.y;
+    rp_float4 terms = cross * RP_PICK4(m.z, 2, 0, 1, 1);
+    return terms[1] + terms[2] + terms[0] < 0;
 }
 
 static inline rp_vec3 rp_affine_lengths(const rp_affine *m) {
@@ -91,9 +101,16 @@ static inline rp_bounds rp_bounds_of(rp_box box) {
     return (rp_bounds){rp_vec3_sub(box.middle, box.half), rp_vec3_add(box.middle, box.half)};
 }
 
-static inline rp_box rp_box_moved(const rp_box *box, const rp_affine *m) {
-    rp_affine reach = {rp_vec3_abs(m->x), rp_vec3_abs(m->y), rp_vec3_abs(m->z), {0, 0, 0}};
-    return (rp_box){rp_affine_point(*m, box->middle), rp_affine_vector(reach, box->half)};
+static inline rp_float4 rp_abs4(rp_float4 four) {
+    return (rp_float4)((rp_int4)four & INT32_MAX);
+}
+
+static inline rp_box rp_box_moved(const rp_box *box, const rp_affine *matrix) {
+    rp_axes m = rp_axes_load(matrix);
+    rp_float4 middle = m.x * box->middle.x + m.y * box->middle.y + m.z * box->middle.z + m.origin;
+    rp_float4 half =
+        rp_abs4(m.x) * box->half.x + rp_abs4(m.y) * box->half.y + rp_abs4(m.z) * box->half.z;
+    return (rp_box){{middle[0], middle[1], middle[2]}, {half[0], half[1], half[2]}};
 }
 
 static inline bool rp_box_is_sane(const rp_box *box) {

@@ -8,6 +8,8 @@
 #include <reprise/animation.h>
 #include <reprise/swarm.h>
 
+enum { SEVERAL = 32 };
+
 // Beyond white, a glow keeps its hue and grows in proportion.
 static rp_vec3 glow_of(const rp_composer *composer, rp_color glow) {
     float peak = rp_vec3_largest(rp_color_channels(glow));
@@ -121,14 +123,13 @@ static rp_vec3 size_of(const rp_render *render) {
     }
 }
 
-static rp_affine place(const rp_pass *pass, const rp_render *render) {
-    rp_affine matrix = rp_pass_matrix(pass, pass->actor);
+static rp_affine place(const rp_pass *pass, const rp_render *render, rp_affine matrix) {
     if (render->swarm.hash)
         matrix.origin = (rp_vec3){0, 0, 0};
     if (render->billboard) {
         rp_affine facing = pass->viewpoint.matrix;
         rp_vec3 scale = rp_affine_lengths(&matrix);
-        if (rp_vec3_dot(rp_vec3_cross(matrix.x, matrix.y), matrix.z) < 0)
+        if (rp_affine_is_mirrored(&matrix))
             scale.x = -scale.x;
         facing.origin = matrix.origin;
         matrix = rp_affine_sized(facing, scale);
@@ -136,34 +137,61 @@ static rp_affine place(const rp_pass *pass, const rp_render *render) {
     return rp_affine_sized(matrix, size_of(render));
 }
 
-static void draw_render(rp_pass *pass, const rp_render *render) {
+// A render, and as much of its instance as does not depend on its shape.
+typedef struct shown {
+    rp_actor actor;
+    const rp_render *render;
+    rp_instance instance;
+} shown;
+
+static void draw_render(rp_pass *pass, const rp_render *render, rp_instance *instance) {
     rp_rows rows;
-    rp_instance instance = {place(pass, render),
-                            rp_linear(pass->composer, render->color),
-                            RP_WHOLE_IMAGE,
-                            glow_of(pass->composer, render->glow),
-                            rp_within(render->roughness, 0, 1),
-                            rp_within(render->metallic, 0, 1),
-                            0};
-    bool opaque = instance.color.a == 1;
+    bool opaque = instance->color.a == 1;
     rp_look look = {.blend = opaque ? RP_BLEND_OPAQUE : RP_BLEND_ALPHA,
                     .unlit = render->unlit,
                     .casts_shadows = render->casts_shadows && opaque,
                     .order = render->order,
                     .rows = render->swarm.hash ? &rows : NULL};
-    if (instance.color.a == 0 || (look.rows && !find_rows(pass, render, &rows)))
+    if (instance->color.a == 0 || (look.rows && !find_rows(pass, render, &rows)))
         return;
     if (render->texture.path.hash && !rp_image_of(pass, render->texture, &look.image))
         return;
     if (render->shape == RP_RENDER_MESH) {
-        if (!rp_draw_model(pass, render, &look, &instance))
-            draw_placeholder(pass, &look, &instance);
+        if (!rp_draw_model(pass, render, &look, instance))
+            draw_placeholder(pass, &look, instance);
     } else if (render->shape == RP_RENDER_TILES) {
-        draw_tiles(pass, render, &look, &instance);
+        draw_tiles(pass, render, &look, instance);
     } else if (render->shape == RP_RENDER_TEXT) {
-        draw_text(pass, render, &look, &instance);
+        draw_text(pass, render, &look, instance);
     } else if ((uint32_t)render->shape <= RP_RENDER_SPRITE) {
-        draw_primitive(pass, render, &look, &instance);
+        draw_primitive(pass, render, &look, instance);
+    }
+}
+
+// Each stage is a long chain of arithmetic. A loop for each lets the processor overlap the actors.
+static void draw_several(rp_pass *pass, shown *first, const shown *end) {
+    for (shown *each = first; each < end; each++)
+        each->instance.matrix = rp_pass_matrix(pass, each->actor);
+    for (shown *each = first; each < end; each++) {
+        const rp_render *render = each->render;
+        rp_instance *instance = &each->instance;
+        instance->matrix = place(pass, render, instance->matrix);
+        instance->color = rp_linear(pass->composer, render->color);
+        instance->uv = RP_WHOLE_IMAGE;
+        instance->glow = glow_of(pass->composer, render->glow);
+        instance->roughness = rp_within(render->roughness, 0, 1);
+        instance->metallic = rp_within(render->metallic, 0, 1);
+        instance->first_joint = 0;
+    }
+    for (shown *each = first; each < end; each++) {
+        // The next several most often lie straight after these.
+        for (size_t offset = 0; offset < sizeof(rp_render); offset += 64)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be outside the block, and is not
+            // read.
+            __builtin_prefetch(
+                (void *)((uintptr_t)each->render + SEVERAL * sizeof(rp_render) + offset));
+        pass->actor = each->actor;
+        draw_render(pass, each->render, &each->instance);
     }
 }
 
@@ -175,9 +203,16 @@ void rp_draw_world(rp_pass *pass) {
         return;
     }
     pass->animates = RP_KNOWS(pass, rp_animation);
+    shown several[SEVERAL], *end = several;
     RP_FOR_EACH (pass->world, actor, RP_READ(rp_render, render)) {
-        pass->actor = actor;
-        if (render->visible)
-            draw_render(pass, render);
+        if (!render->visible)
+            continue;
+        end->actor = actor;
+        end->render = render;
+        if (++end == several + SEVERAL) {
+            draw_several(pass, several, end);
+            end = several;
+        }
     }
+    draw_several(pass, several, end);
 }

@@ -28,24 +28,39 @@ static bool is_sane(rp_vec3 position) {
     return rp_vec3_is_sane(rp_vec3_scale(position, 4));
 }
 
-// The bounds of the whole fours of positions, as twelve columns that the compiler works on at once.
-// False if one is not sane.
-static bool bound_quickly(const rp_vec3 *positions, uint32_t fours, rp_bounds *bounds) {
-    float least[12], most[12], sum[12] = {0};
-    for (int i = 0; i < 12; i++)
-        least[i] = INFINITY, most[i] = -INFINITY;
-    for (size_t four = 0; four < fours; four++) {
-        float numbers[12];
-        memcpy(numbers, positions + 4 * four, sizeof numbers);
-#pragma GCC unroll 1
-        for (int i = 0; i < 12; i++) {
-            least[i] = rp_lesser(least[i], numbers[i]);
-            most[i] = rp_greater(most[i], numbers[i]);
-            sum[i] += numbers[i];
+enum { GROUP_SIZE = 8, COLUMNS = 3 * GROUP_SIZE };
+
+typedef struct columns {
+    float least[COLUMNS], most[COLUMNS], sum[COLUMNS];
+} columns;
+
+// Each group of positions is one row of numbers, whose columns the compiler works on at once.
+static RP__ALWAYS_INLINE columns bound_columns(const rp_vec3 *positions, size_t groups) {
+    columns all = {.sum = {0}};
+    for (int i = 0; i < COLUMNS; i++)
+        all.least[i] = INFINITY, all.most[i] = -INFINITY;
+    for (size_t group = 0; group < groups; group++) {
+        const float *numbers = (const void *)(positions + GROUP_SIZE * group);
+#pragma GCC unroll 3
+        for (int i = 0; i < COLUMNS; i++) {
+            all.least[i] = rp_lesser(all.least[i], numbers[i]);
+            all.most[i] = rp_greater(all.most[i], numbers[i]);
+            all.sum[i] += numbers[i];
         }
     }
+    return all;
+}
+
+RP__WIDE static columns bound_columns_wide(const rp_vec3 *positions, size_t groups) {
+    return bound_columns(positions, groups);
+}
+
+// The bounds of the whole groups of positions. False if one is not sane.
+static bool bound_quickly(const rp_vec3 *positions, uint32_t groups, bool wide, rp_bounds *bounds) {
+    columns found = wide ? bound_columns_wide(positions, groups) : bound_columns(positions, groups);
+    const float *least = found.least, *most = found.most, *sum = found.sum;
     rp_bounds all = RP_NO_BOUNDS;
-    for (int i = 0; i < 12; i += 3) {
+    for (int i = 0; i < COLUMNS; i += 3) {
         rp_bounds own = {{least[i], least[i + 1], least[i + 2]},
                          {most[i], most[i + 1], most[i + 2]}};
         if (isnan(sum[i] + sum[i + 1] + sum[i + 2]) || !is_sane(own.least) || !is_sane(own.most))
@@ -79,7 +94,9 @@ bool rp_rows_find(rp_pass *pass, const rp_component *swarm, rp_rows *rows) {
     else
         copy_positions(pass->world, swarm, positions, count);
     rp_bounds bounds = RP_NO_BOUNDS;
-    uint32_t kept = bound_quickly(positions, count / 4, &bounds) ? count / 4 * 4 : 0;
+    uint32_t groups = count / GROUP_SIZE;
+    uint32_t kept =
+        bound_quickly(positions, groups, pass->composer->wide, &bounds) ? groups * GROUP_SIZE : 0;
     for (uint32_t i = kept; i < count; i++) {
         if (!is_sane(positions[i]))
             continue;

@@ -127,10 +127,8 @@ static void build_capsule(rp_composer *composer, rp_shape_mesh *mesh, float rati
     turn(composer, mesh, rings, last + 1);
 }
 
-const rp_shape_mesh *rp_primitive(rp_composer *composer, rp_render_shape shape) {
+const rp_shape_mesh *rp_build_primitive(rp_composer *composer, rp_render_shape shape) {
     rp_shape_mesh *mesh = &composer->primitives[shape];
-    if (mesh->geometry.number)
-        return mesh;
     if (shape == RP_RENDER_BOX)
         build_box(composer, mesh);
     else if (shape == RP_RENDER_SPHERE)

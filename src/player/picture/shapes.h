@@ -21,8 +21,13 @@ void rp_mesh_add_quad(rp_composer *composer, rp_shape_mesh *mesh, rp_quad quad);
 void rp_mesh_finish(rp_composer *composer, rp_shape_mesh *mesh);
 void rp_mesh_release(rp_shape_mesh *mesh);
 
+const rp_shape_mesh *rp_build_primitive(rp_composer *composer, rp_render_shape shape);
+
 // A box, sphere, cylinder, plane or sprite.
-const rp_shape_mesh *rp_primitive(rp_composer *composer, rp_render_shape shape);
+static inline const rp_shape_mesh *rp_primitive(rp_composer *composer, rp_render_shape shape) {
+    const rp_shape_mesh *mesh = &composer->primitives[shape];
+    return mesh->geometry.number ? mesh : rp_build_primitive(composer, shape);
+}
 
 // One whose ends are round when it is drawn that many times as high as it is wide.
 const rp_shape_mesh *rp_capsule(rp_composer *composer, float ratio);

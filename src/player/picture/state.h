@@ -9,6 +9,7 @@
 #include "player/picture/numbers.h"
 
 #include <reprise/component.h>
+#include <reprise/detail/system.h>
 #include <reprise/query.h>
 #include <reprise/transform.h>
 
@@ -48,6 +49,7 @@ enum { RP_SRGB_STEPS = 1024, RP_CAPSULE_RATIOS = 97 };
 struct rp_composer {
     rp_logger logger;
     bool short_of_memory;
+    bool wide; // The processor has the vector instructions of RP__WIDE.
     float linear[RP_SRGB_STEPS + 2];
 
     uint64_t visit; // Counts the calls that read a world. A file is looked at once in each.
@@ -122,16 +124,18 @@ rp_content_number rp_new_content_number(void);
 // Zeroed memory for `free`.
 void *rp_composer_allocate(rp_composer *composer, size_t size_bytes);
 
-static inline float rp_linear_channel(const rp_composer *composer, float value) {
-    float place = rp_within(value, 0, 1) * RP_SRGB_STEPS;
-    int step = (int)place;
-    const float *pair = &composer->linear[step];
-    return pair[0] + (pair[1] - pair[0]) * (place - (float)step);
-}
-
 static inline rp_color rp_linear(const rp_composer *composer, rp_color color) {
-    return (rp_color){rp_linear_channel(composer, color.r), rp_linear_channel(composer, color.g),
-                      rp_linear_channel(composer, color.b), rp_within(color.a, 0, 1)};
+    const rp_float4 ones = {1, 1, 1, 1};
+    rp_float4 value = rp_load4(&color, 0);
+    rp_int4 over = value > ones;
+    value = (rp_float4)(((rp_int4)value & (value > 0) & ~over) | ((rp_int4)ones & over));
+    rp_float4 place = value * (float)RP_SRGB_STEPS;
+    rp_int4 steps = __builtin_convertvector(place, rp_int4);
+    const float *r = &composer->linear[steps[0]], *g = &composer->linear[steps[1]],
+                *b = &composer->linear[steps[2]];
+    rp_float4 low = {r[0], g[0], b[0], value[3]}, high = {r[1], g[1], b[1], value[3]};
+    rp_store4(&color, 0, low + (high - low) * (place - __builtin_convertvector(steps, rp_float4)));
+    return color;
 }
 
 static inline rp_vec3 rp_linear_light(const rp_composer *composer, rp_color color) {
