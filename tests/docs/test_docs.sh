@@ -17,8 +17,8 @@ shopt -s nullglob
 PATH="$(dirname "$REPRISE"):$PATH"
 compile=("${REPRISE_C_COMPILER:-cc}" -std=c11 -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
     -Werror -Wno-unused-parameter -I "$REPRISE_SOURCE_DIR/include")
-libraries=(-L "$REPRISE_BUILD_DIR/lib" -lreprise_net -lreprise_physics -lreprise_engine
-    -lreprise_script -lreprise_lab -lreprise_content -lreprise_core
+libraries=(-L "$REPRISE_BUILD_DIR/lib" -lreprise_inspector -lreprise_net -lreprise_physics
+    -lreprise_engine -lreprise_script -lreprise_lab -lreprise_content -lreprise_core
     -ljansson -lzstd -lzip -lm -pthread)
 if [[ -n ${REPRISE_SANITIZE:-} ]]; then
     compile+=("-fsanitize=$REPRISE_SANITIZE" -fno-sanitize-recover=all)

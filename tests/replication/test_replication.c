@@ -1,6 +1,9 @@
 // What travels, and which hooks a mirror runs.
 #include "game.h"
 
+#include "archive/wire.h"
+#include "base/os.h"
+
 static rp_actor twin(const line *ends, rp_actor actor) {
     rp_actor found;
     assert_ok(rp_actor_parse(ends->world, rp_actor_format(actor).text, &found));
@@ -204,6 +207,26 @@ static void a_mirror_reclaims_its_strings(void **state) {
     assert_in_range(ends->heap.live_bytes, 0, 700000);
 }
 
+// The kept packets are two updates of this same story, each after its length in two bytes.
+static void updates_of_version_1_still_apply(void **state) {
+    line *ends = *state;
+    rp_actor mule = spawn(ends->source, "mule"), ship = spawn(ends->source, "ship");
+    rp_set_name(ends->source, mule, "Bess");
+    rp_spawn_row(ends->source, Spark, NULL, (Spark){.place = {1, 2}});
+    rp_set_parent(ends->source, mule, ship);
+    rp_get(ends->source, mule, Pack)->owner = ship;
+    rp_get_resource(ends->source, Weather)->sky = rp_string_intern(ends->source, "hail");
+    rp_buffer kept = {0};
+    assert_ok(rp_os_read_file(NULL, REPRISE_SOURCE_DIR "/tests/replication/version_1.packets",
+                              1 << 20, &kept, NULL));
+    for (size_t at = 0, size_bytes; at < kept.size; at += 2 + size_bytes) {
+        size_bytes = rp_get_bits(kept.bytes + at, 2);
+        assert_ok(rp_mirror_receive(ends->mirror, kept.bytes + at + 2, size_bytes));
+    }
+    rp_buffer_release(NULL, &kept);
+    assert_mirrored(ends);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LINE_TEST(spawns_membership_fields_and_despawns_arrive),
@@ -218,6 +241,7 @@ int main(void) {
         LINE_TEST(local_changes_are_put_back),
         LINE_TEST(a_pacer_draws_between_updates),
         LINE_TEST(a_mirror_reclaims_its_strings),
+        LINE_TEST(updates_of_version_1_still_apply),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) + run_delivery_tests() + run_random_tests();
 }
