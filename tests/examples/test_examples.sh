@@ -250,12 +250,15 @@ the_roguelike_ends_as_published
 the_roguelike_runs_on_after_its_hero_falls
 the_planted_bug_fails_the_run
 the_tour_gets_the_documented_answers
-the_skirmish_is_fought_to_its_end
 the_seed_changes_the_skirmish
 a_company_of_an_unknown_unit_is_refused
-the_crowd_flocks
 the_inventory_crosses_between_the_levels
 the_dungeon_goes_on_from_a_save_before_its_stairs
 a_crate_opens_the_door_and_is_pushed_through
 each_shows_something_when_it_is_played
-the_hashes_are_the_pinned_ones
+# These only run the same code for longer, which takes minutes under a sanitizer.
+if [[ -z $REPRISE_SANITIZE ]]; then
+    the_skirmish_is_fought_to_its_end
+    the_crowd_flocks
+    the_hashes_are_the_pinned_ones
+fi

@@ -16,7 +16,7 @@ _Noreturn void report_failure(const char *format, ...) RP_PRINTF(1);
 void run_seeds(uint64_t default_count, void (*run)(uint64_t seed));
 void run_seed(uint64_t seed, void (*run)(uint64_t seed));
 
-// Whether those are all the default seeds. The thread sanitizer is slow, and gets only some.
+// Whether those are all the default seeds. Sanitizers are slow, and get only some.
 bool runs_default_seeds(void);
 
 // Whether REPRISE_VERBOSE asks for each operation to be printed.
