@@ -13,12 +13,13 @@ typedef struct rp_inspector_options {
 } rp_inspector_options;
 
 /// Serves the page until the world is destroyed, and returns its address, which holds the token and
-/// lasts as long. Each step then answers the page first. While the page has paused the world, a step
-/// drops its input and returns RP_OK with no tick run. `options` may be null. Returns null on
+/// lasts as long. Each step then answers the page first. While the page has paused the world, a
+/// step drops its input and returns RP_OK with no tick run. `options` may be null. Returns null on
 /// failure, with the reason in rp_world_error.
 RP_API const char *rp_inspector_attach(rp_world *world, const rp_inspector_options *options);
 
-/// Answers the page, for a host that is not stepping. Returns whether the page has paused the world.
+/// Answers the page, for a host that is not stepping. Returns whether the page has paused the
+/// world.
 RP_API bool rp_inspector_serve(rp_world *world);
 
 RP_END_DECLARATIONS

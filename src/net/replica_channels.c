@@ -94,7 +94,7 @@ static bool hash_schema(const rp_world *world, rp_channels *channels) {
          channel++) {
         if (channel->info)
             write_classes(&packer.out, &channel->info->shape);
-        if (channel->kind == RP_CHANNEL_SWARM)
+        if (channel->info && channel->kind == RP_CHANNEL_SWARM)
             rp_write_number(&packer.out, channel->info->swarm->rules->capacity);
         for (uint32_t i = 0; i < channel->field_count; i++)
             rp_replica_write(&packer, channel->fields[i].shape, channel->fields[i].defaults);

@@ -111,6 +111,7 @@ int main(void) {
     write_guest_seeds(host->world);
     write_packet_seed();
     rp_buffer_release(NULL, &seed);
-    rp_buffer_release(NULL, &archive);
-    return !rig_release(&stage);
+    rp_buffer_release(rp_world_allocator(host->world), &archive);
+    insist(rig_release(&stage), "nothing leaks");
+    return 0;
 }
