@@ -89,6 +89,10 @@ static void despawn(bench_state *state) {
         reprise_check(world, rp_despawn(world, shuffled[i]));
 }
 
+static void despawn_many(bench_state *state) {
+    reprise_check(state->world, rp_despawn_many(state->world, state->plan->count, state->spare));
+}
+
 // ---- Iteration and access
 
 static bench_state *create_units(const bench_plan *plan) {
@@ -346,8 +350,10 @@ static uint64_t checksum_scattered(bench_state *state) {
 const bench_case bench_reprise_actors[] = {
     CASE("spawn", create_empty, .prepare = clear, .run = spawn, .checksum = checksum),
     CASE("spawn_bulk", create_empty, .prepare = clear, .run = spawn_bulk, .checksum = checksum),
-    CASE("despawn", create_empty, .prepare = spawn_and_shuffle, .run = despawn,
-         .checksum = checksum),
+    CASE("despawn", create_empty, .setup = "many", .prepare = spawn_and_shuffle,
+         .run = despawn_many, .checksum = checksum),
+    CASE("despawn", create_empty, .setup = "one_by_one", .prepare = spawn_and_shuffle,
+         .run = despawn, .checksum = checksum),
     CASE("iterate", create_units, .run = reprise_step, .checksum = checksum),
     CASE("iterate_holes", create_holes, .run = reprise_step, .checksum = checksum),
     CASE("iterate_types", create_types, .run = reprise_step, .checksum = checksum),

@@ -84,7 +84,8 @@ static void tick(bench_state *state) {
     rp_world *world = state->world;
     bench_churn churn = bench_churn_of(state->plan, ++state->tick);
     for (uint32_t i = 0; i < churn.replaced_count; i++)
-        reprise_check(world, rp_despawn(world, state->actors[churn.replaced[i]]));
+        state->dying[i] = state->actors[churn.replaced[i]];
+    reprise_check(world, rp_despawn_many(world, churn.replaced_count, state->dying));
     for (uint32_t i = 0; i < churn.replaced_count; i++)
         spawn(state, churn.replaced[i]);
     for (uint32_t i = 0; i < churn.toggled_count; i++) {
@@ -99,6 +100,7 @@ static void tick(bench_state *state) {
 
 static bench_state *create_frame(const bench_plan *plan) {
     bench_state *state = create_game(plan, &six_systems);
+    state->dying = bench_allocate(bench_churn_of(plan, 0).replaced_count, sizeof(rp_actor));
     populate(state);
     return state;
 }

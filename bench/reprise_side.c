@@ -52,6 +52,7 @@ void reprise_destroy(bench_state *state) {
     rp_snapshot_release(state->start);
     rp_world_destroy(state->world);
     rp_game_destroy(state->game);
+    free(state->dying);
     free(state);
 }
 

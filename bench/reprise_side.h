@@ -18,6 +18,7 @@ struct bench_state {
     rp_world *world;
     rp_actor *actors; // By number.
     rp_actor *spare;  // As many again, for a case's own use.
+    rp_actor *dying;  // Room for those that one tick replaces, or null.
     rp_snapshot *ring[BENCH_RING_DEPTH];
     uint32_t newest;
     rp_snapshot *start;

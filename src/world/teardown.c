@@ -7,20 +7,33 @@
 #include <stdio.h>
 
 // Whether an actor has an added component is often a toss-up, so this does not branch on it.
-static inline void clear_columns(rp_store *store, uint32_t slot) {
-    size_t tile = slot >> 6, i = tile & 63, index = tile >> 6;
-    uint64_t bit = rp_bit(slot);
-    const uint64_t *word = rp_store_tile_set(store, slot >> 6), *end = word + store->tile_set_words;
+static inline void clear_columns(rp_store *store, uint32_t tile, uint64_t lanes) {
+    size_t i = tile & 63, index = tile >> 6;
+    const uint64_t *word = rp_store_tile_set(store, tile), *end = word + store->tile_set_words;
     rp__page **const *tables = store->tables;
     do {
         for (uint64_t rest = *word; rest; rest &= rest - 1) {
             rp__page *page = tables[rp_lowest_bit(rest)][index];
             uint64_t mask = page->masks[i];
-            page->masks[i] = mask & ~bit;
-            page->touched[i] |= (mask & bit) != 0;
+            page->masks[i] = mask & ~lanes;
+            page->touched[i] |= (mask & lanes) != 0;
         }
         tables += 64;
     } while (++word != end);
+}
+
+static inline void close_nursery(rp_world *world, const rp_tile *record) {
+    rp_nursery *nursery = &world->nurseries[record->type];
+    nursery->epoch = nursery->streak = 0;
+}
+
+static inline void free_lanes(rp_world *world, uint32_t tile, uint64_t lanes) {
+    rp_tile *record = &world->tiles[tile];
+    if (lanes && !record->free)
+        rp_tile_set_add(&world->open_tiles[record->type], tile);
+    record->free |= lanes;
+    if (record->free && record->free == ~record->exhausted)
+        rp_tile_set_add(&world->vacant, tile);
 }
 
 // What only some deaths need: a transform to reset, a slot to retire, or a tile to offer again.
@@ -31,16 +44,12 @@ __attribute__((noinline)) static rp_status give_back(rp_world *world, uint32_t s
     if (rp_bits_have(rp_store_tile_set(store, tile), transform))
         memcpy(rp_store_write(store, transform, slot), store->columns[transform].blank,
                sizeof(rp_transform));
-    if (RP__UNLIKELY(store->head.stamps[slot] == RP__GENERATION_MASK)) {
+    bool exhausted = store->head.stamps[slot] == RP__GENERATION_MASK;
+    if (RP__UNLIKELY(exhausted)) {
         rp_store_set(store, rp_column_of(world, RP_EXHAUSTED), slot);
         record->exhausted |= rp_bit(slot);
-    } else {
-        if (!record->free)
-            rp_tile_set_add(&world->open_tiles[record->type], tile);
-        record->free |= rp_bit(slot);
     }
-    if (record->free && record->free == ~record->exhausted)
-        rp_tile_set_add(&world->vacant, tile);
+    free_lanes(world, tile, exhausted ? 0 : rp_bit(slot));
     return RP_OK;
 }
 
@@ -48,10 +57,10 @@ __attribute__((noinline)) static rp_status give_back(rp_world *world, uint32_t s
 static RP__ALWAYS_INLINE rp_status vacate(rp_world *world, uint32_t slot, bool may_have_transform) {
     world->state.actor_count--;
     world->store.head.version = 0;
-    clear_columns(&world->store, slot);
+    clear_columns(&world->store, slot >> 6, rp_bit(slot));
     rp_tile *record = &world->tiles[slot >> 6];
     uint32_t generation = ((uint32_t *)world->store.head.stamps)[slot] &= ~RP__LIVE_BIT;
-    world->nurseries[record->type].epoch = world->nurseries[record->type].streak = 0;
+    close_nursery(world, record);
     uint64_t free = record->free | rp_bit(slot);
     if (may_have_transform || generation == RP__GENERATION_MASK || !record->free ||
         free == ~record->exhausted)
@@ -172,4 +181,57 @@ rp_status rp_despawn(rp_world *world, rp_actor actor) {
                      !holds_only_plain_columns(world, actor.index >> 6)))
         return despawn(world, actor);
     return vacate(world, actor.index, false);
+}
+
+// Goes on until an actor needs more than its bits cleared, and returns how far it got. The first
+// pass gathers each tile's lanes, and the second clears them all at once.
+static size_t despawn_plainly(rp_world *world, size_t count, const rp_actor *actors) {
+    uint32_t *stamps = (uint32_t *)world->store.head.stamps, key = world->store.head.stamp_key;
+    uint32_t slot_count = world->store.head.slot_count;
+    rp_tile *tiles = world->tiles;
+    size_t end = 0;
+    for (; end < count; end++) {
+        uint32_t slot = actors[end].index, stamp = actors[end].stamp ^ key;
+        if (RP__UNLIKELY(slot >= slot_count || stamps[slot] != stamp ||
+                         stamp == (RP__LIVE_BIT | RP__GENERATION_MASK) ||
+                         !holds_only_plain_columns(world, slot >> 6)))
+            break;
+        stamps[slot] = stamp & ~RP__LIVE_BIT;
+        tiles[slot >> 6].dying |= rp_bit(slot);
+    }
+    for (size_t i = 0; i < end; i++) {
+        uint32_t tile = actors[i].index >> 6;
+        uint64_t lanes = tiles[tile].dying;
+        if (!lanes)
+            continue;
+        tiles[tile].dying = 0;
+        clear_columns(&world->store, tile, lanes);
+        close_nursery(world, &tiles[tile]);
+        free_lanes(world, tile, lanes);
+    }
+    world->state.actor_count -= (uint32_t)end;
+    world->store.head.version = 0;
+    return end;
+}
+
+rp_status rp_despawn_many(rp_world *world, size_t count, const rp_actor *actors) {
+    if (world->sealed)
+        return rp_check_changeable(world, "despawn");
+    if (count && !actors)
+        return rp_world_fail(world, RP_INVALID_ARGUMENT, "cannot despawn: the array is null");
+    for (size_t i = 0; i < count; i++) {
+        if (!world->deferring && !world->pending && !world->loading)
+            i += despawn_plainly(world, count - i, actors + i);
+        if (i == count)
+            break;
+        if (!rp_plan_refresh(world))
+            return rp_out_of_memory(world);
+        if (!(rp_alive(world, actors[i]) || rp_is_reserved(world, actors[i])) ||
+            rp_is_retiring(world, actors[i].index))
+            continue;
+        rp_status status = rp_despawn(world, actors[i]);
+        if (status)
+            return status;
+    }
+    return RP_OK;
 }

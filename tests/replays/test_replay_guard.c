@@ -94,6 +94,7 @@ static void compare_with_fork(rp_world *world) {
 #define REFUSED(X) \
     X(rp_spawn(w, Unit)) X(rp_spawn(w, Rock)) X(rp_spawn_empty(w)) X(rp_spawn_many(w, Rock, 70, NULL)) \
     X(rp_spawn_by_name(w, "unit", &(rp_actor){0})) X(rp_despawn(w, victim)) X(rp_despawn(w, rock)) \
+    X(rp_despawn_many(w, 1, &rock)) \
     X(rp_set_name(w, victim, "new")) X(rp_add_tag(w, victim, "new")) \
     X(rp_remove_tag(w, victim, "old")) X(rp_set_active(w, victim, false)) \
     X(rp_set_layer(w, victim, 3)) X(rp_set_layer_presented(w, 0, false)) \

@@ -53,6 +53,11 @@ rp_status action_perform(simulation *run, rp_world *world, const action *deed, b
         for (uint32_t i = 0; i < deed->count; i++)
             make_call(run, world, &deed->calls[i], checked ? &deed->outcomes[i] : NULL);
         status = rp_batch_end(world);
+    } else if (deed->kind == ACTION_DESPAWNS) {
+        rp_actor actors[MOST_CALLS];
+        for (uint32_t i = 0; i < deed->count; i++)
+            actors[i] = translate(run, world, deed->calls[i].target);
+        status = rp_despawn_many(world, deed->count, actors);
     } else {
         status = deed->count == 1 ? rp_world_step(world)
                                   : rp_world_step_by(world, RP_TIME_PER_SECOND / 60 * deed->count);

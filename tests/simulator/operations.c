@@ -120,6 +120,14 @@ static void clear_tile(simulation *run) {
     end_batch(run, deed);
 }
 
+// To the model it is one despawn after another.
+static void despawn_many(simulation *run) {
+    action *deed = action_begin(run, ACTION_DESPAWNS);
+    for (uint32_t calls = roll(&run->dice, MOST_CALLS + 1); calls > 0; calls--)
+        add_call(run, deed, (call){.kind = CALL_DESPAWN, .target = pick_actor(run)});
+    action_finish(run, deed);
+}
+
 static void step(simulation *run) {
     action *deed = action_begin(run, ACTION_STEP);
     deed->count = roll(&run->dice, 3) ? 1 : roll(&run->dice, 3);
@@ -262,6 +270,7 @@ const operation operations[OPERATION_KINDS] = {
     {"plant an agent", 20, plant_agent},
     {"batch", 25, make_batch},
     {"clear a tile", 3, clear_tile},
+    {"despawn many", 3, despawn_many},
     {"step", 20, step},
     {"snapshot", 12, take_snapshot},
     {"restore", 4, restore},

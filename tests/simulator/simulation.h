@@ -7,7 +7,7 @@
 
 enum { OPERATION_COUNT = 250, MOST_CALLS = 12, SAVE_COUNT = 4, RECENT_COUNT = 6 };
 
-typedef enum action_kind { ACTION_CALL, ACTION_BATCH, ACTION_STEP } action_kind;
+typedef enum action_kind { ACTION_CALL, ACTION_BATCH, ACTION_DESPAWNS, ACTION_STEP } action_kind;
 
 // What the host does to change a world, with the model's handles and the model's answers.
 typedef struct action {
@@ -100,7 +100,7 @@ typedef struct operation {
     void (*make)(simulation *run);
 } operation;
 
-enum { OPERATION_KINDS = 16 };
+enum { OPERATION_KINDS = 17 };
 extern const operation operations[OPERATION_KINDS];
 
 #endif

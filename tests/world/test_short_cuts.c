@@ -91,6 +91,56 @@ static void a_death_takes_added_components_out_of_the_hash_and_a_restore_undoes_
     rp_world_destroy(fresh);
 }
 
+static void despawning_many_is_despawning_each(void **state) {
+    rp_world *world = world_running(state, RP_LIST(wear));
+    rp_actor actors[COUNT], doomed[COUNT];
+    assert_ok(rp_spawn_many(world, Thing, COUNT, actors));
+    assert_ok(rp_add(world, actors[5], Extra));
+    child_of(world, actors[130], actors[131]);
+    // All of the first tile, in a scattered order, and then a few of each other kind.
+    size_t count = 0;
+    for (; count < 64; count++)
+        doomed[count] = actors[count * 37 % 64];
+    const rp_actor rest[] = {actors[70],  actors[70],  RP_NULL_ACTOR, actors[130],
+                             actors[131], actors[199], actors[71]};
+    memcpy(doomed + count, rest, sizeof rest);
+    count += sizeof rest / sizeof *rest;
+    rp_snapshot *before = rp_world_snapshot(world);
+    uint64_t hashes[3];
+    for (int way = 0; way < 3; way++) {
+        assert_ok(rp_world_restore(world, before));
+        if (way == 0) {
+            for (size_t i = 0; i < count; i++)
+                rp_despawn(world, doomed[i]);
+        } else if (way == 1) {
+            assert_ok(rp_despawn_many(world, count, doomed));
+        } else {
+            assert_ok(rp_batch_begin(world));
+            assert_ok(rp_despawn_many(world, count, doomed));
+            assert_int_equal(actor_count(world), COUNT);
+            assert_ok(rp_batch_end(world));
+        }
+        assert_int_equal(actor_count(world), COUNT - 69);
+        assert_int_equal(rp_spawn_empty(world).index, 0);
+        spawn_and_spoil(world, 70);
+        hashes[way] = rp_world_hash(world);
+    }
+    assert_true(hashes[0] == hashes[1] && hashes[1] == hashes[2]);
+    assert_ok(rp_despawn_many(world, 0, NULL));
+    assert_int_equal(rp_despawn_many(world, 1, NULL), RP_INVALID_ARGUMENT);
+    rp_snapshot_release(before);
+}
+
+static void despawning_many_retires_a_slot_whose_generations_have_run_out(void **state) {
+    rp_world *world = world_running(state, RP_LIST(wear));
+    rp_actor actor = rp_spawn(world, Thing);
+    ((uint32_t *)rp__head_of(world)->stamps)[0] |= RP__GENERATION_MASK;
+    actor.stamp |= RP__GENERATION_MASK;
+    assert_ok(rp_despawn_many(world, 1, &actor));
+    assert_int_equal(actor_count(world), 0);
+    spawn_and_spoil(world, 1);
+}
+
 // A system's commands are not checked until they commit.
 static rp_actor targets[COUNT];
 
@@ -151,6 +201,8 @@ int main(void) {
         BARE_TEST(a_run_of_spawns_has_the_defaults_whatever_comes_between),
         BARE_TEST(a_spawn_of_many_fills_holes_and_whole_tiles),
         BARE_TEST(a_death_takes_added_components_out_of_the_hash_and_a_restore_undoes_it),
+        BARE_TEST(despawning_many_is_despawning_each),
+        BARE_TEST(despawning_many_retires_a_slot_whose_generations_have_run_out),
         BARE_TEST(a_run_of_queued_changes_goes_on_past_those_that_fail),
         BARE_TEST(a_batch_sees_what_it_has_queued_for_each_actor),
     };

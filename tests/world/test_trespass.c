@@ -64,7 +64,7 @@ static void hurt(Health *health) {
 #define CAUGHT(X) \
     X(rp_spawn(w, Unit)) X(rp_spawn_empty(w)) X(rp_spawn_many(w, Unit, 70, NULL)) \
     X(rp_spawn_by_name(w, "unit", &(rp_actor){0})) X(rp_spawn_by_name(w, "?", &(rp_actor){0})) \
-    X(rp_despawn(w, victim)) X(rp_despawn(w, RP_NULL_ACTOR)) \
+    X(rp_despawn(w, victim)) X(rp_despawn(w, RP_NULL_ACTOR)) X(rp_despawn_many(w, 1, &victim)) \
     X(rp_actor_parse(w, "nonsense", &(rp_actor){0})) X(rp_find(w, "e_cs0x1")) \
     X(rp_set_name(w, victim, "new")) X(rp_add_tag(w, victim, "new")) \
     X(rp_remove_tag(w, victim, "old")) X(rp_set_active(w, victim, false)) \
