@@ -8,6 +8,7 @@ static rp_actor actors[COUNT];
 
 RP_SYSTEM(count_rows, RP_WRITE(Health, health), RP_WRITE(Round, round), RP_WITHOUT(Frozen)) {
     assert_same_actor(actor, actors[health->hp]);
+    assert_true(!round->score || round->winner.index < actor.index);
     round->score++;
     round->winner = actor;
     health->hp += COUNT;
@@ -93,6 +94,28 @@ static void markers_select_whole_tiles_and_single_rows(void **state) {
     expect_each_row_once(world, 3 * 64 + 1);
 }
 
+static void rows_run_once_and_in_order_around_holes_of_every_shape(void **state) {
+    rp_world *world = *state;
+    populate(world);
+    uint64_t holes[70] = {[64] = ~UINT64_C(1),     // One row, at the bottom.
+                          [65] = ~UINT64_C(0xFF0), // A long run with no full group of eight.
+                          [66] = UINT64_C(0x0001000100010000), // Four runs.
+                          [67] = UINT64_C(0xFF0000FF000000FF), // Nothing but full groups.
+                          [68] = UINT64_C(0x1111111111111111),
+                          [69] = UINT64_MAX >> 1};
+    for (int tile = 0; tile < 64; tile++) {
+        holes[tile] = UINT64_C(1) << tile;
+    }
+    int frozen_count = 0;
+    for (int i = 0; i < 70 * 64; i++) {
+        if (holes[i / 64] >> i % 64 & 1) {
+            assert_ok(rp_add(world, actors[i], Frozen));
+            frozen_count++;
+        }
+    }
+    expect_each_row_once(world, frozen_count);
+}
+
 // The first page is sifted whole, and the second tile by tile.
 static void every_term_narrows_the_rows_of_long_and_short_pages(void **state) {
     rp_world *world = *state;
@@ -125,6 +148,7 @@ int main(void) {
         WORLD_TEST(optional_terms_follow_each_tile),
         WORLD_TEST(blocks_that_lie_out_of_order_are_not_joined),
         WORLD_TEST(markers_select_whole_tiles_and_single_rows),
+        WORLD_TEST(rows_run_once_and_in_order_around_holes_of_every_shape),
         WORLD_TEST(every_term_narrows_the_rows_of_long_and_short_pages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,6 +40,14 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
     return !starts && (long_runs & long_runs >> 4);
 }
 
+// The lanes of those groups of eight that are full. A loop over whole groups is aligned and leaves
+// no remainder, so a hole costs it fewer mispredicted branches than it would a loop over each run.
+static inline uint64_t rp__full_groups(uint64_t lanes) {
+    lanes &= lanes >> 4;
+    lanes &= lanes >> 2;
+    return (lanes & lanes >> 1 & UINT64_C(0x0101010101010101)) * 255;
+}
+
 #define RP__PARAMETER_NONE(...)
 #define RP__PARAMETER_FILTER(...)
 #define RP__PARAMETER_SWARM(...)
@@ -83,6 +91,13 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
                                stamps[lane] ^ stamp_key} RP__EACH(RP__FROM_BLOCK, ~, __VA_ARGS__)  \
                         RP__GUARD_ARGUMENTS(__VA_ARGS__))
 
+#define RP__CALL_SINGLY(lanes, ...)                                                                \
+    for (uint64_t rest_ = lanes; rest_; rest_ &= rest_ - 1) {                                      \
+        size_t lane = (uint32_t)__builtin_ctzll(rest_);                                            \
+        RP__CALL_BODY(__VA_ARGS__);                                                                \
+    }
+
+// A tile is filled from lane 0 up, or has a few holes, or has scattered rows: a loop for each.
 // The blocks of different columns never overlap, which `restrict` tells the vectoriser. A system
 // that looks up what it writes would break that promise, so the world calls it through `row`.
 #define RP__SYSTEM(name, ...)                                                                      \
@@ -94,22 +109,26 @@ static inline bool rp__has_long_runs(uint64_t lanes) {
     static RP__ALWAYS_INLINE void rp__tile_##name(                                                 \
         rp_job *job, uint64_t lanes, size_t tile_count, uint32_t first_slot,                       \
         const uint32_t *stamps, uint32_t stamp_key RP__EACH(RP__BLOCK, ~, __VA_ARGS__)) {          \
-        if (lanes == UINT64_MAX) {                                                                 \
-            for (size_t lane = 0; lane < tile_count * 64; lane++)                                  \
+        if (!(lanes & (lanes + 1))) {                                                              \
+            size_t end = tile_count * 64 - (size_t)__builtin_clzll(lanes);                         \
+            for (size_t lane = 0; lane < end; lane++)                                              \
                 RP__CALL_BODY(name, __VA_ARGS__);                                                  \
         } else if (rp__has_long_runs(lanes)) {                                                     \
-            while (lanes) {                                                                        \
-                uint64_t carried = lanes + (lanes & (0 - lanes));                                  \
-                size_t end = carried ? (size_t)__builtin_ctzll(carried) : 64;                      \
-                for (size_t lane = (size_t)__builtin_ctzll(lanes); lane < end; lane++)             \
+            for (uint64_t grouped_ = rp__full_groups(lanes), singles_ = lanes ^ grouped_;;) {      \
+                uint64_t before_ = ~grouped_ & (grouped_ - 1), carried = grouped_ + before_ + 1;   \
+                RP__CALL_SINGLY((singles_ & before_), name, __VA_ARGS__)                           \
+                if (!grouped_)                                                                     \
+                    break;                                                                         \
+                size_t first_ = (uint32_t)__builtin_ctzll(grouped_);                               \
+                size_t end = carried ? (uint32_t)__builtin_ctzll(carried) : 64;                    \
+                for (size_t done_ = 0, lane = first_; done_ < (end - first_) / 8 * 8;              \
+                     done_++, lane++)                                                              \
                     RP__CALL_BODY(name, __VA_ARGS__);                                              \
-                lanes &= carried;                                                                  \
+                singles_ &= ~before_;                                                              \
+                grouped_ &= carried;                                                               \
             }                                                                                      \
         } else {                                                                                   \
-            for (; lanes; lanes &= lanes - 1) {                                                    \
-                size_t lane = (uint32_t)__builtin_ctzll(lanes);                                    \
-                RP__CALL_BODY(name, __VA_ARGS__);                                                  \
-            }                                                                                      \
+            RP__CALL_SINGLY(lanes, name, __VA_ARGS__)                                              \
         }                                                                                          \
     }                                                                                              \
     static RP__ALWAYS_INLINE void rp__page_##name(const rp_job *shared, const rp__rows *rows) {    \
