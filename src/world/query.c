@@ -200,11 +200,14 @@ static bool open_tile(rp__cursor *cursor, uint32_t tile) {
     for (uint32_t i = 0; i < cursor->term_count; i++) {
         if (!rp_access_has_value(cursor->accesses[i]))
             continue;
-        if (cursor->pins_transforms && cursor->ids[i] == world->game->transform_id)
+        uint32_t id = cursor->ids[i];
+        if (cursor->pins_transforms && id == world->game->transform_id)
             rp_pin_transforms(world, tile);
-        const rp_column *column = &world->store.columns[cursor->ids[i]];
-        const rp__page *page = open_term(
-            world, cursor->ids[i], rp_access_writes(cursor->accesses[i]), tile >> 6, rp_bit(tile));
+        const rp_column *column = &world->store.columns[id];
+        bool writes = rp_access_writes(cursor->accesses[i]);
+        const rp__page *page = writes || column->singleton || column->blank
+                                   ? open_term(world, id, writes, tile >> 6, rp_bit(tile))
+                                   : rp_store_page(&world->store, id, tile);
         if (!page) {
             rp_fall_short(world);
             return false;
