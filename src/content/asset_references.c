@@ -4,6 +4,7 @@
 #include <reprise/prefab.h>
 
 #include "world/calls.h"
+#include "world/names.h"
 
 #include <stdio.h>
 
@@ -96,9 +97,24 @@ static void search_defaults(search *self) {
     }
 }
 
-static rp_status gather(search *self) {
+// Of the definitions and the data assets. It is never zero.
+static uint64_t digest_tables(const rp_world *world) {
+    const rp_engine_column tables[] = {RP_DEFINITIONS, RP_DATA_ASSETS};
+    uint64_t digest = 0;
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+        for (uint32_t row = 0; row < rp_named_count(world, tables[i]); row++) {
+            rp_named entry = rp_named_at(world, tables[i], row);
+            const uint64_t words[] = {digest, i, entry.name.hash, entry.body.hash};
+            digest = rp_text_hash((const char *)words, sizeof words);
+        }
+    }
+    return digest ? digest : 1;
+}
+
+// Reading every definition is most of the cost, so that waits until one of the tables changes.
+static rp_status gather(search *self, bool again) {
     rp_world *world = self->world;
-    if (!search_world(self, world))
+    if (!search_world(self, world) || (!again && world->searched_tables == digest_tables(world)))
         return RP_OK;
     search_defaults(self);
     for (size_t i = 0; (self->definition = rp_definition_at(world, i)); i++) {
@@ -116,7 +132,7 @@ rp_status rp_data_load_referenced(rp_world *world, bool again) {
     search self = {.world = world};
     rp_status status = rp_check_changeable(world, "load a data asset");
     if (!status)
-        status = gather(&self);
+        status = gather(&self, again);
     const reference *references = (const void *)self.references.bytes;
     for (size_t i = 0; !status && i < self.references.size / sizeof *references; i++) {
         const reference *each = &references[i];
@@ -124,6 +140,8 @@ rp_status rp_data_load_referenced(rp_world *world, bool again) {
             (status = each->load(world, each->path)))
             rp_world_fail(world, status, "%s (needed by %s)", rp_world_error(world), each->owner);
     }
+    if (!status)
+        world->searched_tables = digest_tables(world);
     rp_arena_release(rp_memory_of(world), &self.texts);
     rp_map_release(rp_memory_of(world), &self.seen);
     rp_buffer_release(rp_memory_of(world), &self.references);

@@ -338,6 +338,8 @@ struct rp_world {
     rp_id_index scene_ids, spawn_ids;
     size_t collect_at_bytes;
     uint64_t string_generation; // Counts the collections.
+    uint64_t
+        searched_tables; // Their digest when all the data that definitions name was last there.
     rp_buffer text_scratch;
     rp_world_stats stats;
 

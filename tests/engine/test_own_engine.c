@@ -122,6 +122,15 @@ static void data_is_loaded_for_actors_and_definitions(void **state) {
     assert_string_equal(rp_data_find(world, "assets/stop").bytes, "stop");
     assert_ok(rp_data_load_referenced(world, true));
     assert_string_equal(rp_data_find(world, "assets/stop").bytes, "halt");
+
+    assert_ok(rp_data_unload(world, "assets/go"));
+    assert_ok(rp_data_load_referenced(world, false));
+    assert_string_equal(rp_data_find(world, "assets/go").bytes, "go");
+    put("assets/wait", "wait");
+    put_sign("later.json", "assets/wait");
+    assert_ok(rp_define_file(world, "later.json", NULL));
+    assert_ok(rp_data_load_referenced(world, false));
+    assert_string_equal(rp_data_find(world, "assets/wait").bytes, "wait");
 }
 
 static void missing_data_names_what_needs_it(void **state) {
