@@ -1,5 +1,5 @@
 // A system that notes an event for each row while there is no chronicle. Its floor tests a flag of
-// its own in place of that. Either keeps the loop from being vectorised, as the aside shows.
+// its own in place of that.
 #include "reprise_side.h"
 
 RP_EVENT(Hurt, RP_FIELD(int32_t, points));
