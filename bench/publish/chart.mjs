@@ -1,5 +1,6 @@
 // The chart of a run: a bar for each peer's cost over Reprise's, on a logarithmic axis.
 // It paints its own background, so it can be read on a page of either colour scheme.
+import { times } from "./text.mjs";
 
 /**
  * @typedef {import("./run.mjs").Row} Row
@@ -59,7 +60,7 @@ function barsOf(row) {
     const [best] = row.setups.filter((setup) => setup.side === side).sort((a, b) => a.cost - b.cost);
     if (!best || (side === "flecs" && THROUGH_JSON.includes(row.workload))) return [];
     const ratio = best.cost / Number(row.reprise);
-    const figure = `${ratio.toFixed(ratio < 1 ? 2 : ratio < 10 ? 1 : 0)}×`;
+    const figure = times(ratio);
     return [{ side, ratio, label: best.aside ? `${figure} (${best.name.replaceAll("_", " ")})` : figure }];
   });
 }

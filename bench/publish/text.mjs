@@ -14,6 +14,9 @@ function number(value) {
   return value < 100 ? value.toPrecision(3) : Math.round(value).toLocaleString("en-US");
 }
 
+/** @param {number} ratio */
+export const times = (ratio) => `${ratio.toFixed(ratio < 1 ? 2 : ratio < 10 ? 1 : 0)}×`;
+
 /** @param {string} text */
 const typeset = (text) => text.replace(/(\d)x/, "$1×").replace("entt", "EnTT");
 
@@ -91,7 +94,7 @@ function speedUp(rows, peer) {
     const costs = row.setups.filter((setup) => setup.side === peer).map((setup) => setup.cost);
     return costs.length ? [Math.min(...costs) / Number(row.reprise)] : [];
   });
-  const texts = ratios.sort((a, b) => a - b).map((ratio) => `${ratio.toFixed(ratio < 10 ? 1 : 0)}×`);
+  const texts = ratios.sort((a, b) => a - b).map(times);
   return [...new Set(texts)].join(" to ");
 }
 
