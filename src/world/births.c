@@ -1,4 +1,6 @@
 // Taking slots, and writing what actors are born with: one at a time, or a tile at a time.
+#include <reprise/declare.h>
+
 #include "world/identity.h"
 #include "world/slots.h"
 
@@ -62,8 +64,28 @@ static RP__ALWAYS_INLINE uint32_t take_lane(rp_world *world, const rp_actor_info
     return lane;
 }
 
+static inline void prefetch_value(const rp_store *store, uint32_t column, uint32_t slot,
+                                  size_t size) {
+    __builtin_prefetch(rp__value(rp_store_page(store, column, slot >> 6), slot, size), 1);
+}
+
+// A birth in a hole misses the cache in every column, and a run of them would wait for each in
+// turn.
+static RP__ALWAYS_INLINE void prefetch_next_birth(rp_world *world, const rp_actor_info *type) {
+    uint32_t tile = rp_tile_set_first(&world->open_tiles[type->id]);
+    if (tile == RP_NO_TILE)
+        return;
+    uint32_t slot = tile * 64 + rp_lowest_bit(world->tiles[tile].free);
+    __builtin_prefetch(world->store.head.stamps + slot, 1);
+    prefetch_value(&world->store, rp_column_of(world, RP_SPAWN_IDS), slot, sizeof(uint64_t));
+    for (uint32_t i = 0; i < type->part_count; i++)
+        prefetch_value(&world->store, type->parts[i].id, slot, type->parts[i].size);
+}
+
 rp_actor rp_take_slot(rp_world *world, const rp_actor_info *type, bool with_id) {
     uint32_t tile = next_tile(world, type), lane = take_lane(world, type, tile, with_id);
+    if (!(world->tiles[tile].free >> lane & 2))
+        prefetch_next_birth(world, type);
     return (rp_actor){tile * 64 + lane, ++occupy_stamps(world, tile, 0)[lane] | world->state.tag};
 }
 
@@ -119,7 +141,7 @@ static RP__ALWAYS_INLINE void repeat_words(char *block, const char *value, size_
             memcpy(block + (lane * count + i) * sizeof *words, &words[i], sizeof *words);
 }
 
-static void fill_block(char *block, const rp_actor_part *part) {
+static RP__ALWAYS_INLINE void repeat_defaults(char *block, const rp_actor_part *part) {
     size_t size = part->size;
     if (size == 4) {
         repeat_words(block, part->defaults, 1);
@@ -133,6 +155,17 @@ static void fill_block(char *block, const rp_actor_part *part) {
         for (size_t lanes = 16; lanes < 64; lanes *= 2)
             memcpy(block + lanes * size, block, lanes * size);
     }
+}
+
+RP__WIDE static void fill_block_wide(char *block, const rp_actor_part *part) {
+    repeat_defaults(block, part);
+}
+
+static void fill_block(const rp_world *world, char *block, const rp_actor_part *part) {
+    if (world->store.wide)
+        fill_block_wide(block, part);
+    else
+        repeat_defaults(block, part);
 }
 
 static uint64_t *mask_in(rp_world *world, uint32_t column, uint32_t tile) {
@@ -159,26 +192,8 @@ __attribute__((noinline)) static void open_nursery(rp_world *world, const rp_act
                             .end = nursery->masks + type->part_count};
     for (uint32_t i = 0; i < type->part_count; i++) {
         nursery->masks[i] = mask_in(world, type->parts[i].id, tile);
-        fill_block(occupy(world, type->parts[i].id, tile, 0), &type->parts[i]);
+        fill_block(world, occupy(world, type->parts[i].id, tile, 0), &type->parts[i]);
     }
-}
-
-static inline void prefetch_value(const rp_store *store, uint32_t column, uint32_t slot,
-                                  size_t size) {
-    __builtin_prefetch(rp__value(rp_store_page(store, column, slot >> 6), slot, size), 1);
-}
-
-// A birth in a hole misses the cache in every column, and a run of them would wait for each in
-// turn.
-static RP__ALWAYS_INLINE void prefetch_next_birth(rp_world *world, const rp_actor_info *type) {
-    uint32_t tile = rp_tile_set_first(&world->open_tiles[type->id]);
-    if (tile == RP_NO_TILE)
-        return;
-    uint32_t slot = tile * 64 + rp_lowest_bit(world->tiles[tile].free);
-    __builtin_prefetch(world->store.head.stamps + slot, 1);
-    prefetch_value(&world->store, rp_column_of(world, RP_SPAWN_IDS), slot, sizeof(uint64_t));
-    for (uint32_t i = 0; i < type->part_count; i++)
-        prefetch_value(&world->store, type->parts[i].id, slot, type->parts[i].size);
 }
 
 rp__birth rp_give_one_birth(rp_world *world, const rp_actor_info *type) {
@@ -193,9 +208,8 @@ rp__birth rp_give_one_birth(rp_world *world, const rp_actor_info *type) {
     return (rp__birth){tile * 64 + lane, stamp, RP_OK};
 }
 
-static void fill_tile(rp_world *world, const rp_actor_info *type, uint32_t tile,
-                      rp_actor *restrict actors) {
-    take_lanes(world, type, tile, UINT64_MAX);
+// Gives all of a tile's slots their ids and their next generations.
+static RP__ALWAYS_INLINE void name_tile(rp_world *world, uint32_t tile, rp_actor *restrict actors) {
     uint64_t *ids = occupy_ids(world, tile, UINT64_MAX);
     uint64_t id = rp_spawn_id(world->state.tick.number, world->state.spawn_serial);
     for (size_t lane = 0; lane < 64; lane++)
@@ -205,8 +219,20 @@ static void fill_tile(rp_world *world, const rp_actor_info *type, uint32_t tile,
         stamps[lane] += RP__LIVE_BIT + 1;
     for (uint32_t lane = 0; actors && lane < 64; lane++)
         actors[lane] = (rp_actor){tile * 64 + lane, stamps[lane] ^ key};
+}
+
+RP__WIDE static void name_tile_wide(rp_world *world, uint32_t tile, rp_actor *restrict actors) {
+    name_tile(world, tile, actors);
+}
+
+static void fill_tile(rp_world *world, const rp_actor_info *type, uint32_t tile, rp_actor *actors) {
+    take_lanes(world, type, tile, UINT64_MAX);
+    if (world->store.wide)
+        name_tile_wide(world, tile, actors);
+    else
+        name_tile(world, tile, actors);
     for (uint32_t i = 0; i < type->part_count; i++)
-        fill_block(occupy(world, type->parts[i].id, tile, UINT64_MAX), &type->parts[i]);
+        fill_block(world, occupy(world, type->parts[i].id, tile, UINT64_MAX), &type->parts[i]);
     world->state.spawn_serial += 64;
     world->state.actor_count += 64;
     world->store.head.version = 0;

@@ -59,8 +59,10 @@ static RP__ALWAYS_INLINE bool rp_queue_plainly(rp_world *world, rp_operation ope
                                                const rp__cell *cell, rp_actor actor,
                                                const char *value, uint32_t value_bytes) {
     uint32_t slot = actor.index, id = cell->id;
+    if (!rp_may_queue_plainly(world, value_bytes) || rp_is_retiring(world, slot))
+        return false;
     rp_plan_entry *entry = rp_plan_find(world, slot, id);
-    if (!entry || !rp_may_queue_plainly(world, value_bytes) || rp_is_retiring(world, slot))
+    if (!entry && !(entry = rp_plan_add(world, slot, id)))
         return false;
     uint64_t held = cell->pages[slot >> 12]->masks[slot >> 6 & 63];
     bool present = (held | entry->added) & ~entry->removed & rp_bit(slot);

@@ -9,12 +9,8 @@ enum { MOVE_SUBJECT = RP_MAX_COMPONENTS, PARENT_SUBJECT = MOVE_SUBJECT + 64 };
 
 static rp_plan_entry *find_or_add(rp_world *world, uint32_t slot, uint32_t subject) {
     rp_plan_entry *found = rp_plan_find(world, slot, subject);
-    if (!found &&
-        (found = rp_buffer_push(rp_memory_of(world), &world->plan_entries, sizeof *found))) {
-        rp_tile *tile = rp_planned_tile(world, slot);
-        *found = (rp_plan_entry){.next = tile->first_plan_entry, .subject = subject};
-        tile->first_plan_entry = (uint32_t)(world->plan_entries.size / sizeof *found);
-    }
+    if (!found && rp_buffer_reserve(rp_memory_of(world), &world->plan_entries, sizeof *found))
+        return rp_plan_add(world, slot, subject);
     return found;
 }
 

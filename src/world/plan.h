@@ -46,6 +46,19 @@ static inline rp_tile *rp_planned_tile(rp_world *world, uint32_t slot) {
     return tile;
 }
 
+// Adds an entry that plans nothing yet, or returns null if `plan_entries` has no room for it.
+static inline rp_plan_entry *rp_plan_add(rp_world *world, uint32_t slot, uint32_t subject) {
+    rp_buffer *entries = &world->plan_entries;
+    if (entries->capacity - entries->size < sizeof(rp_plan_entry))
+        return NULL;
+    rp_tile *tile = rp_planned_tile(world, slot);
+    rp_plan_entry *entry = (void *)(entries->bytes + entries->size);
+    *entry = (rp_plan_entry){.next = tile->first_plan_entry, .subject = subject};
+    entries->size += sizeof *entry;
+    tile->first_plan_entry = (uint32_t)(entries->size / sizeof *entry);
+    return entry;
+}
+
 static inline void rp_plan_membership(rp_plan_entry *entry, uint32_t slot, bool present) {
     uint64_t bit = rp_bit(slot);
     entry->added = present ? entry->added | bit : entry->added & ~bit;
