@@ -75,8 +75,10 @@ static double units_in_a_pass(bench_unit unit, const bench_plan *plan) {
     return plan->count;
 }
 
-// One repetition of one case. Returns its checksum.
-static uint64_t repeat(bench_entry *entry, const bench_row *row, bench_size size, bench_plan plan) {
+// One repetition of one case. Returns its checksum. scripts/instructions ends a count here.
+uint64_t bench_repeat(bench_entry *entry, const bench_row *row, bench_size size, bench_plan plan);
+__attribute__((noinline)) uint64_t bench_repeat(bench_entry *entry, const bench_row *row,
+                                                bench_size size, bench_plan plan) {
     const bench_case *source = entry->source;
     uint32_t passes = row->warm_up_passes + size.timed_passes;
     uint32_t first_timed = source->slow ? passes - 1 : row->warm_up_passes;
@@ -156,7 +158,7 @@ bench_result bench_measure(const bench_row *row, bench_size size, const bench_op
             bench_entry *entry = &result.entries[i];
             if (repetition > 0 && entry->source->slow)
                 continue;
-            uint64_t checksum = repeat(entry, row, size, plan);
+            uint64_t checksum = bench_repeat(entry, row, size, plan);
             if (repetition == 0 && i == 0)
                 expected = checksum;
             if (checksum != expected)
