@@ -32,11 +32,16 @@ static inline const void *rp__read(const rp_world *world, rp_actor actor,
                                    const rp_component *component, size_t stride) {
     const rp__head *head = rp__head_of(world);
     const rp__cell *cell = rp__cell_at(head, component->cell_);
-    if (RP__UNLIKELY(cell->descriptor != component || actor.index >= head->open_slots))
+    // These are loaded before any branch, so that a loop of reads can load them once.
+    uint32_t open_slots = head->open_slots & (0u - (cell->descriptor == component));
+    uint32_t key = head->stamp_key;
+    const uint32_t *stamps = head->stamps;
+    rp__page *const *pages = cell->pages;
+    if (RP__UNLIKELY(actor.index >= open_slots))
         return rp__read_slowly(world, rp__passed(actor), component);
-    if (RP__UNLIKELY(!rp__resolves_below(head, actor, head->open_slots)))
+    if (RP__UNLIKELY(stamps[actor.index] != (actor.stamp ^ key)))
         return NULL;
-    const rp__page *page = cell->pages[actor.index >> 12];
+    const rp__page *page = pages[actor.index >> 12];
     return rp__present(page, actor.index) ? rp__value(page, actor.index, stride) : NULL;
 }
 
