@@ -110,6 +110,9 @@ static void touching_what_is_not_declared_says_what_to_declare(void **state) {
             "    function() Subsystems.test.share(1, 1) end,\n"
             "  } do fails(call, 'a system cannot') end\n"
             "end"));
+    gold_after_a_step(state, KNIGHTS_AND("reads = { 'health' }, row = function(actor)\n"
+                                         "  fails(function() actor.health.hp = 1 end, '`writes`')\n"
+                                         "end"));
 }
 
 static void a_system_queues_its_changes(void **state) {

@@ -184,12 +184,10 @@ static void draw_several(rp_pass *pass, shown *first, const shown *end) {
         instance->first_joint = 0;
     }
     for (shown *each = first; each < end; each++) {
-        // The next several most often lie straight after these.
+        // The next several most often lie straight after these, but perhaps outside the block.
+        uintptr_t next = (uintptr_t)each->render + SEVERAL * sizeof(rp_render);
         for (size_t offset = 0; offset < sizeof(rp_render); offset += 64)
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be outside the block, and is not
-            // read.
-            __builtin_prefetch(
-                (void *)((uintptr_t)each->render + SEVERAL * sizeof(rp_render) + offset));
+            __builtin_prefetch((void *)(next + offset)); // NOLINT(performance-no-int-to-ptr)
         pass->actor = each->actor;
         draw_render(pass, each->render, &each->instance);
     }
