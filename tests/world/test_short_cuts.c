@@ -82,6 +82,8 @@ static void a_death_takes_added_components_out_of_the_hash_and_a_restore_undoes_
     assert_ok(rp_despawn(world, actors[71]));
     rp_snapshot *dead = rp_world_snapshot(world);
     assert_ok(rp_world_restore(fresh, dead));
+    assert_false(rp_alive(fresh, actors[70]));
+    assert_int_not_equal(rp_world_hash(world), before);
     assert_int_equal(rp_world_hash(world), rp_world_hash(fresh));
     assert_false(rp_has(fresh, rp_spawn(fresh, Thing), Extra));
     assert_ok(rp_world_restore(world, living));
@@ -97,6 +99,7 @@ static void despawning_many_is_despawning_each(void **state) {
     assert_ok(rp_spawn_many(world, Thing, COUNT, actors));
     assert_ok(rp_add(world, actors[5], Extra));
     child_of(world, actors[130], actors[131]);
+    child_of(world, actors[130], actors[132]);
     // All of the first tile, in a scattered order, and then a few of each other kind.
     size_t count = 0;
     for (; count < 64; count++)
@@ -120,7 +123,7 @@ static void despawning_many_is_despawning_each(void **state) {
             assert_int_equal(actor_count(world), COUNT);
             assert_ok(rp_batch_end(world));
         }
-        assert_int_equal(actor_count(world), COUNT - 69);
+        assert_int_equal(actor_count(world), COUNT - 70);
         assert_int_equal(rp_spawn_empty(world).index, 0);
         spawn_and_spoil(world, 70);
         hashes[way] = rp_world_hash(world);
@@ -173,6 +176,19 @@ static void a_run_of_queued_changes_goes_on_past_those_that_fail(void **state) {
     assert_int_equal(rp_world_get_stats(world).dropped_commands, 2);
 }
 
+static void a_strict_world_knows_who_despawned_a_plain_actor(void **state) {
+    rp_world *world = world_running(state, RP_LIST(reshuffle));
+    rp_world *strict =
+        world_of(NULL, (rp_game *)rp_world_game(world), (rp_world_options){.strict = true});
+    assert_ok(rp_spawn_many(strict, Thing, COUNT, targets));
+    assert_ok(rp_add(strict, targets[0], Extra));
+    assert_ok(rp_despawn(strict, targets[1]));
+    assert_ok(rp_despawn_many(strict, 1, &targets[2]));
+    step_times(strict, 1);
+    assert_mentions(logged(), "(1v1), which the host despawned", "(2v1), which the host despawned");
+    rp_world_destroy(strict);
+}
+
 static void a_batch_sees_what_it_has_queued_for_each_actor(void **state) {
     rp_world *world = world_running(state, RP_LIST(wear));
     rp_actor actors[6];
@@ -204,6 +220,7 @@ int main(void) {
         BARE_TEST(despawning_many_is_despawning_each),
         BARE_TEST(despawning_many_retires_a_slot_whose_generations_have_run_out),
         BARE_TEST(a_run_of_queued_changes_goes_on_past_those_that_fail),
+        BARE_TEST(a_strict_world_knows_who_despawned_a_plain_actor),
         BARE_TEST(a_batch_sees_what_it_has_queued_for_each_actor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
