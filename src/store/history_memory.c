@@ -107,7 +107,7 @@ void rp_release_frozen_page(rp_history *history, rp_frozen_page *page) {
             donor->heirs ^= (uintptr_t)page;
         }
         if (heir)
-            rp_borrow_blocks(heir, donor, heir->borrowed & page->borrowed);
+            rp_borrow_blocks(heir, donor, donor ? heir->borrowed & page->borrowed : 0);
         RP_EACH_BIT (i, owned & page->packed)
             free_blocks(rp_packed_pool(history, page->column, page->masks[i]), page, rp_bit(i));
         if (owned & ~page->packed)
