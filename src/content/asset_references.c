@@ -97,25 +97,20 @@ static void search_defaults(search *self) {
     }
 }
 
-// Of the definitions and the data assets. It is never zero.
-static uint64_t digest_tables(const rp_world *world) {
-    const rp_engine_column tables[] = {RP_DEFINITIONS, RP_DATA_ASSETS};
-    uint64_t digest = 0;
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
-        for (uint32_t row = 0; row < rp_named_count(world, tables[i]); row++) {
-            rp_named entry = rp_named_at(world, tables[i], row);
-            const uint64_t words[] = {digest, i, entry.name.hash, entry.body.hash};
-            digest = rp_text_hash((const char *)words, sizeof words);
-        }
+// Goes on from `digest`, and is never zero.
+static uint64_t digest_table(const rp_world *world, rp_engine_column table, uint64_t digest) {
+    for (uint32_t row = 0; row < rp_named_count(world, table); row++) {
+        rp_named entry = rp_named_at(world, table, row);
+        const uint64_t words[] = {digest, table, entry.name.hash, entry.body.hash};
+        digest = rp_text_hash((const char *)words, sizeof words);
     }
     return digest ? digest : 1;
 }
 
-// Reading every definition is most of the cost, so that waits until one of the tables changes.
-static rp_status gather(search *self, bool again) {
+static rp_status gather(search *self, bool with_definitions) {
     rp_world *world = self->world;
-    if (!search_world(self, world) || (!again && world->searched_tables == digest_tables(world)))
-        return RP_OK;
+    if (!search_world(self, world) || !with_definitions)
+        return self->failed ? rp_out_of_memory(world) : RP_OK;
     search_defaults(self);
     for (size_t i = 0; (self->definition = rp_definition_at(world, i)); i++) {
         self->definition = keep(self, self->definition);
@@ -131,8 +126,13 @@ static rp_status gather(search *self, bool again) {
 rp_status rp_data_load_referenced(rp_world *world, bool again) {
     search self = {.world = world};
     rp_status status = rp_check_changeable(world, "load a data asset");
-    if (!status)
-        status = gather(&self, again);
+    if (status)
+        return status;
+    // Reading every definition is most of the cost, so that waits until they or the data change.
+    // A `load` may define more, which this call does not search.
+    uint64_t searched = digest_table(world, RP_DEFINITIONS, 0);
+    status = gather(&self, again || world->searched_tables !=
+                                        digest_table(world, RP_DATA_ASSETS, searched));
     const reference *references = (const void *)self.references.bytes;
     for (size_t i = 0; !status && i < self.references.size / sizeof *references; i++) {
         const reference *each = &references[i];
@@ -141,7 +141,7 @@ rp_status rp_data_load_referenced(rp_world *world, bool again) {
             rp_world_fail(world, status, "%s (needed by %s)", rp_world_error(world), each->owner);
     }
     if (!status)
-        world->searched_tables = digest_tables(world);
+        world->searched_tables = digest_table(world, RP_DATA_ASSETS, searched);
     rp_arena_release(rp_memory_of(world), &self.texts);
     rp_map_release(rp_memory_of(world), &self.seen);
     rp_buffer_release(rp_memory_of(world), &self.references);

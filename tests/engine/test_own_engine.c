@@ -7,6 +7,14 @@ RP_MARKER(Ear);
 RP_COMPONENT(Bumper, RP_FIELD(rp_actor, target));
 RP_COMPONENT(Sign, RP_FIELD(rp_asset, words, .load = rp_data_load_bytes),
              RP_FIELD(rp_asset, image));
+
+static rp_status load_kit(rp_world *world, const char *path) {
+    rp_status status = rp_data_load_bytes(world, path);
+    return status ? status : rp_define_file(world, rp_data_find(world, path).bytes, NULL);
+}
+
+// Its file has the path of a prefab.
+RP_COMPONENT(Kit, RP_FIELD(rp_asset, list, .load = load_kit));
 typedef struct Mover {
     int unused;
 } Mover;
@@ -56,6 +64,7 @@ RP_DEFINE_SUBSYSTEM(Mover, .lazy = true, .mid_update = move);
 RP_DEFINE_COMPONENT(Bumper, .name = "bumper", .awake = wake, .update = bump, .late_update = late,
                     .companions = RP_LIST(Mover));
 RP_DEFINE_COMPONENT(Sign, .name = "sign");
+RP_DEFINE_COMPONENT(Kit, .name = "kit");
 RP_DEFINE_ACTOR(Snail, .components = RP_LIST(Shell, Ear));
 
 static rp_actor bumper_at(rp_world *world, rp_actor target) {
@@ -133,6 +142,31 @@ static void data_is_loaded_for_actors_and_definitions(void **state) {
     assert_string_equal(rp_data_find(world, "assets/wait").bytes, "wait");
 }
 
+static void what_a_load_defines_is_searched_by_the_next_call(void **state) {
+    rp_world *world = *state;
+    put("assets/go", "go");
+    put("assets/kit", "prefab.json");
+    put_sign("prefab.json", "assets/go");
+    put("scene.json", "{\"actors\": [{\"components\": {\"kit\": {\"list\": \"assets/kit\"}}}]}");
+    assert_ok(rp_scene_load(world, "scene.json", NULL));
+    assert_ok(rp_data_load_referenced(world, false));
+    assert_ok(rp_data_load_referenced(world, false));
+    assert_non_null(rp_data_find(world, "assets/go").bytes);
+}
+
+static void a_search_that_runs_out_of_memory_says_so(void **state) {
+    rp_world *world = *state;
+    assert_ok(rp_data_load_referenced(world, false));
+    put("assets/stop", "stop");
+    put_sign("scene.json", "assets/stop");
+    assert_ok(rp_scene_load(world, "scene.json", NULL));
+    heap.exhausted = true;
+    assert_int_equal(rp_data_load_referenced(world, false), RP_OUT_OF_MEMORY);
+    heap.exhausted = false;
+    assert_ok(rp_data_load_referenced(world, false));
+    assert_string_equal(rp_data_find(world, "assets/stop").bytes, "stop");
+}
+
 static void missing_data_names_what_needs_it(void **state) {
     put_sign("scene.json", "assets/absent");
     assert_ok(rp_scene_load(*state, "scene.json", NULL));
@@ -146,6 +180,8 @@ int main(void) {
         BARE_TEST(a_companion_comes_with_its_component),
         BARE_TEST(an_offer_yields_to_the_game_s_own_name),
         PROJECT_TEST(data_is_loaded_for_actors_and_definitions),
+        PROJECT_TEST(what_a_load_defines_is_searched_by_the_next_call),
+        PROJECT_TEST(a_search_that_runs_out_of_memory_says_so),
         PROJECT_TEST(missing_data_names_what_needs_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
