@@ -93,6 +93,14 @@ hash_flat(const rp_column *column, const char *block, uint64_t lanes, uint32_t t
     if (!(lanes & (lanes + 1)) && !upkeep_of(column) && !has_actors(column))
         return rp_hash_bytes(block, size_bytes);
     _Alignas(64) char copy[64 * RP_MAX_FLAT_BYTES];
+    // Floats are seldom NaN, and to look for one costs less than to make each canonical.
+    if (upkeep_of(column) == RP_UPKEEP_FLOATS && size_bytes > RP_SHORT_INPUT_BYTES &&
+        !rp_is_packed(column, lanes)) {
+        uint64_t hash;
+        copy_words(NULL, column->size, block, lanes, false, copy);
+        if (rp_hash_stripes(copy, size_bytes, column->layout, RP_UPKEEP_FLOATS, &hash))
+            return hash;
+    }
     if (rp_is_packed(column, lanes))
         copy_few(column, block, lanes, copy);
     else if (column->size % sizeof(int32_t))

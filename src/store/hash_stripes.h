@@ -103,7 +103,8 @@ static RP__ALWAYS_INLINE uint64_t rp_merge_sums(const rp_stripe_sums *sums, size
 }
 
 // Returns whether the bytes are canonical, and so whether `hash` counts. They are more than a
-// short input, and a whole block if there is any upkeep.
+// short input. With patterns they are a whole block, and with floats they must be followed by zeros
+// up to the end of a vector.
 static RP__ALWAYS_INLINE bool rp_hash_stripes(const char *bytes, size_t size_bytes,
                                               const rp_layout *layout, rp_upkeep upkeep,
                                               uint64_t *hash) {
