@@ -1,6 +1,7 @@
 // Taking slots, and writing what actors are born with: one at a time, or a tile at a time.
 #include <reprise/declare.h>
 
+#include "store/prefetch.h"
 #include "world/identity.h"
 #include "world/slots.h"
 
@@ -69,9 +70,11 @@ static inline void prefetch_value(const rp_store *store, uint32_t column, uint32
     __builtin_prefetch(rp__value(rp_store_page(store, column, slot >> 6), slot, size), 1);
 }
 
-// A birth in a hole misses the cache in every column, and a run of them would wait for each in
-// turn.
+// In a large world, a birth in a hole misses the cache in every column, and a run of them would
+// wait for each in turn.
 static RP__ALWAYS_INLINE void prefetch_next_birth(rp_world *world, const rp_actor_info *type) {
+    if (!rp_worth_prefetching(&world->store))
+        return;
     uint32_t tile = rp_tile_set_first(&world->open_tiles[type->id]);
     if (tile == RP_NO_TILE)
         return;
