@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { BLOCKS_AHEAD = 4 };
+
 // Of a constant size, which gcc would otherwise copy with a string instruction that is slow to
 // start.
 static RP__ALWAYS_INLINE void copy_table(void *to, const void *from, size_t size_bytes) {
@@ -30,8 +32,17 @@ static bool freeze_packed(rp_history *history, const rp_column *column, const rp
     return true;
 }
 
+// A free block was last used a whole ring of snapshots ago, so even a small store's has left the
+// inner caches, and copies of single blocks would wait for each in turn. A long run needs no hint,
+// and a large store has prefetch_free_memory.
+static RP__ALWAYS_INLINE void prefetch_for_copy(char *block, size_t size_bytes) {
+    for (size_t done = 0; done < size_bytes && done < RP_PREFETCH_MAX_BYTES;
+         done += RP_CACHE_LINE_BYTES)
+        __builtin_prefetch(block + done, 1);
+}
+
 static bool freeze_blocks(rp_history *history, const rp_column *column, const rp_page *page,
-                          rp_frozen_page *frozen) {
+                          rp_frozen_page *frozen, bool large) {
     rp_block_pool *pool = &history->pools[page->column];
     size_t bytes = rp_block_bytes(column);
     bool has_native = column->layout && (column->layout->shape->holds & RP_HOLDS_NATIVE);
@@ -54,8 +65,11 @@ static bool freeze_blocks(rp_history *history, const rp_column *column, const rp
         return false;
     frozen->held |= tiles;
     rp_copy_run run = {0};
-    RP_EACH_BIT (i, tiles)
+    RP_EACH_BIT (i, tiles) {
+        if (!large && count-- > BLOCKS_AHEAD && run.size_bytes <= bytes)
+            prefetch_for_copy(top[-1 - BLOCKS_AHEAD], bytes);
         rp_copy_in_run(&run, frozen->blocks[i] = *--top, page->open.blocks[i], bytes);
+    }
     rp_finish_run(&run);
     RP_EACH_BIT (i, has_native ? tiles : 0)
         for (size_t offset = 0; offset < bytes; offset += column->size)
@@ -64,7 +78,7 @@ static bool freeze_blocks(rp_history *history, const rp_column *column, const rp
 }
 
 __attribute__((noinline)) static bool freeze_page(rp_history *history, const rp_column *column,
-                                                  rp_page *page) {
+                                                  rp_page *page, bool large) {
     rp_frozen_page *frozen = rp_take_frozen_page(history), *before = page->frozen;
     if (!frozen)
         return false;
@@ -78,7 +92,7 @@ __attribute__((noinline)) static bool freeze_page(rp_history *history, const rp_
     copy_table(frozen->masks, page->open.masks, sizeof frozen->masks);
     copy_table(frozen->blocks, (frozen->held ? before : &rp_no_frozen_page)->blocks,
                sizeof frozen->blocks);
-    if (column->size && !freeze_blocks(history, column, page, frozen)) {
+    if (column->size && !freeze_blocks(history, column, page, frozen, large)) {
         rp_release_frozen_page(history, frozen);
         return false;
     }
@@ -130,7 +144,7 @@ static RP__ALWAYS_INLINE size_t freeze_pages(rp_store *store, rp_frozen_page **l
         if (!is_frozen(page)) {
             const rp_column *column = &store->columns[page->column];
             uint64_t unsaved = page->unsaved;
-            if (!freeze_page(store->history, column, page))
+            if (!freeze_page(store->history, column, page, large))
                 return i;
             if (large && unsaved)
                 prefetch_free_memory(store->history, column, page, unsaved);
