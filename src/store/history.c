@@ -64,9 +64,10 @@ static bool freeze_blocks(rp_history *history, const rp_column *column, const rp
     if (!top)
         return false;
     frozen->held |= tiles;
+    char **last_hint = large || count <= BLOCKS_AHEAD ? top : top - (count - BLOCKS_AHEAD);
     rp_copy_run run = {0};
     RP_EACH_BIT (i, tiles) {
-        if (!large && count-- > BLOCKS_AHEAD && run.size_bytes <= bytes)
+        if (RP__UNLIKELY(run.size_bytes <= bytes) && top > last_hint)
             prefetch_for_copy(top[-1 - BLOCKS_AHEAD], bytes);
         rp_copy_in_run(&run, frozen->blocks[i] = *--top, page->open.blocks[i], bytes);
     }
