@@ -37,6 +37,7 @@ static const growth_case cases[] = {
     {"rare", "a random 1%", .actors = 1000000, .cargo_every = 100},
     {"rare", "1%, of their own type", .actors = 1000000, .cargo_every = 100, .cargo_by_type = true},
     {"deaths", "none of 100,000", .actors = 100000},
+    {"deaths", "none of 1,000,000", .actors = 1000000},
     {"deaths", "the oldest 90%", .actors = 1000000, .deaths = GROWTH_OLDEST_DIE},
     {"deaths", "a random 90%", .actors = 1000000, .deaths = GROWTH_RANDOM_DIE},
     {"waves", "1", .actors = 10000, .components = 1, .in_waves = true},

@@ -39,10 +39,10 @@ static rp_actor spawn(rp_world *world, uint64_t serial) {
 static void run_tick(churn *self, uint32_t tick) {
     rp_world *world = self->world;
     rp_actor *replaced = &self->actors[growth_pick(tick, ACTORS)];
-    if (tick % 2)
-        growth_check(world, rp_cancel(world, ((rp_delivery){.to = *replaced}), Reminder));
     growth_check(world, rp_despawn(world, *replaced));
     *replaced = spawn(world, (uint64_t)ACTORS + tick);
+    if (tick % 2)
+        growth_check(world, rp_cancel(world, ((rp_delivery){.to = *replaced}), Reminder));
     growth_check(world, rp_world_step(world));
     rp_snapshot **newest = &self->ring[tick % BENCH_RING_DEPTH];
     growth_retake(world, newest);

@@ -9,7 +9,7 @@
 #define RP_VERSION "0.1.0"
 
 /// Changes whenever code compiled against these headers must be compiled again.
-#define RP_ABI_VERSION 6
+#define RP_ABI_VERSION 7
 
 #ifdef _WIN32
 #define RP_API

@@ -101,6 +101,9 @@ void rp_store_restore(rp_store *store, const rp_image *image) {
         if (!page->restored && own && page->frozen == page->target)
             continue;
         copy_page(&store->columns[page->column], page);
+        RP_EACH_BIT (tile, page->restored & ~page->open.in_use)
+            if (page->open.masks[tile])
+                rp_store_unshelve(store, page->column, page->index * 64 + tile);
         rp_frozen_page *frozen = own ? (rp_frozen_page *)page->target : NULL;
         if (frozen)
             frozen->references++;

@@ -207,11 +207,35 @@ static char *array_block(rp_store *store, rp_column *column, uint32_t tile) {
     return column->slab ? memset(column->slab + tile * bytes, 0, bytes) : NULL;
 }
 
+static uint64_t *tile_set(rp_store *store, uint32_t tile) {
+    return store->tile_sets + (size_t)tile * store->tile_set_words;
+}
+
+static rp__page *put_in_use(rp_store *store, rp_page *page, uint32_t tile) {
+    const rp_column *described = &store->columns[page->column];
+    page->open.in_use |= rp_bit(tile);
+    page->open.usable[tile & 63] = true;
+    if (!described->unlisted && !described->detached)
+        rp_bits_add(tile_set(store, tile), page->column);
+    return &page->open;
+}
+
+void rp_store_shelve(rp_store *store, uint32_t column, uint32_t tile) {
+    rp__page *page = rp_store_page(store, column, tile);
+    if (!(page->in_use & rp_bit(tile)) || page->masks[tile & 63])
+        return;
+    page->in_use &= ~rp_bit(tile);
+    page->usable[tile & 63] = false;
+    tile_set(store, tile)[column / 64] &= ~rp_bit(column);
+}
+
 rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
     rp_column *described = &store->columns[column];
     rp_page *page = rp_store_make_page(store, column, tile >> 6);
     if (!page)
         return NULL;
+    if (page->open.ready & rp_bit(tile))
+        return put_in_use(store, page, tile);
     char *block = !described->size                ? (char *)no_value
                   : column == store->stamp_column ? stamp_block(store, tile)
                   : described->array_blocks       ? array_block(store, described, tile)
@@ -226,9 +250,7 @@ rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile) {
     reach(store, described, tile);
     page->open.ready |= rp_bit(tile);
     page->open.touched[tile & 63] = true;
-    if (!described->unlisted && !described->detached)
-        rp_bits_add(store->tile_sets + (size_t)tile * store->tile_set_words, column);
-    return &page->open;
+    return put_in_use(store, page, tile);
 }
 
 void rp_store_forget_hashes(rp_store *store) {

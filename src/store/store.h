@@ -2,6 +2,8 @@
 // A column has one block and one mask for each tile, grouped into pages of 64 tiles. A page or a
 // block, once made, stays where it is until the store is destroyed. Whoever writes to a block or a
 // mask marks it `touched`, and snapshots and the hash look at nothing else.
+// An empty block can be shelved, so that walks over its tile pass it by. No bit of its mask may be
+// set until it is in use again. Whether a block is shelved is no part of the state.
 #ifndef REPRISE_STORE_STORE_H
 #define REPRISE_STORE_STORE_H
 
@@ -72,7 +74,7 @@ typedef struct rp_store {
     uint32_t tile_limit; // No page or block has been made for a tile at or above this.
     uint32_t page_capacity;
     rp__page **no_pages; // The table of every column that has none: all entries are the empty page.
-    // For each tile, the set of columns that have a block for it, in `tile_set_words` words.
+    // For each tile, the set of columns whose block is in use, in `tile_set_words` words.
     uint64_t *tile_sets;
     uint32_t tile_set_words;
     bool wide;
@@ -97,8 +99,12 @@ bool rp_store_grow_detached(rp_store *store, uint32_t tile_count);
 // The page with this index, made if it is missing. Null if memory ran out.
 rp_page *rp_store_make_page(rp_store *store, uint32_t column, uint32_t index);
 
-// Makes the tile's block. For a column of size zero whose page exists, it cannot fail.
+// Makes the tile's block, or takes it off the shelf. It cannot fail if the block exists, nor for a
+// column of size zero whose page exists.
 rp__page *rp_store_make_block(rp_store *store, uint32_t column, uint32_t tile);
+
+// Shelves the tile's block, if that is in use and empty. The column has no blank.
+void rp_store_shelve(rp_store *store, uint32_t column, uint32_t tile);
 
 // A hash of all hashed columns. `tag` is the world's.
 uint64_t rp_store_hash(rp_store *store, uint32_t tag);
@@ -179,10 +185,18 @@ static inline bool rp_store_ready(const rp_store *store, uint32_t column, uint32
     return rp_store_page(store, column, tile)->ready & rp_bit(tile);
 }
 
-// The tile's page, with its block made. Null if memory ran out.
+// The tile's page, with its block in use. Null if memory ran out.
 static inline rp__page *rp_store_prepare(rp_store *store, uint32_t column, uint32_t tile) {
     rp__page *page = rp_store_page(store, column, tile);
-    return RP__LIKELY(page->ready & rp_bit(tile)) ? page : rp_store_make_block(store, column, tile);
+    return RP__LIKELY(page->in_use & rp_bit(tile)) ? page
+                                                   : rp_store_make_block(store, column, tile);
+}
+
+// Puts the tile's block back in use, if it exists.
+static inline void rp_store_unshelve(rp_store *store, uint32_t column, uint32_t tile) {
+    const rp__page *page = rp_store_page(store, column, tile);
+    if (RP__UNLIKELY(page->ready & ~page->in_use & rp_bit(tile)))
+        rp_store_make_block(store, column, tile);
 }
 
 static inline void rp_page_set(rp__page *page, uint32_t slot) {

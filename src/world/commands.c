@@ -211,7 +211,8 @@ static RP__ALWAYS_INLINE const char *run_alike(rp_world *world, rp_operation ope
             break;
         rp__page *page = pages[slot >> 12];
         char *block = page->blocks[slot >> 6 & 63];
-        if (operation == RP_ADD ? rp__present(page, slot) || !block : !rp__present(page, slot))
+        if (operation == RP_ADD ? rp__present(page, slot) || !page->usable[slot >> 6 & 63]
+                                : !rp__present(page, slot))
             break;
         page->masks[slot >> 6 & 63] ^= rp_bit(slot);
         rp__touch(page, slot);

@@ -20,7 +20,7 @@ static RP__ALWAYS_INLINE bool rp_apply_plainly(rp_world *world, rp_operation ope
     bool present = rp__present(page, slot);
     if (operation == RP_REMOVE
             ? !present
-            : (present && operation == RP_ADD) || !(page->ready & rp_bit(slot >> 6)))
+            : (present && operation == RP_ADD) || !(page->in_use & rp_bit(slot >> 6)))
         return false;
     if (present && operation == RP_PUT)
         rp__touch(page, slot);

@@ -49,7 +49,7 @@ static RP__ALWAYS_INLINE uint64_t gather_masks(const rp_world *world, const term
     for (uint32_t i = 0; i < list->count; i++) {
         uint32_t id = list->ids[i];
         if (demands(world, list, i)) {
-            if (!(tiles &= pages[id][page]->ready))
+            if (!(tiles &= pages[id][page]->in_use))
                 return 0;
             *with++ = pages[id][page]->masks;
             if (world->flag_columns[id] && !list->include_inactive)

@@ -5,6 +5,10 @@
 
 enum { SHARED_SETS = 4 };
 
+// A tile is searched for empty blocks at every so many components, and they are shelved only if
+// there are enough. So a few components that come and go keep their short cuts.
+enum { COMPONENTS_PER_SEARCH = 8, FEWEST_TO_SHELVE = 4 };
+
 static size_t words_per_set(uint32_t tile_capacity) {
     return (tile_capacity + (size_t)63) / 64;
 }
@@ -56,13 +60,53 @@ void rp_release_tiles(rp_world *world) {
     rp_release(rp_memory_of(world), world->tiles, world->tile_capacity * sizeof(rp_tile));
 }
 
-bool rp_prepare_instance(rp_world *world, const rp_component_info *info, uint32_t tile) {
+// Lists the components that the tile uses a block of, bar those that its owner's births write.
+static uint32_t list_added(const rp_world *world, uint32_t tile, uint16_t *ids) {
+    const uint64_t *used = rp_store_tile_set(&world->store, tile);
+    const uint64_t *parts = rp_type_in(world, tile * 64)->listed;
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < world->game->set_words; word++)
+        RP_EACH_BIT (bit, used[word] & world->game->attached_set[word] & ~parts[word])
+            ids[count++] = (uint16_t)(word * 64 + bit);
+    return count;
+}
+
+static void shelve_empty_blocks(rp_world *world, uint32_t tile, bool new_owner) {
+    uint16_t ids[RP_MAX_COMPONENTS];
+    uint32_t count = list_added(world, tile, ids), empty = 0;
+    if (!new_owner && count % COMPONENTS_PER_SEARCH)
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        if (!rp_store_mask(&world->store, ids[i], tile))
+            ids[empty++] = ids[i];
+    for (uint32_t i = 0; empty >= FEWEST_TO_SHELVE && i < empty; i++) {
+        uint32_t flags = world->flag_columns[ids[i]];
+        rp_store_shelve(&world->store, ids[i], tile);
+        for (uint32_t flag = 0; flags && flag < RP_FLAG_COUNT; flag++)
+            rp_store_shelve(&world->store, flags + flag, tile);
+    }
+}
+
+// A birth sets its parts' bits without asking whether their blocks are in use.
+static void unshelve_parts(rp_world *world, uint32_t tile) {
+    const rp_actor_info *type = rp_type_in(world, tile * 64);
+    for (uint32_t i = 0; i < type->part_count; i++)
+        rp_store_unshelve(&world->store, type->parts[i].id, tile);
+}
+
+static bool prepare_blocks(rp_world *world, const rp_component_info *info, uint32_t tile) {
     uint32_t flags = world->flag_columns[info->id];
     for (uint32_t flag = 0; flags && flag < RP_FLAG_COUNT; flag++)
         if (!rp_store_ready(&world->store, flags + flag, tile) &&
             !rp_store_make_page(&world->store, flags + flag, tile >> 6))
             return false;
     return rp_store_prepare(&world->store, info->id, tile);
+}
+
+bool rp_prepare_instance(rp_world *world, const rp_component_info *info, uint32_t tile) {
+    if (!(rp_store_page(&world->store, info->id, tile)->in_use & rp_bit(tile)))
+        shelve_empty_blocks(world, tile, false);
+    return prepare_blocks(world, info, tile);
 }
 
 bool rp_prepare_tile(rp_world *world, const rp_actor_info *type, uint32_t tile) {
@@ -74,7 +118,7 @@ bool rp_prepare_tile(rp_world *world, const rp_actor_info *type, uint32_t tile) 
     for (rp_engine_column column = RP_OWNERS; made && column <= RP_DORMANT; column++)
         made = rp_store_make_page(store, rp_column_of(world, column), tile >> 6);
     for (uint32_t i = 0; made && i < type->part_count; i++)
-        made = rp_prepare_instance(world, &world->game->components[type->parts[i].id], tile);
+        made = prepare_blocks(world, &world->game->components[type->parts[i].id], tile);
     return made;
 }
 
@@ -127,6 +171,8 @@ uint32_t rp_claim_tile(rp_world *world, const rp_actor_info *type) {
     world->tiles[tile].type = type->id;
     rp_tile_set_add(&world->open_tiles[type->id], tile);
     rp_set_owner(world, tile, type->name_hash);
+    shelve_empty_blocks(world, tile, true);
+    unshelve_parts(world, tile);
     return tile;
 }
 
@@ -163,6 +209,7 @@ void rp_review_tile(rp_world *world, uint32_t tile) {
     if (!owner)
         return;
     record->type = (uint32_t)owner->number;
+    unshelve_parts(world, tile);
     record->exhausted = rp_engine_mask(world, RP_EXHAUSTED, tile);
     record->free = ~(rp_engine_mask(world, RP_STAMPS, tile) |
                      rp_engine_mask(world, RP_RESERVED, tile) | record->exhausted);

@@ -54,7 +54,8 @@ void rp_free_slot(rp_world *world, uint32_t slot);
 // Makes what a tile needs for `type` to own it. Returns false if memory ran out.
 bool rp_prepare_tile(rp_world *world, const rp_actor_info *type, uint32_t tile);
 
-// Makes what an instance of the component in this tile writes. Returns false if memory ran out.
+// Makes what an instance of the component in this tile writes, and may shelve the tile's empty
+// blocks. Returns false if memory ran out.
 bool rp_prepare_instance(rp_world *world, const rp_component_info *info, uint32_t tile);
 
 // Sets or clears an instance's bits. The value is for the caller to write.

@@ -425,12 +425,12 @@ static inline uint64_t rp_enabled_lanes(const rp_world *world, uint32_t id, uint
     return rp_store_mask(&world->store, id, tile) & ~rp_flag_mask(world, id, RP_OFF, tile);
 }
 
-// The tiles of a page that have a block of any of the components.
+// The tiles of a page that use a block of any of the components.
 static inline uint64_t rp_tiles_with_any(const rp_world *world, const rp_id_list *components,
                                          uint32_t page) {
     uint64_t tiles = 0;
     for (uint32_t i = 0; i < components->count; i++)
-        tiles |= world->store.tables[components->ids[i]][page]->ready;
+        tiles |= world->store.tables[components->ids[i]][page]->in_use;
     return tiles;
 }
 

@@ -24,9 +24,11 @@ typedef struct rp__page {
     // so that marking one is a plain store.
     bool touched[64];
     uint64_t ready;    // The tiles whose block exists.
+    uint64_t in_use;   // Those whose block is not shelved. Only the library adds to the others.
     uint64_t adjacent; // Those whose block lies right after that of the tile before.
     uint64_t masks[64];
     char *blocks[64];
+    bool usable[64]; // The bits of `in_use` again, as bytes that one comparison tests.
 } rp__page;
 
 // What inline code needs to know about a component or an actor type. A definition's descriptor

@@ -90,7 +90,7 @@ static inline rp_status rp__add(rp_world *world, rp_actor actor, const rp_compon
                                 size_t size_bytes) {
     rp__page *page = rp__direct_page(world, actor, component, true);
     if (RP__UNLIKELY(!page || rp__present(page, actor.index) ||
-                     !page->blocks[actor.index >> 6 & 63]))
+                     !page->usable[actor.index >> 6 & 63]))
         return rp_component_add(world, rp__passed(actor), component);
     char *value = rp__value(page, actor.index, size_bytes);
     rp__toggle(world, page, actor.index);
