@@ -77,7 +77,7 @@ static inline rp_actor rp_spawn_empty(rp_world *world) {
 /// then. Returns RP_NOT_IN_WORLD if it is already dead or retiring.
 RP_API rp_status rp_despawn(rp_world *world, rp_actor actor);
 
-/// Despawns each actor in turn, and passes over any that is dead or retiring by then. Queued.
+/// Despawns each actor in turn, and passes over any that is not in the world by then. Queued.
 /// The host saves time over a loop, since plain actors are cleared a tile at a time.
 /// If memory runs out, the rest are left.
 RP_API rp_status rp_despawn_many(rp_world *world, size_t count, const rp_actor *actors);
