@@ -11,7 +11,7 @@ file(REAL_PATH ${ASSIMP_LIBRARY} assimp_path)
 cmake_path(GET assimp_path PARENT_PATH assimp_folder)
 cmake_path(GET assimp_path FILENAME assimp_file)
 
-reprise_add_library(engine engine)
+reprise_add_library(engine engine engine/animation)
 target_include_directories(reprise_engine SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
 set_source_files_properties(src/engine/model_import.c PROPERTIES COMPILE_DEFINITIONS
     "RP_ASSIMP_FOLDER=\"${assimp_folder}\";RP_ASSIMP_FILE=\"${assimp_file}\"")

@@ -21,7 +21,8 @@ find_package(Threads REQUIRED)
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" REPRISE_X86_64)
 
-reprise_add_library(core base math schema store world archive view)
+reprise_add_library(core base math schema store world world/job world/spatial world/swarm
+    archive view)
 target_include_directories(reprise_core
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -60,11 +61,12 @@ if(REPRISE_CONTENT)
             "Install them (libjansson-dev, libzstd-dev and libzip-dev on Debian), "
             "or build the core alone with -DREPRISE_CONTENT=OFF.")
     endif()
-    reprise_add_library(content content)
+    reprise_add_library(content
+        content content/asset content/diff content/json content/replay content/scene)
     target_link_libraries(reprise_content
         PUBLIC reprise_core PRIVATE Reprise::jansson Reprise::zstd Reprise::zip Threads::Threads)
     target_include_directories(reprise_content SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-    reprise_add_library(lab lab)
+    reprise_add_library(lab lab lab/check lab/chronicle lab/drive lab/shrink)
     target_link_libraries(reprise_lab PUBLIC reprise_content PRIVATE Reprise::jansson)
     target_include_directories(reprise_lab SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
     target_link_libraries(reprise_all INTERFACE reprise_content reprise_lab)

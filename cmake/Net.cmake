@@ -12,7 +12,7 @@ cmake_path(GET enet_path PARENT_PATH enet_folder)
 cmake_path(GET enet_path FILENAME enet_file)
 string(REGEX REPLACE "(\\.so\\.[0-9]+)\\..*" "\\1" enet_file ${enet_file})
 
-reprise_add_library(net net)
+reprise_add_library(net net net/replica)
 target_include_directories(reprise_net SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
 set_source_files_properties(src/net/udp.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 set_source_files_properties(src/net/udp_library.c PROPERTIES COMPILE_DEFINITIONS

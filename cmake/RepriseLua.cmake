@@ -1,7 +1,7 @@
 # Makes a private copy of the system's static Lua 5.4, and sets REPRISE_LUA_OBJECTS and
 # REPRISE_LUA_HEADERS. Every symbol that the copy defines gets the prefix rp_, and its headers say
 # so, which leaves a host free to link a Lua of its own. Some calls that it makes are diverted to
-# src/script/sandbox_*.c. The linker's --wrap would divert the host's calls too.
+# src/script/sandbox. The linker's --wrap would divert the host's calls too.
 
 find_path(REPRISE_LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua54 lua-5.4)
 find_library(REPRISE_LUA_ARCHIVE NAMES liblua5.4.a liblua54.a liblua.a)

@@ -6,7 +6,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/RepriseLua.cmake)
 add_library(reprise_lua_headers INTERFACE)
 target_include_directories(reprise_lua_headers SYSTEM INTERFACE ${REPRISE_LUA_HEADERS})
 
-reprise_add_library(script script)
+reprise_add_library(script script script/declare script/proxy script/sandbox)
 target_sources(reprise_script PRIVATE ${REPRISE_LUA_OBJECTS})
 target_include_directories(reprise_script SYSTEM PRIVATE ${REPRISE_LUA_HEADERS} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(reprise_script PUBLIC reprise_content)

@@ -35,7 +35,8 @@ foreach(name reprise game)
 endforeach()
 file(CONFIGURE OUTPUT ${annotations_source} CONTENT "${definitions}")
 
-reprise_glob_layers(tool_sources cli)
+reprise_glob_layers(tool_sources
+    cli cli/edit cli/online cli/play cli/shrink cli/sweep cli/viewport)
 add_executable(reprise ${tool_sources} ${annotations_source})
 add_executable(Reprise::tool ALIAS reprise)
 set_target_properties(reprise PROPERTIES

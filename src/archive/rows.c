@@ -5,7 +5,7 @@
 #include <reprise/command.h>
 
 #include "world/messages.h"
-#include "world/swarms.h"
+#include "world/swarm/swarms.h"
 
 static uint32_t tiles_in_use(const rp_world *world, uint32_t id) {
     uint32_t count = 0;

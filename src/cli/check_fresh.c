@@ -7,7 +7,7 @@
 #include "cli/channel.h"
 #include "cli/crash.h"
 #include "cli/quiet.h"
-#include "lab/checker.h"
+#include "lab/check/checker.h"
 #include "project/process.h"
 
 #include <reprise/random.h>

@@ -7,7 +7,7 @@
 #include "cli/diff_json.h"
 #include "cli/outcome.h"
 #include "cli/quiet.h"
-#include "content/diff_replays.h"
+#include "content/diff/replays.h"
 #include "content/save_file.h"
 
 #include <reprise/snapshot.h>

@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "content/number.h"
+#include "content/json/number.h"
 
 rp_json_writer rp_line_begin(void) {
     static const rp_allocator c_library;

@@ -2,7 +2,7 @@
 #ifndef REPRISE_CLI_DIFF_JSON_H
 #define REPRISE_CLI_DIFF_JSON_H
 
-#include "content/json_writer.h"
+#include "content/json/writer.h"
 
 #include <reprise/diff.h>
 

@@ -4,7 +4,7 @@
 
 #include "cli/saved.h"
 #include "cli/ticker.h"
-#include "cli/viewport.h"
+#include "cli/viewport/viewport.h"
 
 #define RP_PORT_OPTION(at)                                                                         \
     {                                                                                              \

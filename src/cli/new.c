@@ -6,7 +6,7 @@
 #include "cli/new_files.h"
 #include "cli/schema_files.h"
 #include "cli/workspace.h"
-#include "content/json_writer.h"
+#include "content/json/writer.h"
 
 #include <dirent.h>
 #include <errno.h>

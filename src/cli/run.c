@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/common_options.h"
 #include "cli/console.h"
-#include "cli/online.h"
+#include "cli/online/online.h"
 #include "cli/trace.h"
 #include "cli/watch.h"
 #include "world/world.h"

@@ -3,7 +3,7 @@
 #ifndef REPRISE_CLI_TRACE_H
 #define REPRISE_CLI_TRACE_H
 
-#include "content/json_writer.h"
+#include "content/json/writer.h"
 
 #include <reprise/profile.h>
 

@@ -6,8 +6,8 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/diff_json.h"
-#include "content/json.h"
-#include "content/number.h"
+#include "content/json/json.h"
+#include "content/json/number.h"
 #include "project/files.h"
 
 #include <reprise/actor.h>

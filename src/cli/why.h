@@ -2,7 +2,7 @@
 #ifndef REPRISE_CLI_WHY_H
 #define REPRISE_CLI_WHY_H
 
-#include "content/json_writer.h"
+#include "content/json/writer.h"
 
 #include <reprise/spec.h>
 

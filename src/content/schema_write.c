@@ -2,8 +2,8 @@
 // judge, such as references and requirements, and so refuses nothing that would load.
 #include "content/schema_write.h"
 
-#include "content/number.h"
-#include "content/scene_plan.h"
+#include "content/json/number.h"
+#include "content/scene/plan.h"
 
 #include <reprise/actor.h>
 #include <reprise/transform.h>

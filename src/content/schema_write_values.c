@@ -2,7 +2,7 @@
 // types and never an "anyOf", so that an editor names the wrong part and not the whole value.
 #include "content/schema_write.h"
 
-#include "content/number.h"
+#include "content/json/number.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #ifndef REPRISE_CONTENT_VALUE_H
 #define REPRISE_CONTENT_VALUE_H
 
-#include "content/json.h"
-#include "content/json_writer.h"
+#include "content/json/json.h"
+#include "content/json/writer.h"
 #include "schema/shape.h"
 
 #include <reprise/actor.h>

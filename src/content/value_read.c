@@ -2,7 +2,7 @@
 #include "content/value.h"
 
 #include "base/message.h"
-#include "content/number.h"
+#include "content/json/number.h"
 #include "world/load.h"
 
 #include <reprise/math.h>

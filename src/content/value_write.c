@@ -2,7 +2,7 @@
 // save of a loaded save is the same text.
 #include "content/value.h"
 
-#include "content/number.h"
+#include "content/json/number.h"
 
 #include <reprise/actor.h>
 #include <reprise/math.h>

@@ -4,7 +4,7 @@
 #ifndef REPRISE_EDITOR_INSPECTOR_H
 #define REPRISE_EDITOR_INSPECTOR_H
 
-#include "lab/drive.h"
+#include "lab/drive/drive.h"
 
 #include <reprise/inspector.h>
 

@@ -1,7 +1,7 @@
 // The requests that hold, step and rewind the host's ticks, and ask about earlier ones.
 #include "editor/state.h"
 
-#include "lab/drive_fields.h"
+#include "lab/drive/fields.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "editor/state.h"
 
 #include "editor/editable.h"
-#include "lab/drive_fields.h"
+#include "lab/drive/fields.h"
 
 #include <reprise/command.h>
 

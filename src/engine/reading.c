@@ -1,7 +1,7 @@
 // Members of the JSON objects in clips and graphs.
 #include "engine/reading.h"
 
-#include "engine/clip.h"
+#include "engine/animation/clip.h"
 
 bool rp_take_object(rp_scene_value object, const char *const *keys) {
     rp_scene_value_check_keys(object, keys);

@@ -2,7 +2,7 @@
 #include <reprise/visual.h>
 
 #include "base/message.h"
-#include "content/unicode.h"
+#include "content/json/unicode.h"
 #include "content/value.h"
 #include "engine/reading.h"
 

@@ -5,7 +5,7 @@
 
 #include "engine/describe.h"
 #include "physics/system.h"
-#include "world/swarm_revision.h"
+#include "world/swarm/revision.h"
 
 // Making the index costs about as much as this many scans.
 enum { SCANS_BEFORE_INDEXING = 16 };

@@ -3,7 +3,7 @@
 #ifndef REPRISE_PROJECT_INPUT_MAP_H
 #define REPRISE_PROJECT_INPUT_MAP_H
 
-#include "content/json.h"
+#include "content/json/json.h"
 
 #include <reprise/schema.h>
 

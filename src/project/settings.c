@@ -2,8 +2,8 @@
 #include "project/settings.h"
 
 #include "base/message.h"
-#include "content/json.h"
-#include "content/prefab_path.h"
+#include "content/json/json.h"
+#include "content/scene/prefab_path.h"
 
 #include <string.h>
 

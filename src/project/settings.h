@@ -2,7 +2,7 @@
 #ifndef REPRISE_PROJECT_SETTINGS_H
 #define REPRISE_PROJECT_SETTINGS_H
 
-#include "content/json_writer.h"
+#include "content/json/writer.h"
 #include "project/project.h"
 
 #include <reprise/game.h>

@@ -2,7 +2,7 @@
 #ifndef REPRISE_SCRIPT_ACTOR_H
 #define REPRISE_SCRIPT_ACTOR_H
 
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 // Pushes what the key at `index` is on an actor: the proxies of a component, which it returns, or
 // else the number of a property. A component hides a property of its name, so that a property can

@@ -3,7 +3,7 @@
 #include "script/call.h"
 
 #include "base/message.h"
-#include "script/declare.h"
+#include "script/declare/declare.h"
 
 static bool is_hook(lua_State *lua) {
     if (lua_type(lua, -2) != LUA_TSTRING)

@@ -4,7 +4,7 @@
 #include <reprise/hooks.h>
 #include <reprise/message.h>
 
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 // Returns false if there is nothing to call.
 static bool push_hook(lua_State *lua, const rp_vm *vm, const rp_vm_call *call) {

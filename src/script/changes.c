@@ -2,7 +2,7 @@
 // compared with the list of a machine that has only loaded the scripts.
 #include <reprise/diff.h>
 
-#include "content/number.h"
+#include "content/json/number.h"
 #include "script/values.h"
 
 #include <stdio.h>

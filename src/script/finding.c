@@ -4,7 +4,7 @@
 #include <reprise/component.h>
 #include <reprise/query.h>
 
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 static int has(lua_State *lua) {
     const rp_vm *vm = rp_vm_reader(lua);

@@ -4,7 +4,7 @@
 #include <reprise/script.h>
 
 #include "base/message.h"
-#include "content/asset_files.h"
+#include "content/asset/files.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 // The argument of `frame`. Only a frame's own machine has these functions, so each runs in a frame.
 #include "script/frame.h"
 
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 enum { DRAWING_INSTRUCTIONS = 100, FILE_INSTRUCTIONS = 10000 };
 

@@ -3,7 +3,7 @@
 #include "script/game.h"
 
 #include "base/message.h"
-#include "script/declare.h"
+#include "script/declare/declare.h"
 
 #include <stdlib.h>
 

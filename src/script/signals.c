@@ -2,7 +2,7 @@
 #include <reprise/cue.h>
 #include <reprise/message.h>
 
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 static void read_delivery(lua_State *lua, int index, rp_delivery *delivery) {
     if (!rp_vm_check_options(lua, index, (const char *[]){"after_ticks", "always", "key", NULL}))

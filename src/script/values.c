@@ -2,7 +2,7 @@
 #include "script/values.h"
 
 #include "base/message.h"
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 #include <stdio.h>
 

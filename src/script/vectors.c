@@ -2,7 +2,7 @@
 #include "script/values.h"
 
 #include "base/message.h"
-#include "content/number.h"
+#include "content/json/number.h"
 
 #define VEC2 RP_TYPE(rp_vec2)
 #define VEC3 RP_TYPE(rp_vec3)

@@ -4,7 +4,7 @@
 
 #include "base/message.h"
 #include "script/arguments.h"
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 // Pushes what the script returned. While it runs, `modules` has itself in that place.
 static void push_module(lua_State *lua, size_t index) {

@@ -8,7 +8,7 @@
 #include <reprise/world.h>
 
 #include "script/game.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #include <string.h>
 

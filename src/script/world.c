@@ -4,7 +4,7 @@
 #include <reprise/scene.h>
 
 #include "base/message.h"
-#include "script/proxy.h"
+#include "script/proxy/proxy.h"
 
 static int get_tick(lua_State *lua) {
     enum { NUMBER, FIXED_STEP, SEED, DT, TIME, PAUSED, COUNT };

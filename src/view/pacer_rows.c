@@ -2,7 +2,7 @@
 #include "view/pacer.h"
 
 #include "world/calls.h"
-#include "world/swarm_rows.h"
+#include "world/swarm/rows.h"
 
 #include <reprise/detail/system.h>
 

@@ -2,7 +2,7 @@
 #include <reprise/binding.h>
 
 #include "world/calls.h"
-#include "world/job.h"
+#include "world/job/job.h"
 
 const rp_binding *rp_game_binding(const rp_game *game) {
     return &game->binding;

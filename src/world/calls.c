@@ -3,7 +3,7 @@
 
 #include "base/message.h"
 #include "world/attendant.h"
-#include "world/job.h"
+#include "world/job/job.h"
 #include "world/profile.h"
 
 #include <inttypes.h>

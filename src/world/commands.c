@@ -8,7 +8,7 @@
 #include "world/plain.h"
 #include "world/profile.h"
 #include "world/scenes.h"
-#include "world/swarms.h"
+#include "world/swarm/swarms.h"
 
 #include <inttypes.h>
 

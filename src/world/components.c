@@ -2,10 +2,10 @@
 #include "world/commands.h"
 #include "world/fields.h"
 #include "world/hierarchy.h"
-#include "world/job.h"
+#include "world/job/job.h"
 #include "world/journal.h"
 #include "world/plain.h"
-#include "world/spatial.h"
+#include "world/spatial/spatial.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #include <reprise/cue.h>
 
 #include "world/calls.h"
-#include "world/job.h"
+#include "world/job/job.h"
 
 enum { DEFAULT_HISTORY_TICKS = 256, MAX_HISTORY_TICKS = 1 << 20 };
 

@@ -3,7 +3,7 @@
 #include <reprise/event.h>
 
 #include "world/calls.h"
-#include "world/job.h"
+#include "world/job/job.h"
 #include "world/observer.h"
 
 void rp_set_observer(rp_world *world, rp_observer *observer) {

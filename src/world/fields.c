@@ -5,7 +5,7 @@
 #include "world/commands.h"
 #include "world/journal.h"
 #include "world/load.h"
-#include "world/spatial.h"
+#include "world/spatial/spatial.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "world/commands.h"
 #include "world/scenes.h"
-#include "world/spatial.h"
+#include "world/spatial/spatial.h"
 
 static rp_links *write_links(rp_world *world, uint32_t slot) {
     uint32_t column = rp_column_of(world, RP_LINKS);

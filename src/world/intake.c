@@ -6,7 +6,7 @@
 
 #include "world/attendant.h"
 #include "world/calls.h"
-#include "world/job.h"
+#include "world/job/job.h"
 
 static rp_status admit(rp_world *world, rp_operation operation, uint32_t player,
                        const rp_component *type, const void *value, size_t size_bytes) {

@@ -2,7 +2,7 @@
 #include "world/messages.h"
 
 #include "world/calls.h"
-#include "world/job.h"
+#include "world/job/job.h"
 #include "world/plan.h"
 #include "world/subsystems.h"
 

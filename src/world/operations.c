@@ -8,8 +8,8 @@
 #include "world/plan.h"
 #include "world/scenes.h"
 #include "world/slots.h"
-#include "world/spatial.h"
-#include "world/swarms.h"
+#include "world/spatial/spatial.h"
+#include "world/swarm/swarms.h"
 
 rp_status rp_refuse_command(rp_world *world, const rp_command *command, rp_status status) {
     static const char *const verbs[] = {[RP_SPAWN] = "spawn",

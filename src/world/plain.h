@@ -6,7 +6,7 @@
 
 #include "world/plan.h"
 #include "world/slots.h"
-#include "world/spatial.h"
+#include "world/spatial/spatial.h"
 
 static inline bool rp_is_plain(uint32_t traits, rp_operation operation) {
     uint32_t needed = RP_PLAIN_MEMBERSHIP | (operation == RP_PUT ? RP_PLAIN_WRITE : 0);

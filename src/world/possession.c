@@ -1,7 +1,7 @@
 // Which controller possesses which pawn. Each side holds the other's key, and a key of an actor
 // that has died reads as none, so a despawn has nothing to do here.
 #include "world/calls.h"
-#include "world/job.h"
+#include "world/job/job.h"
 #include "world/journal.h"
 
 static rp_actor partner(const rp_world *world, rp_engine_column column, rp_actor actor) {

@@ -6,7 +6,7 @@
 #include "base/message.h"
 #include "world/hierarchy.h"
 #include "world/journal.h"
-#include "world/spatial.h"
+#include "world/spatial/spatial.h"
 
 // The terms of a filter or of a cursor.
 typedef struct term_list {

@@ -10,7 +10,7 @@
 #include "world/plan.h"
 #include "world/slots.h"
 #include "world/subsystems.h"
-#include "world/swarms.h"
+#include "world/swarm/swarms.h"
 #include "world/text.h"
 #include "world/trail.h"
 

@@ -3,7 +3,7 @@
 
 #include "world/calls.h"
 #include "world/commands.h"
-#include "world/crew.h"
+#include "world/job/crew.h"
 #include "world/load.h"
 
 #include <stdio.h>

@@ -7,11 +7,11 @@
 #include "world/commands.h"
 #include "world/cues.h"
 #include "world/intake.h"
-#include "world/job.h"
+#include "world/job/job.h"
 #include "world/profile.h"
 #include "world/slots.h"
 #include "world/subsystems.h"
-#include "world/swarms.h"
+#include "world/swarm/swarms.h"
 #include "world/text.h"
 #include "world/trail.h"
 

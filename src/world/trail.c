@@ -2,7 +2,7 @@
 // only when a pacer asks.
 #include "world/trail.h"
 
-#include "world/job.h"
+#include "world/job/job.h"
 
 typedef struct jump {
     uint64_t key, lanes;

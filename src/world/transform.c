@@ -3,7 +3,7 @@
 #include "world/fields.h"
 #include "world/hierarchy.h"
 #include "world/journal.h"
-#include "world/spatial_index.h"
+#include "world/spatial/index.h"
 #include "world/trail.h"
 
 #define IDENTITY                                                                                   \

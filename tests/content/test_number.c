@@ -1,5 +1,5 @@
 // Decimal conversion, against the C library's in the "C" locale.
-#include "content/number.h"
+#include "content/json/number.h"
 #include "game.h"
 
 #include <float.h>

@@ -2,7 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "base/os.h"
-#include "content/json.h"
+#include "content/json/json.h"
 #include "game.h"
 
 #include <time.h>

@@ -2,7 +2,7 @@
 // packets. Each is then also a packet with a good checksum, for either end.
 #include "trial.h"
 
-#include "net/mirror.h"
+#include "net/replica/mirror.h"
 
 static void discard(void *context, const void *bytes, size_t size_bytes) {
     (void)context, (void)bytes, (void)size_bytes;

@@ -1,7 +1,7 @@
 // The reader of replays, past the checksums. The seeds' keyframes are not compressed.
 #include "trial.h"
 
-#include "content/replay.h"
+#include "content/replay/replay.h"
 
 // A keyframe may allow billions of fixed steps in a tick, which is slow and not wrong.
 enum { MOST_TICKS = 12, LONGEST_SECONDS = 1 };

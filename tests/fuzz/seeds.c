@@ -2,8 +2,8 @@
 #include "trial.h"
 
 #include "archive/archive.h"
-#include "content/replay.h"
-#include "net/replica_ledger.h"
+#include "content/replay/replay.h"
+#include "net/replica/ledger.h"
 
 #include <stdio.h>
 #include <string.h>

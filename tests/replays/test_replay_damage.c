@@ -2,8 +2,8 @@
 #include "orchard.h"
 
 #include "content/compression.h"
-#include "content/replay.h"
-#include "content/replay_file.h"
+#include "content/replay/file.h"
+#include "content/replay/replay.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
 // The tick that was running when a recording was cut short.
 #include "orchard.h"
 
-#include "content/replay_file.h"
+#include "content/replay/file.h"
 
 enum { TICKS = 24, TICK_CHUNK_BYTES = 14 };
 

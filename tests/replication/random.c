@@ -3,7 +3,7 @@
 #include "game.h"
 
 #include "archive/archive.h"
-#include "net/replica.h"
+#include "net/replica/replica.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_SANDBOX_SCRIPTS_H
 #define TESTS_SANDBOX_SCRIPTS_H
 
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // A tweak is a field set that waits, and so is in all that holds a world's state.
 #include "garden.h"
 
-#include "lab/shrink.h"
+#include "lab/shrink/shrink.h"
 #include "world/text.h"
 
 #include <reprise/chronicle.h>

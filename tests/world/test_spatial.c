@@ -1,5 +1,5 @@
 // Spatial queries: what each finds, in what order, and that the index never shows.
-#include "world/spatial_index.h"
+#include "world/spatial/index.h"
 #include "world/support.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Reading an `edit` request, and what its kinds of change have in common.
 #include "editor/document/change.h"
 
-#include "content/scene_codec.h"
+#include "content/scene/codec.h"
 #include "schema/registry.h"
 
 #include <reprise/world.h>

@@ -2,7 +2,7 @@
 // copy.
 #include "editor/document/change.h"
 
-#include "content/scene_ids.h"
+#include "content/scene/ids.h"
 
 #include <reprise/transform.h>
 

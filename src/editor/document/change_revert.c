@@ -2,7 +2,7 @@
 // An emptied object is removed unless its mere presence says something.
 #include "editor/document/change.h"
 
-#include "content/scene_codec.h"
+#include "content/scene/codec.h"
 
 #include <reprise/math.h>
 #include <reprise/world.h>

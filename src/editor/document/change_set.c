@@ -2,7 +2,7 @@
 // rules, and the text is then made to give that.
 #include "editor/document/change.h"
 
-#include "content/scene_codec.h"
+#include "content/scene/codec.h"
 #include "editor/editable.h"
 
 #include <reprise/component.h>

@@ -2,7 +2,7 @@
 // readers. That is what lets an edit of a large scene do without a load.
 #include "editor/document/outline.h"
 
-#include "content/scene_codec.h"
+#include "content/scene/codec.h"
 
 #include <reprise/component.h>
 #include <reprise/transform.h>

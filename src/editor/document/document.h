@@ -5,8 +5,8 @@
 
 #include <reprise/actor.h>
 
-#include "content/json.h"
-#include "content/json_writer.h"
+#include "content/json/json.h"
+#include "content/json/writer.h"
 
 typedef struct rp_scene_document rp_scene_document;
 

@@ -1,7 +1,7 @@
 // A new container is put in empty and then filled, so one set of rules places every value.
 #include "editor/document/layout.h"
 
-#include "content/json_writer.h"
+#include "content/json/writer.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Actors are matched with entries by id. Those with none were spawned in the order of the text.
 #include "editor/document/outline.h"
 
-#include "content/scene_ids.h"
+#include "content/scene/ids.h"
 
 #include <reprise/world.h>
 

@@ -5,8 +5,8 @@
 #define REPRISE_EDITOR_DOCUMENT_OUTLINE_H
 
 #include "base/map.h"
-#include "content/prefab_files.h"
-#include "content/scene_expand.h"
+#include "content/scene/expand.h"
+#include "content/scene/prefab_files.h"
 #include "editor/document/layout.h"
 
 typedef struct rp_outline {

@@ -2,7 +2,7 @@
 // so text that only looks like an id is left alone, and what a codec reads as one is found.
 #include "editor/document/change.h"
 
-#include "content/scene_ids.h"
+#include "content/scene/ids.h"
 
 #include <stdlib.h>
 #include <string.h>

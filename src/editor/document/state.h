@@ -3,7 +3,7 @@
 #ifndef REPRISE_EDITOR_DOCUMENT_STATE_H
 #define REPRISE_EDITOR_DOCUMENT_STATE_H
 
-#include "content/unicode.h"
+#include "content/json/unicode.h"
 #include "editor/document/change.h"
 #include "editor/document/document.h"
 

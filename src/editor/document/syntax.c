@@ -1,8 +1,8 @@
 // Only a string with an escape goes to the parser; all else is compared where it lies.
 #include "editor/document/syntax.h"
 
-#include "content/json.h"
-#include "content/number.h"
+#include "content/json/json.h"
+#include "content/json/number.h"
 
 #include <string.h>
 

@@ -1,0 +1,44 @@
+// The evidence of a desync. A file's name has its checksum, so none replaces another's, and two
+// peers that share a project write the same two.
+#include "cli/online/online.h"
+
+#include "base/os.h"
+#include "cli/console.h"
+#include "content/compression.h"
+
+#include <inttypes.h>
+
+// Returns its path, or null.
+static const char *write_save(rp_project *project, const rp_session_event *event, int side) {
+    const void *bytes = event->saves[side];
+    if (!bytes)
+        return NULL;
+    const char *name =
+        rp_format(&project->arena, ".reprise/desync-%" PRIu64 "-%s-%08" PRIx32 ".save", event->tick,
+                  side ? "guest" : "host", (uint32_t)rp_checksum(bytes, event->save_bytes[side]));
+    const char *path = rp_path_under(&project->arena, project->path, name);
+    rp_os_output file;
+    rp_error error;
+    rp_status status = rp_project_make_generated_folder(project, &error);
+    if (!status)
+        status = rp_os_output_begin(&file, path, &error);
+    if (!status) {
+        rp_os_output_write(&file, bytes, event->save_bytes[side]);
+        status = rp_os_output_commit(&file, &error);
+    }
+    if (status)
+        rp_console_say("%s", error.message);
+    return status ? NULL : path;
+}
+
+void rp_online_keep_desync(rp_project *project, const rp_session_event *event) {
+    rp_arena *arena = &project->arena;
+    const char *host = write_save(project, event, 0), *guest = write_save(project, event, 1);
+    if (host && guest)
+        rp_console_say("to compare the two worlds: reprise diff %s %s %s",
+                       rp_path_as_word(arena, project->path), rp_path_as_word(arena, host),
+                       rp_path_as_word(arena, guest));
+    else if (host || guest)
+        rp_console_say("only the %s's world could be kept, as %s", host ? "host" : "guest",
+                       host ? host : guest);
+}
