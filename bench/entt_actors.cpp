@@ -238,7 +238,7 @@ struct chain_world : grouped_world {
         each([&](const bench_pose &pose, rp_affine &global, Parent parent) {
             rp_affine matrix = bench_local_matrix(&pose);
             if (parent.entity != entt::null)
-                matrix = rp_affine_multiply(matrices.get(parent.entity), matrix);
+                matrix = rp_affine_mul(matrices.get(parent.entity), matrix);
             global = matrix;
             total += static_cast<uint32_t>(static_cast<int32_t>(matrix.origin.x));
         });

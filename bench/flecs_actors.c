@@ -237,7 +237,7 @@ static void propagate(bench_state *state) {
         for (int32_t i = 0; i < it.count; i++) {
             rp_affine matrix = bench_local_matrix(&poses[i]);
             if (parents)
-                matrix = rp_affine_multiply(*ecs_get(world, parents[i].value, rp_affine), matrix);
+                matrix = rp_affine_mul(*ecs_get(world, parents[i].value, rp_affine), matrix);
             matrices[i] = matrix;
             sum += (uint32_t)(int32_t)matrix.origin.x;
         }

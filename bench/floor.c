@@ -314,7 +314,7 @@ static void propagate(bench_state *state) {
     for (uint32_t i = 0; i < count; i++) {
         rp_affine matrix = bench_local_matrix(&state->poses[i]);
         if (state->parents[i] >= 0)
-            matrix = rp_affine_multiply(state->matrices[state->parents[i]], matrix);
+            matrix = rp_affine_mul(state->matrices[state->parents[i]], matrix);
         state->matrices[i] = matrix;
         sum += (uint32_t)(int32_t)matrix.origin.x;
     }

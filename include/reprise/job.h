@@ -56,8 +56,8 @@ RP_API rp_affine rp_job_global_matrix(rp_job *job, rp_actor actor);
 RP_API void *rp_job_scratch(rp_job *job, size_t size_bytes);
 
 /// See rp_string_intern and rp_string_text.
-RP_API rp_string rp_job_intern(rp_job *job, const char *text);
-RP_API const char *rp_job_text(rp_job *job, rp_string string);
+RP_API rp_string rp_job_string_intern(rp_job *job, const char *text);
+RP_API const char *rp_job_string_text(rp_job *job, rp_string string);
 
 /// Raises a fault, which takes effect when the system, and those that overlap it, have finished.
 /// `actor` may be null.

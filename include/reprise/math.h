@@ -218,7 +218,7 @@ static inline rp_vec3 rp_affine_point(rp_affine m, rp_vec3 point) {
 }
 
 /// The transform that applies `child`, then `parent`.
-static inline rp_affine rp_affine_multiply(rp_affine parent, rp_affine child) {
+static inline rp_affine rp_affine_mul(rp_affine parent, rp_affine child) {
     rp_affine result = {rp_affine_vector(parent, child.x), rp_affine_vector(parent, child.y),
                         rp_affine_vector(parent, child.z), rp_affine_point(parent, child.origin)};
     return result;
@@ -237,7 +237,7 @@ RP_API void rp_affine_to_trs(rp_affine m, rp_vec3 *position, rp_quat *rotation, 
 // Rotations.
 
 /// The rotation that applies `b`, then `a`.
-static inline rp_quat rp_quat_multiply(rp_quat a, rp_quat b) {
+static inline rp_quat rp_quat_mul(rp_quat a, rp_quat b) {
     rp_quat result = {(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
                       (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
                       (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),

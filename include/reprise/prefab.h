@@ -24,7 +24,7 @@ RP_API rp_status rp_define(rp_world *world, const char *name, rp_world *document
 
 /// The names of the definitions, in a defined order. Null past the last.
 RP_API const char *rp_definition_at(const rp_world *world, size_t index);
-RP_API bool rp_is_defined(const rp_world *world, const char *name);
+RP_API bool rp_defined(const rp_world *world, const char *name);
 
 /// A new document with what `name` is defined as, or null with an error.
 RP_API rp_world *rp_document_of(rp_world *world, const char *name);

@@ -29,7 +29,7 @@ RP_API rp_status rp_record_begin(rp_world *world, const char *path,
 RP_API rp_status rp_record_end(rp_world *world);
 
 /// Whether a recording has begun and not ended.
-RP_API bool rp_is_recording(const rp_world *world);
+RP_API bool rp_recording(const rp_world *world);
 
 /// RP_OK, or why the recording has failed, such as RP_IO_ERROR for a full disk. A failure is logged
 /// once and does not affect the steps. The file then plays up to its last complete tick.

@@ -92,7 +92,7 @@ const char *rp_definition_at(const rp_world *world, size_t index) {
                : NULL;
 }
 
-bool rp_is_defined(const rp_world *world, const char *name) {
+bool rp_defined(const rp_world *world, const char *name) {
     return rp_named_get(world, RP_DEFINITIONS, name).hash != 0;
 }
 

@@ -88,7 +88,7 @@ static void describe(void *context, rp_inspector_session *told) {
     told->can_rebuild = self->saved != NULL;
     told->build_state = self->build_state;
     told->build_log = self->build_log;
-    if (self->saved && self->saved->recordings && world && rp_is_recording(world))
+    if (self->saved && self->saved->recordings && world && rp_recording(world))
         told->recording = rp_recordings_path(self->saved->recordings, &self->scratch);
     if (self->ticker && self->ticker->held && !told->fault)
         told->fault = self->ticker->reason;

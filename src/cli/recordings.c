@@ -19,7 +19,7 @@ static void fail(rp_recordings *self) {
 
 // Only the workspace's own world has a log, in which a failed write has shown already.
 void rp_recordings_end(rp_recordings *self) {
-    if (!rp_is_recording(world_of(self)))
+    if (!rp_recording(world_of(self)))
         return;
     if (!self->world)
         self->status = rp_first_failure(self->status, rp_workspace_end_recording(self->workspace));
@@ -38,7 +38,7 @@ const char *rp_recordings_path(const rp_recordings *self, rp_arena *arena) {
 }
 
 void rp_recordings_resume(rp_recordings *self) {
-    if (!self->first || rp_is_recording(world_of(self)))
+    if (!self->first || rp_recording(world_of(self)))
         return;
     rp_arena arena = {0};
     self->later += !self->waiting;

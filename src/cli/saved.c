@@ -123,7 +123,7 @@ static bool is_an_editors(const rp_saved *self, const char *path) {
     const char *scene = self->scene.name;
     size_t stem = strlen(scene) - (rp_path_has_suffix(scene, ".json") ? strlen("json") : 0);
     return self->workspace->scene_text && !is_under(path, "prefabs/") &&
-           !rp_is_defined(self->workspace->world, path) &&
+           !rp_defined(self->workspace->world, path) &&
            (strcmp(path, scene) == 0 ||
             (strncmp(path, scene, stem) == 0 && !rp_path_has_suffix(path, ".json")));
 }
@@ -139,7 +139,7 @@ static void take_file(rp_saved *self, const rp_reload_event *event) {
         rp_recordings_end(self->recordings);
         self->content_saved = true;
         if (event->kind == RP_RELOAD_DELETED && is_under(path, "prefabs/") &&
-            rp_is_defined(world, path))
+            rp_defined(world, path))
             rp_define(world, path, NULL);
     } else {
         self->next_refresh = 0;

@@ -112,7 +112,7 @@ static bool define_afresh(rp_workspace *workspace) {
     rp_words files = {0};
     rp_files_list(&arena, workspace->project.root, "scenes", &files, NULL);
     for (size_t i = 0; i < files.count; i++)
-        if (rp_is_defined(workspace->world, files.items[i]))
+        if (rp_defined(workspace->world, files.items[i]))
             sound &= redefine_scene(workspace, files.items[i]);
     rp_give_back(&arena);
     return sound;

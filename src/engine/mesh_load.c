@@ -47,7 +47,7 @@ static void add_node(gatherer *self, const struct aiNode *node, rp_affine place)
     }
     for (unsigned i = 0; i < node->mNumChildren; i++) {
         const struct aiNode *child = node->mChildren[i];
-        add_node(self, child, rp_affine_multiply(place, rp_model_affine(&child->mTransformation)));
+        add_node(self, child, rp_affine_mul(place, rp_model_affine(&child->mTransformation)));
     }
 }
 

@@ -1,5 +1,5 @@
 // An affine transform as four vectors, for code that makes many of them.
-// It does the very operations of rp_affine_from_trs and rp_affine_multiply, so the bits are the
+// It does the very operations of rp_affine_from_trs and rp_affine_mul, so the bits are the
 // same.
 #ifndef REPRISE_MATH_AXES_H
 #define REPRISE_MATH_AXES_H

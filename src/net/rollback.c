@@ -175,7 +175,7 @@ static const char *repeat_tick(rp_session *session, rp_world *world, uint64_t ti
 
 static void record_tick(rp_session *session, uint64_t tick) {
     rp_world *world = session->confirmed;
-    const char *flaw = world && rp_is_recording(world) ? repeat_tick(session, world, tick) : NULL;
+    const char *flaw = world && rp_recording(world) ? repeat_tick(session, world, tick) : NULL;
     if (!flaw)
         return;
     rp_record_end(world);
@@ -226,7 +226,7 @@ rp_world *rp_session_confirmed(rp_session *session) {
         rp_world_fail(world, RP_NOT_PRESENT, "the host's world has not arrived");
         return NULL;
     }
-    if (session->confirmed && rp_is_recording(session->confirmed))
+    if (session->confirmed && rp_recording(session->confirmed))
         return session->confirmed;
     rp_error error = {RP_OK, ""};
     rp_world_options options = world->options;

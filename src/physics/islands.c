@@ -65,7 +65,7 @@ static bool stays_near(const rp_physics_system *system, const rp_body *body) {
     vector shift = times(body->velocity, system->dt), turn = times(body->spin, system->dt);
     vector extent = body->shape.extent;
     if (body->rest_seconds > 0) {
-        rp_quat since = rp_quat_multiply(body->rotation, rp_quat_inverse(state->rest_rotation));
+        rp_quat since = rp_quat_mul(body->rotation, rp_quat_inverse(state->rest_rotation));
         shift = plus(shift, minus(widen(body->position), widen(state->rest_position)));
         turn = plus(turn, times((vector){since.x, since.y, since.z}, since.w < 0 ? -2 : 2));
     }

@@ -66,7 +66,7 @@ static void advance(rp_body *body, double dt) {
     if (rate > 0) {
         rp_quat turn =
             rp_quat_from_axis_angle(narrow(times(body->spin, 1 / rate)), (float)(rate * dt));
-        body->rotation = rp_quat_normalize(rp_quat_multiply(turn, body->rotation));
+        body->rotation = rp_quat_normalize(rp_quat_mul(turn, body->rotation));
     }
 }
 
@@ -74,8 +74,7 @@ static void advance(rp_body *body, double dt) {
 static vector turn_between(rp_quat from, rp_quat to) {
     if (same_rotation(from, to))
         return (vector){0};
-    rp_quat turn =
-        rp_quat_multiply(rp_quat_normalize(to), rp_quat_inverse(rp_quat_normalize(from)));
+    rp_quat turn = rp_quat_mul(rp_quat_normalize(to), rp_quat_inverse(rp_quat_normalize(from)));
     vector axis = times((vector){turn.x, turn.y, turn.z}, turn.w < 0 ? -1 : 1);
     double sine = length(axis);
     return sine > 0 ? times(axis, 2 * rp_atan2((float)sine, fabsf(turn.w)) / sine) : axis;
@@ -154,7 +153,7 @@ static bool write_pose(rp_world *world, rp_body *body, bool moved, bool turned) 
         moved = moved && rp_affine_inverse(rp_global_matrix(world, parent), &inverse);
         if (moved)
             position = rp_affine_point(inverse, position);
-        rotation = rp_quat_multiply(rp_quat_inverse(rp_global_rotation(world, parent)), rotation);
+        rotation = rp_quat_mul(rp_quat_inverse(rp_global_rotation(world, parent)), rotation);
     }
     if ((moved && rp_set_position(world, body->actor, position)) ||
         (turned && rp_set_rotation(world, body->actor, rotation)))

@@ -98,7 +98,7 @@ static void push_global_pose(lua_State *lua, const rp_vm *vm, rp_actor actor, bo
         ((const rp_transform *)(void *)rp_proxy_find(lua, TRANSFORM, actor, false))->rotation;
     while (!rp_actor_is_null(actor = rp_parent(vm->world, actor))) {
         const rp_transform *above = (const void *)rp_proxy_find(lua, TRANSFORM, actor, false);
-        turn = rp_quat_multiply(above->rotation, turn);
+        turn = rp_quat_mul(above->rotation, turn);
         rp_sandbox_charge(lua, 4);
     }
     rp_vm_push_vector(lua, RP_TYPE(rp_quat), (rp_quat[]){rp_quat_normalize(turn)});

@@ -88,7 +88,7 @@ static int multiply(lua_State *lua) {
     if (!a || a->type != QUAT)
         return give(lua, combine(lua, LUA_OPMUL));
     if (b && b->type == QUAT)
-        return give(lua, (rp_vm_vector){QUAT, .quat = rp_quat_multiply(a->quat, b->quat)});
+        return give(lua, (rp_vm_vector){QUAT, .quat = rp_quat_mul(a->quat, b->quat)});
     return give(lua,
                 (rp_vm_vector){VEC3, .vec3 = rp_quat_rotate(a->quat, rp_vm_check_vec3(lua, 2))});
 }

@@ -88,7 +88,7 @@ static rp_transform split(rp_affine pose) {
 static rp_affine blend_globally(rp_world *world, uint32_t slot, float t) {
     rp_affine before = pose_of(transform_before(world, slot));
     for (uint32_t above = slot; (above = parent_before(world, above)) != RP_NO_SLOT;)
-        before = rp_affine_multiply(pose_of(transform_before(world, above)), before);
+        before = rp_affine_mul(pose_of(transform_before(world, above)), before);
     rp_transform from = split(before), to = split(rp_global_pose(world, slot, true));
     return blend(&from, &to, t);
 }
@@ -105,7 +105,7 @@ static inline rp_affine blend_slot(rp_world *world, uint32_t slot, float t, uint
 static rp_affine blend_tree(rp_world *world, uint32_t slot, float t) {
     rp_affine pose = blend_slot(world, slot, t, &slot);
     while (slot != RP_NO_SLOT)
-        pose = rp_affine_multiply(blend_slot(world, slot, t, &slot), pose);
+        pose = rp_affine_mul(blend_slot(world, slot, t, &slot), pose);
     return pose;
 }
 

@@ -68,7 +68,7 @@ static bool keep_global_pose(rp_world *world, uint32_t slot, uint32_t parent) {
     if (parent != RP_NO_SLOT) {
         if (!rp_affine_inverse(rp_global_pose(world, parent, true), &inverse))
             return true;
-        pose = rp_affine_multiply(inverse, pose);
+        pose = rp_affine_mul(inverse, pose);
     }
     rp_transform *local = rp_write_transform(world, slot);
     if (local)

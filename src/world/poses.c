@@ -117,6 +117,6 @@ rp_vec3 rp_global_position(rp_world *world, rp_actor actor) {
 rp_quat rp_global_rotation(const rp_world *world, rp_actor actor) {
     rp_quat rotation = rp_rotation(world, actor);
     while (!rp_actor_is_null(actor = rp_parent(world, actor)))
-        rotation = rp_quat_multiply(rp_rotation(world, actor), rotation);
+        rotation = rp_quat_mul(rp_rotation(world, actor), rotation);
     return rp_quat_normalize(rotation);
 }

@@ -53,9 +53,8 @@ static void euler_angles_apply_roll_then_pitch_then_yaw(void **state) {
         rp_quat yaw = rp_quat_from_axis_angle(vec3(0, 7, 0), radians.y);
         rp_quat roll = rp_quat_from_axis_angle(unit_z, radians.z);
         rp_quat q = rp_quat_from_euler(degrees);
-        assert_true(rotation_distance(q, rp_quat_multiply(yaw, rp_quat_multiply(pitch, roll))) <
-                    3e-6f);
-        assert_true(rotation_distance(rp_quat_multiply(q, rp_quat_inverse(q)), identity) < 1e-6f);
+        assert_true(rotation_distance(q, rp_quat_mul(yaw, rp_quat_mul(pitch, roll))) < 3e-6f);
+        assert_true(rotation_distance(rp_quat_mul(q, rp_quat_inverse(q)), identity) < 1e-6f);
     }
     assert_near(rp_quat_rotate(rp_quat_from_euler(vec3(0, 90, 0)), unit_z), unit_x, 0);
     assert_near(rp_quat_rotate(rp_quat_from_euler(vec3(90, 0, 0)), unit_y), unit_z, 0);
@@ -181,9 +180,9 @@ static void slerp_turns_evenly_the_shorter_way(void **state) {
         rp_vec3 axis = vec3_within(&cursor, 1);
         float angle = ldexpf(float_within(&cursor, 3.1), -(i % 29)),
               t = 0.5f + float_within(&cursor, 1);
-        rp_quat b = rp_quat_multiply(rp_quat_from_axis_angle(axis, angle), a);
+        rp_quat b = rp_quat_mul(rp_quat_from_axis_angle(axis, angle), a);
         b = i % 2 ? b : (rp_quat){-b.x, -b.y, -b.z, -b.w};
-        rp_quat expected = rp_quat_multiply(rp_quat_from_axis_angle(axis, angle * t), a);
+        rp_quat expected = rp_quat_mul(rp_quat_from_axis_angle(axis, angle * t), a);
         assert_true(rotation_distance(rp_quat_slerp(a, b, t), expected) < 2e-6f);
     }
 }
@@ -193,7 +192,7 @@ static void a_product_applies_the_child_first_and_an_inverse_undoes_it(void **st
     uint64_t cursor = 7;
     for (int i = 0; i < 2000; i++) {
         rp_affine parent = any_transform(&cursor), child = any_transform(&cursor), inverse;
-        rp_affine both = rp_affine_multiply(parent, child);
+        rp_affine both = rp_affine_mul(parent, child);
         rp_vec3 point = vec3_within(&cursor, 5), moved = rp_affine_point(both, point);
         assert_near(moved, rp_affine_point(parent, rp_affine_point(child, point)), 5e-5f);
         assert_true(rp_affine_inverse(both, &inverse));
@@ -244,13 +243,13 @@ static void no_nearby_rotation_fits_a_sheared_transform_better(void **state) {
     uint64_t cursor = 10;
     for (int i = 0; i < 500; i++) {
         rp_affine parent = any_transform(&cursor),
-                  m = rp_affine_multiply(parent, any_transform(&cursor));
+                  m = rp_affine_mul(parent, any_transform(&cursor));
         rp_vec3 position, scale;
         rp_quat rotation;
         rp_affine_to_trs(m, &position, &rotation, &scale);
         float best = affine_distance(rp_affine_from_trs(position, rotation, scale), m);
         for (int j = 0; j < 10; j++) {
-            rp_quat other = rp_quat_multiply(rp_quat_from_euler(vec3_within(&cursor, 1)), rotation);
+            rp_quat other = rp_quat_mul(rp_quat_from_euler(vec3_within(&cursor, 1)), rotation);
             assert_true(affine_distance(rp_affine_from_trs(position, other, scale), m) >
                         best - 1e-5f);
         }

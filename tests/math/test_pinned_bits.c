@@ -38,12 +38,12 @@ static void geometry_keeps_its_bits(void **state) {
     for (int i = 0; i < SAMPLES / 4; i++) {
         rp_vec3 u = vec3_within(&cursor, 400), v = vec3_within(&cursor, 3);
         rp_quat a = any_rotation(&cursor), b = rp_quat_from_euler(u);
-        rp_quat rotations[5] = {b, rp_quat_multiply(a, b), rp_quat_slerp(a, b, v.x),
+        rp_quat rotations[5] = {b, rp_quat_mul(a, b), rp_quat_slerp(a, b, v.x),
                                 rp_quat_from_axis_angle(u, v.y)};
         rp_vec3 vectors[5] = {rp_quat_to_euler(a), rp_quat_rotate(a, u),
                               rp_vec3_normalize(rp_vec3_cross(u, v)), rp_vec3_lerp(u, v, v.z)};
         rp_affine transforms[2] = {
-            rp_affine_multiply(rp_affine_from_trs(u, a, v), rp_affine_from_trs(v, b, u))};
+            rp_affine_mul(rp_affine_from_trs(u, a, v), rp_affine_from_trs(v, b, u))};
         absorb(&hash, rp_affine_inverse(transforms[0], &transforms[1]));
         rp_affine_to_trs(transforms[0], NULL, &rotations[4], &vectors[4]);
         absorb_floats(&hash, rotations, sizeof rotations);

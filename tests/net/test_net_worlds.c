@@ -81,7 +81,7 @@ static void a_recording_of_a_stale_confirmed_world_stops_and_says_why(void **sta
     assert_ok(rp_record_begin(confirmed, replay_path(), NULL));
     party_run_to(all, guest, 60);
     assert_int_equal(remove(replay_path()), 0);
-    assert_false(rp_is_recording(confirmed));
+    assert_false(rp_recording(confirmed));
     assert_says(guest->last_line, "call rp_session_confirmed just before");
     party_destroy(all);
 }

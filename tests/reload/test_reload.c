@@ -219,7 +219,7 @@ static void a_recording_ends_whole(void **state) {
     assert_int_equal(rp_record_begin(world, "run.replay", NULL), RP_OK);
     rp_world_step(world);
     reload();
-    assert_false(rp_is_recording(world));
+    assert_false(rp_recording(world));
     rp_replay *replay = rp_replay_open(rp_world_game(world), "run.replay", NULL, NULL);
     assert_non_null(replay);
     assert_false(rp_replay_get_info(replay)->cut_short);

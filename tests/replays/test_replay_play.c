@@ -93,7 +93,7 @@ static void destroying_the_world_ends_its_recording_and_a_fork_has_none(void **s
     assert_int_equal(rp_record_begin(world, REPLAY_PATH, NULL), RP_NOT_ALLOWED);
     assert_ok(tend(world));
     rp_world *fork = rp_world_fork(world);
-    assert_true(rp_is_recording(world) && !rp_is_recording(fork));
+    assert_true(rp_recording(world) && !rp_recording(fork));
     assert_true(rp_alive(fork, rp_spawn(fork, Sapling)));
     assert_ok(tend(fork));
     assert_int_equal(rp_record_end(fork), RP_NOT_ALLOWED);

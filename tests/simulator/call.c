@@ -238,7 +238,7 @@ outcome call_on_job(void *context, const call *request) {
     case CALL_PUT: {
         const rp_component *component = components[request->subject];
         any_value value =
-            value_to_put(request, rp_job_intern(job, text_of(request->number).letters));
+            value_to_put(request, rp_job_string_intern(job, text_of(request->number).letters));
         rp_queue_component_put(job, target, component, &value, component->type->size);
         break;
     }

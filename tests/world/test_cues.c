@@ -31,7 +31,7 @@ static rp_status shout(const Shout *arguments, rp_world *world, uint32_t player)
 
 RP_SYSTEM(launch, RP_WITH(Launcher)) {
     rp_actor rocket = rp_queue_actor_spawn(job, NULL);
-    rp_queue_emit(job, actor.index, Sound, (Sound){rp_job_intern(job, "launch"), rocket});
+    rp_queue_emit(job, actor.index, Sound, (Sound){rp_job_string_intern(job, "launch"), rocket});
     rp_queue_set_parent(job, rocket, actor);
 }
 

@@ -99,8 +99,7 @@ static rp_affine matrix_by_hand(rp_world *world, rp_actor actor) {
     rp_affine local = rp_affine_from_trs(rp_position(world, actor), rp_rotation(world, actor),
                                          rp_scale(world, actor));
     rp_actor parent = rp_parent(world, actor);
-    return rp_actor_is_null(parent) ? local
-                                    : rp_affine_multiply(matrix_by_hand(world, parent), local);
+    return rp_actor_is_null(parent) ? local : rp_affine_mul(matrix_by_hand(world, parent), local);
 }
 
 static void a_global_matrix_has_the_bits_of_the_maths_in_any_order_of_asking(void **state) {

@@ -4,9 +4,9 @@
 RP_TICK_SYSTEM(introduce) {
     if (job->tick->number == 1) {
         rp_actor first = rp_queue_spawn(job, Listener), second = rp_queue_spawn(job, Listener);
-        rp_queue_send(job, first, Word, (Word){rp_job_intern(job, "meet"), second});
+        rp_queue_send(job, first, Word, (Word){rp_job_string_intern(job, "meet"), second});
         rp_queue_post(job, TO(second, .after_ticks = 2), Word,
-                      (Word){rp_job_intern(job, "later"), first});
+                      (Word){rp_job_string_intern(job, "later"), first});
         rp_queue_post(job, TO(first, .after_ticks = 1), Bell, (Bell){0});
         rp_queue_cancel(job, TO(first), Bell);
     }

@@ -134,7 +134,7 @@ static void a_definition_is_a_copy_that_can_be_replaced_or_removed(void **state)
     assert_null(rp_definition_at(world, 1));
 
     assert_ok(rp_define(world, "robot", NULL));
-    assert_false(rp_is_defined(world, "robot"));
+    assert_false(rp_defined(world, "robot"));
     assert_null(rp_definition_at(world, 0));
     assert_int_not_equal(rp_instantiate(world, "robot", NULL), RP_OK);
     assert_robot(world, old, 7);
@@ -271,7 +271,7 @@ static void a_rejected_command_takes_back_its_definitions_and_copies(void **stat
     assert_ok(rp_issue(idle, 0, Build, (Build){.reject = true}));
     step_times(world, 1);
     step_times(idle, 1);
-    assert_false(rp_is_defined(world, "extra"));
+    assert_false(rp_defined(world, "extra"));
     assert_robot(world, instance(world, "robot"), 7);
     instance(idle, "robot");
     assert_int_equal(rp_world_hash(world), rp_world_hash(idle));
@@ -345,7 +345,7 @@ static void each_allocation_may_fail(void **state) {
         allowed = turn;
         rp_actor root = RP_NULL_ACTOR;
         rp_status status = rp_define(world, "robot", document);
-        assert_int_equal(rp_is_defined(world, "robot"), status == RP_OK);
+        assert_int_equal(rp_defined(world, "robot"), status == RP_OK);
         if (status == RP_OK)
             status = rp_instantiate(world, "robot", &root);
         failed = allowed < 0;

@@ -16,8 +16,8 @@ RP_DEFINE_ACTOR(Tower, .components = RP_LIST(Sign, Clock));
 RP_SYSTEM(show_time, RP_WRITE(Sign, sign), RP_WITH(Clock)) {
     char text[64];
     (void)snprintf(text, sizeof text, "tick %d", (int)job->tick->number);
-    sign->text = rp_job_intern(job, text);
-    assert_string_equal(rp_job_text(job, sign->text), text);
+    sign->text = rp_job_string_intern(job, text);
+    assert_string_equal(rp_job_string_text(job, sign->text), text);
     rp_queue_set_field(job, actor, Sign, picture, text);
     text[0] = '?';
 }
@@ -145,7 +145,7 @@ static rp_string loose;
 static void read_the_loose_string(rp_job *job) {
     char text[32];
     (void)snprintf(text, sizeof text, "for %d", (int)job->tick->number);
-    assert_string_equal(rp_job_text(job, loose), text);
+    assert_string_equal(rp_job_string_text(job, loose), text);
 }
 
 static void a_string_that_nothing_holds_lasts_until_a_tick_ends(void **state) {

@@ -56,8 +56,8 @@ static Cell twin_of(rp_job *job, rp_actor twin) {
     if (text) {
         (void)snprintf(text, 32, "strain %d", (int)(energy % 50 + 50 * job->tick->number));
     }
-    rp_string label = rp_job_intern(job, text);
-    return (Cell){energy + (int64_t)strlen(rp_job_text(job, label)), twin, label};
+    rp_string label = rp_job_string_intern(job, text);
+    return (Cell){energy + (int64_t)strlen(rp_job_string_text(job, label)), twin, label};
 }
 
 RP_SYSTEM(divide, RP_READ(Cell, cell)) {

@@ -40,7 +40,7 @@ rp_actor place(rp_world *world, const char *name, rp_vec3 at) {
 }
 
 void queue_impact(rp_job *job, uint64_t key, rp_vec3 at, rp_color tint) {
-    rp_asset program = {rp_job_intern(job, "assets/particles/impact.json")};
+    rp_asset program = {rp_job_string_intern(job, "assets/particles/impact.json")};
     rp_queue_emit(job, key, rp_particle_burst,
                   (rp_particle_burst){program, 6, at, {0, 0, 0, 1}, tint});
 }

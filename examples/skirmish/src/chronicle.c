@@ -40,8 +40,8 @@ static void note_losses(rp_job *job, Chronicle *chronicle, Team team) {
     if (quarters <= tally->quarters_lost)
         return;
     tally->quarters_lost = quarters;
-    chronicle_note(chronicle, job->tick, team, rp_job_intern(job, "the army"),
-                   rp_job_intern(job, deeds[quarters - 1]));
+    chronicle_note(chronicle, job->tick, team, rp_job_string_intern(job, "the army"),
+                   rp_job_string_intern(job, deeds[quarters - 1]));
 }
 
 RP_TICK_SYSTEM(take_census, RP_READ(Side), RP_READ(Company), RP_WRITE(Chronicle)) {

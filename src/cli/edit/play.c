@@ -55,7 +55,7 @@ static bool begin_recording(rp_editor *self) {
         rp_recordings_resume(&self->recordings);
     else
         self->recorded = rp_record_begin(world, self->record, NULL) == RP_OK;
-    return rp_is_recording(world);
+    return rp_recording(world);
 }
 
 static bool start_world(rp_editor *self) {

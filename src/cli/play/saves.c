@@ -89,7 +89,7 @@ void rp_saves_load(rp_recordings *recordings, const char *folder, const char *na
     rp_arena arena = {0};
     const char *path = path_of(&arena, folder, name, result);
     rp_crash_guard_note("while its save was loading", rp_world_tick(world));
-    if (path && rp_is_recording(world))
+    if (path && rp_recording(world))
         try_load(recordings->workspace, path, result);
     if (!result->status) {
         rp_recordings_end(recordings);

@@ -318,7 +318,7 @@ rp_status rp_record_end(rp_world *world) {
                            : rp_world_fail(world, RP_NOT_ALLOWED, "there is no recording to end");
 }
 
-bool rp_is_recording(const rp_world *world) {
+bool rp_recording(const rp_world *world) {
     return world->recorder != NULL;
 }
 

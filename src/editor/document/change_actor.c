@@ -250,7 +250,7 @@ static void keep_world_pose(rp_scene_change *change, rp_actor parent) {
                 "the parent has a scale of zero, so no child can keep its place");
             return;
         }
-        local = rp_affine_multiply(inverse, local);
+        local = rp_affine_mul(inverse, local);
     }
     rp_transform before = {rp_position(world, actor), rp_rotation(world, actor),
                            rp_scale(world, actor)};

@@ -103,7 +103,7 @@ size_t rp_animation_pose(rp_world *world, rp_actor actor, rp_joint *joints, size
         rp_joint joint = pose_joint(sources, count, i);
         joint.matrix = rp_affine_from_trs(joint.position, joint.rotation, joint.scale);
         if (joint.parent >= 0)
-            joint.matrix = rp_affine_multiply(joints[joint.parent].matrix, joint.matrix);
+            joint.matrix = rp_affine_mul(joints[joint.parent].matrix, joint.matrix);
         joints[i] = joint;
     }
     return joint_count;

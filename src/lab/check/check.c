@@ -163,7 +163,7 @@ rp_status rp_checker_step_by(rp_checker *checker, int64_t duration) {
     if (status)
         return status;
     checker->finding_count = 0;
-    if (rp_is_recording(world))
+    if (rp_recording(world))
         return rp_world_fail(world, RP_NOT_ALLOWED, "cannot check a world that is being recorded");
     checker->status = RP_OK;
     checker->tick = world->state.tick.number + 1;

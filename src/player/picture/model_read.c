@@ -59,7 +59,7 @@ static void add_node(rp_composer *composer, rp_model *model, const struct aiNode
     if (node->name)
         memcpy(node->name, source->mName.data, source->mName.length);
     if (parent >= 0)
-        node->rest = rp_affine_multiply(RP_ITEMS(model->nodes, rp_model_node)[parent].rest, local);
+        node->rest = rp_affine_mul(RP_ITEMS(model->nodes, rp_model_node)[parent].rest, local);
     for (unsigned i = 0; i < source->mNumMeshes; i++) {
         rp_model_part *part = RP_PUSH(composer, model->parts, rp_model_part);
         if (part)

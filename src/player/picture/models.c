@@ -34,7 +34,7 @@ static const rp_affine *pose(rp_pass *pass, const rp_model *model) {
         const rp_joint *joint = find_joint(joints, count, node->name, i);
         rp_affine local = joint ? rp_affine_from_trs(joint->position, joint->rotation, joint->scale)
                                 : node->local;
-        matrices[i] = node->parent < 0 ? local : rp_affine_multiply(matrices[node->parent], local);
+        matrices[i] = node->parent < 0 ? local : rp_affine_mul(matrices[node->parent], local);
     }
     return matrices;
 }
@@ -51,7 +51,7 @@ static bool skin(rp_pass *pass, const rp_model *model, const rp_model_mesh *mesh
     rp_bounds bounds = RP_NO_BOUNDS;
     for (uint32_t i = 0; joints && i < mesh->bone_count; i++) {
         const rp_bone *bone = &mesh->bones[i];
-        joints[i] = rp_affine_multiply(node_matrix(model, posed, bone->node), bone->offset);
+        joints[i] = rp_affine_mul(node_matrix(model, posed, bone->node), bone->offset);
         if (!rp_affine_is_sane(&joints[i]))
             joints[i] = RP_IDENTITY;
         rp_box own = rp_box_of(bone->bounds);
@@ -96,7 +96,7 @@ static void draw_part(rp_pass *pass, const rp_model *model, rp_model_part part,
     if (look.skinned)
         instance.first_joint = (uint32_t)RP_ITEM_COUNT(pass->places->joints, rp_affine);
     else
-        instance.matrix = rp_affine_multiply(instance.matrix, node_matrix(model, posed, part.node));
+        instance.matrix = rp_affine_mul(instance.matrix, node_matrix(model, posed, part.node));
     if (apply(pass, &model->materials[mesh->material], &look, &instance) &&
         (!look.skinned || skin(pass, model, mesh, posed, &box)))
         rp_draw(pass, &look, &instance);

@@ -146,11 +146,11 @@ void *rp_job_scratch(rp_job *job, size_t size_bytes) {
     return memory;
 }
 
-rp_string rp_job_intern(rp_job *job, const char *text) {
+rp_string rp_job_string_intern(rp_job *job, const char *text) {
     return rp_string_intern(job->task_->world, text);
 }
 
-const char *rp_job_text(rp_job *job, rp_string string) {
+const char *rp_job_string_text(rp_job *job, rp_string string) {
     return rp_string_text(job->task_->world, string);
 }
 

@@ -98,7 +98,7 @@ void model_compare(const model *naive, rp_world *world) {
     size_t defined = 0;
     for (int i = 0; i < NAME_COUNT; i++) {
         bool exists = naive->definitions[i].count > 0;
-        REQUIRE(rp_is_defined(world, definition_names[i]) == exists,
+        REQUIRE(rp_defined(world, definition_names[i]) == exists,
                 "the definition \"%s\" should %sexist", definition_names[i], exists ? "" : "not ");
         defined += exists;
     }
