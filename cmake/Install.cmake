@@ -20,7 +20,7 @@ endif()
 
 configure_package_config_file(cmake/RepriseConfig.cmake.in RepriseConfig.cmake
     INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(RepriseConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(RepriseConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
     ${PROJECT_BINARY_DIR}/RepriseConfig.cmake ${PROJECT_BINARY_DIR}/RepriseConfigVersion.cmake
     cmake/RepriseGame.cmake cmake/RepriseJansson.cmake cmake/RepriseZstd.cmake cmake/RepriseZip.cmake

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RP_VERSION "0.1.0"
+#define RP_VERSION "1.0.0"
 
 /// Changes whenever code compiled against these headers must be compiled again.
 #define RP_ABI_VERSION 7

@@ -1,4 +1,4 @@
-// Reprise, a gameplay runtime. This includes every other header but inspector.h and replication.h.
+// Reprise, a gameplay runtime. This includes every other header.
 #ifndef REPRISE_REPRISE_H
 #define REPRISE_REPRISE_H
 
@@ -23,6 +23,7 @@
 #include <reprise/frame.h>
 #include <reprise/game.h>
 #include <reprise/hooks.h>
+#include <reprise/inspector.h>
 #include <reprise/job.h>
 #include <reprise/math.h>
 #include <reprise/mesh.h>
@@ -35,17 +36,20 @@
 #include <reprise/reapply.h>
 #include <reprise/reload.h>
 #include <reprise/replay.h>
+#include <reprise/replication.h>
 #include <reprise/save.h>
 #include <reprise/scene.h>
 #include <reprise/schema.h>
 #include <reprise/script.h>
 #include <reprise/service.h>
+#include <reprise/session.h>
 #include <reprise/snapshot.h>
 #include <reprise/spatial.h>
 #include <reprise/spec.h>
 #include <reprise/swarm.h>
 #include <reprise/tick.h>
 #include <reprise/transform.h>
+#include <reprise/transport.h>
 #include <reprise/world.h>
 
 #ifndef __cplusplus

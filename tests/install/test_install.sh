@@ -69,7 +69,7 @@ rule_the_tool_needs_no_lua_and_exports_none() {
 rule_the_cmake_package_builds_games_and_hosts() {
     cmake_project <<'END'
 project(Game C CXX)
-find_package(Reprise 0.1 REQUIRED)
+find_package(Reprise 1.0 REQUIRED)
 find_package(Reprise REQUIRED COMPONENTS content script)
 reprise_add_game(listed SOURCES hosts/main.c src/fall.c)
 reprise_add_game(globbed SOURCES hosts/main.c DIRECTORY src)
