@@ -65,7 +65,7 @@ rule_a_hero_comes_and_goes_with_its_player() {
 
 rule_two_bots_play_over_the_network() {
     speed=15
-    host "$arena" --wait-for 2 --ticks 900
+    host "$arena" --min-players 2 --ticks 900
     join guest "$arena" --record guest.replay
     ends host 0
     ends guest 0

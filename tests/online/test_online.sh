@@ -9,7 +9,7 @@ rule_a_session_ends_as_an_offline_run_does_and_each_recording_replays() {
     tool 0 run game --json
     local offline name
     offline=$(result hash)
-    host game --spectate --wait-for 3 --input-delay 0 --record host.replay
+    host game --spectate --min-players 3 --input-delay 0 --record host.replay
     join watcher game --spectate --record watcher.replay
     hears watcher '^joined after tick 0, as a spectator'
     for name in one two three; do join $name game --input-delay 0 --record $name.replay; done
@@ -23,7 +23,7 @@ rule_a_session_ends_as_an_offline_run_does_and_each_recording_replays() {
 
 rule_a_late_guest_plays_and_leaves_and_a_full_session_refuses_another() {
     make_tally game
-    host game --seats 2 --record host.replay
+    host game --max-players 2 --record host.replay
     hears host 'mark 50'
     join guest game --record guest.replay --save guest.save
     hears guest '^joined after tick [1-9][0-9]+, as player 1'
@@ -45,7 +45,7 @@ rule_a_late_guest_plays_and_leaves_and_a_full_session_refuses_another() {
 
 rule_a_guest_leaves_after_exactly_its_last_tick_and_hears_when_the_host_does() {
     make_tally game
-    host game --wait-for 3 --record host.replay
+    host game --min-players 3 --record host.replay
     join brief game --ticks 70 --record brief.replay
     join guest game
     ends brief 0
@@ -61,7 +61,7 @@ rule_a_guest_leaves_after_exactly_its_last_tick_and_hears_when_the_host_does() {
 
 rule_killed_and_stopped_guests_are_dropped_and_the_game_goes_on() {
     make_tally game
-    host game --wait-for 3 --timeout 2
+    host game --min-players 3 --timeout 2
     join killed game
     join stopped game
     hears host 'mark 50'
@@ -78,7 +78,7 @@ rule_killed_and_stopped_guests_are_dropped_and_the_game_goes_on() {
 rule_a_stalled_guest_holds_the_game_and_what_was_predicted_breaks_no_invariant() {
     make_tally game
     set_tally finish_at 1000000
-    host game --wait-for 2 --timeout 90 --input-delay 0 --record host.replay
+    host game --min-players 2 --timeout 90 --input-delay 0 --record host.replay
     join guest game --timeout 90 --input-delay 0
     hears host 'mark 50'
     signal STOP guest
@@ -94,7 +94,7 @@ rule_a_stalled_guest_holds_the_game_and_what_was_predicted_breaks_no_invariant()
 
 rule_a_guest_gives_up_on_a_killed_host_and_on_an_address_where_nobody_listens() {
     make_tally game
-    host game --wait-for 2
+    host game --min-players 2
     join guest game --timeout 2
     hears guest 'mark 50'
     tool 2 run game --host --listen "$address"
@@ -142,7 +142,7 @@ rule_a_broken_invariant_and_a_fault_end_the_session_at_their_tick() {
         make_tally game
         IFS=: read -r field value kind <<<"$field"
         set_tally "$field" "$value"
-        host game --wait-for 2
+        host game --min-players 2
         join guest game
         ends host 1
         ends guest 1
@@ -154,7 +154,7 @@ rule_a_broken_invariant_and_a_fault_end_the_session_at_their_tick() {
 rule_a_desync_leaves_each_peer_the_saves_that_explain_it() {
     make_counter "a game" 'if (tick->number == 40 && getenv("CORRUPT")) self->state.total++;'
     sed -i '1i #include <stdlib.h>' "a game/src/counter.c"
-    host "a game" --wait-for 2 --ticks 100
+    host "a game" --min-players 2 --ticks 100
     cp -R "a game" other
     CORRUPT=1 join guest other
     ends guest 1
@@ -183,7 +183,7 @@ run --spectate:--spectate goes only with --host or --join
 run --speed=2:--speed goes only with --host or --join
 run --host --watch:--watch cannot go with --host
 run --host --ticks=0:--ticks must be at least 1
-run --host --seats=2 --wait-for=3:--wait-for cannot be more than --seats
+run --host --max-players=2 --min-players=3:--min-players cannot be more than --max-players
 run --join=a --seed=1:--seed cannot go with --join
 play --join=a --load=b:--load cannot go with --join
 play --host --replay=b:--replay cannot go with --host

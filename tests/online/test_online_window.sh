@@ -108,7 +108,7 @@ END
 
 rule_a_window_from_the_command_line_ends_with_its_session() {
     make_tally game
-    start window play game --size 32x24 --mute --host --listen :0 --wait-for 2 --ticks 30 \
+    start window play game --size 32x24 --mute --host --listen :0 --min-players 2 --ticks 30 \
         --record run.replay
     hears_address window
     hears window '^frame: waiting as 0 with 0$'

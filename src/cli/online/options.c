@@ -11,10 +11,10 @@ const char *rp_online_option(const rp_online_arguments *arguments) {
 int rp_online_check(const char *command, const rp_online_arguments *arguments, rp_number ticks,
                     rp_online_conflicts conflicts) {
     const char *option = rp_online_option(arguments);
-    const char *for_host = arguments->listen           ? "--listen"
-                           : arguments->seats.given    ? "--seats"
-                           : arguments->wait_for.given ? "--wait-for"
-                                                       : NULL;
+    const char *for_host = arguments->listen              ? "--listen"
+                           : arguments->max_players.given ? "--max-players"
+                           : arguments->min_players.given ? "--min-players"
+                                                          : NULL;
     if (arguments->host && arguments->join)
         rp_console_say("reprise %s: --host cannot go with --join", command);
     else if (for_host && !arguments->host)
@@ -26,8 +26,9 @@ int rp_online_check(const char *command, const rp_online_arguments *arguments, r
     else if (arguments->join && conflicts.with_join)
         rp_console_say("reprise %s: %s cannot go with --join, since the world is the host's",
                        command, conflicts.with_join);
-    else if (arguments->seats.given && arguments->wait_for.value > arguments->seats.value)
-        rp_console_say("reprise %s: --wait-for cannot be more than --seats", command);
+    else if (arguments->max_players.given &&
+             arguments->min_players.value > arguments->max_players.value)
+        rp_console_say("reprise %s: --min-players cannot be more than --max-players", command);
     else if (option && ticks.given && !ticks.value)
         rp_console_say("reprise %s: --ticks must be at least 1 with %s", command, option);
     else
@@ -39,6 +40,6 @@ rp_frame_session_options rp_online_request(const rp_online_arguments *arguments)
     return (rp_frame_session_options){
         .address = arguments->host ? arguments->listen : arguments->join,
         .spectate = arguments->spectate,
-        .max_players = (uint32_t)arguments->seats.value,
-        .min_players = arguments->wait_for.given ? (uint32_t)arguments->wait_for.value : 1};
+        .max_players = (uint32_t)arguments->max_players.value,
+        .min_players = arguments->min_players.given ? (uint32_t)arguments->min_players.value : 1};
 }
