@@ -20,10 +20,10 @@ typedef struct rp_online_arguments {
      .help = "Host a session for others to join, and print its address"},                          \
     {"--listen", "ADDRESS", RP_OPTION_TEXT, RP_ONLINE_AT(at, listen),                              \
      .help = "Where to host; 0.0.0.0 lets other machines in\n(default: 127.0.0.1:7667)"},          \
-    {"--max-players", "N", RP_OPTION_NUMBER, RP_ONLINE_AT(at, max_players), .least = 1,                        \
+    {"--max-players", "N", RP_OPTION_NUMBER, RP_ONLINE_AT(at, max_players), .least = 1,            \
      .most = RP_MAX_SESSION_PLAYERS,                                                               \
      .help = "How many can play in the session (default: the game's\nplayers, and at least 2)"},   \
-    {"--min-players", "N", RP_OPTION_NUMBER, RP_ONLINE_AT(at, min_players),                              \
+    {"--min-players", "N", RP_OPTION_NUMBER, RP_ONLINE_AT(at, min_players),                        \
      .most = RP_MAX_SESSION_PLAYERS,                                                               \
      .help = "Begin once N players are there (default: 1)"},                                       \
     {"--join", "ADDRESS", RP_OPTION_TEXT, RP_ONLINE_AT(at, join),                                  \
