@@ -6,7 +6,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-// For the two constructors that take an allocator.
+// For the two constructors that take an allocator. zstd promises these only to those who link it
+// statically; the tests that refuse each allocation of a save in turn would notice a change.
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -104,6 +105,7 @@ rp_status rp_decompress(const rp_allocator *allocator, const void *frame, size_t
     ZSTD_DCtx *context = ZSTD_createDCtx_advanced(memory_of(allocator));
     if (!context)
         return RP_OUT_OF_MEMORY;
+    // zstd skips this limit for a frame that fits in `out` as it is, which needs no window.
     ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, WINDOW_LOG);
     size_t size = out->size;
     ZSTD_inBuffer in = {frame, frame_bytes, 0};

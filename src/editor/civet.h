@@ -2,6 +2,8 @@
 #ifndef REPRISE_EDITOR_CIVET_H
 #define REPRISE_EDITOR_CIVET_H
 
+#include "base/shared_library.h"
+
 #include <civetweb.h>
 #include <stdint.h>
 
@@ -18,9 +20,8 @@
     X(mg_stop)                                                                                     \
     X(mg_write)
 
-#define RP_CIVET_MEMBER(name) __typeof__(name) *(name);
 typedef struct rp_civet_functions {
-    RP_CIVET_FUNCTIONS(RP_CIVET_MEMBER)
+    RP_CIVET_FUNCTIONS(RP_FUNCTION_POINTER)
 } rp_civet_functions;
 
 extern rp_civet_functions rp_civet; // Filled by rp_civet_load.

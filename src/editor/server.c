@@ -1,4 +1,5 @@
 // civetweb reads requests and shakes hands. Its thread then carries the link, until that ends.
+// Those threads have small stacks (100 KiB on Debian), and each makes the process ignore SIGPIPE.
 #include "editor/server.h"
 
 #include "base/message.h"
@@ -24,7 +25,8 @@ static void carry_link(struct mg_connection *connection, void *context) {
     int socket = rp_civet_find_socket(rp_civet.mg_get_request_info(connection));
     if (socket >= 0)
         rp_websocket_carry(server->links, RP_MAX_CLIENTS, socket);
-    rp_civet.mg_disable_connection_keep_alive(connection); // Or civetweb would read frames too.
+    // Or civetweb would read frames too. It documents this call only for HTTP.
+    rp_civet.mg_disable_connection_keep_alive(connection);
 }
 
 static int stay_silent(const struct mg_connection *connection, const char *message) {

@@ -1,5 +1,7 @@
 // The built-in transport. ENet tells its peers apart and carries bare packets, and
 // nothing more: order, repeats, pace and timeouts are the session's.
+// ENet has no calls for turning those off, so this sets members of its host and its peers that it
+// does not document. tests/wire/test_udp.c checks what gets through, and who is dropped.
 #include <reprise/transport.h>
 
 #include "base/message.h"
@@ -23,6 +25,12 @@ enum {
     MAX_EVENTS_PASSED = 256,
     MAX_HOST_BYTES = 253
 };
+
+// ENet would cut our packets into fragments on a narrower path, and keep each until acknowledged.
+enum {
+    LEAST_MTU = RP_MAX_PACKET_BYTES + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment)
+};
+_Static_assert(LEAST_MTU <= (int)ENET_HOST_DEFAULT_MTU, "a packet must fit in one datagram");
 
 // Of one of ENet's peers.
 typedef struct slot {
@@ -105,9 +113,7 @@ static void greet(rp_udp *udp, ENetPeer *peer) {
     udp->slots[index] = (slot){.number = udp->listens ? ++udp->connections * SLOTS + index : 0,
                                .since = read_clock()};
     rp_enet.enet_peer_timeout(peer, 0, UINT32_MAX, UINT32_MAX);
-    // ENet would cut our packets into fragments, and keep each until it was acknowledged.
-    if (peer->mtu <
-        RP_MAX_PACKET_BYTES + sizeof(ENetProtocolHeader) + sizeof(ENetProtocolSendFragment))
+    if (peer->mtu < LEAST_MTU)
         drop(udp, index);
 }
 

@@ -1,5 +1,6 @@
 // ODE itself. Its random seed, its threading object and the scratch space of its mesh colliders
 // belong to the process, so whatever makes, destroys, solves or meets a mesh holds one lock.
+// Other shapes meet without it. ODE does not promise that, but their colliders use only the stack.
 #ifndef REPRISE_PHYSICS_LIBRARY_H
 #define REPRISE_PHYSICS_LIBRARY_H
 
@@ -7,9 +8,11 @@
 
 #include <ode/ode.h>
 
+#include "base/shared_library.h"
 #include "physics/vector.h"
 
 _Static_assert(sizeof(dReal) == sizeof(double), "Reprise needs ODE built with double precision");
+_Static_assert(sizeof(dTriIndex) == sizeof(uint32_t), "Reprise needs ODE with 32-bit indices");
 
 // clang-format off
 #define RP_ODE_FUNCTIONS(X)                                                                        \
@@ -28,9 +31,8 @@ _Static_assert(sizeof(dReal) == sizeof(double), "Reprise needs ODE built with do
     X(dWorldSetQuickStepNumIterations)
 // clang-format on
 
-#define RP_ODE_MEMBER(name) __typeof__(name) *(name);
 typedef struct rp_ode_functions {
-    RP_ODE_FUNCTIONS(RP_ODE_MEMBER)
+    RP_ODE_FUNCTIONS(RP_FUNCTION_POINTER)
 } rp_ode_functions;
 
 // Filled in by rp_ode_load, and constant after that.

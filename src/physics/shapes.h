@@ -24,11 +24,6 @@ void rp_geoms_destroy(rp_geoms *geoms);
 // Those of a plane are infinite.
 rp_bounds rp_shape_bounds(const rp_shape *shape);
 
-static inline bool rp_bounds_meet(const rp_bounds *a, const rp_bounds *b) {
-    return a->low.x <= b->high.x && b->low.x <= a->high.x && a->low.y <= b->high.y &&
-           b->low.y <= a->high.y && a->low.z <= b->high.z && b->low.z <= a->high.z;
-}
-
 // Writes at most RP_MOST_CONTACTS, the deepest first, and returns how many. Planes and meshes do
 // not meet each other.
 uint32_t rp_shapes_collide(rp_geoms *geoms, const rp_shape *a, const rp_shape *b, bool planar,

@@ -7,6 +7,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+_Static_assert(XXH_VERSION_NUMBER >= 800, "XXH3 had other values before xxHash 0.8.0");
+
 typedef struct rp_hasher {
     rp_encoder encoder;
     bool streaming; // More was written than the encoder holds.

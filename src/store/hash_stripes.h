@@ -1,6 +1,8 @@
 // XXH3 of a block, and the test of whether the block is canonical as it stands.
 // With AVX2 the two are one pass, whose sums stay in registers: on inputs as short as a block, the
 // library spends most of its time in starting and finishing. Elsewhere the library does the work.
+// The pass uses xxHash's secret, primes and last steps, which are not its API, but which XXH3's
+// frozen values fix. tests/world/test_block_hashes.c compares it with the library.
 #ifndef REPRISE_STORE_HASH_STRIPES_H
 #define REPRISE_STORE_HASH_STRIPES_H
 

@@ -38,6 +38,43 @@ static void a_gltf_material_has_its_factors_and_its_image(void **state UNUSED) {
     assert_about(batch->geometry->vertices->uv.y, 0.25);
 }
 
+static const rp_batch *gltf_painted_with(const char *material) {
+    // clang-format off
+    static const char model[] = JSON({
+        "asset": {"version": "2.0"}, "extensionsUsed": ["KHR_materials_unlit"], "scene": 0,
+        "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "materials": [%s],
+        "meshes": [{"primitives": [{"material": 0, "attributes": {"POSITION": 0}}]}],
+        "buffers": [{"uri": "a.bin", "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]});
+    // clang-format on
+    char text[1024];
+    snprintf(text, sizeof text, model, material);
+    put_bytes("a.bin", (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 36);
+    put("a.gltf", text);
+    rp_asset_library_refresh(library);
+    return compose()->batches;
+}
+
+static void a_gltf_material_can_glow_blend_and_go_unlit(void **state UNUSED) {
+    place_shape(RP_RENDER_MESH, 0, 0, 0)->mesh = asset_of("a.gltf");
+    const rp_batch *batch = gltf_painted_with(JSON({
+        "emissiveFactor" : [ 0, 0.5, 1 ],
+        "pbrMetallicRoughness" : {"baseColorFactor" : [ 1, 1, 1, 0.25 ]}
+    }));
+    assert_true(batch->blend == RP_BLEND_OPAQUE && !batch->unlit && !batch->two_sided);
+    assert_near(batch->instances->glow, 0, 0.5, 1);
+    assert_about(batch->instances->color.a, 1);
+    batch = gltf_painted_with(JSON({
+        "alphaMode" : "BLEND",
+        "extensions" : {"KHR_materials_unlit" : {}},
+        "pbrMetallicRoughness" : {"baseColorFactor" : [ 1, 1, 1, 0.25 ]}
+    }));
+    assert_true(batch->blend == RP_BLEND_ALPHA && batch->unlit);
+    assert_about(batch->instances->color.a, 0.25);
+    assert_int_equal(message_count(), 0);
+}
+
 static const char triangle[] = "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n";
 
 static void an_obj_follows_its_material_file_and_texture(void **state UNUSED) {
@@ -56,6 +93,20 @@ static void an_obj_follows_its_material_file_and_texture(void **state UNUSED) {
     reload();
     assert_true(is_placeholder(compose()->batches));
     assert_int_equal(message_count(), 2);
+}
+
+static void an_obj_material_takes_none_of_assimps_own_colours(void **state UNUSED) {
+    put("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    place_shape(RP_RENDER_MESH, 0, 0, 0)->mesh = asset_of("a.obj");
+    assert_about(compose()->batches->instances->color.r, 1);
+    put("a.obj", triangle);
+    put("paint.mtl", "newmtl a\nKe 0 1 0\nNs 30\nmap_Kd skin.png\n");
+    put_colors("skin.png");
+    reload();
+    const rp_instance *painted = compose()->batches->instances;
+    assert_about(painted->color.r, 1);
+    assert_near(painted->glow, 0, 1, 0);
+    assert_about(painted->roughness, 0.5);
 }
 
 static void a_model_comes_from_a_pack_while_the_world_is_recorded(void **state) {
@@ -224,6 +275,8 @@ int run_asset_tests(void) {
     const struct CMUnitTest assets[] = {
         EASEL_TEST(nodes_follow_an_animation),
         EASEL_TEST(a_gltf_material_has_its_factors_and_its_image),
+        EASEL_TEST(a_gltf_material_can_glow_blend_and_go_unlit),
+        EASEL_TEST(an_obj_material_takes_none_of_assimps_own_colours),
         EASEL_TEST(an_obj_follows_its_material_file_and_texture),
         EASEL_TEST(a_model_comes_from_a_pack_while_the_world_is_recorded),
         EASEL_TEST(a_missing_buffer_is_one_message_until_it_appears),

@@ -15,24 +15,28 @@ static const char *const mouse_buttons[] = {[SDL_BUTTON_LEFT] = "mouse.left",
                                             [SDL_BUTTON_X1] = "mouse.back",
                                             [SDL_BUTTON_X2] = "mouse.forward"};
 
-// These two are in the order of SDL's enums.
-static const char *const pad_buttons[] = {"pad.a",
-                                          "pad.b",
-                                          "pad.x",
-                                          "pad.y",
-                                          "pad.back",
-                                          "pad.guide",
-                                          "pad.start",
-                                          "pad.left_stick",
-                                          "pad.right_stick",
-                                          "pad.left_shoulder",
-                                          "pad.right_shoulder",
-                                          "pad.up",
-                                          "pad.down",
-                                          "pad.left",
-                                          "pad.right"};
-static const char *const pad_axes[] = {"pad.left_x",  "pad.left_y",       "pad.right_x",
-                                       "pad.right_y", "pad.left_trigger", "pad.right_trigger"};
+static const char *const pad_buttons[] = {
+    [SDL_CONTROLLER_BUTTON_A] = "pad.a",
+    [SDL_CONTROLLER_BUTTON_B] = "pad.b",
+    [SDL_CONTROLLER_BUTTON_X] = "pad.x",
+    [SDL_CONTROLLER_BUTTON_Y] = "pad.y",
+    [SDL_CONTROLLER_BUTTON_BACK] = "pad.back",
+    [SDL_CONTROLLER_BUTTON_GUIDE] = "pad.guide",
+    [SDL_CONTROLLER_BUTTON_START] = "pad.start",
+    [SDL_CONTROLLER_BUTTON_LEFTSTICK] = "pad.left_stick",
+    [SDL_CONTROLLER_BUTTON_RIGHTSTICK] = "pad.right_stick",
+    [SDL_CONTROLLER_BUTTON_LEFTSHOULDER] = "pad.left_shoulder",
+    [SDL_CONTROLLER_BUTTON_RIGHTSHOULDER] = "pad.right_shoulder",
+    [SDL_CONTROLLER_BUTTON_DPAD_UP] = "pad.up",
+    [SDL_CONTROLLER_BUTTON_DPAD_DOWN] = "pad.down",
+    [SDL_CONTROLLER_BUTTON_DPAD_LEFT] = "pad.left",
+    [SDL_CONTROLLER_BUTTON_DPAD_RIGHT] = "pad.right"};
+static const char *const pad_axes[] = {[SDL_CONTROLLER_AXIS_LEFTX] = "pad.left_x",
+                                       [SDL_CONTROLLER_AXIS_LEFTY] = "pad.left_y",
+                                       [SDL_CONTROLLER_AXIS_RIGHTX] = "pad.right_x",
+                                       [SDL_CONTROLLER_AXIS_RIGHTY] = "pad.right_y",
+                                       [SDL_CONTROLLER_AXIS_TRIGGERLEFT] = "pad.left_trigger",
+                                       [SDL_CONTROLLER_AXIS_TRIGGERRIGHT] = "pad.right_trigger"};
 
 static rp_control_state *on_desk(rp_devices *devices, const char *name) {
     return &devices->controls.desk[rp_control_find(name)];

@@ -1,4 +1,6 @@
 // A window with an OpenGL 3.3 context, and the devices whose events reach it.
+// A process has one at a time, since it takes all of SDL's events, and closing it shuts SDL down.
+// Its thread must make no other context current: SDL would not know, and so would not switch back.
 #ifndef REPRISE_PLAYER_WINDOW_H
 #define REPRISE_PLAYER_WINDOW_H
 
