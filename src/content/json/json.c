@@ -11,7 +11,11 @@
 #include <jansson.h>
 #include <string.h>
 
-enum { BYTES_BETWEEN_PLACES = 256 };
+enum {
+    BYTES_BETWEEN_PLACES = 256,
+    TOKEN_COPIES = 4, // jansson's buffer is up to twice a token's size, and a key is kept twice.
+    MALLOC_SLACK_BYTES = 256 << 10
+};
 
 static rp_json_place advance(rp_json_place place, const char *at, const char *end) {
     for (; at < end; at++) {
@@ -49,12 +53,44 @@ static const char *keep(rp_json_document *document, uint32_t offset, const char 
     return memcpy(document->strings.bytes + offset, text, size_bytes + 1);
 }
 
+// jansson takes no notice when its buffer for a token cannot grow. It tries again for each byte,
+// and may then read and write past the token's end. So it is called only once all that it could ask
+// for has been seen to be there.
+static bool malloc_has_room(uint64_t size_bytes) {
+    size_bytes += MALLOC_SLACK_BYTES;
+    void *room = size_bytes < SIZE_MAX / 2 ? rp_allocate_aligned(NULL, size_bytes, 16) : NULL;
+    rp_release(NULL, room, (size_t)size_bytes);
+    return room != NULL;
+}
+
+static const rp_json *end_of_values(const rp_json_document *document) {
+    const rp_json *values = (const void *)document->values.bytes;
+    return values ? values + document->values.size / sizeof *values : NULL;
+}
+
+static size_t offset_of(const rp_json_document *document, const rp_json *value) {
+    return value != end_of_values(document) ? value->offset : document->text.size;
+}
+
+// The most that jansson allocates for these values, apart from their text.
+static uint64_t tree_bytes(const rp_json *value, const rp_json *end) {
+    uint64_t bytes = 0;
+    for (; value != end; value++)
+        bytes += value->kind == RP_JSON_OBJECT   ? 224 + 128 * (uint64_t)value->size
+                 : value->kind == RP_JSON_ARRAY  ? 144 + 24 * (uint64_t)value->size
+                 : value->kind == RP_JSON_STRING ? 80
+                                                 : 32;
+    return bytes;
+}
+
 static void bind(rp_json_document *document, rp_json *value, json_t *parsed);
 
 // jansson keeps only the last value of a repeated key, so each key is decoded again on its own.
 static bool bind_repeated_key(rp_json_document *document, rp_json *object, rp_json *member,
                               json_t *seen) {
     uint32_t end = rp_json_string_end(&document->text, member->key_offset);
+    if (!malloc_has_room(TOKEN_COPIES * (uint64_t)(end - member->key_offset)))
+        return false;
     json_t *key = json_loadb(document->text.bytes + member->key_offset, end - member->key_offset,
                              JSON_DECODE_ANY, NULL);
     if (!key)
@@ -164,6 +200,8 @@ static void complain_of_syntax(rp_json_document *document, const char *strict,
 typedef struct gapped_text {
     const char *bytes;
     size_t size, at, gap_start, gap_end;
+    uint64_t gap_tree_bytes;
+    const rp_json *unread; // A syntax error, or the end, keeps jansson from this value on.
 } gapped_text;
 
 static size_t read_around_gap(void *buffer, size_t capacity, void *context) {
@@ -200,7 +238,11 @@ static void bind_leading_items(rp_json_document *document, gapped_text *text) {
         return;
     rp_json *item = list + 1;
     text->gap_start = text->gap_end = item->offset;
-    for (; item->next && item->kind == RP_JSON_OBJECT; item += item->next) {
+    for (uint64_t room = 0; item->next && item->kind == RP_JSON_OBJECT; item += item->next) {
+        uint64_t bytes = tree_bytes(item, item + item->next);
+        uint64_t needed = bytes + TOKEN_COPIES * (uint64_t)(item[item->next].offset - item->offset);
+        if (needed > room && !malloc_has_room(room = needed))
+            return;
         json_error_t end = {0};
         const char *start = text->bytes + item->offset;
         json_t *tree = json_loadb(start, text->size - item->offset, JSON_DISABLE_EOF_CHECK, &end);
@@ -210,10 +252,19 @@ static void bind_leading_items(rp_json_document *document, gapped_text *text) {
         if (sound)
             bind(document, item, tree);
         json_decref(tree);
-        if (!sound)
+        if (!sound) {
+            text->unread = item + item->next + 1;
             return;
+        }
         text->gap_end = item[item->next].offset;
+        text->gap_tree_bytes += bytes;
     }
+}
+
+static bool has_room_for_rest(const rp_json_document *document, const gapped_text *rest) {
+    uint64_t text_bytes = offset_of(document, rest->unread) - (rest->gap_end - rest->gap_start);
+    return malloc_has_room(tree_bytes((const void *)document->values.bytes, rest->unread) -
+                           rest->gap_tree_bytes + TOKEN_COPIES * text_bytes);
 }
 
 static rp_status parse(rp_json_document *document) {
@@ -226,8 +277,11 @@ static rp_status parse(rp_json_document *document) {
     if (!rp_json_scan(document, strict))
         return document->status;
     json_error_t error = {0};
-    gapped_text rest = {.bytes = strict, .size = document->text.size};
+    gapped_text rest = {
+        .bytes = strict, .size = document->text.size, .unread = end_of_values(document)};
     bind_leading_items(document, &rest);
+    if (!has_room_for_rest(document, &rest))
+        return document->status = RP_OUT_OF_MEMORY;
     json_t *tree = json_load_callback(read_around_gap, &rest, JSON_DECODE_ANY, &error);
     if (!tree) {
         memset(strict + rest.gap_start, ' ', rest.gap_end - rest.gap_start);
