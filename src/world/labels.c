@@ -1,10 +1,13 @@
 // Names and tags, and searches of all actors. An actor's tags are one string, in sorted order, so
-// equal sets are equal values and any number of them costs eight bytes.
+// equal sets are equal values and all of them cost it eight bytes. Each change makes a new string,
+// which is why their number is limited.
 #include "world/labels.h"
 
 #include "world/calls.h"
 #include "world/load.h"
 #include "world/text.h"
+
+#include <stdlib.h>
 
 typedef struct tag_list {
     const char *bytes;
@@ -27,6 +30,17 @@ static bool find_tag(tag_list tags, const char *tag, size_t *offset) {
     return false;
 }
 
+static size_t count_tags(tag_list tags) {
+    size_t count = 0;
+    for (size_t offset = 0; offset < tags.length; offset += strlen(tags.bytes + offset) + 1)
+        count++;
+    return count;
+}
+
+static rp_status refuse_more_tags(rp_world *world) {
+    return rp_world_fail(world, RP_OVER_LIMIT, "an actor can have at most %d tags", RP_MAX_TAGS);
+}
+
 static rp_status retag(rp_world *world, uint32_t slot, const char *tag, bool wanted,
                        rp_string *result) {
     tag_list tags = tags_in(world, slot);
@@ -34,6 +48,8 @@ static rp_status retag(rp_world *world, uint32_t slot, const char *tag, bool wan
     result->hash = rp_engine_number(world, RP_TAGS, slot);
     if (find_tag(tags, tag, &offset) == wanted)
         return RP_OK;
+    if (wanted && count_tags(tags) >= RP_MAX_TAGS)
+        return refuse_more_tags(world);
     rp_buffer *joined = &world->text_scratch;
     const rp_allocator *memory = rp_memory_of(world);
     size_t rest = wanted ? offset : offset + size;
@@ -51,6 +67,28 @@ rp_status rp_apply_label(rp_world *world, rp_operation operation, uint32_t slot,
         names ? RP_OK
               : retag(world, slot, rp_string_text(world, label), operation == RP_TAG, &label);
     if (!status && !rp_engine_set_number(world, names ? RP_NAMES : RP_TAGS, slot, label.hash))
+        return rp_out_of_memory(world);
+    return status;
+}
+
+static int compare_tags(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+rp_status rp_load_tags(rp_world *world, rp_actor actor, const char **tags, size_t count) {
+    if (count > RP_MAX_TAGS)
+        return refuse_more_tags(world);
+    qsort((void *)tags, count, sizeof *tags, compare_tags);
+    rp_buffer *joined = &world->text_scratch;
+    joined->size = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((!i || strcmp(tags[i - 1], tags[i]) != 0) &&
+            !rp_buffer_append(rp_memory_of(world), joined, tags[i], strlen(tags[i]) + 1))
+            return rp_out_of_memory(world);
+    rp_string all = {.hash = 0};
+    rp_status status = count ? rp_intern_bytes(world, joined->bytes, joined->size, &all) : RP_OK;
+    if (!status && all.hash != rp_engine_number(world, RP_TAGS, actor.index) &&
+        !rp_engine_set_number(world, RP_TAGS, actor.index, all.hash))
         return rp_out_of_memory(world);
     return status;
 }

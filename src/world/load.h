@@ -27,6 +27,12 @@ rp_status rp_load_spawn(rp_world *world, const rp_actor_type *type, const char *
 // missing. Storage kind and requirements are for the caller to check. Null if memory ran out.
 void *rp_load_component(rp_world *world, rp_actor actor, const rp_component *component);
 
+enum { RP_MAX_TAGS = 256 };
+
+// Replaces the tags of one of the load's actors, and sorts `tags`. None may be empty. A count above
+// RP_MAX_TAGS is refused with `tags` unread.
+rp_status rp_load_tags(rp_world *world, rp_actor actor, const char **tags, size_t count);
+
 // Takes a component that its type lists off one of the load's actors.
 void rp_load_omit(rp_world *world, rp_actor actor, const rp_component *component);
 

@@ -174,14 +174,15 @@ static rp_status fill_transform(loader *load, const rp_scene_view *entry, rp_act
     return status == RP_OK ? rp_set_scale(world, actor, pose.scale) : status;
 }
 
-static rp_status fill_tags(rp_world *world, const rp_scene_view *entry, rp_actor actor) {
-    rp_status status = RP_OK;
-    while (status == RP_OK && entry->under && rp_tag_at(world, actor, 0))
-        status = rp_remove_tag(world, actor, rp_tag_at(world, actor, 0));
-    for (const rp_json *tag = rp_json_first(entry->tags); tag && status == RP_OK;
+// Not inlined, which keeps the list off the stack while prefabs nest.
+__attribute__((noinline)) static rp_status fill_tags(rp_world *world, const rp_scene_view *entry,
+                                                     rp_actor actor) {
+    const char *tags[RP_MAX_TAGS];
+    size_t count = 0;
+    for (const rp_json *tag = rp_json_first(entry->tags); tag && count < RP_MAX_TAGS;
          tag = rp_json_next(tag))
-        status = rp_add_tag(world, actor, tag->text);
-    return status;
+        tags[count++] = tag->text;
+    return rp_load_tags(world, actor, tags, entry->tags->size);
 }
 
 // Applies the views of one actor from the innermost out, each with the ids of its own copy.
