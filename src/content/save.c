@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#define DEFAULT_MAX_BYTES ((uint64_t)2 << 30)
+
 static rp_status refuse_null(rp_world *world, const char *what) {
     return rp_world_fail(world, RP_INVALID_ARGUMENT, "%s is null", what);
 }
@@ -20,6 +22,11 @@ static rp_status pack(rp_world *world, const rp_part *part, rp_buffer *file) {
         part ? rp_archive_write_part(world, part, &archive) : rp_archive_write(world, &archive);
     if (!status && !rp_save_wrap(allocator, archive.bytes, archive.size, file))
         status = rp_world_fail(world, RP_OUT_OF_MEMORY, "out of memory");
+    if (!status && archive.size > DEFAULT_MAX_BYTES)
+        rp_world_log(world, RP_LOG_WARNING,
+                     "the save is %llu bytes once decompressed, so only a program that raises "
+                     "`max_bytes` from %llu can load it",
+                     (unsigned long long)archive.size, (unsigned long long)DEFAULT_MAX_BYTES);
     rp_buffer_release(allocator, &archive);
     return status;
 }
@@ -42,6 +49,8 @@ static rp_status save_file(rp_world *world, const rp_part *part, const char *pat
     rp_status status = pack(world, part, &file);
     if (!status)
         status = write_file(world, path, &file);
+    else if (status == RP_OUT_OF_MEMORY)
+        rp_world_fail(world, status, "%s is not written: out of memory", path);
     rp_buffer_release(rp_world_allocator(world), &file);
     return status;
 }
@@ -85,7 +94,7 @@ static loading begin_loading(rp_world *world, const rp_load_options *options, co
     if (!load.options.name)
         load.options.name = name;
     if (!load.options.max_bytes)
-        load.options.max_bytes = (uint64_t)2 << 30;
+        load.options.max_bytes = DEFAULT_MAX_BYTES;
     if (root)
         *root = (rp_actor){0};
     return load;

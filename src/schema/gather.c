@@ -145,8 +145,11 @@ static int compare_names(const void *left, const void *right) {
 static rp_status sort(rp_builder *builder, rp_buffer *list, const char *kind, uint32_t limit) {
     uint32_t count = rp_named_count(list);
     if (count > limit)
-        return rp_error_set(builder->error, RP_OVER_LIMIT, "the game has %u %s; the limit is %u",
-                            (unsigned)count, kind, (unsigned)limit);
+        return rp_error_set(
+            builder->error, RP_OVER_LIMIT, "the game has %u %s%s; the limit is %u", (unsigned)count,
+            kind,
+            list == &builder->components ? " and other types, counting the built-in ones" : "",
+            (unsigned)limit);
     if (count)
         qsort(list->bytes, count, sizeof(rp_named), compare_names);
     for (uint32_t i = 1; i < count; i++) {

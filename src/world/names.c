@@ -58,6 +58,17 @@ static bool open_rows(rp_world *world, uint32_t column, uint32_t first, uint32_t
     return true;
 }
 
+// Moves the rows from `first` on up by one, a block at a time.
+static void make_gap(rp_world *world, rp_engine_column table, uint32_t first, uint32_t count) {
+    for (uint32_t to = count; to > first;) {
+        uint32_t from = to % 64 ? to - to % 64 : to - 1;
+        from = from > first ? from : first;
+        memmove(row_in(world, table, from + 1), row_in(world, table, from),
+                (to - from) * sizeof(rp_named));
+        to = from;
+    }
+}
+
 rp_status rp_named_put(rp_world *world, rp_engine_column table, rp_named entry) {
     uint32_t column = rp_column_of(world, table), count = rp_named_count(world, table);
     uint32_t row = row_for(world, table, count, entry.name);
@@ -78,8 +89,7 @@ rp_status rp_named_put(rp_world *world, rp_engine_column table, rp_named entry) 
     }
     if (!present) {
         rp_store_set(&world->store, column, count);
-        for (uint32_t later = count; later > row; later--)
-            *row_in(world, table, later) = *row_in(world, table, later - 1);
+        make_gap(world, table, row, count);
     }
     *row_in(world, table, row) = entry;
     return RP_OK;

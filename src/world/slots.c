@@ -128,7 +128,7 @@ static size_t less_free_slots(size_t count, uint64_t free) {
 
 rp_status rp_prepare_slots(rp_world *world, const rp_actor_info *type, size_t count) {
     // Half the serial numbers are kept for skipping those that scenes have used.
-    if (count > RP_MAX_SERIAL / 2 || world->state.spawn_serial + count > RP_MAX_SERIAL / 2 + 1)
+    if (count > RP_MAX_SERIAL / 2 + 1 || world->state.spawn_serial + count > RP_MAX_SERIAL / 2 + 1)
         return rp_world_fail(world, RP_OVER_LIMIT, "cannot spawn more than %u actors in one tick",
                              RP_MAX_SERIAL / 2 + 1);
     rp_tile_set *open = &world->open_tiles[type->id];
