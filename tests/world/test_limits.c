@@ -132,6 +132,42 @@ static void an_impossible_spawn_is_refused_before_it_takes_memory(void **state) 
     assert_int_equal(actor_count(world), 0);
 }
 
+static void a_spawn_of_the_most_actors_is_refused_only_by_the_world(void **state) {
+    rp_world *world = world_with(state, (rp_world_options){.max_actors = 64});
+    assert_int_equal(rp_spawn_many(world, Mote, RP_MAX_ACTORS, NULL), RP_OVER_LIMIT);
+    assert_mentions(rp_world_error(world), "64 actor slots");
+}
+
+static void an_actor_can_have_256_tags(void **state) {
+    rp_world *world = *state;
+    rp_actor actor = rp_spawn_empty(world);
+    char tag[16];
+    for (int i = 0; i < 256; i++) {
+        (void)snprintf(tag, sizeof tag, "t%d", i);
+        assert_ok(rp_add_tag(world, actor, tag));
+    }
+    assert_int_equal(rp_add_tag(world, actor, "more"), RP_OVER_LIMIT);
+    assert_mentions(rp_world_error(world), "256 tags");
+    assert_false(rp_has_tag(world, actor, "more"));
+    assert_ok(rp_add_tag(world, actor, "t7"));
+    assert_ok(rp_remove_tag(world, actor, "t7"));
+    assert_ok(rp_add_tag(world, actor, "more"));
+}
+
+static void definitions_stay_in_order_across_blocks(void **state) {
+    rp_world *world = *state, *document = rp_document_create(world);
+    char name[16];
+    for (int i = 0; i < 300; i++) {
+        (void)snprintf(name, sizeof name, "d%d", i);
+        assert_ok(rp_define(world, name, document));
+    }
+    rp_world_destroy(document);
+    for (int i = 0; i < 300; i++) {
+        (void)snprintf(name, sizeof name, "d%d", i);
+        assert_true(rp_defined(world, name));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BARE_TEST(one_actor_can_hold_1024_component_types),
@@ -142,6 +178,9 @@ int main(void) {
         BARE_TEST(a_full_world_refuses_spawns_until_there_is_room),
         BARE_TEST(queued_spawns_count_against_the_limit),
         WORLD_TEST(an_impossible_spawn_is_refused_before_it_takes_memory),
+        BARE_TEST(a_spawn_of_the_most_actors_is_refused_only_by_the_world),
+        WORLD_TEST(an_actor_can_have_256_tags),
+        WORLD_TEST(definitions_stay_in_order_across_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
