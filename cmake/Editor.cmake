@@ -7,10 +7,7 @@ if(NOT CIVETWEB_INCLUDE_DIR OR NOT CIVETWEB_LIBRARY OR CIVETWEB_LIBRARY MATCHES 
         "Debian), or build the core alone with -DREPRISE_CONTENT=OFF.")
 endif()
 # It is not linked: src/editor/civet.c opens it, by its soname, when a server starts.
-file(REAL_PATH ${CIVETWEB_LIBRARY} civetweb_path)
-cmake_path(GET civetweb_path PARENT_PATH civetweb_folder)
-cmake_path(GET civetweb_path FILENAME civetweb_file)
-string(REGEX REPLACE "(\\.so\\.[0-9]+)\\..*" "\\1" civetweb_file ${civetweb_file})
+reprise_open_at_run_time(CIVETWEB src/editor/civet.c)
 
 set(web_folder ${PROJECT_SOURCE_DIR}/src/editor/web)
 set(web_source ${PROJECT_BINARY_DIR}/generated/web_files.c)
@@ -30,8 +27,6 @@ set_source_files_properties(${web_source} PROPERTIES COMPILE_OPTIONS -Wno-overle
 target_include_directories(reprise_inspector
     SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(reprise_inspector PRIVATE _DEFAULT_SOURCE _XOPEN_SOURCE=700)
-set_source_files_properties(src/editor/civet.c PROPERTIES COMPILE_DEFINITIONS
-    "RP_CIVETWEB_FOLDER=\"${civetweb_folder}\";RP_CIVETWEB_FILE=\"${civetweb_file}\"")
 target_link_libraries(reprise_inspector
     PUBLIC reprise_lab PRIVATE Reprise::jansson Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(reprise_all INTERFACE reprise_inspector)

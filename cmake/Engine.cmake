@@ -7,14 +7,10 @@ if(NOT ASSIMP_INCLUDE_DIR OR NOT ASSIMP_LIBRARY)
         "or build the core alone with -DREPRISE_CONTENT=OFF.")
 endif()
 # It is not linked: src/engine/model_import.c opens this file when a model is first read.
-file(REAL_PATH ${ASSIMP_LIBRARY} assimp_path)
-cmake_path(GET assimp_path PARENT_PATH assimp_folder)
-cmake_path(GET assimp_path FILENAME assimp_file)
+reprise_open_at_run_time(ASSIMP src/engine/model_import.c EXACT)
 
 reprise_add_library(engine engine engine/animation)
 target_include_directories(reprise_engine SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
-set_source_files_properties(src/engine/model_import.c PROPERTIES COMPILE_DEFINITIONS
-    "RP_ASSIMP_FOLDER=\"${assimp_folder}\";RP_ASSIMP_FILE=\"${assimp_file}\"")
 target_link_libraries(reprise_engine
     PUBLIC reprise_content PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(reprise_all INTERFACE reprise_engine)

@@ -16,7 +16,31 @@ function(reprise_add_library name)
     endif()
 endfunction()
 
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+# Tells `source` how to open ${name}_LIBRARY: by its soname, or with EXACT by its full version.
+# RP_${name}_FOLDER is empty for a folder of the system's, so that the loader searches as usual, and
+# a packaged game's own copy comes first.
+function(reprise_open_at_run_time name source)
+    file(REAL_PATH ${${name}_LIBRARY} path)
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET path FILENAME file)
+    if(NOT "EXACT" IN_LIST ARGN)
+        string(REGEX REPLACE "(\\.so\\.[0-9]+)\\..*" "\\1" file ${file})
+    endif()
+    if(folder MATCHES "^(/usr)?/lib(64|/${CMAKE_LIBRARY_ARCHITECTURE})?$")
+        set(folder "")
+    else()
+        string(APPEND folder /)
+    endif()
+    set_property(SOURCE ${source} src/cli/package/libraries.c APPEND PROPERTY COMPILE_DEFINITIONS
+        RP_${name}_FOLDER="${folder}" RP_${name}_FILE="${file}")
+    set(REPRISE_OPENED_LIBRARIES ${REPRISE_OPENED_LIBRARIES} ${path} PARENT_SCOPE)
+endfunction()
+
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT XXHASH_INCLUDE_DIR)
+    message(FATAL_ERROR "xxhash.h is missing. Install it (libxxhash-dev on Debian), "
+        "or name its folder with -DXXHASH_INCLUDE_DIR=FOLDER.")
+endif()
 find_package(Threads REQUIRED)
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" REPRISE_X86_64)

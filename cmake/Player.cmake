@@ -3,12 +3,12 @@
 
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
-    pkg_check_modules(PLAYER IMPORTED_TARGET sdl2 epoxy openal stb)
+    pkg_check_modules(PLAYER IMPORTED_TARGET sdl2>=2.0.22 epoxy openal>=1.18 stb)
 endif()
 if(NOT PLAYER_FOUND)
-    message(FATAL_ERROR "SDL2, libepoxy, OpenAL or stb is missing. Install them (pkg-config, "
-        "libsdl2-dev, libepoxy-dev, libopenal-dev and libstb-dev on Debian), "
-        "or build without the player with -DREPRISE_PLAYER=OFF.")
+    message(FATAL_ERROR "SDL2 2.0.22 or later, libepoxy, OpenAL 1.18 or later, or stb is missing. "
+        "Install them (pkg-config, libsdl2-dev, libepoxy-dev, libopenal-dev and libstb-dev on "
+        "Debian), or build without the player with -DREPRISE_PLAYER=OFF.")
 endif()
 
 reprise_glob_layers(player_sources player/picture player/gl player/sound player/window)

@@ -36,7 +36,7 @@ endforeach()
 file(CONFIGURE OUTPUT ${annotations_source} CONTENT "${definitions}")
 
 reprise_glob_layers(tool_sources
-    cli cli/edit cli/online cli/play cli/shrink cli/sweep cli/viewport)
+    cli cli/edit cli/help cli/online cli/package cli/play cli/shrink cli/sweep cli/viewport)
 add_executable(reprise ${tool_sources} ${annotations_source})
 add_executable(Reprise::tool ALIAS reprise)
 set_target_properties(reprise PROPERTIES
@@ -50,6 +50,9 @@ file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INST
 target_compile_definitions(reprise PRIVATE _XOPEN_SOURCE=700)
 set_property(SOURCE src/cli/plugin.c APPEND PROPERTY COMPILE_DEFINITIONS
     RP_INSTALLED_LIBRARIES="${libraries_from_tool}")
+file(RELATIVE_PATH data_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
+set_property(SOURCE src/cli/package/notices.c APPEND PROPERTY COMPILE_DEFINITIONS
+    RP_INSTALLED_DATA="${data_from_tool}")
 
 # Sweeps under mpirun go through bin/reprise-mpi, so that the tool itself needs no MPI.
 find_package(MPI QUIET COMPONENTS C)

@@ -2,34 +2,25 @@
 #include "base/message.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/package/launch.h"
 #include "project/files.h"
 
 #include <string.h>
 
-static const rp_subcommand *const commands[] = {&rp_build_command,
-                                                &rp_check_command,
-                                                &rp_diff_command,
-                                                &rp_drive_command,
-                                                &rp_edit_command,
-                                                &rp_new_command,
-                                                &rp_play_command,
-                                                &rp_run_command,
-                                                &rp_replay_command,
-                                                &rp_schema_command,
-                                                &rp_shrink_command,
-                                                &rp_sweep_command,
-                                                NULL};
+const rp_subcommand *const rp_commands[] = {
+    &rp_build_command,  &rp_check_command,   &rp_diff_command,
+    &rp_drive_command,  &rp_edit_command,    &rp_manual_command,
+    &rp_new_command,    &rp_package_command, &rp_play_command,
+    &rp_replay_command, &rp_run_command,     &rp_schema_command,
+    &rp_shrink_command, &rp_sweep_command,   NULL};
 
 static void print_help(FILE *stream) {
-    fputs("Usage: reprise COMMAND [ARGUMENTS]\n\n"
-          "Builds and runs games that are written on Reprise, in C, in Lua or in both.\n\n",
-          stream);
-    for (const rp_subcommand *const *command = commands; *command; command++)
+    fputs("Usage: reprise COMMAND [ARGUMENTS]\n\n" RP_TOOL_SUMMARY "\n\n", stream);
+    for (const rp_subcommand *const *command = rp_commands; *command; command++)
         fprintf(stream, "  %-12s %s\n", (*command)->name, (*command)->summary);
     fputs("\n  -h, --help   Show this help; after a command, that command's\n"
           "  --version    Show the version\n\n"
-          "Exit status: 0 for success, 1 when the game failed, and 2 for bad input, a failed\n"
-          "build or wrong usage.\n",
+          "Exit status: " RP_EXIT_SUMMARY "\n",
           stream);
 }
 
@@ -67,7 +58,7 @@ static int dispatch(char *const *words) {
         return RP_EXIT_SUCCESS;
     }
     rp_nearest nearest = {.wanted = words[0]};
-    for (const rp_subcommand *const *command = commands; *command; command++) {
+    for (const rp_subcommand *const *command = rp_commands; *command; command++) {
         if (strcmp((*command)->name, words[0]) == 0)
             return run_command(*command, words + 1);
         rp_nearest_offer(&nearest, (*command)->name);
@@ -80,7 +71,11 @@ static int dispatch(char *const *words) {
 }
 
 int main(int count, char **words) {
-    int status = dispatch(words + (count > 0));
+    rp_arena arena = {0};
+    const char *game = rp_launch_find_game(&arena);
+    words += count > 0;
+    int status = game ? rp_launch(&arena, game, words) : dispatch(words);
+    rp_give_back(&arena);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         rp_console_say("reprise: cannot write to standard output");
         return status == RP_EXIT_SUCCESS ? RP_EXIT_BAD_INPUT : status;

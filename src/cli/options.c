@@ -6,10 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool is_named(const char *word) {
-    return strncmp(word, "--", 2) == 0;
-}
-
 static rp_status parse_number(const rp_option *option, const char *text, rp_number *number,
                               rp_error *error) {
     uint64_t most = option->most ? option->most : UINT64_MAX;
@@ -69,7 +65,7 @@ static const rp_option *find_named(const rp_subcommand *command, const char *wor
     for (const rp_option *option = command->options; option->name; option++) {
         if (strcmp(option->name, name) == 0)
             return option;
-        if (is_named(option->name))
+        if (rp_is_named(option->name))
             rp_nearest_offer(&nearest, option->name);
     }
     rp_error_set(error, RP_INVALID_ARGUMENT, "unknown option \"%s\"%s", name,
@@ -83,7 +79,7 @@ static uint64_t bit_of(const rp_subcommand *command, const rp_option *option) {
 
 static const rp_option *next_positional(const rp_subcommand *command, uint64_t given) {
     for (const rp_option *option = command->options; option->name; option++)
-        if (!is_named(option->name) && !(given & bit_of(command, option)))
+        if (!rp_is_named(option->name) && !(given & bit_of(command, option)))
             return option;
     return NULL;
 }
@@ -109,7 +105,7 @@ rp_status rp_options_parse(const rp_subcommand *command, char *const *words, voi
             text = strchr(text, '=');
             if (text)
                 text++;
-            else if (option->kind != RP_OPTION_FLAG && words[1] && !is_named(words[1]))
+            else if (option->kind != RP_OPTION_FLAG && words[1] && !rp_is_named(words[1]))
                 text = *++words;
         }
         if (given & bit_of(command, option))
@@ -134,6 +130,10 @@ static void print_option(const rp_option *option, FILE *stream) {
     enum { COLUMN = 27 };
     int width =
         fprintf(stream, "  %s %s", option->name, option->value_name ? option->value_name : "");
+    if (width >= COLUMN) {
+        fputc('\n', stream);
+        width = 0;
+    }
     for (const char *line = option->help; *line; width = 0) {
         int length = (int)strcspn(line, "\n");
         fprintf(stream, "%*s%.*s\n", COLUMN - width, "", length, line);
@@ -141,14 +141,18 @@ static void print_option(const rp_option *option, FILE *stream) {
     }
 }
 
+void rp_options_print_table(const rp_option *options, FILE *stream) {
+    for (const rp_option *option = options; option->name; option++)
+        print_option(option, stream);
+    print_option(&(rp_option){.name = "-h, --help", .help = "Show this help"}, stream);
+}
+
 void rp_options_print_help(const rp_subcommand *command, FILE *stream) {
     fprintf(stream, "Usage: reprise %s", command->name);
     for (const rp_option *option = command->options; option->name; option++)
-        if (!is_named(option->name))
+        if (!rp_is_named(option->name))
             fprintf(stream, " %s", option->name);
     fprintf(stream, " [OPTIONS]\n\n%s.\n\n", command->summary);
-    for (const rp_option *option = command->options; option->name; option++)
-        print_option(option, stream);
-    print_option(&(rp_option){.name = "-h, --help", .help = "Show this help"}, stream);
+    rp_options_print_table(command->options, stream);
     fprintf(stream, "\n%s", command->details);
 }

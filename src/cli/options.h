@@ -5,6 +5,7 @@
 #include <reprise/base.h>
 
 #include <stdio.h>
+#include <string.h>
 
 typedef enum rp_option_kind {
     RP_OPTION_FLAG = 1, // bool
@@ -29,20 +30,27 @@ typedef struct rp_option {
     uint64_t least, most;       // Of a number. A `most` of zero means no limit.
 } rp_option;
 
+enum { RP_MAX_OPTIONS = 64 };
+
 typedef struct rp_subcommand {
     const char *name;
     const char *summary;
     const char *details;      // Follows the options in the help.
-    const rp_option *options; // Ends with one that has no name. At most 64.
+    const rp_option *options; // Ends with one that has no name. At most RP_MAX_OPTIONS.
     size_t arguments_size;
     int (*run)(const void *arguments);
 } rp_subcommand;
+
+static inline bool rp_is_named(const char *word) {
+    return strncmp(word, "--", 2) == 0;
+}
 
 // Fills `arguments`, which starts as zero, from `words`, which ends with null.
 rp_status rp_options_parse(const rp_subcommand *command, char *const *words, void *arguments,
                            rp_error *error);
 
 bool rp_options_ask_for_help(char *const *words);
+void rp_options_print_table(const rp_option *options, FILE *stream);
 void rp_options_print_help(const rp_subcommand *command, FILE *stream);
 
 #endif

@@ -8,8 +8,7 @@
 
 #include <dlfcn.h>
 
-// Where it is installed, or else where a build leaves it.
-static const char *find(rp_arena *arena) {
+const char *rp_plugin_path(rp_arena *arena) {
     const char *tool = rp_path_resolve(arena, "/proc/self/exe");
     const char *folder = tool ? rp_path_folder(arena, tool) : ".";
     const char *installed =
@@ -43,7 +42,7 @@ static const rp_player_table *load(const char *path, rp_error *error) {
 
 const rp_player_table *rp_plugin_load(rp_error *error) {
     rp_arena arena = {0};
-    const rp_player_table *table = load(find(&arena), error);
+    const rp_player_table *table = load(rp_plugin_path(&arena), error);
     rp_give_back(&arena);
     return table;
 }
@@ -58,7 +57,7 @@ const rp_player_table *rp_plugin_open(void) {
 
 bool rp_plugin_exists(void) {
     rp_arena arena = {0};
-    bool exists = rp_path_exists(find(&arena));
+    bool exists = rp_path_exists(rp_plugin_path(&arena));
     rp_give_back(&arena);
     return exists;
 }

@@ -2,7 +2,11 @@
 #ifndef REPRISE_CLI_PLUGIN_H
 #define REPRISE_CLI_PLUGIN_H
 
+#include "base/memory.h"
 #include "player/player.h"
+
+// Where it is installed, or else where a build or a packaged game has it. It may be missing.
+const char *rp_plugin_path(rp_arena *arena);
 
 // Null on failure, which is said on standard error.
 const rp_player_table *rp_plugin_open(void);

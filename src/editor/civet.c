@@ -25,7 +25,7 @@ static const struct {
 } entries[] = {RP_CIVET_FUNCTIONS(ENTRY)};
 
 static const char *start(void) {
-    void *library = dlopen(RP_CIVETWEB_FOLDER "/" RP_CIVETWEB_FILE, RTLD_LAZY | RTLD_LOCAL);
+    void *library = dlopen(RP_CIVETWEB_FOLDER RP_CIVETWEB_FILE, RTLD_LAZY | RTLD_LOCAL);
     if (!library && !(library = dlopen(RP_CIVETWEB_FILE, RTLD_LAZY | RTLD_LOCAL)))
         return dlerror();
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {

@@ -35,7 +35,7 @@ static bool find_function(void *library, const char *name, void *function) {
 static rp_status load_assimp(const char *path, rp_error *error) {
     if (assimp.import)
         return RP_OK;
-    void *library = dlopen(RP_ASSIMP_FOLDER "/" RP_ASSIMP_FILE, RTLD_LAZY | RTLD_LOCAL);
+    void *library = dlopen(RP_ASSIMP_FOLDER RP_ASSIMP_FILE, RTLD_LAZY | RTLD_LOCAL);
     if (!library)
         library = dlopen(RP_ASSIMP_FILE, RTLD_LAZY | RTLD_LOCAL);
     if (library && find_function(library, "aiReleaseImport", &assimp.release) &&

@@ -19,7 +19,7 @@ static const struct {
 } entries[] = {RP_ENET_FUNCTIONS(ENTRY)};
 
 static const char *start(void) {
-    void *library = dlopen(RP_ENET_FOLDER "/" RP_ENET_FILE, RTLD_LAZY | RTLD_LOCAL);
+    void *library = dlopen(RP_ENET_FOLDER RP_ENET_FILE, RTLD_LAZY | RTLD_LOCAL);
     if (!library && !(library = dlopen(RP_ENET_FILE, RTLD_LAZY | RTLD_LOCAL)))
         return dlerror();
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {

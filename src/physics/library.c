@@ -19,7 +19,7 @@ static const struct {
 
 // Returns what is wrong, or null.
 static const char *start(void) {
-    void *library = dlopen(RP_ODE_FOLDER "/" RP_ODE_FILE, RTLD_LAZY | RTLD_LOCAL);
+    void *library = dlopen(RP_ODE_FOLDER RP_ODE_FILE, RTLD_LAZY | RTLD_LOCAL);
     if (!library && !(library = dlopen(RP_ODE_FILE, RTLD_LAZY | RTLD_LOCAL)))
         return dlerror();
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {

@@ -250,6 +250,21 @@ static rp_status link_module(builder *self, rp_build *build) {
     return RP_OK;
 }
 
+// The list tells a game in Lua alone from one whose module has been lost.
+static rp_status find_packaged_module(builder *self, rp_build *build) {
+    const char *path = full_path(self, RP_PACKAGE_LIST, "");
+    const char *list = rp_file_text(self->arena, path);
+    if (!list)
+        return rp_error_set(self->error, RP_IO_ERROR, "cannot read %s: %s", path, strerror(errno));
+    if (!strstr(list, "/" RP_PACKAGE_MODULE "\n"))
+        return RP_OK;
+    build->module = full_path(self, RP_PACKAGE_MODULE, "");
+    return rp_path_exists(build->module)
+               ? RP_OK
+               : rp_error_set(self->error, RP_IO_ERROR,
+                              "%s is missing; copy the whole of the game again", build->module);
+}
+
 rp_status rp_project_build(rp_project *project, const rp_logger *logger, rp_build *build,
                            rp_error *error) {
     *build = (rp_build){.lock = -1};
@@ -258,6 +273,8 @@ rp_status rp_project_build(rp_project *project, const rp_logger *logger, rp_buil
                     .logger = logger,
                     .error = error,
                     .ledger = {.arena = &project->arena, .root = project->root}};
+    if (rp_project_is_packaged(project->root))
+        return find_packaged_module(&self, build);
     rp_status status = find_sources(&self);
     build->source_count = self.sources.count;
     if (status != RP_OK || !build->source_count)

@@ -96,6 +96,15 @@ bool rp_path_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+void rp_path_make_folders(rp_arena *arena, const char *path) {
+    char *copy = rp_format(arena, "%s", path);
+    for (char *slash = copy; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(copy, 0777);
+        *slash = '/';
+    }
+}
+
 char *rp_file_text(rp_arena *arena, const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file)

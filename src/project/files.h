@@ -37,6 +37,9 @@ const char *rp_path_resolve(rp_arena *arena, const char *path);
 bool rp_path_exists(const char *path);
 bool rp_path_is_folder(const char *path);
 
+// Makes the folders that lead to `path`. What goes wrong shows when the file is written.
+void rp_path_make_folders(rp_arena *arena, const char *path);
+
 // The file's bytes with a terminator, or null with errno set.
 char *rp_file_text(rp_arena *arena, const char *path);
 

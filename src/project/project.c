@@ -28,6 +28,13 @@ void rp_project_close(rp_project *project) {
     rp_give_back(&project->arena);
 }
 
+bool rp_project_is_packaged(const char *path) {
+    rp_arena arena = {0};
+    bool packaged = rp_path_exists(rp_path_under(&arena, path, RP_PACKAGE_LIST));
+    rp_give_back(&arena);
+    return packaged;
+}
+
 size_t rp_project_count_scripts(rp_project *project) {
     rp_words files = {0};
     rp_files_list(&project->arena, project->root, "scripts", &files, NULL);

@@ -9,6 +9,10 @@
 
 #define RP_DEFAULT_SCENE "scenes/main.json"
 
+// In a packaged game's folder: the list of the package's files, and its C as it was built.
+#define RP_PACKAGE_LIST "reprise-package.txt"
+#define RP_PACKAGE_MODULE "reprise-game.so"
+
 typedef struct rp_project {
     rp_arena arena;
     const char *path;         // As the user gave it.
@@ -25,6 +29,9 @@ typedef struct rp_project {
 // Call rp_project_close whether or not this succeeds.
 rp_status rp_project_open(rp_project *project, const char *path, rp_error *error);
 void rp_project_close(rp_project *project);
+
+// Whether `reprise package` made this project's folder. It is never built, and may be read-only.
+bool rp_project_is_packaged(const char *path);
 
 size_t rp_project_count_scripts(rp_project *project);
 

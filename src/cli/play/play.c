@@ -201,7 +201,8 @@ static int run_loop(rp_play *play, const play_arguments *arguments) {
 
 static int open_and_play(rp_play *play, const play_arguments *arguments,
                          rp_player_options options) {
-    bool watched = !arguments->screenshot && !arguments->replay;
+    bool watched = !arguments->screenshot && !arguments->replay &&
+                   (arguments->inspect || !rp_project_is_packaged(arguments->project));
     uint32_t players = arguments->players.given ? (uint32_t)arguments->players.value : 1;
     int status =
         (watched ? rp_workspace_watch : rp_workspace_open)(&play->workspace, arguments->project);

@@ -11,7 +11,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const char *rp_saves_usual_folder(rp_project *project) {
     rp_arena *arena = &project->arena;
@@ -24,15 +23,6 @@ const char *rp_saves_usual_folder(rp_project *project) {
         if (*letter == '/' || (*letter == '.' && letter == name))
             *letter = '_';
     return data ? rp_format(arena, "%s/reprise/%s", data, name) : NULL;
-}
-
-// What goes wrong here shows when the file is written.
-static void make_folders_for(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
 }
 
 static char *path_of(rp_arena *arena, const char *folder, const char *name, rp_error *result) {
@@ -65,7 +55,7 @@ void rp_saves_write(rp_world *world, const char *folder, const char *name, rp_er
         rp_error_set(result, RP_FAULT, "%s is not written, since a fault has stopped the world",
                      path);
     } else if (path) {
-        make_folders_for(path);
+        rp_path_make_folders(&arena, path);
         take_status(world, rp_world_save(world, path), result);
     }
     say_result(world, "saved", path, result);

@@ -1,0 +1,29 @@
+# `cpack` in the build folder makes reprise_VERSION_ARCHITECTURE.deb.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_NAME reprise)
+set(CPACK_PACKAGE_CONTACT "The Reprise maintainers")
+set(CPACK_PACKAGE_VENDOR ${CPACK_PACKAGE_CONTACT})
+set(CPACK_PACKAGE_DESCRIPTION [[
+Reprise runs games that are written in C, in Lua or in both. A world can be
+saved, replayed, rolled back and compared. This package has the reprise
+command, the headers, the static libraries and the manual.]])
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+    GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler")
+set(CPACK_VERBATIM_VARIABLES ON)
+
+# For the two scripts. Only the variables that begin with CPACK_ reach them.
+set(CPACK_REPRISE_BUILD_DIR ${PROJECT_BINARY_DIR})
+set(CPACK_REPRISE_PLAYER ${REPRISE_PLAYER})
+set(CPACK_REPRISE_MPI ${MPI_C_FOUND})
+set(CPACK_REPRISE_OPENED_LIBRARIES ${REPRISE_OPENED_LIBRARIES})
+set(CPACK_REPRISE_NOTICES ${REPRISE_NOTICES})
+set(CPACK_REPRISE_MISSING_NOTICES ${REPRISE_MISSING_NOTICES})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/DebDepends.cmake)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/DebFiles.cmake)
+include(CPack)
