@@ -10,13 +10,20 @@
 #   ```output        what the run prints on standard output
 #   ```console       `$ command` lines, each with what it prints; they replace a game's run
 # Expected lines must appear whole and in order, and `...` in one matches any text.
+#
+# A page named tutorial.md is one example. Its blocks take effect in order, in one folder:
+#   ```c PATH, ```json PATH   write that file
+#   ```diff PATH              changes it, in the one place that has the old lines
+#   ```console                as above, and a command that shows no output must succeed
+#   ```sh                     commands that open a window, run for two ticks with none
 set -euo pipefail
 shopt -s nullglob
 
 : "${REPRISE:?}" "${REPRISE_SOURCE_DIR:?}" "${REPRISE_BUILD_DIR:?}"
 PATH="$(dirname "$REPRISE"):$PATH"
-compile=("${REPRISE_C_COMPILER:-cc}" -std=c11 -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
-    -Werror -Wno-unused-parameter -I "$REPRISE_SOURCE_DIR/include")
+warnings=(-Wall -Wextra -Wpedantic -Wshadow -Werror -Wno-unused-parameter)
+compile=("${REPRISE_C_COMPILER:-cc}" -std=c11 -ffp-contract=off "${warnings[@]}"
+    -I "$REPRISE_SOURCE_DIR/include")
 libraries=(-L "$REPRISE_BUILD_DIR/lib" -lreprise_inspector -lreprise_net -lreprise_physics
     -lreprise_engine -lreprise_script -lreprise_lab -lreprise_content -lreprise_core
     -ljansson -lzstd -lzip -lm -pthread)
@@ -102,6 +109,91 @@ check() {
     done
 }
 
+# change FILE DIFF
+change() {
+    local text old new
+    text=$'\n'$(<"$1")$'\n'
+    old=$'\n'$(sed -e '/^+/d' -e 's/^.//' "$2")$'\n'
+    new=$'\n'$(sed -e '/^-/d' -e 's/^.//' "$2")$'\n'
+    if [[ $text != *"$old"* || ${text#*"$old"} == *"$old"* ]]; then
+        echo "$1 does not have these lines just once:$old"
+        return 1
+    fi
+    text=${text/"$old"/"$new"}
+    printf %s "${text#$'\n'}" >"$1"
+}
+
+# try COMMAND EXPECTED
+try() (
+    if [[ $1 == 'reprise play '* ]]; then
+        [[ -f $REPRISE_BUILD_DIR/lib/reprise/player.so ]] || return 0
+        unset DISPLAY WAYLAND_DISPLAY XMODIFIERS
+        export SDL_VIDEODRIVER=offscreen LIBGL_ALWAYS_SOFTWARE=1 GALLIVM_PERF=nopt \
+            XDG_DATA_HOME=$PWD/.data XDG_CACHE_HOME=$PWD/.cache \
+            DBUS_SESSION_BUS_ADDRESS=unix:path=$PWD/no-bus \
+            DBUS_SYSTEM_BUS_ADDRESS=unix:path=$PWD/no-bus
+        # What Mesa keeps would pass for a leak. The player's own tests look for its leaks.
+        export LSAN_OPTIONS=detect_leaks=0
+    fi
+    if ! bash -c "$1" >.printed 2>&1 </dev/null && [[ -z ${2//$'\n'/} ]]; then
+        cat .printed
+        return 1
+    fi
+    printf %s "$2" >.expected
+    shows .expected .printed
+)
+
+# apply INFO FILE: does what a tutorial's block says.
+apply() {
+    local line command='' expected=''
+    case $1 in
+    'c '* | 'json '*) cp "$2" "${1#* }" ;;
+    'diff '*) change "${1#* }" "$2" ;;
+    sh)
+        while IFS= read -r line; do
+            try "$line --ticks 2 --size 64x36 --mute" '' || return 1
+        done <"$2"
+        ;;
+    console)
+        while IFS= read -r line; do
+            if [[ $line == '$ '* ]]; then
+                [[ -z $command ]] || try "$command" "$expected" || return 1
+                command=${line#'$ '} expected=''
+            else
+                expected+=$line$'\n'
+            fi
+        done <"$2"
+        try "$command" "$expected"
+        ;;
+    *)
+        echo "a block of \"$1\" would not be tested"
+        return 1
+        ;;
+    esac
+}
+
+# follow PAGE: goes through a tutorial in the current folder, as far as its first failure.
+follow() {
+    local line number=0 start=0 info
+    export CC="${compile[0]} ${warnings[*]}"
+    while IFS= read -r line; do
+        number=$((number + 1))
+        if ((start == 0)) && [[ $line == '```'* ]]; then
+            start=$number info=${line#'```'}
+            : >.block
+        elif [[ $line == '```' ]]; then
+            if ! apply "$info" .block >.log 2>&1; then
+                echo "$1:$start: this step fails"
+                cat .log
+                return 1
+            fi
+            start=0
+        elif ((start)); then
+            printf '%s\n' "$line" >>.block
+        fi
+    done <"$REPRISE_SOURCE_DIR/$1"
+}
+
 # check_links PAGE: every relative link leads to a file.
 check_links() {
     local target status=0
@@ -123,8 +215,13 @@ examples=0
 failures=0
 for page in "${pages[@]}"; do
     folder=$(mktemp -d "$PWD/page.XXXXXX")
-    extract "$REPRISE_SOURCE_DIR/$page" "$folder"
     check_links "$REPRISE_SOURCE_DIR/$page" || failures=$((failures + 1))
+    if [[ ${page##*/} == tutorial.md ]]; then
+        examples=$((examples + 1))
+        (cd "$folder" && follow "$page") || failures=$((failures + 1))
+        continue
+    fi
+    extract "$REPRISE_SOURCE_DIR/$page" "$folder"
     for project in "$folder"/*; do
         examples=$((examples + 1))
         if ! (cd "$project" && check) >"$folder/.log" 2>&1; then

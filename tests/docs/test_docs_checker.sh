@@ -11,10 +11,10 @@ page() {
     printf '```c\n#include <stdio.h>\n%s\n```\n\n```%s\n%s\n```\n' "$@" >page.md
 }
 
-# expect passes|fails WHAT
+# expect passes|fails WHAT [PAGE]
 expect() {
     local result=passes
-    REPRISE_SOURCE_DIR=$PWD bash "$checker" page.md >log 2>&1 || result=fails
+    REPRISE_SOURCE_DIR=$PWD bash "$checker" "${3:-page.md}" >log 2>&1 || result=fails
     if [[ $result != "$1" ]]; then
         echo "A page $result with $2:"
         cat log
@@ -64,3 +64,19 @@ blocks c "$marker" lua "$user"
 expect passes 'a script that belongs to the C before it'
 blocks c "$marker" output '' lua "$user"
 expect fails 'a script that needs the C of the example before'
+
+# tutorial passes|fails WHAT KIND TEXT...: the blocks follow one that writes a file.
+tutorial() {
+    blocks 'json list' $'one\ntwo\none' "${@:3}"
+    mv page.md tutorial.md
+    expect "$1" "$2" tutorial.md
+}
+
+tutorial passes 'steps that build on each other' 'diff list' $' one\n-two\n+a & b' \
+    console $'$ cp list copy\n$ cat copy\none\na & b\none'
+tutorial fails 'the wrong output of an early command' console $'$ cat list\nthree\n$ true'
+tutorial fails 'a silent command that fails' console '$ rm nothing'
+tutorial fails 'a change to lines that are not there' 'diff list' $'-tw\n+three'
+tutorial fails 'a change that fits twice' 'diff list' $'-one\n+three'
+tutorial fails 'a window that does not open' sh false
+tutorial fails 'code with no path' c 'int x;'
