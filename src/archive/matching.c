@@ -1,5 +1,6 @@
 // Matching stored fields with a game's by name, and reporting what found no place.
 #include "archive/catalogue.h"
+#include "base/message.h"
 
 #include <reprise/world.h>
 
@@ -149,10 +150,6 @@ static bool was_consulted(const rp_stored *node) {
     return node->consulted;
 }
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static bool has_losses(const rp_stored *node) {
     for (uint32_t i = 0; i < node->child_count; i++)
         if (has_losses(&node->children[i]))
@@ -172,14 +169,14 @@ static void report_node(rp_losses *losses, const rp_stored *node, const char *ou
     if (dropped && !consulted)
         rp_report_loss(losses,
                        "dropped %" PRIu64 " value%s of \"%s\", for which this game has no place%s",
-                       dropped, plural(dropped), path,
+                       dropped, rp_plural(dropped), path,
                        inherited || (node->name && !node->target) ? ""
                        : node->kind == RP_KIND_ENUM               ? ": their cases are gone"
                        : node->capacity                           ? ": it holds fewer now"
                                                                   : "");
     if (node->altered && !consulted)
         rp_report_loss(losses, "changed %" PRIu64 " value%s of \"%s\" to fit its new type",
-                       node->altered, plural(node->altered), path);
+                       node->altered, rp_plural(node->altered), path);
     for (uint32_t i = 0; i < node->child_count; i++)
         report_node(losses, &node->children[i], path, consulted && !node->capacity ? dropped : 0);
 }
@@ -192,15 +189,15 @@ static void report_type(rp_losses *losses, const rp_stored_type *type) {
                           : "for which this game has no place";
     if (type->dropped)
         rp_report_loss(losses, "dropped %" PRIu64 " value%s of the %s \"%.128s\", %s",
-                       type->dropped, plural(type->dropped), noun, type->name, why);
+                       type->dropped, rp_plural(type->dropped), noun, type->name, why);
     if (type->dropped_commands)
         rp_report_loss(losses, "dropped %" PRIu64 " queued change%s to the %s \"%.128s\", %s",
-                       type->dropped_commands, plural(type->dropped_commands), noun, type->name,
+                       type->dropped_commands, rp_plural(type->dropped_commands), noun, type->name,
                        why);
     if (type->switched_on)
         rp_report_loss(
             losses, "enabled %" PRIu64 " instance%s of \"%.128s\", which can no longer be disabled",
-            type->switched_on, plural(type->switched_on), type->name);
+            type->switched_on, rp_plural(type->switched_on), type->name);
     if (has_losses(&type->root))
         report_node(losses, &type->root, type->name, 0);
 }

@@ -37,8 +37,8 @@ static bool tick(watch *self) {
     if (state == RP_TICKER_RUNS)
         rp_ticker_step(&self->ticker);
     else
-        rp_ticker_rest(&self->ticker,
-                       self->options->watching ? "waiting for a save" : "the inspector stays up");
+        rp_ticker_rest(&self->ticker, self->options->watching ? "waiting for a file to change"
+                                                              : "the inspector stays up");
     rp_trace_write(self->options->trace);
     return true;
 }

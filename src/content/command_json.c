@@ -25,7 +25,7 @@ const char *rp_id_search_suggest(void *context, const char *id) {
         rp_actor_text *room = &search->rooms[nearest.best == search->rooms[0].text];
         rp_nearest_offer(&nearest, rp_actor_id(search->world, actor, room));
     }
-    return nearest.best;
+    return rp_nearest_name(&nearest);
 }
 
 static rp_status refuse_name(rp_world *world, const char *name) {

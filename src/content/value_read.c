@@ -257,7 +257,7 @@ static void read_enum(rp_value_reader *reader, const rp_json *json, const target
             return;
         }
     }
-    rp_nearest nearest = {.wanted = json->text};
+    rp_nearest nearest = {.wanted = json->text, .list_as = "it can be"};
     for (size_t i = 0; i < type->case_count && rp_json_listening(reader->document); i++)
         rp_nearest_offer(&nearest, type->cases[i].name);
     complain(reader, json->offset, at, "cannot be %s%s", rp_json_describe(json).text,
@@ -291,7 +291,7 @@ static void complain_of_field(rp_value_reader *reader, const rp_json *member, co
                  reader->source);
         return;
     }
-    rp_nearest nearest = {.wanted = member->key};
+    rp_nearest nearest = {.wanted = member->key, .list_as = "it has"};
     phrase remark = {0};
     for (size_t i = 0; i < at->type->field_count && rp_json_listening(reader->document); i++) {
         field = &at->type->fields[i];
@@ -377,8 +377,9 @@ static void read_elements(rp_value_reader *reader, const rp_json *json, const ta
     }
     bool list = at->type->kind == RP_KIND_LIST;
     if (json->size > at->type->capacity || (!list && json->size < at->type->capacity))
-        complain(reader, json->offset, at, "must have %s %u items, not %u",
-                 list ? "at most" : "exactly", (unsigned)at->type->capacity, (unsigned)json->size);
+        complain(reader, json->offset, at, "must have %s %u item%s, not %u",
+                 list ? "at most" : "exactly", (unsigned)at->type->capacity,
+                 rp_plural(at->type->capacity), (unsigned)json->size);
     if (list) {
         make_blank(reader, at, false);
         uint32_t count =

@@ -109,6 +109,7 @@ typedef struct walk {
     const char *rest;
     size_t offset;
     char name[sizeof((rp_accessor *)0)->path];
+    char in_state[128]; // The path to suggest for a name that lacks its "state.".
     rp_nearest nearest;
     bool shown_only;
 } walk;
@@ -133,31 +134,31 @@ static rp_status take_index(walk *at) {
     return RP_OK;
 }
 
-static bool is_named(walk *at, const char *name) {
-    rp_nearest_offer(&at->nearest, name);
-    return !strcmp(at->name, name);
-}
-
 static bool knows(const walk *at, const rp_field *field) {
     return !at->shown_only || rp_field_is_shown(field);
 }
 
 static rp_status take_name(walk *at) {
+    bool is_root = !at->name[0];
     size_t length = strcspn(at->rest, ".[");
     memcpy(at->name, at->rest, length);
     at->name[length] = '\0';
     at->rest += length;
-    at->nearest = (rp_nearest){.wanted = at->name};
+    at->nearest = (rp_nearest){.wanted = at->name, .list_as = is_root ? "it has" : "that part has"};
     if (counter_size(at->shape) && at->type == at->shape->type) {
         bool list = at->type->kind == RP_KIND_LIST;
-        if (is_named(at, list ? "count" : "has_value"))
+        const char *counter = list ? "count" : "has_value", *content = list ? "items" : "value";
+        if (!strcmp(at->name, counter)) {
             at->type = list ? &rp__type_uint32_t : &rp__type_bool;
-        else if (!is_named(at, list ? "items" : "value"))
+        } else if (strcmp(at->name, content) != 0) {
+            rp_nearest_offer(&at->nearest, counter);
+            rp_nearest_offer(&at->nearest, content);
             return RP_UNKNOWN_FIELD;
-        else if (list)
+        } else if (list) {
             return take_index(at);
-        else
+        } else {
             enter(at, at->shape->children, 0);
+        }
         return RP_OK;
     }
     for (size_t i = 0; i < at->type->field_count; i++) {
@@ -166,9 +167,18 @@ static rp_status take_name(walk *at) {
             return RP_OK;
         }
     }
-    for (size_t i = 0; i < at->type->field_count; i++)
-        if (knows(at, &at->type->fields[i]))
-            rp_nearest_offer(&at->nearest, at->type->fields[i].name);
+    for (size_t i = 0; i < at->type->field_count; i++) {
+        const rp_field *field = &at->type->fields[i];
+        if (!knows(at, field))
+            continue;
+        rp_nearest_offer(&at->nearest, field->name);
+        const rp_field *inner = field->state ? rp_type_field(field->type, at->name) : NULL;
+        if (inner) {
+            snprintf(at->in_state, sizeof at->in_state, "%s.%s", field->name, inner->name);
+            at->nearest = (rp_nearest){.best = at->in_state};
+            break;
+        }
+    }
     return RP_UNKNOWN_FIELD;
 }
 
@@ -190,11 +200,12 @@ static rp_status bind(const rp_shape *shape, const char *component_name, const c
         }
     }
     if (status == RP_OUT_OF_BOUNDS)
-        return rp_error_set(error, status, "\"%s.%s\" is out of bounds: there are %zu elements",
-                            component_name, path, at.type->capacity);
+        return rp_error_set(error, status, "\"%s.%s\" is out of bounds: there %s %zu element%s",
+                            component_name, path, at.type->capacity == 1 ? "is" : "are",
+                            at.type->capacity, rp_plural(at.type->capacity));
     if (status)
         return rp_error_set(error, status, "component \"%s\" has no field \"%s\"%s", component_name,
-                            path, at.nearest.distance ? rp_nearest_hint(&at.nearest) : "");
+                            path, rp_nearest_hint(&at.nearest));
     if (at.shape->holds & RP_HOLDS_NATIVE)
         return rp_error_set(error, RP_NATIVE_FIELD, "\"%s.%s\" is native, or holds a native field",
                             component_name, path);

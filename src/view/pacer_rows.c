@@ -1,6 +1,7 @@
 // Swarm rows between two steps. A row has no generation, so the trail notes every spawn as a jump.
 #include "view/pacer.h"
 
+#include "base/message.h"
 #include "world/calls.h"
 #include "world/swarm/rows.h"
 
@@ -13,8 +14,8 @@ rp_status rp_pacer_previous_row(rp_pacer *pacer, const rp_component *swarm, uint
     if (!info)
         return rp_unknown_type(world, swarm, RP_STORAGE_SWARM);
     if (!row || size_bytes != info->size)
-        return rp_world_fail(world, RP_WRONG_TYPE, "swarm \"%s\" needs a value of %u bytes",
-                             swarm->name, (unsigned)info->size);
+        return rp_world_fail(world, RP_WRONG_TYPE, "swarm \"%s\" needs a value of %u byte%s",
+                             swarm->name, (unsigned)info->size, rp_plural(info->size));
     if (index >> 12 >= world->store.page_capacity ||
         !(rp_mask_before(world, info->id, index >> 6) & rp_bit(index)))
         return rp_world_fail(world, RP_NOT_PRESENT,

@@ -339,8 +339,9 @@ rp_status rp_check_value(rp_world *world, const rp_component *type, rp_storage s
         return storage == RP_STORAGE_COMMAND ? RP_UNKNOWN_COMMAND : RP_UNKNOWN_COMPONENT;
     }
     if (size_bytes != (*info)->size || (size_bytes && !value))
-        return rp_world_fail(world, RP_WRONG_TYPE, "%s \"%s\" needs a value of %u bytes",
-                             rp_storage_noun(storage), type->name, (unsigned)(*info)->size);
+        return rp_world_fail(world, RP_WRONG_TYPE, "%s \"%s\" needs a value of %u byte%s",
+                             rp_storage_noun(storage), type->name, (unsigned)(*info)->size,
+                             rp_plural((*info)->size));
     if (!rp_shape_valid(&(*info)->shape, value))
         return rp_world_fail(world, RP_OUT_OF_BOUNDS,
                              "%s \"%s\" has a list whose count is above its capacity",

@@ -1,4 +1,5 @@
 // The public calls on an actor's components, and on resources.
+#include "base/message.h"
 #include "world/commands.h"
 #include "world/fields.h"
 #include "world/hierarchy.h"
@@ -138,8 +139,8 @@ rp_status rp_component_put(rp_world *world, rp_actor actor, const rp_component *
     const rp_component_info *info = rp_attached_info(world, component);
     if (info && (size_bytes != info->size || (size_bytes && !value)))
         return rp_world_fail(world, RP_WRONG_TYPE,
-                             "cannot put \"%s\": it needs a value of %u bytes", component->name,
-                             (unsigned)info->size);
+                             "cannot put \"%s\": it needs a value of %u byte%s", component->name,
+                             (unsigned)info->size, rp_plural(info->size));
     return queue_plainly(world, actor, component, RP_PUT, value, size_bytes)
                ? RP_OK
                : change(world, actor, component, RP_PUT, value);

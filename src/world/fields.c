@@ -2,6 +2,7 @@
 // needs only a copy; any other is walked by its shape.
 #include "world/fields.h"
 
+#include "base/message.h"
 #include "world/commands.h"
 #include "world/journal.h"
 #include "world/load.h"
@@ -182,8 +183,9 @@ static inline rp_status resolve(rp_world *world, const rp__place *place, target 
     }
     if (place->capacity && place->index >= place->capacity)
         rp_world_fail(world, RP_OUT_OF_BOUNDS,
-                      "index %" PRId64 " is out of bounds: \"%s.%s\" has %zu elements",
-                      (int64_t)place->index, place->component->name, place->path, place->capacity);
+                      "index %" PRId64 " is out of bounds: \"%s.%s\" has %zu element%s",
+                      (int64_t)place->index, place->component->name, place->path, place->capacity,
+                      rp_plural(place->capacity));
     else
         rp_world_fail(world, RP_OUT_OF_BOUNDS, "\"%s.%s\" is out of bounds", place->component->name,
                       place->path);
@@ -247,9 +249,10 @@ rp_status rp_check_accessor(rp_world *world, const rp_accessor *accessor, const 
     if (status == RP_UNKNOWN_FIELD)
         rp_world_fail(world, status, "the accessor is not bound to a field");
     else if (status)
-        rp_world_fail(world, status, "\"%s.%s\" has type %s (%zu bytes), not %s (%zu bytes)",
+        rp_world_fail(world, status, "\"%s.%s\" has type %s (%zu byte%s), not %s (%zu byte%s)",
                       accessor->component->name, accessor->path, accessor->type->name,
-                      accessor->type->size, type && type->name ? type->name : "value", size_bytes);
+                      accessor->type->size, rp_plural(accessor->type->size),
+                      type && type->name ? type->name : "value", size_bytes, rp_plural(size_bytes));
     return status;
 }
 

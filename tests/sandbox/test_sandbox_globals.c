@@ -22,8 +22,8 @@ static void an_unknown_name_gives_the_nearest(void **state) {
     assert_fails(*state, "return pritn", "unknown global \"pritn\"; did you mean \"print\"?");
     assert_fails(*state, "return math.flor", "math has no \"flor\"; did you mean \"floor\"?");
     assert_fails(*state, "return ('x'):uper()", "did you mean \"upper\"?");
-    assert_fails(*state, "return frozen {e = 1, d = 1, c = 1, b = 1, a = 1, f = 1, g = 1}.z",
-                 "did you mean \"a\"?");
+    assert_fails(*state, "return frozen {ex = 1, dx = 1, cx = 1, bx = 1, ax = 1, fx = 1}.zx",
+                 "did you mean \"ax\"?");
     assert_returns(*state, "return rawget(_G, 'nothing'), rawget(math, 'huge')", "nil inf");
 }
 

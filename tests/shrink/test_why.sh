@@ -143,10 +143,10 @@ rule_a_watched_run_waits_for_a_save() {
     make_lamps 46
     start_watching game --why hall.burnt
     await 'tick 4: invariant "legal" is broken*'
-    await 'tick 4: the game has stopped; waiting for a save'
+    await 'tick 4: the game has stopped; waiting for a file to change'
     edit game/scripts/game.lua 's/== 46/== 43/'
     await 'tick 4: reloaded as generation 2*'
-    await 'tick 7: the game has stopped; waiting for a save'
+    await 'tick 7: the game has stopped; waiting for a file to change'
     stop_watching
     said 'tick 7: hall.burnt changed from'
 }

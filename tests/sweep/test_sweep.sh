@@ -41,6 +41,13 @@ rule_the_tables_are_plain_and_the_game_is_silent() {
     ! grep -q chatter out err || fail "the game was heard"
 }
 
+rule_one_seed_is_not_plural() {
+    sweep 0 --seeds 3 --report report.html
+    printed "mishaps: seed 3, until the game has finished, scenes/main.json, no bot"
+    said "1 seed in "
+    grep -q '1 of 1 seed passed' report.html || fail "the report has a plural"
+}
+
 rule_a_sum_is_exact_past_64_bits() {
     sweep 0 --seeds 0..3 --json
     grep -qF '"mean": 9223372036854775805.500, "sum": 36893488147419103222' out || fail "the sum"

@@ -44,7 +44,7 @@ rule_an_interrupted_job_resumes_on_one_machine() {
         ATTEMPT=1 start_stalled "${mpirun[@]}" -np 2 "$REPRISE" sweep "$game" "${options[@]}"
         kill -INT "$group"
         ends_with
-        kept=$(sed -n 's/^\([0-9]*\) of 51 seeds are kept.*add --resume.*/\1/p' err)
+        kept=$(sed -n 's/^\([0-9]*\) of 51 seeds [a-z]* kept.*add --resume.*/\1/p' err)
         sweep 0 "${options[@]}" --resume
         holds ".passed == 51 and .metrics.attempt.sum == ${kept:-0}"
         [[ -z $kept ]] || return 0

@@ -85,7 +85,7 @@ rule_a_fault_waits_for_the_save_that_mends_it() {
     start_watching game
     edit $script 's/^    print/    actor.positon = vec3() print/'
     await '*scripts/clock.lua:6: *did you mean "position"?*'
-    await '*the game has stopped; waiting for a save'
+    await '*the game has stopped; waiting for a file to change'
     edit $script 's/positon/position/; s/"tick"/"mended"/'
     await $'mended\t200'
     stop_watching
@@ -105,7 +105,7 @@ rule_either_language_reloads_in_a_game_of_both() {
 
     # The script is saved before the field that it reads.
     edit $script 's/"tock"/"bonus " .. actor.counter.bonus/'
-    await '*waiting for a save'
+    await '*waiting for a file to change'
     edit game/src/counter.c 's/RP_FIELD(int32_t, step)/RP_FIELD(double, bonus), &/; s/.step = 2/.bonus = 0.5, .step = 2/'
     await '*generation 4, * after the save (compiler *'
     await $'bonus 0.5\t200\t*'

@@ -110,7 +110,7 @@ rule_ticks_go_on_during_a_build_and_a_burst_is_one_reload() {
 rule_a_fault_waits_for_its_mending_and_each_generation_has_a_replay() {
     make_counter game 'if (tick->number >= 3) rp_fault(world, "too late");'
     start_watching game --record run.replay
-    await 'tick 3: the game has stopped; waiting for a save'
+    await 'tick 3: the game has stopped; waiting for a file to change'
     edit game/src/counter.c 's/rp_fault(world, "too late")/puts("mended")/'
     await 'recording to run.2.replay'
     await mended

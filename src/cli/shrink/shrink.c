@@ -2,6 +2,7 @@
 // left that has not shown the failure.
 #include "cli/shrink/shrink.h"
 
+#include "base/message.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/diff_json.h"
@@ -162,22 +163,18 @@ static void tell_steps(const shrinking *self, rp_buffer *text, rp_json_writer *j
     }
 }
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void tell_summary(const shrinking *self, const rp_shrunk *shrunk, rp_buffer *text,
                          rp_json_writer *json) {
     rp_buffer_print(&c_library, text,
                     "seed %" PRIu64 " fails in tick %" PRIu64 ", after %" PRIu64 " step%s\n",
                     self->options.seed, shrunk->original_tick, shrunk->original_steps,
-                    plural(shrunk->original_steps));
+                    rp_plural(shrunk->original_steps));
     if (shrunk->written)
         rp_buffer_print(&c_library, text,
                         "shrunk in %" PRIu64 " trial%s to %" PRIu64 " step%s and %" PRIu64
                         " tick%s%s\n",
-                        shrunk->trials, plural(shrunk->trials), shrunk->steps,
-                        plural(shrunk->steps), shrunk->tick, plural(shrunk->tick),
+                        shrunk->trials, rp_plural(shrunk->trials), shrunk->steps,
+                        rp_plural(shrunk->steps), shrunk->tick, rp_plural(shrunk->tick),
                         shrunk->minimal ? "" : ", which may not be the least");
     rp_line_put_number(json, "seed", self->options.seed);
     rp_line_put_number(json, "original_tick", shrunk->original_tick);

@@ -73,7 +73,7 @@ int rp_checkpoint_open(rp_checkpoint *checkpoint, const rp_sweep_plan *plan, con
                        checkpoint->named ? "" : " with these options");
     else if (resume)
         rp_console_say("resuming with %" PRIu64 " of %" PRIu64 " %s done", file->done,
-                       plan->identity.run_count, rp_runs_noun(plan));
+                       plan->identity.run_count, rp_runs_noun(plan, plan->identity.run_count));
     return RP_EXIT_SUCCESS;
 }
 
@@ -84,9 +84,11 @@ void rp_checkpoint_close(rp_checkpoint *checkpoint, const rp_sweep_plan *plan, b
     if (file->error.status)
         rp_console_say("%s", file->error.message);
     if (checkpoint->resumable && needed_again && file->done)
-        rp_console_say("%" PRIu64 " of %" PRIu64 " %s are kept in %s; add --resume to the same "
+        rp_console_say("%" PRIu64 " of %" PRIu64 " %s %s kept in %s; add --resume to the same "
                        "command to run only those that are missing or were killed",
-                       file->done, plan->identity.run_count, rp_runs_noun(plan), file->path);
+                       file->done, plan->identity.run_count,
+                       rp_runs_noun(plan, plan->identity.run_count), file->done == 1 ? "is" : "are",
+                       file->path);
     else if (checkpoint->resumable && !checkpoint->named)
         unlink(file->path);
     rp_sweep_file_close(file);

@@ -61,13 +61,17 @@ const char *rp_sweep_describe(const rp_sweep_plan *plan) {
     rp_arena *arena = &plan->workspace->project.arena;
     bool may_finish = rp_game_rules(plan->workspace->loaded.game)->finished != NULL;
     bool has_bot = plan->bot == RP_BOT_GAME && rp_game_rules(plan->workspace->loaded.game)->bot;
-    return rp_format(
-        arena, "seeds %" PRIu64 "..%" PRIu64 ", %s, %s, %s", plan->first_seed, plan->last_seed,
-        plan->ticks.given ? rp_format(arena, "%s%" PRIu64 " tick%s", may_finish ? "at most " : "",
-                                      plan->ticks.value, plan->ticks.value == 1 ? "" : "s")
-                          : "until the game has finished",
-        plan->scene_path ? plan->scene_name : "no scene",
-        has_bot                      ? "the game's bot"
-        : plan->bot == RP_BOT_RANDOM ? "the random bot"
-                                     : "no bot");
+    const char *seeds =
+        plan->first_seed == plan->last_seed
+            ? rp_format(arena, "seed %" PRIu64, plan->first_seed)
+            : rp_format(arena, "seeds %" PRIu64 "..%" PRIu64, plan->first_seed, plan->last_seed);
+    return rp_format(arena, "%s, %s, %s, %s", seeds,
+                     plan->ticks.given
+                         ? rp_format(arena, "%s%" PRIu64 " tick%s", may_finish ? "at most " : "",
+                                     plan->ticks.value, plan->ticks.value == 1 ? "" : "s")
+                         : "until the game has finished",
+                     plan->scene_path ? plan->scene_name : "no scene",
+                     has_bot                      ? "the game's bot"
+                     : plan->bot == RP_BOT_RANDOM ? "the random bot"
+                                                  : "no bot");
 }

@@ -52,8 +52,10 @@ static inline uint32_t rp_variant_of(const rp_sweep_plan *plan, uint64_t run) {
 }
 
 // What a count of runs is a count of.
-static inline const char *rp_runs_noun(const rp_sweep_plan *plan) {
-    return plan->identity.variant_count > 1 ? "runs" : "seeds";
+static inline const char *rp_runs_noun(const rp_sweep_plan *plan, uint64_t count) {
+    if (plan->identity.variant_count > 1)
+        return count == 1 ? "run" : "runs";
+    return count == 1 ? "seed" : "seeds";
 }
 
 #endif

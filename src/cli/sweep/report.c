@@ -59,7 +59,7 @@ static void print_outcomes(const rp_sweep_results *results, FILE *out) {
     const rp_sweep_file *file = results->file;
     fprintf(out, "<section>\n<h2 class=\"%s\">%" PRIu64 " of %" PRIu64 " %s %s</h2>\n",
             file->failed ? "bad" : "good", file->failed ? file->failed : file->done, file->done,
-            rp_runs_noun(plan), file->failed ? "failed" : "passed");
+            rp_runs_noun(plan, file->done), file->failed ? "failed" : "passed");
     if (file->done < plan->identity.run_count)
         fprintf(out, "<p>The sweep was interrupted, with %" PRIu64 " still to run.</p>\n",
                 plan->identity.run_count - file->done);

@@ -104,7 +104,7 @@ static void lead(leader *self, uint32_t jobs) {
     rp_sweep_file *file = self->file;
     rp_link *link = self->link;
     uint64_t resumed = file->done;
-    const char *noun = rp_runs_noun(self->plan);
+    const char *noun = rp_runs_noun(self->plan, file->identity.run_count);
     rp_progress progress = rp_progress_begin(file->identity.run_count);
     self->pool = (rp_pool){self->plan, jobs, keep, .context = self};
     rp_pool_start(&self->pool);
@@ -127,8 +127,8 @@ static void lead(leader *self, uint32_t jobs) {
     if (link->rank_count > 1)
         snprintf(ranks, sizeof ranks, " on each of %" PRIu32 " ranks", link->rank_count);
     rp_console_say("%" PRIu64 " %s in %.3f s, %.0f per second, with %" PRIu32 " worker%s%s",
-                   file->done - resumed, noun, seconds, (double)(file->done - resumed) / seconds,
-                   jobs, jobs == 1 ? "" : "s", ranks);
+                   file->done - resumed, rp_runs_noun(self->plan, file->done - resumed), seconds,
+                   (double)(file->done - resumed) / seconds, jobs, jobs == 1 ? "" : "s", ranks);
 }
 
 int rp_sweep_lead(const rp_sweep_plan *plan, rp_sweep_file *file, rp_link *link, uint32_t jobs) {

@@ -109,7 +109,7 @@ void rp_sweep_print_text(const rp_sweep_results *results, FILE *out) {
     fprintf(out, "%s: %s\n", plan->workspace->project.name, rp_sweep_describe(plan));
     if (results->file->done < plan->identity.run_count)
         fprintf(out, "Interrupted after %" PRIu64 " of %" PRIu64 " %s\n", results->file->done,
-                plan->identity.run_count, rp_runs_noun(plan));
+                plan->identity.run_count, rp_runs_noun(plan, plan->identity.run_count));
     for (uint32_t i = 0; i < plan->identity.variant_count; i++) {
         if (plan->variation.count)
             fprintf(out, "%s = %s: ", plan->variation.path, plan->variation.values[i]);

@@ -88,7 +88,7 @@ rp_status rp_scene_value_check_keys(rp_scene_value object, const char *const *ke
             key++;
         if (*key)
             continue;
-        rp_nearest nearest = {.wanted = member->key};
+        rp_nearest nearest = {.wanted = member->key, .list_as = "the keys are"};
         for (key = keys; *key && rp_json_listening(object.reader_->document); key++)
             rp_nearest_offer(&nearest, *key);
         char cause[320];

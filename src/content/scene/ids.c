@@ -120,5 +120,5 @@ const char *rp_scene_suggest(rp_scene_plan *plan, const rp_scene_plan *prefab, c
     offer_all(&state, prefab ? prefab : plan, prefab ? prefab->root : NULL, 0);
     if (prefab && prefab->root->id)
         rp_nearest_offer(&state.nearest, prefab->root->id->text);
-    return state.nearest.best;
+    return rp_nearest_name(&state.nearest);
 }

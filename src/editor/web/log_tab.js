@@ -56,7 +56,7 @@ export function logTab({ panel, tools, badge }) {
   // A new connection is sent the recent lines again.
   onNotice("connected", clear);
   onNotice("log", (/** @type {{lines: Line[], dropped: number}} */ notice) => {
-    const gap = notice.dropped ? [{ level: "info", tick: null, text: `… ${formatCount(notice.dropped)} lines were dropped` }] : [];
+    const gap = notice.dropped ? [{ level: "info", tick: null, text: `… ${formatCount(notice.dropped)} ${notice.dropped === 1 ? "line was" : "lines were"} dropped` }] : [];
     const added = [...gap, ...notice.lines].slice(-MOST_LINES);
     lines = [...lines, ...added].slice(-MOST_LINES);
     append(added);

@@ -25,8 +25,8 @@ static const rp_component_info *open_to_change(rp_world *world, const rp_compone
 }
 
 static rp_status refuse_size(rp_world *world, const rp_component_info *info) {
-    return rp_world_fail(world, RP_WRONG_TYPE, "swarm \"%s\" needs a value of %u bytes",
-                         info->descriptor->name, (unsigned)info->size);
+    return rp_world_fail(world, RP_WRONG_TYPE, "swarm \"%s\" needs a value of %u byte%s",
+                         info->descriptor->name, (unsigned)info->size, rp_plural(info->size));
 }
 
 static rp_status check_rows(rp_world *world, const rp_component_info *info, const char *rows,
@@ -128,8 +128,9 @@ static const rp_component_info *open_columns(rp_world *world, const rp_component
     const rp_component_info *info = open_swarm(world, swarm, "use a swarm's columns", status);
     if (!info || (columns && field_count == info->swarm->field_count))
         return info;
-    *status = rp_world_fail(world, RP_WRONG_TYPE, "swarm \"%s\" needs room for %u columns",
-                            swarm->name, (unsigned)info->swarm->field_count);
+    *status =
+        rp_world_fail(world, RP_WRONG_TYPE, "swarm \"%s\" needs room for %u column%s", swarm->name,
+                      (unsigned)info->swarm->field_count, rp_plural(info->swarm->field_count));
     return NULL;
 }
 

@@ -41,7 +41,7 @@ export function swarmView(type) {
       const texts = [String(index), ...type.fields.map(({ name }) => summary(value[name]))];
       texts.forEach((text, column) => setText(row.cells[column] ?? row.insertCell(), text));
     });
-    setText(count, `${swarm.count.toLocaleString("en")} of ${swarm.capacity.toLocaleString("en")} rows`);
+    setText(count, `${swarm.count.toLocaleString("en")} of ${swarm.capacity.toLocaleString("en")} ${swarm.capacity === 1 ? "row" : "rows"}`);
     setText(range, rows.length ? `${offset + 1} to ${offset + rows.length}` : "No rows");
     previous.disabled = offset === 0;
     next.disabled = offset + limit >= swarm.count;
