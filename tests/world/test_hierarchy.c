@@ -83,6 +83,18 @@ static void a_global_pose_is_current_after_every_kind_of_write(void **state) {
     assert_near(rp_global_position(world, leaf), 0, 1, 1);
 }
 
+static void a_descendants_pose_is_current_after_its_ancestor_changes_parent(void **state) {
+    rp_world *world = *state;
+    rp_actor root = spawn_at(world, 10, 0, 0), other = spawn_at(world, 20, 0, 0);
+    rp_actor middle = child_of(world, root, spawn_at(world, 0, 1, 0));
+    rp_actor leaf = child_of(world, middle, spawn_at(world, 0, 0, 1));
+    assert_near(rp_global_position(world, leaf), 10, 1, 1);
+    assert_ok(rp_set_parent(world, middle, RP_NULL_ACTOR));
+    assert_near(rp_global_position(world, leaf), 0, 1, 1);
+    assert_ok(rp_set_parent(world, middle, other));
+    assert_near(rp_global_position(world, leaf), 20, 1, 1);
+}
+
 static void a_global_pose_is_current_after_a_restore(void **state) {
     rp_world *world = *state;
     rp_actor root = spawn_at(world, 1, 0, 0);
@@ -332,6 +344,7 @@ int main(void) {
         WORLD_TEST(yaw_is_applied_outermost),
         WORLD_TEST(adding_to_the_yaw_turns_round_and_round),
         WORLD_TEST(a_global_pose_is_current_after_every_kind_of_write),
+        WORLD_TEST(a_descendants_pose_is_current_after_its_ancestor_changes_parent),
         WORLD_TEST(a_global_pose_is_current_after_a_restore),
         WORLD_TEST(a_global_matrix_has_the_bits_of_the_maths_in_any_order_of_asking),
         WORLD_TEST(only_a_system_can_write_transforms_through_a_query),

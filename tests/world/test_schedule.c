@@ -131,6 +131,38 @@ static void some_systems_overlap_others_but_are_never_split(void **state UNUSED)
     assert_notes("weigh");
 }
 
+RP_SWARM(Gnat, RP_FIELD(rp_vec2, place));
+RP_SWARM(Mote, RP_FIELD(rp_vec2, place));
+RP_DEFINE_SWARM(Gnat, .name = "gnat", .capacity = 8, .position = "place");
+RP_DEFINE_SWARM(Mote, .name = "mote", .capacity = 8);
+
+RP_TICK_SYSTEM(search, RP_READ_SPATIAL) {
+    note("search");
+}
+
+RP_TICK_SYSTEM(move_actors, RP_WRITE(rp_transform)) {
+    note("actors");
+}
+
+RP_TICK_SYSTEM(resize, RP_WRITE(rp_spatial)) {
+    note("resize");
+}
+
+RP_TICK_SYSTEM(move_gnats, RP_WRITE_SWARM(Gnat)) {
+    note("gnats");
+}
+
+RP_TICK_SYSTEM(move_motes, RP_WRITE_SWARM(Mote)) {
+    note("motes");
+}
+
+static void a_spatial_query_conflicts_with_writes_to_all_that_it_can_find(void **state UNUSED) {
+    step_noting(RP_LIST(move_actors, search, resize, search, move_gnats, search));
+    assert_notes("actors search resize search gnats search");
+    step_noting(RP_LIST(move_motes, search));
+    assert_notes("[ motes search ]");
+}
+
 static atomic_int runs;
 
 static void count_run(rp_job *job UNUSED) {
@@ -176,6 +208,7 @@ int main(void) {
         BARE_TEST(rows_run_on_as_many_threads_as_were_asked_for),
         BARE_TEST(a_system_waits_for_each_earlier_one_that_it_conflicts_with),
         BARE_TEST(some_systems_overlap_others_but_are_never_split),
+        BARE_TEST(a_spatial_query_conflicts_with_writes_to_all_that_it_can_find),
         BARE_TEST(more_systems_than_a_stage_holds_all_run),
         BARE_TEST(the_schedule_prints_stages_and_conflicts),
     };
