@@ -205,18 +205,11 @@ static bool match_types(reading *from) {
     return matched;
 }
 
-static const rp_actor_info *match_actor_type(const rp_game *game, const char *name) {
-    const rp_actor_type *found = rp_game_find_actor_type(game, name);
-    for (uint32_t id = 0; !found && id < game->actor_type_count; id++)
-        if (rp_names_include(game->actor_types[id].descriptor->was, name))
-            found = game->actor_types[id].descriptor;
-    return rp_game_actor_info(game, found);
-}
-
 static bool read_actor_type(reading *from, rp_stored_actor_type *type, bool empty) {
     rp_catalogue *catalogue = from->catalogue;
     type->name = empty ? "" : rp_read_text(from->reader);
-    type->info = match_actor_type(catalogue->game, type->name);
+    type->info = rp_game_actor_info(catalogue->game,
+                                    rp_game_actor_type_ever_called(catalogue->game, type->name));
     if (!(type->listed = allocate(from, catalogue->game->set_words, sizeof(uint64_t))))
         return false;
     for (uint32_t left = empty ? 0 : rp_read_count(from->reader, catalogue->type_count, 1);

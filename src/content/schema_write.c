@@ -41,6 +41,22 @@ static void put_reference(rp_json_writer *json, const char *key, const char *poi
     rp_json_close(json, '}');
 }
 
+static void write_component(const rp_value_writer *writer, const rp_component *component,
+                            const char *key) {
+    rp_schema_open(writer->json, key);
+    rp_schema_put_renaming(writer->json, key, component->name);
+    rp_schema_place place = {.type = component->type,
+                             .initial =
+                                 rp_game_defaults(rp_world_game(writer->world), NULL, component),
+                             .switch_key = rp_scene_switch_key(component),
+                             .nullable = component->storage != RP_STORAGE_RESOURCE};
+    if (component->scene_read)
+        rp_schema_put_text(writer->json, "description", "This has a form of its own.");
+    else
+        rp_schema_write_value(writer, place);
+    rp_json_close(writer->json, '}');
+}
+
 static void write_components(const rp_value_writer *writer, bool resources) {
     const rp_game *game = rp_world_game(writer->world);
     const rp_component *component;
@@ -49,16 +65,11 @@ static void write_components(const rp_value_writer *writer, bool resources) {
         if (resources ? component->storage != RP_STORAGE_RESOURCE
                       : component->storage >= RP_STORAGE_MANDATORY)
             continue;
-        rp_schema_open(writer->json, component->name);
-        rp_schema_place place = {.type = component->type,
-                                 .initial = rp_game_defaults(game, NULL, component),
-                                 .switch_key = rp_scene_switch_key(component),
-                                 .nullable = !resources};
-        if (component->scene_read)
-            rp_schema_put_text(writer->json, "description", "This has a form of its own.");
-        else
-            rp_schema_write_value(writer, place);
-        rp_json_close(writer->json, '}');
+        write_component(writer, component, component->name);
+        rp_former_name former;
+        for (const char *was = component->was;
+             rp_schema_next_former(&was, component->name, &former);)
+            write_component(writer, component, former.text);
     }
     rp_schema_close_properties(writer->json);
 }
@@ -67,8 +78,13 @@ static void write_actor_types(rp_json_writer *json, const rp_game *game) {
     open_key(json, "type", NULL, "An actor type. Without one the actor is empty.");
     rp_json_put_key(json, "enum");
     rp_json_open(json, '[', false);
-    for (uint32_t id = 0; rp_game_actor_type(game, id); id++)
-        rp_json_put_string(json, rp_game_actor_type(game, id)->name);
+    const rp_actor_type *type;
+    for (uint32_t id = 0; (type = rp_game_actor_type(game, id)); id++) {
+        rp_json_put_string(json, type->name);
+        rp_former_name former;
+        for (const char *was = type->was; rp_schema_next_former(&was, type->name, &former);)
+            rp_json_put_string(json, former.text);
+    }
     rp_json_put_literal(json, "null");
     rp_json_close(json, ']');
     rp_json_close(json, '}');

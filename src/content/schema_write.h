@@ -3,6 +3,7 @@
 #define REPRISE_CONTENT_SCHEMA_WRITE_H
 
 #include "content/value.h"
+#include "schema/shape.h"
 
 // Writes the schema for the world's game as one value. The world only supplies default texts.
 void rp_schema_write(rp_json_writer *json, const rp_world *world);
@@ -44,5 +45,11 @@ static inline void rp_schema_close_properties(rp_json_writer *json) {
     rp_json_close(json, '}');
     rp_schema_put_literal(json, "additionalProperties", "false");
 }
+
+// As rp_names_next, but it passes over repeats and the present `name`.
+bool rp_schema_next_former(const char **was, const char *name, rp_former_name *former);
+
+// Marks the schema of `key` as deprecated, unless that is the present `name`.
+void rp_schema_put_renaming(rp_json_writer *json, const char *key, const char *name);
 
 #endif

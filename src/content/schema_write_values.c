@@ -97,6 +97,22 @@ static void put_description(rp_json_writer *json, const rp_field *field) {
     rp_schema_put_text(json, "description", text);
 }
 
+bool rp_schema_next_former(const char **was, const char *name, rp_former_name *former) {
+    while (rp_names_next(was, former))
+        if (strcmp(former->text, name) != 0 && !rp_names_include(*was, former->text))
+            return true;
+    return false;
+}
+
+void rp_schema_put_renaming(rp_json_writer *json, const char *key, const char *name) {
+    if (strcmp(key, name) == 0)
+        return;
+    char message[256];
+    snprintf(message, sizeof message, "This is now called \"%s\".", name);
+    rp_schema_put_literal(json, "deprecated", "true");
+    rp_schema_put_text(json, "deprecationMessage", message);
+}
+
 static void write_field(const rp_value_writer *writer, rp_schema_place outer, const rp_field *field,
                         const char *key) {
     rp_json_writer *json = writer->json;
@@ -105,12 +121,7 @@ static void write_field(const rp_value_writer *writer, rp_schema_place outer, co
                              .initial = outer.initial ? outer.initial + field->offset : NULL};
     rp_schema_open(json, key);
     put_description(json, field);
-    if (strcmp(key, field->name) != 0) {
-        char message[256];
-        snprintf(message, sizeof message, "This is now called \"%s\".", field->name);
-        rp_schema_put_literal(json, "deprecated", "true");
-        rp_schema_put_text(json, "deprecationMessage", message);
-    }
+    rp_schema_put_renaming(json, key, field->name);
     if (place.initial && place.type->kind != RP_KIND_STRUCT &&
         place.type->size <= MOST_DEFAULT_BYTES) {
         rp_json_put_key(json, "default");
@@ -122,15 +133,9 @@ static void write_field(const rp_value_writer *writer, rp_schema_place outer, co
 
 static void write_former_names(const rp_value_writer *writer, rp_schema_place outer,
                                const rp_field *field) {
-    for (const char *rest = field->meta.was; rest && *rest;) {
-        rest += strspn(rest, ", ");
-        size_t length = strcspn(rest, ", ");
-        char name[256];
-        snprintf(name, sizeof name, "%.*s", (int)length, rest);
-        rest += length;
-        if (length && strcmp(name, field->name) != 0 && rp_type_field(outer.type, name) == field)
-            write_field(writer, outer, field, name);
-    }
+    rp_former_name former;
+    for (const char *was = field->meta.was; rp_schema_next_former(&was, field->name, &former);)
+        write_field(writer, outer, field, former.text);
 }
 
 static void write_properties(const rp_value_writer *writer, rp_schema_place place) {

@@ -44,6 +44,19 @@ static rp_status check_requirements(rp_builder *builder, const rp_actor_info *in
     return RP_OK;
 }
 
+static rp_status check_former_names(rp_builder *builder, const rp_actor_type *type) {
+    for (uint32_t id = 0; type->was && id < builder->game->actor_type_count; id++) {
+        const rp_actor_type *other = builder->game->actor_types[id].descriptor;
+        rp_former_name shared;
+        if (other != type && rp_names_clash(type->was, other->name, other->was, &shared))
+            return rp_builder_refuse(builder, type->file,
+                                     "actor type \"%s\" was called \"%s\", which also names the "
+                                     "actor type \"%s\", so a file could mean either",
+                                     type->name, shared.text, other->name);
+    }
+    return RP_OK;
+}
+
 // Where the type keeps its defaults for the component. Null if it does not list it.
 static const char **defaults_of(rp_actor_info *info, const rp_component_info *component) {
     if (component->storage == RP_STORAGE_MANDATORY)
@@ -109,7 +122,9 @@ static rp_status describe(rp_builder *builder, rp_actor_info *info) {
     entry->number = info->id;
     if (!type)
         return RP_OK;
-    rp_status status = list_parts(builder, info);
+    rp_status status = check_former_names(builder, type);
+    if (!status)
+        status = list_parts(builder, info);
     if (!status)
         status = check_requirements(builder, info);
     for (const rp_default *item = type->defaults; item && item->component && !status; item++)

@@ -42,6 +42,9 @@ static const char *flaw_of(const rp_component_info *info) {
     if (!info->size && (storage == RP_STORAGE_RESOURCE || storage == RP_STORAGE_INPUT ||
                         storage == RP_STORAGE_SWARM))
         return "needs fields";
+    if ((storage == RP_STORAGE_EVENT || storage == RP_STORAGE_COMMAND) &&
+        (!strcmp(type->name, "spawned") || !strcmp(type->name, "despawned")))
+        return "has the name of an event that the chronicle adds by itself; choose another";
     if (!type->scene_read != !type->scene_write)
         return "needs both `scene_read` and `scene_write`, or neither";
     if (type->scene_read && (storage > RP_STORAGE_RESOURCE || !info->size))
@@ -63,13 +66,16 @@ static rp_status check(rp_builder *builder, const rp_component_info *info) {
     const char *flaw = flaw_of(info), *field = first_float(&info->shape);
     if (flaw)
         return rp_builder_refuse_type(builder, info, "%s", flaw);
-    for (uint32_t id = 0; info->descriptor->was && id < game->component_count; id++)
+    for (uint32_t id = 0; info->descriptor->was && id < game->component_count; id++) {
+        const rp_component *other = game->components[id].descriptor;
+        rp_former_name shared;
         if (id != info->id &&
-            rp_names_include(info->descriptor->was, game->components[id].descriptor->name))
+            rp_names_clash(info->descriptor->was, other->name, other->was, &shared))
             return rp_builder_refuse_type(
                 builder, info,
-                "was called \"%s\", which is another type's name now, so a save could mean either",
-                game->components[id].descriptor->name);
+                "was called \"%s\", which also names the %s \"%s\", so a file could mean either",
+                shared.text, rp_storage_noun(other->storage), other->name);
+    }
     // Cues and events are no part of the simulation.
     if (field && game->rules.integer_only && !info->descriptor->built_in &&
         info->storage != RP_STORAGE_CUE && info->storage != RP_STORAGE_EVENT)
@@ -115,6 +121,7 @@ static rp_status describe(rp_builder *builder, rp_component_info *info) {
     info->storage = component->storage;
     info->name_hash = rp_text_hash(component->name, strlen(component->name));
     info->has_lifecycle = has_lifecycle(component);
+    game->has_former_names |= component->was != NULL;
     info->has_native =
         (info->shape.holds & RP_HOLDS_NATIVE) || component->resume || component->deinit;
     status = check(builder, info);

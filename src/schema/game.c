@@ -208,6 +208,21 @@ const rp_actor_type *rp_game_find_actor_type(const rp_game *game, const char *na
     return rp_game_actor_type(game, search(game, name, game->actor_type_count, actor_type_name));
 }
 
+const rp_component *rp_game_renamed_component(const rp_game *game, const char *name) {
+    for (uint32_t id = 0; id < game->component_count; id++)
+        if (rp_names_include(game->components[id].descriptor->was, name))
+            return game->components[id].descriptor;
+    return NULL;
+}
+
+const rp_actor_type *rp_game_actor_type_ever_called(const rp_game *game, const char *name) {
+    const rp_actor_type *found = rp_game_find_actor_type(game, name);
+    for (uint32_t id = 0; !found && id < game->actor_type_count; id++)
+        if (rp_names_include(game->actor_types[id].descriptor->was, name))
+            found = game->actor_types[id].descriptor;
+    return found;
+}
+
 const void *rp_game_defaults(const rp_game *game, const rp_actor_type *type,
                              const rp_component *component) {
     const rp_component_info *info = rp_game_component_info(game, component);

@@ -145,6 +145,7 @@ struct rp_game {
     uint64_t *lifecycle_set;
     uint64_t *attached_set; // All that can be on an actor, bar the transform.
     bool has_lifecycle;
+    bool has_former_names; // Of types other than actor types.
 
     rp_map ids; // From the address of a component or an actor type.
     rp_map types_by_name_hash;
@@ -201,6 +202,12 @@ static inline bool rp_access_has_value(uint32_t access) {
 // Checks `terms`. The error's message completes a sentence such as `system "drift" `.
 rp_status rp_filter_build(const rp_game *game, const rp_term *terms, uint32_t max_count,
                           rp_filter *filter, rp_error *error);
+
+// The type that has `name` in its `.was`, or null.
+const rp_component *rp_game_renamed_component(const rp_game *game, const char *name);
+
+// The actor type that has that name, or has it in its `.was`. Null if there is none.
+const rp_actor_type *rp_game_actor_type_ever_called(const rp_game *game, const char *name);
 
 void rp_game_retain(rp_game *game);
 

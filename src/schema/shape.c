@@ -125,7 +125,9 @@ static const char *flaw_of_place(const rp_shape *parent, uint32_t index) {
         const rp_shape *other = &parent->children[i];
         if (!strcmp(other->field->name, child->field->name))
             return "is declared twice";
-        if (rp_names_include(child->field->meta.was, other->field->name) ||
+        rp_former_name shared;
+        if (rp_names_clash(child->field->meta.was, other->field->name, other->field->meta.was,
+                           &shared) ||
             rp_names_include(other->field->meta.was, child->field->name))
             return "shares a name with another through `.was`, so a file could mean either; use "
                    "`.version` and `.migrate`";

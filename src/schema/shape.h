@@ -38,6 +38,17 @@ const char *rp_storage_noun(rp_storage storage);
 // Whether `name` is in a list that is separated by commas. The list may be null.
 bool rp_names_include(const char *names, const char *name);
 
+// Takes the next name off such a list, and cuts it short if it is long. False at the end.
+typedef struct rp_former_name {
+    char text[256];
+} rp_former_name;
+bool rp_names_next(const char **names, rp_former_name *name);
+
+// Whether one of the former names in `was` is another declaration's name, now or formerly.
+// `*shared` is then that name.
+bool rp_names_clash(const char *was, const char *other_name, const char *other_was,
+                    rp_former_name *shared);
+
 // Checks `type`, which `component` has, and builds its shape in `arena`.
 rp_status rp_shape_build(const rp_allocator *allocator, rp_arena *arena,
                          const rp_component *component, rp_shape *shape, rp_error *error);

@@ -128,6 +128,24 @@ bool rp_names_include(const char *names, const char *name) {
     return false;
 }
 
+bool rp_names_next(const char **names, rp_former_name *name) {
+    const char *first = *names ? *names + strspn(*names, ", ") : "";
+    size_t length = strcspn(first, ", ");
+    size_t kept = length < sizeof name->text ? length : sizeof name->text - 1;
+    memcpy(name->text, first, kept);
+    name->text[kept] = '\0';
+    *names = first + length;
+    return length != 0;
+}
+
+bool rp_names_clash(const char *was, const char *other_name, const char *other_was,
+                    rp_former_name *shared) {
+    while (rp_names_next(&was, shared))
+        if (!strcmp(shared->text, other_name) || rp_names_include(other_was, shared->text))
+            return true;
+    return false;
+}
+
 const rp_field *rp_type_field(const rp_type *type, const char *name) {
     if (!type || !name)
         return NULL;

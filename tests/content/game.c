@@ -14,7 +14,7 @@ static rp_status probe_awake(Probe *self, rp_world *world, rp_actor actor,
     return self->fails ? RP_USER_ERROR + 7 : RP_OK;
 }
 
-RP_DEFINE_COMPONENT(Spin, .name = "spin", .defaults = {.speed = 45});
+RP_DEFINE_COMPONENT(Spin, .name = "spin", .was = "twirl, whirl", .defaults = {.speed = 45});
 RP_DEFINE_COMPONENT(Numbers, .name = "numbers");
 RP_DEFINE_COMPONENT(Kit, .name = "kit", .defaults = {.offset = {1, 2, 3}, .held = {.amount = 5}});
 RP_DEFINE_COMPONENT(Follow, .name = "follow");
@@ -22,8 +22,8 @@ RP_DEFINE_COMPONENT(Glow, .name = "glow", .can_disable = true, .required = RP_LI
 RP_DEFINE_COMPONENT(Probe, .name = "probe", .awake = probe_awake);
 RP_DEFINE_COMPONENT(Mass, .name = "mass");
 RP_DEFINE_COMPONENT(Frozen, .name = "frozen");
-RP_DEFINE_RESOURCE(Round, .name = "round", .defaults = {.lives = 3});
-RP_DEFINE_ACTOR(Lamp, .name = "lamp", .components = RP_LIST(Spin, Glow),
+RP_DEFINE_RESOURCE(Round, .name = "round", .was = "bout", .defaults = {.lives = 3});
+RP_DEFINE_ACTOR(Lamp, .name = "lamp", .was = "lantern", .components = RP_LIST(Spin, Glow),
                 .defaults = {RP_DEFAULT(Spin, speed, 10),
                              RP_DEFAULT(rp_transform, scale, {2, 2, 2})});
 RP_DEFINE_ACTOR(Rock, .name = "rock", .components = RP_LIST(Mass));

@@ -84,6 +84,72 @@ static void outer_overrides_patch_single_fields_of_inner_ones(void **state) {
     assert_int_equal(rp_layer(world, hub), 3);
 }
 
+static void an_override_and_its_prefab_may_name_a_type_differently(void **state) {
+    rp_world *world = *state;
+    put_file("prefabs/old.json", "{'actors': [{'type': 'lantern', 'components': "
+                                 "{'twirl': {'speed': 3}}}]}");
+    load(world,
+         "{'actors': [{'id': 'a', 'prefab': 'prefabs/old.json', 'type': 'lamp'},"
+         "{'id': 'b', 'prefab': 'prefabs/old.json', 'components': {'spin': {'speed': 4}}}]}");
+    assert_true(rp_require(world, rp_find(world, "a"), Spin)->speed == 3);
+    assert_true(rp_require(world, rp_find(world, "b"), Spin)->speed == 4);
+    load(world, HUB("'components': {'whirl': null, 'glow': null}"));
+    assert_false(rp_has(world, rp_find(world, "cart/wheel/hub"), Spin));
+}
+
+static void an_override_of_part_of_an_optional_keeps_the_rest(void **state) {
+    rp_world *world = *state;
+    put_file("prefabs/pack.json",
+             "{'actors': [{'components': {'kit': {'spare': {'amount': 3, 'label': 'rope'}}}}]}");
+    load(world, "{'actors': [{'id': 'a', 'prefab': 'prefabs/pack.json',"
+                " 'components': {'kit': {'spare': {'amount': 4}}}}]}");
+    const Kit *kit = rp_require(world, rp_find(world, "a"), Kit);
+    assert_int_equal(kit->spare.value.amount, 4);
+    assert_string_equal(rp_string_text(world, kit->spare.value.label), "rope");
+}
+
+static int entries_seen, nulls_seen;
+
+static void count_entries(rp_world *world, rp_actor actor, const rp_scene_view *view) {
+    (void)world;
+    (void)actor;
+    ++*(view ? &entries_seen : &nulls_seen);
+}
+
+static void awake_gets_no_entry_from_a_definition(void **state) {
+    rp_world *world = *state;
+    rp_actor copy;
+    on_probe = count_entries;
+    entries_seen = nulls_seen = 0;
+    assert_int_equal(rp_define_file(world, "prefabs/wheel.json", NULL), RP_OK);
+    assert_int_equal(rp_instantiate(world, "prefabs/wheel.json", &copy), RP_OK);
+    assert_int_equal(rp_scene_open(world, "prefabs/wheel.json", NULL), RP_OK);
+    assert_true(entries_seen == 0 && nulls_seen == 2);
+    load(world, USING("prefabs/wheel.json"));
+    assert_true(entries_seen == 1 && nulls_seen == 2);
+}
+
+static void changes_at_run_time_leave_the_files_alone(void **state) {
+    static const char text[] = "{\"actors\": [{\"id\": \"a\", \"type\": \"lamp\"}]} // Mine.";
+    put_file("kept.json", "%s", text);
+    rp_world *world = create_world(NULL);
+    assert_int_equal(rp_scene_load(world, "kept.json", NULL), RP_OK);
+    rp_actor lamp = rp_find(world, "a");
+    assert_int_equal(rp_add(world, lamp, Frozen), RP_OK);
+    assert_int_equal(rp_remove(world, lamp, Glow), RP_OK);
+    assert_int_equal(rp_set_field(world, lamp, Spin, speed, 1), RP_OK);
+    assert_int_equal(rp_world_step(world), RP_OK);
+    rp_world_destroy(world);
+
+    char now[sizeof text + 1] = "";
+    FILE *file = fopen("kept.json", "r");
+    assert_int_equal(fread(now, 1, sizeof text, file), sizeof text - 1);
+    assert_int_equal(fclose(file), 0);
+    assert_string_equal(now, text);
+    assert_int_equal(rp_scene_load(*state, "kept.json", NULL), RP_OK);
+    assert_false(rp_has(*state, rp_find(*state, "a"), Frozen));
+}
+
 static void an_override_can_bring_back_every_default(void **state) {
     rp_world *world = *state;
     load(world, HUB("'name': '', 'tags': ['c'], 'layer': 0, 'active': true,"
@@ -279,6 +345,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(references_stay_in_their_copy_and_a_scene_reaches_in),
         WORLD_TEST(outer_overrides_patch_single_fields_of_inner_ones),
+        WORLD_TEST(an_override_and_its_prefab_may_name_a_type_differently),
+        WORLD_TEST(an_override_of_part_of_an_optional_keeps_the_rest),
+        WORLD_TEST(awake_gets_no_entry_from_a_definition),
+        WORLD_TEST(changes_at_run_time_leave_the_files_alone),
         WORLD_TEST(an_override_can_bring_back_every_default),
         WORLD_TEST(a_root_that_is_an_instance_keeps_the_ids_of_its_prefab),
         WORLD_TEST(awake_sees_what_the_prefab_and_the_overrides_give),

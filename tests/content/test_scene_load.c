@@ -110,6 +110,26 @@ static void a_former_name_still_works(void **state) {
     assert_true(READ(*state, "a", Spin)->speed == 7);
 }
 
+static void types_answer_to_their_former_names(void **state) {
+    rp_world *world = *state;
+    load(world, "{'resources': {'bout': {'score': 2}}, 'actors': [{'id': 'a', 'type': 'lantern'},"
+                "{'id': 'b', 'components': {'glow': {}, 'whirl': {'pace': 7}}}]}");
+    assert_int_equal(rp_read_resource(world, Round)->score, 2);
+    assert_string_equal(rp_type_of(world, rp_find(world, "a"))->name, "lamp");
+    assert_true(READ(world, "b", Spin)->speed == 7);
+    char *text = saved(world);
+    assert_false(strstr(text, "bout") || strstr(text, "lantern") || strstr(text, "whirl"));
+    free(text);
+
+    assert_refused(world, WITH("'twirl': {}, 'spin': {}"),
+                   "1:40: actor 'a': component 'spin' is given twice, once by a former name");
+    assert_refused(world, WITH("'twirl': {}, 'whirl': null"), "is given twice");
+    assert_refused(world, "{'resources': {'round': {}, 'bout': {}}}", "'round' is given twice");
+    assert_refused(world, WITH("'bout': {}"), "'round' belongs in the scene's 'resources'");
+    assert_refused(world, "{'actors': [{'type': 'lamp', 'components': {'twirl': null}}]}",
+                   "'glow' requires 'spin'");
+}
+
 static void a_named_resource_is_overwritten_but_keeps_its_state(void **state) {
     *rp_get_resource(*state, Round) = (Round){.lives = 1, .state = {.clock = 8}};
     load(*state, "{}");
@@ -196,6 +216,7 @@ int main(void) {
         WORLD_TEST(a_colour_without_alpha_is_opaque),
         WORLD_TEST(a_rotation_is_three_angles_or_a_quaternion),
         WORLD_TEST(a_former_name_still_works),
+        WORLD_TEST(types_answer_to_their_former_names),
         WORLD_TEST(a_named_resource_is_overwritten_but_keeps_its_state),
         WORLD_TEST(each_copy_of_a_scene_keeps_its_references_to_itself),
         WORLD_TEST(a_prefix_that_is_in_use_is_refused),

@@ -21,6 +21,19 @@ static void set_keeps_the_spelling_of_the_rest(void **state) {
                 WITH("'kit': {'bag': [{'amount': 2.0}]}"));
 }
 
+static void a_type_is_edited_under_its_former_name(void **state) {
+    (void)state;
+    assert_edit(WITH("'whirl': {'speed': 1}"), SET("a", "spin", "speed", "2"),
+                WITH("'whirl': {'speed': 2}"));
+    assert_edit(WITH("'twirl': {}, 'frozen': {}"), ON("remove_component", "a", "spin"),
+                WITH("'frozen': {}"));
+    assert_edit(WITH("'twirl': null"), ON("add_component", "a", "spin"), WITH("'twirl': {}"));
+    assert_edit(HUB("'twirl': {'speed': 9}"), REVERT("c/wheel/hub", "spin", "speed"), CART(""));
+    assert_edit("{'resources': {'bout': {'score': 1}}}",
+                "'change': 'set', 'resource': 'round', 'field': 'score', 'value': 7",
+                "{'resources': {'bout': {'score': 7}}}");
+}
+
 static void set_adds_what_is_missing(void **state) {
     (void)state;
     assert_edit(WITH("'numbers': {}"), SET("a", "numbers", "u64", "18446744073709551615"),
@@ -39,6 +52,14 @@ static void a_codec_keeps_its_form(void **state) {
     assert_error(try_edit(SET("a", "dice", "sides", "20")), "refused", "cannot hold this value");
     assert_edit(WITH("'dice': '2d6'"), SET("a", "dice", "enabled", "false"),
                 WITH("'dice': {'$enabled': false, '$value': '2d6'}"));
+}
+
+static void an_override_stays_when_it_equals_the_prefabs_value(void **state) {
+    (void)state;
+    assert_edit(HUB("'spin': {'speed': 9}"), SET("c/wheel/hub", "spin", "speed", "1"),
+                HUB("'spin': {'speed': 1}"));
+    assert_edit(HUB("'spin': {'speed': 1}"), SET("c/wheel/hub", "dice", "sides", "8"),
+                HUB("'spin': {'speed': 1}, 'dice': '2d8'"));
 }
 
 static void a_change_inside_an_instance_is_an_override(void **state) {
@@ -179,18 +200,21 @@ static void a_large_scene_takes_a_value_without_a_load(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {DESK_TEST(set_keeps_the_spelling_of_the_rest),
-                                       DESK_TEST(set_adds_what_is_missing),
-                                       DESK_TEST(a_codec_keeps_its_form),
-                                       DESK_TEST(a_change_inside_an_instance_is_an_override),
-                                       DESK_TEST(reverting_part_of_a_colour_keeps_the_others),
-                                       DESK_TEST(components_come_and_go),
-                                       DESK_TEST(references_follow_their_actor),
-                                       DESK_TEST(a_new_actor_gets_a_free_id),
-                                       DESK_TEST(reparenting_can_keep_the_pose),
-                                       DESK_TEST(a_refusal_changes_nothing),
-                                       DESK_TEST(a_prefab_stays_one),
-                                       DESK_TEST(a_gesture_is_one_step),
-                                       DESK_TEST(a_large_scene_takes_a_value_without_a_load)};
+    const struct CMUnitTest tests[] = {
+        DESK_TEST(set_keeps_the_spelling_of_the_rest),
+        DESK_TEST(a_type_is_edited_under_its_former_name),
+        DESK_TEST(set_adds_what_is_missing),
+        DESK_TEST(a_codec_keeps_its_form),
+        DESK_TEST(an_override_stays_when_it_equals_the_prefabs_value),
+        DESK_TEST(a_change_inside_an_instance_is_an_override),
+        DESK_TEST(reverting_part_of_a_colour_keeps_the_others),
+        DESK_TEST(components_come_and_go),
+        DESK_TEST(references_follow_their_actor),
+        DESK_TEST(a_new_actor_gets_a_free_id),
+        DESK_TEST(reparenting_can_keep_the_pose),
+        DESK_TEST(a_refusal_changes_nothing),
+        DESK_TEST(a_prefab_stays_one),
+        DESK_TEST(a_gesture_is_one_step),
+        DESK_TEST(a_large_scene_takes_a_value_without_a_load)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,7 +122,7 @@ rule_a_migration_that_could_never_work_is_refused() {
     said "a file could mean either"
     sed 's/.name = "counter"/&, .was = "spatial"/' sound.c >game/src/counter.c
     tool 2 run game
-    said "a save could mean either"
+    said "a file could mean either"
 }
 
 rule_a_full_disk_fails_the_run() {

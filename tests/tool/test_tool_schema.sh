@@ -35,13 +35,13 @@ RP_COMPONENT(Lamp,
              RP_BOUNDED(Bulb, spares, 2), RP_OPTIONAL(Mode, next),
              RP_FIELD(float, glare, .transient = true), RP_STATE(RP_FIELD(int32_t, burnt)));
 RP_RESOURCE(Round, RP_FIELD(int32_t, score));
-RP_DEFINE_COMPONENT(Lamp, .name = "lamp", .defaults = {.reach = 2.5f}, .can_disable = true);
+RP_DEFINE_COMPONENT(Lamp, .name = "lamp", .was = "torch,lamp,torch", .defaults = {.reach = 2.5f}, .can_disable = true);
 RP_COMPONENT(Dice, RP_FIELD(uint8_t, sides));
 static rp_status read_dice(Dice *self, const rp_world *world, rp_scene_value value) { return RP_OK; }
 static void write_dice(const Dice *self, const rp_world *world, rp_scene_writer *writer) {}
 RP_DEFINE_COMPONENT(Dice, .name = "dice", .scene_read = read_dice, .scene_write = write_dice);
-RP_DEFINE_RESOURCE(Round, .name = "round");
-RP_DEFINE_ACTOR(Post, .name = "post", .components = RP_LIST(Lamp));
+RP_DEFINE_RESOURCE(Round, .name = "round", .was = "bout");
+RP_DEFINE_ACTOR(Post, .name = "post", .was = "pole", .components = RP_LIST(Lamp));
 END
 }
 
@@ -76,6 +76,9 @@ write_cases() {
         actor fail "$text"
     done
     actor pass '"components": {"dice": "2d6"}'
+    actor pass '"type": "pole", "components": {"torch": {"fuel": 1}}'
+    actor fail '"components": {"torch": {"feul": 1}}'
+    scene pass '{"resources": {"bout": {"score": 1}}}'
     write game/prefabs/post.json <<<'{"actors": [{"id": "post", "type": "post"}]}'
     text='"prefab": "prefabs/post.json", "overrides"'
     actor pass "$text"': {"post": {"name": "n", "components": {"lamp": {"fuel": 1}}}}'
@@ -99,6 +102,8 @@ rule_the_schema_agrees_with_the_loader() {
         tool "$([[ $verdict == pass ]] && echo 0 || echo 2)" run game --ticks 0 --scene "${file#*/}"
     done <judged
 
+    same "$(jq -c '.definitions.components.properties | [.torch, .lamp | .deprecated]' $schema)" \
+        '[true,null]'
     jq .definitions.components.properties.lamp.properties $schema >fields
     same "$(jq -c '.reach | [.title, .default, .maximum]' fields)" '["Reach",2.5,20]'
     jq -r .reach.description fields | tr '\n' ' ' | grep -q 'How far it shines.*in m' ||

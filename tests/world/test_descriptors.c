@@ -296,6 +296,57 @@ static void malformed_actor_types_are_refused(void **state) {
                     "bonus");
 }
 
+static void a_former_name_that_could_mean_two_things_is_refused(void **state) {
+    (void)state;
+    const rp_component tally = {.name = "tally", .type = &counter_type, .was = "sum,tally"};
+    const rp_actor_type ticker = {.name = "ticker", .was = "sum,ticker"};
+    static const char *const cases[][3] = {{"summit,su", "accepted", "accepted"},
+                                           {"old, sum", "\"tally\"", "\"ticker\""},
+                                           {"old,tally", "\"tally\"", "accepted"},
+                                           {"ticker", "accepted", "\"ticker\""}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        rp_component component = {.name = "odd", .type = &counter_type, .was = cases[i][0]};
+        rp_actor_type type = {.name = "odd", .was = cases[i][0]};
+        assert_mentions(verdict((rp_game_options){.components = COMPONENTS(&tally, &component)}),
+                        cases[i][1]);
+        assert_mentions(verdict((rp_game_options){.actor_types = ACTOR_TYPES(&ticker, &type)}),
+                        cases[i][2]);
+    }
+    const rp_field fields[] = {{"a", RP_TYPE(int32_t), .offset = 0, .meta.was = "x,y"},
+                               {"b", RP_TYPE(int32_t), .offset = 4, .meta.was = "z,y"}};
+    const rp_type pair = {
+        .kind = RP_KIND_STRUCT, .name = "Pair", .size = 8, .fields = fields, .field_count = 2};
+    assert_mentions(verdict_on_component((rp_component){.name = "odd", .type = &pair}), "odd",
+                    "could mean either");
+}
+
+static void a_component_with_a_switch_has_no_field_of_that_name(void **state) {
+    (void)state;
+    const rp_field fields[] = {{.name = "enabled", .type = RP_TYPE(bool)},
+                               {.name = "lit", .type = RP_TYPE(bool), .meta.was = "enabled"}};
+    for (size_t i = 0; i < 2; i++) {
+        const rp_type type = {
+            .kind = RP_KIND_STRUCT, .name = "T", .size = 1, .fields = &fields[i], .field_count = 1};
+        rp_component component = {.name = "odd", .type = &type};
+        assert_string_equal(verdict_on_component(component), "accepted");
+        component.can_disable = true;
+        assert_mentions(verdict_on_component(component), "odd", "enabled");
+    }
+}
+
+static void the_names_of_the_chronicles_own_events_are_taken(void **state) {
+    (void)state;
+    static const char *const names[] = {"spawned", "despawned"};
+    for (size_t i = 0; i < 2; i++) {
+        rp_component type = {.name = names[i], .type = &counter_type, .storage = RP_STORAGE_EVENT};
+        assert_mentions(verdict_on_component(type), "event", names[i], "chronicle");
+        type.storage = RP_STORAGE_COMMAND;
+        assert_mentions(verdict_on_component(type), "command", names[i], "chronicle");
+        type.storage = RP_STORAGE_MESSAGE;
+        assert_string_equal(verdict_on_component(type), "accepted");
+    }
+}
+
 static void malformed_systems_are_refused(void **state) {
     (void)state;
     const rp_system malformed[] = {
@@ -332,6 +383,9 @@ int main(void) {
         BARE_TEST(malformed_field_types_are_refused),
         BARE_TEST(malformed_actor_types_are_refused),
         BARE_TEST(malformed_systems_are_refused),
+        BARE_TEST(a_component_with_a_switch_has_no_field_of_that_name),
+        BARE_TEST(a_former_name_that_could_mean_two_things_is_refused),
+        BARE_TEST(the_names_of_the_chronicles_own_events_are_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 #include "content/scene/expand.h"
 #include "content/scene/ids.h"
 #include "content/scene/prefab_files.h"
-#include "schema/shape.h"
+#include "schema/registry.h"
 
 #include <reprise/actor.h>
 #include <reprise/transform.h>
@@ -78,6 +78,24 @@ static void sort_members(rp_scene_plan *plan, const rp_json *object, const char 
             complain_of_key(plan, member, keys);
         else if (member->kind != RP_JSON_NULL)
             members[i] = member;
+    }
+}
+
+// Gives the members of "components" or "resources" their types' present names, so that all later
+// steps need know no others.
+static void update_names(rp_scene_plan *plan, const rp_json *section) {
+    const rp_json *member = plan->game->has_former_names ? rp_json_first(section) : NULL;
+    for (; member; member = rp_json_next(member)) {
+        const rp_component *type = rp_game_find_component(plan->game, member->key)
+                                       ? NULL
+                                       : rp_game_renamed_component(plan->game, member->key);
+        if (!type)
+            continue;
+        if (rp_json_get(section, type->name))
+            rp_value_complain(&plan->reader, member->key_offset,
+                              "%s \"%s\" is given twice, once by a former name",
+                              rp_storage_noun(type->storage), type->name);
+        ((rp_json *)member)->key = type->name;
     }
 }
 
@@ -195,7 +213,7 @@ static void check_components(rp_scene_plan *plan, const rp_scene_view *entry, bo
 }
 
 static void check_type(rp_scene_plan *plan, rp_scene_view *entry, const rp_json *name) {
-    entry->type = name ? rp_game_find_actor_type(plan->game, name->text) : NULL;
+    entry->type = name ? rp_game_actor_type_ever_called(plan->game, name->text) : NULL;
     if (!name || entry->type)
         return;
     rp_nearest nearest = {.wanted = name->text};
@@ -254,6 +272,7 @@ static void check_values(rp_scene_plan *plan, rp_scene_view *entry, const rp_jso
     if (entry->transform)
         check_transform(plan, entry->transform);
     entry->components = expect(plan, members[COMPONENTS], RP_JSON_OBJECT);
+    update_names(plan, entry->components);
     check_components(plan, entry, type_known);
 }
 
@@ -450,6 +469,7 @@ void rp_scene_plan_make(rp_scene_plan *plan) {
         return;
     }
     plan->resources = expect(plan, members[RESOURCES], RP_JSON_OBJECT);
+    update_names(plan, plan->resources);
     for (const rp_json *member = rp_json_first(plan->resources); member;
          member = rp_json_next(member)) {
         const rp_component *resource = named_component(plan, member, true);

@@ -101,11 +101,9 @@ bool rp_scene_read_component(rp_value_reader *reader, const rp_scene_view *entry
                              const rp_json *json, const rp_component *component, void *value,
                              bool *enabled);
 
-// The key of a component's on-off switch, or null if it has none. A field keeps its own name.
+// The key of a component's on-off switch, or null if it has none. No field can have it too.
 static inline const char *rp_scene_switch_key(const rp_component *component) {
-    if (!component->can_disable)
-        return NULL;
-    return rp_type_field(component->type, "enabled") ? "$enabled" : "enabled";
+    return component->can_disable ? "enabled" : NULL;
 }
 
 static inline bool rp_type_lists(const rp_actor_type *type, const rp_component *component) {

@@ -2,6 +2,7 @@
 #include "editor/document/outline.h"
 
 #include "content/scene/ids.h"
+#include "schema/shape.h"
 
 #include <reprise/world.h>
 
@@ -204,16 +205,23 @@ static const char *section_of(const rp_component *component) {
 
 rp_node rp_patch_given(const char *text, rp_node patch, const rp_component *component) {
     rp_node section = rp_node_get(text, patch, section_of(component));
-    if (component->storage != RP_STORAGE_MANDATORY)
-        return rp_node_get(text, section, component->name);
-    return rp_node_is_null(text, section) ? (rp_node){0} : section;
+    if (component->storage == RP_STORAGE_MANDATORY)
+        return rp_node_is_null(text, section) ? (rp_node){0} : section;
+    rp_node given = rp_node_get(text, section, component->name);
+    rp_former_name former;
+    for (const char *was = component->was; !given.found && rp_names_next(&was, &former);)
+        given = rp_node_get(text, section, former.text);
+    return given;
 }
 
 rp_node rp_patch_open(rp_draft *draft, rp_node patch, const rp_component *component,
                       const char *source) {
     rp_node given = rp_patch_given(draft->text.bytes, patch, component);
-    if (given.found && !rp_node_is_null(draft->text.bytes, given))
+    if (given.found) {
+        if (rp_node_is_null(draft->text.bytes, given))
+            rp_layout_assign(draft, given, source);
         return given;
+    }
     rp_node section = open_section(draft, patch, section_of(component));
     return component->storage == RP_STORAGE_MANDATORY
                ? section

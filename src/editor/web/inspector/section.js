@@ -25,8 +25,7 @@ export function sectionView(type, address) {
   const revert = iconButton("undo", `Revert ${title}`, () => change("edit", { change: "revert", ...address }, note.refuse));
   const remove = iconButton("remove", `Remove ${title}`, () => change("edit", { change: "remove_component", ...address }, note.refuse));
   const fold = foldButton({ key: type.name, label: title, body: body.node, open: true, redraw: subject.redraw });
-  const field = type.fields.some(({ name }) => name === "enabled") ? "$enabled" : "enabled";
-  const enabled = checkbox({ name: `${title} is enabled`, set: (value) => subject.set(field, { value, refuse: note.refuse }) });
+  const enabled = checkbox({ name: `${title} is enabled`, set: (value) => subject.set("enabled", { value, refuse: note.refuse }) });
   const heading = element("header", {}, element("h3", {}, fold), runtime, overridden, revert, remove, enabled.node);
   enabled.node.title = "Enabled";
   body.node.className = "fields";
@@ -40,7 +39,7 @@ export function sectionView(type, address) {
     subject.overrides = overrides;
     subject.update(watched);
     enabled.node.hidden = watched.enabled === undefined;
-    enabled.show(subject.shown(field, watched.enabled), editing());
+    enabled.show(subject.shown("enabled", watched.enabled), editing());
     runtime.hidden = !watched.runtime;
     overridden.hidden = !(overrides && subject.isAuthored(""));
     revert.hidden = overridden.hidden || !editing();
