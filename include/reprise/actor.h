@@ -9,6 +9,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// The handle of no actor.
 #ifdef __cplusplus
 #define RP_NULL_ACTOR (rp_actor{0, 0})
 #else
@@ -18,10 +19,12 @@ RP_BEGIN_DECLARATIONS
 /// Layers are numbered from zero to one below this.
 #define RP_LAYER_COUNT 64
 
+/// Whether two handles are the same, alive or not.
 static inline bool rp_actor_equal(rp_actor a, rp_actor b) {
     return a.index == b.index && a.stamp == b.stamp;
 }
 
+/// Whether it is RP_NULL_ACTOR. That of a dead actor is not: see rp_alive.
 static inline bool rp_actor_is_null(rp_actor actor) {
     return actor.index == 0 && actor.stamp == 0;
 }
@@ -54,6 +57,7 @@ static inline rp_status rp_actor_spawn(rp_world *world, const rp_actor_type *typ
 RP_API rp_status rp_actor_spawn_many(rp_world *world, const rp_actor_type *type, size_t count,
                                      rp_actor *actors);
 
+/// As rp_actor_spawn, by the type's name. Returns RP_UNKNOWN_ACTOR_TYPE if the game has none such.
 RP_API rp_status rp_spawn_by_name(rp_world *world, const char *type, rp_actor *actor);
 
 static inline rp_actor rp__spawn(rp_world *world, const rp_actor_type *type) {
@@ -62,8 +66,9 @@ static inline rp_actor rp__spawn(rp_world *world, const rp_actor_type *type) {
     return actor;
 }
 
-/// A new actor of type `A`, or null on failure. rp_try_spawn gives the status too.
+/// A new actor of type `A`, or null on failure. Queued.
 #define rp_spawn(world, A) rp__spawn(world, RP_ACTOR_TYPE_OF(A))
+/// The typed forms of rp_actor_spawn and rp_actor_spawn_many, which give the status.
 #define rp_try_spawn(world, A, actor) rp_actor_spawn(world, RP_ACTOR_TYPE_OF(A), actor)
 #define rp_spawn_many(world, A, count, actors)                                                     \
     rp_actor_spawn_many(world, RP_ACTOR_TYPE_OF(A), count, actors)
@@ -106,20 +111,22 @@ RP_API const char *rp_actor_id(const rp_world *world, rp_actor actor, rp_actor_t
 /// The actor with this id, or null.
 RP_API rp_actor rp_find(rp_world *world, const char *id);
 
-/// These give the first match in a slot above that of `after`, or null. Pass null to begin.
-/// They find inactive actors too.
+/// These give the first actor in a slot above that of `after`, or null: any at all, or one with
+/// that name, tag or type. Pass null to begin. They find inactive actors too.
 RP_API rp_actor rp_find_next(const rp_world *world, rp_actor after);
 RP_API rp_actor rp_find_named(const rp_world *world, const char *name, rp_actor after);
 RP_API rp_actor rp_find_tagged(const rp_world *world, const char *tag, rp_actor after);
 RP_API rp_actor rp_find_of_type(const rp_world *world, const rp_actor_type *type, rp_actor after);
 
-/// Names and tags change at once; for a queued spawn, they are in place before its first hook.
+/// The actor's name, which need not be unique, or "". Names and tags change at once; for a queued
+/// spawn, they are in place before its first hook.
 RP_API const char *rp_name(const rp_world *world, rp_actor actor);
 RP_API rp_status rp_set_name(rp_world *world, rp_actor actor, const char *name);
 
 /// Adding a tag that is there, or removing one that is not, succeeds and changes nothing.
 RP_API rp_status rp_add_tag(rp_world *world, rp_actor actor, const char *tag);
 RP_API rp_status rp_remove_tag(rp_world *world, rp_actor actor, const char *tag);
+/// Whether the actor has the tag.
 RP_API bool rp_has_tag(const rp_world *world, rp_actor actor, const char *tag);
 
 /// The actor's tags in sorted order. Null past the last.
@@ -133,7 +140,8 @@ RP_API rp_status rp_set_active(rp_world *world, rp_actor actor, bool active);
 /// actors get tick hooks and match queries.
 RP_API bool rp_effectively_active(const rp_world *world, rp_actor actor);
 
-/// Setting a layer, and presenting or hiding one, are queued. All layers start presented.
+/// The actor's layer, and whether a layer is presented or hidden. Setting either is queued. All
+/// layers start presented.
 RP_API uint32_t rp_layer(const rp_world *world, rp_actor actor);
 RP_API rp_status rp_set_layer(rp_world *world, rp_actor actor, uint32_t layer);
 RP_API bool rp_layer_presented(const rp_world *world, uint32_t layer);
@@ -146,7 +154,8 @@ RP_API rp_status rp_set_parent(rp_world *world, rp_actor child, rp_actor parent)
 /// The same, but keeps the global pose as nearly as a position, rotation and scale can.
 RP_API rp_status rp_set_parent_in_place(rp_world *world, rp_actor child, rp_actor parent);
 
-/// Each is null if there is none. Children are in the order that they were attached.
+/// The actor's relatives, each null if there is none. Children are in the order that they were
+/// attached.
 RP_API rp_actor rp_parent(const rp_world *world, rp_actor actor);
 RP_API rp_actor rp_first_child(const rp_world *world, rp_actor actor);
 RP_API rp_actor rp_next_sibling(const rp_world *world, rp_actor actor);
@@ -156,7 +165,7 @@ RP_API rp_actor rp_next_sibling(const rp_world *world, rp_actor actor);
 /// if another controller has the pawn. The death of either ends the link.
 RP_API rp_status rp_possess(rp_world *world, rp_actor controller, rp_actor pawn);
 
-/// Each is null if there is none.
+/// The other end of a possession, or null if there is none.
 RP_API rp_actor rp_pawn_of(const rp_world *world, rp_actor controller);
 RP_API rp_actor rp_controller_of(const rp_world *world, rp_actor pawn);
 

@@ -8,6 +8,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// A value that the conditions of a graph test.
 typedef struct rp_animation_parameter {
     rp_string name;
     float value;
@@ -25,7 +26,7 @@ typedef struct rp_animation_playback {
     bool ended;  ///< Its last move reached an end of the clip.
 } rp_animation_playback;
 
-/// Read it through rp_animation_get_progress.
+/// The `state` of an rp_animation. Read it through rp_animation_get_progress.
 typedef struct rp_animation_state {
     rp_string graph, graph_state;
     uint64_t added_in; ///< The tick that added the component, until it first plays.
@@ -76,19 +77,22 @@ RP_API rp_status rp_animation_stop(rp_world *world, rp_actor actor);
 /// fields follow when animation next runs, even if it is stopped.
 RP_API rp_status rp_animation_seek(rp_world *world, rp_actor actor, float seconds);
 
-/// A flag or a trigger is 0 or 1. Both return RP_NOT_PRESENT if the graph has no such parameter.
+/// These set and get a parameter of the actor's graph. A flag or a trigger is 0 or 1. Both return
+/// RP_NOT_PRESENT if the graph has no such parameter.
 RP_API rp_status rp_animation_set_parameter(rp_world *world, rp_actor actor, const char *name,
                                             float value);
 RP_API rp_status rp_animation_get_parameter(rp_world *world, rp_actor actor, const char *name,
                                             float *value);
 
+/// How far an actor's current clip has got.
 typedef struct rp_animation_progress {
     const char *clip, *graph_state; ///< "" for none. They last as rp_string_text does.
     float time, duration;           ///< In seconds.
     bool ended;                     ///< For a loop, only in the tick in which it came round.
-    bool fading;
+    bool fading;                    ///< It is still taking over from an earlier clip.
 } rp_animation_progress;
 
+/// Fills in `*progress` for an actor that has the component.
 RP_API rp_status rp_animation_get_progress(rp_world *world, rp_actor actor,
                                            rp_animation_progress *progress);
 

@@ -14,6 +14,7 @@ RP_BEGIN_DECLARATIONS
 /// as `assets` in its rp_world_options. It is no part of their state.
 typedef struct rp_asset_library rp_asset_library;
 
+/// For rp_asset_library_create.
 typedef struct rp_asset_library_options {
     /// The most that one asset may hold, once it is unpacked. Zero means 256 MiB.
     size_t max_asset_bytes;
@@ -37,12 +38,14 @@ RP_API void rp_asset_library_destroy(rp_asset_library *library);
 /// returns how many that is. Those that turn out different get a higher version. Null is ignored.
 RP_API size_t rp_asset_library_refresh(rp_asset_library *library);
 
+/// What a library holds.
 typedef struct rp_asset_library_stats {
     uint64_t assets;     ///< Held by some world.
     uint64_t packs;      ///< Open.
     uint64_t size_bytes; ///< Of the contents that are in memory.
 } rp_asset_library_stats;
 
+/// Counts what the library holds now.
 RP_API rp_asset_library_stats rp_asset_library_get_stats(rp_asset_library *library);
 
 /// Makes the world hold the asset, which begins to load unless another world has it. Holds are not
@@ -63,12 +66,14 @@ RP_API void rp_pack_release(rp_world *world, const char *path);
 /// until then.
 RP_API rp_status rp_assets_inherit(rp_world *world, rp_world *other);
 
+/// How far an asset has got.
 typedef enum rp_asset_state {
     RP_ASSET_LOADING,
     RP_ASSET_READY,
     RP_ASSET_FAILED ///< It is missing or broken, or its path is refused.
 } rp_asset_state;
 
+/// What rp_asset_read gives.
 typedef struct rp_asset_view {
     rp_asset_state state;
     /// The placeholder unless it is ready, and then followed by a zero byte. They last until the
@@ -98,6 +103,7 @@ RP_API rp_status rp_assets_wait(rp_world *world);
 #define rp_data_read(world, T, path) ((const T *)rp_data_value_read(world, RP_TYPE(T), path))
 #define rp_job_data_read(job, T, path) ((const T *)rp_job_data_value_read(job, RP_TYPE(T), path))
 
+/// rp_data_load, rp_data_read and rp_job_data_read, with the type as a descriptor.
 RP_API rp_status rp_data_value_load(rp_world *world, const rp_type *type, const char *path);
 RP_API const void *rp_data_value_read(rp_world *world, const rp_type *type, const char *path);
 RP_API const void *rp_job_data_value_read(rp_job *job, const rp_type *type, const char *path);
@@ -105,6 +111,7 @@ RP_API const void *rp_job_data_value_read(rp_job *job, const rp_type *type, cons
 /// Like rp_data_load, but keeps the file's bytes as they are.
 RP_API rp_status rp_data_load_bytes(rp_world *world, const char *path);
 
+/// A data asset as bytes.
 typedef struct rp_data {
     const void *bytes; ///< Aligned to 8, and followed by a zero byte. They last as a value does.
     size_t size_bytes;
@@ -124,11 +131,12 @@ RP_API rp_status rp_data_unload(rp_world *world, const char *path);
 /// `setup`.
 RP_API rp_status rp_data_load_referenced(rp_world *world, bool again);
 
-/// These two are for a `load` that converts a file, and are allowed where loading is. The first
-/// reads a file as loading would, but keeps nothing. `*bytes` is followed by a zero byte, and is
-/// given back with `rp_release(rp_world_allocator(world), *bytes, *size_bytes + 1)`.
+/// Reads a file as loading would, but keeps nothing. It is for a `load` that converts a file, and
+/// is allowed where loading is. `*bytes` is followed by a zero byte, and is given back with
+/// `rp_release(rp_world_allocator(world), *bytes, *size_bytes + 1)`.
 RP_API rp_status rp_data_read_file(rp_world *world, const char *path, void **bytes,
                                    size_t *size_bytes);
+/// Makes a copy of the bytes the data of `path`. Allowed where loading is.
 RP_API rp_status rp_data_store(rp_world *world, const char *path, const void *bytes,
                                size_t size_bytes);
 

@@ -22,6 +22,7 @@ enum {
     RP_CHECK_ALL = (1 << 7) - 1
 };
 
+/// What a checker can find.
 typedef enum rp_finding_kind {
     RP_FINDING_STATIC_VARIABLE, ///< The tick depends on something that is not in the world.
     RP_FINDING_STRAY_WRITE,     ///< A write through a stale or read-only pointer.
@@ -30,11 +31,12 @@ typedef enum rp_finding_kind {
     RP_FINDING_UNHASHED,        ///< The simulation depends on an `unhashed` field.
     RP_FINDING_THREADS,         ///< It depends on how jobs are shared among threads.
     RP_FINDING_PROVISIONAL,     ///< A provisional handle has outlived its system.
-    RP_FINDING_NAN,
-    RP_FINDING_SAVE,        ///< The world goes on differently after a save and a load.
-    RP_FINDING_SCRIPT_STATE ///< An upvalue or a table of a script has changed since it loaded.
+    RP_FINDING_NAN,             ///< A hashed field holds a NaN.
+    RP_FINDING_SAVE,            ///< The world goes on differently after a save and a load.
+    RP_FINDING_SCRIPT_STATE     ///< An upvalue or a table of a script has changed since it loaded.
 } rp_finding_kind;
 
+/// One thing that a checked step has found.
 typedef struct rp_finding {
     rp_finding_kind kind;
     /// The first value concerned: as it should have been, and as it was. For a NaN or a provisional
@@ -45,11 +47,12 @@ typedef struct rp_finding {
     const char *advice; ///< One line, which lasts for good.
 } rp_finding;
 
+/// For rp_checker_create.
 typedef struct rp_checker_options {
     uint32_t checks; ///< RP_CHECK_ flags. Zero means all.
     uint64_t seed;   ///< Of the checker's own choices, which are the same for the same seed.
-    uint32_t
-        save_ticks; ///< From one save to the next, after that of the first step. Zero means 16.
+    /// From one save to the next, after that of the first step. Zero means 16.
+    uint32_t save_ticks;
     /// Called with true before the checker runs the game's code for its own ends, and with false
     /// after, so that the host can silence what the game prints. The log, the cue listeners and the
     /// profiler hear nothing of that in any case.
@@ -57,13 +60,14 @@ typedef struct rp_checker_options {
     void *context;
 } rp_checker_options;
 
+/// Steps one world, and keeps the findings of the last step.
 typedef struct rp_checker rp_checker;
 
 /// A checker for `world`, which must outlive it. `options` may be null. Returns null on failure,
 /// with the reason in rp_world_error.
 RP_API rp_checker *rp_checker_create(rp_world *world, const rp_checker_options *options);
 
-/// Null is ignored.
+/// Frees the checker. Null is ignored.
 RP_API void rp_checker_destroy(rp_checker *checker);
 
 /// Each does what rp_world_step or rp_world_step_by would, and checks that tick. If the step itself

@@ -16,8 +16,8 @@ RP_API rp_status rp_chronicle_begin(rp_world *world);
 /// out.
 RP_API rp_status rp_chronicle_end(rp_world *world);
 
-/// One that the game noted, a game command that succeeded, or an actor's coming or going. It lasts
-/// until the chronicle ends, and so do its texts.
+/// An event: one that the game noted, a game command that succeeded, or an actor's coming or going.
+/// It lasts until the chronicle ends, and so do its texts.
 typedef struct rp_event {
     const char *name;         ///< Its type's, or else "spawned" or "despawned".
     const rp_component *type; ///< Of the event or the command, or else null.
@@ -42,6 +42,7 @@ RP_API const rp_event *rp_find_event(rp_world *world, const char *subject_id, co
 RP_API size_t rp_event_explain(const rp_event *event, size_t max_events, char *text,
                                size_t capacity);
 
+/// When a field last changed, and which code changed it.
 typedef struct rp_change {
     uint64_t tick;
     /// The hook, system or command, as an event's is. A hook that another sets off counts as part

@@ -15,6 +15,7 @@ struct rp_scene_value {
     const char *key_;
 };
 
+/// The kinds of JSON value. An absent one stands for a member or an item that is not there.
 typedef enum rp_scene_kind {
     RP_SCENE_ABSENT,
     RP_SCENE_NULL,
@@ -25,6 +26,7 @@ typedef enum rp_scene_kind {
     RP_SCENE_OBJECT
 } rp_scene_kind;
 
+/// What kind of value it is.
 RP_API rp_scene_kind rp_scene_value_kind(rp_scene_value value);
 
 /// How many values a list or an object holds. Zero for anything else.
@@ -68,7 +70,7 @@ RP_API void rp_scene_write_text(rp_scene_writer *writer, const char *key, const 
 RP_API void rp_scene_write_value(rp_scene_writer *writer, const char *key, const rp_type *type,
                                  const void *value);
 
-/// Each opens a container, which holds what is written until its rp_scene_write_end.
+/// The first two open a container, which holds what is written until its rp_scene_write_end.
 RP_API void rp_scene_write_object(rp_scene_writer *writer, const char *key);
 RP_API void rp_scene_write_list(rp_scene_writer *writer, const char *key);
 RP_API void rp_scene_write_end(rp_scene_writer *writer);

@@ -24,9 +24,10 @@ RP_BEGIN_DECLARATIONS
     (RP__ASSERT_KIND(T, INPUT, "input"),                                                           \
      (const T *)rp_job_input_read(job, player, RP_COMPONENT_OF(T)))
 
+/// rp_give_input by descriptor. `size_bytes` must be the size of the input's type.
 RP_API rp_status rp_input_give(rp_world *world, uint32_t player, const rp_component *input,
                                const void *value, size_t size_bytes);
-/// Null if `input` is not the game's.
+/// rp_input and rp_job_input by descriptor. Null if `input` is not the game's.
 RP_API const void *rp_input_read(const rp_world *world, uint32_t player, const rp_component *input);
 RP_API const void *rp_job_input_read(rp_job *job, uint32_t player, const rp_component *input);
 
@@ -53,6 +54,7 @@ typedef struct rp_command_rules {
     (RP__ASSERT_KIND(T, COMMAND, "a command"),                                                     \
      rp_command_issue(world, player, RP_COMPONENT_OF(T), RP__VALUE(T, __VA_ARGS__)))
 
+/// rp_issue by descriptor. `size_bytes` must be the size of the command's type.
 RP_API rp_status rp_command_issue(rp_world *world, uint32_t player, const rp_component *command,
                                   const void *arguments, size_t size_bytes);
 
@@ -72,6 +74,7 @@ RP_API rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *com
 /// `return rp_reject(world, "too_far");` ends a command and takes back all that it did.
 RP_API rp_status rp_reject(rp_world *world, const char *reason);
 
+/// How a game command went.
 typedef struct rp_command_result {
     const rp_component *command;
     uint32_t player;

@@ -16,8 +16,9 @@ RP_BEGIN_DECLARATIONS
                                  ? rp_alive(world, actor)                                          \
                                  : rp__read(world, actor, RP_COMPONENT_OF(T), 0) != NULL)
 
-/// The component, or null. The pointer lasts for the current callback, or until the host's next
-/// step, snapshot, hash or restore. A write through it takes effect at once and calls no hook.
+/// The component, or null: read-only from rp_read, and writable from rp_get. The pointer lasts for
+/// the current callback, or until the host's next step, snapshot, hash or restore. A write through
+/// it takes effect at once and calls no hook.
 #define rp_read(world, actor, T)                                                                   \
     (RP__ASSERT_ON_ACTOR(T),                                                                       \
      (const T *)(RP__STORED(T, MANDATORY)                                                          \
@@ -55,26 +56,31 @@ RP_BEGIN_DECLARATIONS
 /// hooks and no place in queries. Queued.
 #define rp_set_enabled(world, actor, T, enabled)                                                   \
     rp_component_set_enabled(world, actor, RP_COMPONENT_OF(T), enabled)
+/// Whether the actor has the component and it is not disabled.
 #define rp_enabled(world, actor, T) rp_component_enabled(world, actor, RP_COMPONENT_OF(T))
 
+/// rp_has and rp_read by descriptor.
 RP_API bool rp_component_has(const rp_world *world, rp_actor actor, const rp_component *component);
 RP_API const void *rp_component_read(const rp_world *world, rp_actor actor,
                                      const rp_component *component);
-/// The transform is not writable this way: use its setters.
+/// rp_get and rp_require by descriptor. The transform is not writable this way: use its setters.
 RP_API void *rp_component_get(rp_world *world, rp_actor actor, const rp_component *component);
 RP_API void *rp_component_require(rp_world *world, rp_actor actor, const rp_component *component);
+/// rp_add and rp_remove by descriptor.
 RP_API rp_status rp_component_add(rp_world *world, rp_actor actor, const rp_component *component);
 RP_API rp_status rp_component_remove(rp_world *world, rp_actor actor,
                                      const rp_component *component);
-/// `size_bytes` must be the size of the component's type: zero for a marker.
+/// rp_put by descriptor. `size_bytes` must be the size of the component's type: zero for a marker.
 RP_API rp_status rp_component_put(rp_world *world, rp_actor actor, const rp_component *component,
                                   const void *value, size_t size_bytes);
+/// rp_set_enabled by descriptor.
 RP_API rp_status rp_component_set_enabled(rp_world *world, rp_actor actor,
                                           const rp_component *component, bool enabled);
 /// Whether the actor has the component and it is not disabled.
 RP_API bool rp_component_enabled(const rp_world *world, rp_actor actor,
                                  const rp_component *component);
 
+/// rp_has, rp_add, rp_remove and rp_put by the component's name.
 RP_API bool rp_has_by_name(const rp_world *world, rp_actor actor, const char *component);
 RP_API rp_status rp_add_by_name(rp_world *world, rp_actor actor, const char *component);
 RP_API rp_status rp_remove_by_name(rp_world *world, rp_actor actor, const char *component);
@@ -89,9 +95,10 @@ RP_API size_t rp_list_components(const rp_world *world, rp_actor actor,
 /// The type of a handle that is bound to the component `T`. A view can be kept across ticks, since
 /// it resolves afresh each time.
 #define RP_VIEW(T) struct rp__view_##T
+/// An RP_VIEW of `T` on the actor `target`.
 #define rp_view(target, T) ((RP_VIEW(T)){.actor = (target), .bound.component = RP_COMPONENT_OF(T)})
 
-/// The viewed component, or null if the actor is dead or lacks it.
+/// The viewed component, writable or read-only, or null if the actor is dead or lacks it.
 #define rp_view_get(world, view)                                                                   \
     ((__typeof__((view).bound.writable_))rp_component_get(world, (view).actor,                     \
                                                           (view).bound.component))

@@ -9,7 +9,8 @@
 
 RP_BEGIN_DECLARATIONS
 
-/// Emits a cue. `key` says what it is about, such as rp_actor_key of an actor.
+/// Emits a cue, from a world or a job. `key` says what it is about, such as rp_actor_key of an
+/// actor.
 #define rp_emit(world, key, T, ...)                                                                \
     (RP__ASSERT_KIND(T, CUE, "a cue"),                                                             \
      rp_cue_emit(world, key, RP_COMPONENT_OF(T), RP__VALUE(T, __VA_ARGS__)))
@@ -17,7 +18,7 @@ RP_BEGIN_DECLARATIONS
     (RP__ASSERT_KIND(T, CUE, "a cue"),                                                             \
      rp_queue_cue_emit(job, key, RP_COMPONENT_OF(T), RP__VALUE(T, __VA_ARGS__)))
 
-/// Gives the same result whether or not anything listens.
+/// The same two by descriptor. The result is the same whether or not anything listens.
 RP_API rp_status rp_cue_emit(rp_world *world, uint64_t key, const rp_component *type,
                              const void *value, size_t size_bytes);
 RP_API void rp_queue_cue_emit(rp_job *job, uint64_t key, const rp_component *type,
@@ -39,6 +40,7 @@ typedef struct rp_cue {
     (RP__ASSERT_KIND(T, CUE, "a cue"),                                                             \
      (cue)->type == RP_COMPONENT_OF(T) ? (const T *)(cue)->value : NULL)
 
+/// For rp_world_listen.
 typedef struct rp_cue_listener {
     /// Called at the end of each step, in the order of emission, after that tick's cancellations.
     /// It can only read the world.

@@ -10,13 +10,13 @@
 
 // ---- Fields. What follows the name (or the count) is metadata: see rp_meta.
 
-/// `type name;`
+/// `RP_FIELD(type, name)` is `type name;`
 #define RP_FIELD(...) (FIELD, __VA_ARGS__, .reserved_ = 0)
-/// RP_ARRAY(type, name, count) is `type name[count];`
+/// `RP_ARRAY(type, name, count)` is `type name[count];`
 #define RP_ARRAY(...) (ARRAY, __VA_ARGS__, .reserved_ = 0)
-/// RP_BOUNDED(type, name, capacity) is `struct { uint32_t count; type items[capacity]; } name;`
+/// `RP_BOUNDED(type, name, capacity)` is `struct { uint32_t count; type items[capacity]; } name;`
 #define RP_BOUNDED(...) (BOUNDED, __VA_ARGS__, .reserved_ = 0)
-/// RP_OPTIONAL(type, name) is `struct { bool has_value; type value; } name;`
+/// `RP_OPTIONAL(type, name)` is `struct { bool has_value; type value; } name;`
 #define RP_OPTIONAL(...) (OPTIONAL, __VA_ARGS__, .reserved_ = 0)
 /// A pointer or foreign handle of any type, which `resume` builds and `deinit` releases.
 #define RP_NATIVE(type, name) (NATIVE, type, name)
@@ -28,7 +28,8 @@
 /// A struct that can be the type of a field.
 #define RP_STRUCT(T, ...) RP__STRUCT(T, __VA_ARGS__)
 
-/// RP_ENUM(Team, RP_CASE(TEAM_RED, "red"), RP_CASE(TEAM_BLUE, "blue")). Files hold the names.
+/// An enum that can be the type of a field: `RP_ENUM(Team, RP_CASE(TEAM_RED, "red"),
+/// RP_CASE(TEAM_BLUE, "blue"))`. Files hold the names.
 #define RP_ENUM(T, ...) RP__ENUM(T, __VA_ARGS__)
 #define RP_CASE(constant, name) (CASE, constant, name)
 
@@ -52,8 +53,8 @@
     RP__STRUCT(T, __VA_ARGS__);                                                                    \
     RP__DECLARE(T, RP_STORAGE_RESOURCE, 0)
 
-/// RP_MESSAGE(T, fields...) is a message's type. Like a cue, an event and a command, it may have no
-/// fields.
+/// `RP_MESSAGE(T, fields...)` declares a message's type, and the others a cue's and an event's.
+/// Like a command, each may have no fields.
 #define RP_MESSAGE(...) RP__PAYLOAD(RP_STORAGE_MESSAGE, __VA_ARGS__, (NONE, ), (NONE, ))
 #define RP_CUE(...) RP__PAYLOAD(RP_STORAGE_CUE, __VA_ARGS__, (NONE, ), (NONE, ))
 #define RP_EVENT(...) RP__PAYLOAD(RP_STORAGE_EVENT, __VA_ARGS__, (NONE, ), (NONE, ))
@@ -72,15 +73,17 @@
 /// Lets a file list a system that another file defines.
 #define RP_DECLARE_SYSTEM(name) extern rp_system rp__declared_##name
 
-// ---- Definitions. `.name` defaults to the C name. For the sake of saves, those that take
+// ---- Definitions. `.name` defaults to the C name. For scenes and saves, those that take
 // `.defaults` also take `.was`, and all of those but actor types `.version` and `.migrate`.
 
-/// Options: .name, .defaults, .required, .runtime_only, .can_disable, .always, .subscribes,
-/// .companions and the hooks of rp_component, each taking a `T *self`.
+/// Defines a component, an embedded one or a marker. Options: .name, .defaults, .required,
+/// .runtime_only, .can_disable, .always, .subscribes, .companions and the hooks of rp_component,
+/// each taking a `T *self`.
 #define RP_DEFINE_COMPONENT(...)                                                                   \
     RP__DEFINE_COMPONENT(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 
-/// Options: .name and .defaults, and for a resource .scene_read and .scene_write.
+/// Each defines a type of its kind. Options: .name and .defaults, and for a resource .scene_read
+/// and .scene_write.
 #define RP_DEFINE_RESOURCE(...)                                                                    \
     RP__DEFINE_PLAIN(RESOURCE, "a resource", RP__FIRST(__VA_ARGS__, ~),                            \
                      .self_ = &rp__declared_##__VA_ARGS__)
@@ -96,8 +99,8 @@
     RP__DEFINE_PLAIN(INPUT, "input", RP__FIRST(__VA_ARGS__, ~),                                    \
                      .self_ = &rp__declared_##__VA_ARGS__)
 
-/// Options: .name, .defaults, .run, which takes a `const T *`, and up to 16
-/// .required = {RP_REQUIRE(...), ...}.
+/// Defines a game command. Options: .name, .defaults, .run, which takes a `const T *`, and up to 16
+/// `.required = {RP_REQUIRE(...), ...}`.
 #define RP_DEFINE_COMMAND(...)                                                                     \
     RP__DEFINE_COMMAND(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 
@@ -105,15 +108,17 @@
 #define RP_REQUIRE(T, argument, C, reason)                                                         \
     { _Generic(RP__MEMBER(T, argument), rp_actor : #argument), RP_COMPONENT_OF(C), reason }
 
-/// Options: .name, .always, .subscribes and those of rp_subsystem_rules, each hook taking a `T *`.
+/// Defines a subsystem. Options: .name, .always, .subscribes and those of rp_subsystem_rules, each
+/// hook taking a `T *`.
 #define RP_DEFINE_SUBSYSTEM(...)                                                                   \
     RP__DEFINE_SUBSYSTEM(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 
-/// Options: .name, .components and .defaults = {RP_DEFAULT(...), ...}.
+/// Defines an actor type, which needs no declaration. Options: .name, .components and `.defaults =
+/// {RP_DEFAULT(...), ...}`.
 #define RP_DEFINE_ACTOR(...)                                                                       \
     RP__DEFINE_ACTOR(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__actor_type_##__VA_ARGS__)
 
-/// Options: those of rp_rules. A game with no systems needs none.
+/// Defines the game's rules. Options: those of rp_rules. A game with no systems needs none.
 #define RP_DEFINE_GAME(...) RP__DEFINE_GAME(__VA_ARGS__)
 
 /// Each begins the body of a predicate, which sees `world` and `witness` and returns whether it

@@ -36,6 +36,7 @@ typedef struct rp_difference {
     char values[2][160];
 } rp_difference;
 
+/// For rp_world_diff.
 typedef struct rp_diff_options {
     rp_difference *differences; ///< Gets the first `capacity` of them. The rest are only counted.
     size_t capacity;

@@ -46,7 +46,8 @@ RP_API rp_status rp_accessor_bind(rp_world *world, const rp_component *component
 #define rp_accessor_of(world, T, path)                                                             \
     (RP__ASSERT_PATH(T, path), rp__accessor(world, RP_COMPONENT_OF(T), #path))
 
-/// `type` and `size_bytes` describe the caller's value; any mismatch gives RP_WRONG_TYPE.
+/// These get and set the field that the accessor names. `type` and `size_bytes` describe the
+/// caller's value; any mismatch gives RP_WRONG_TYPE.
 RP_API rp_status rp_accessor_get(rp_world *world, rp_actor actor, const rp_accessor *accessor,
                                  const rp_type *type, void *value, size_t size_bytes);
 RP_API rp_status rp_accessor_set(rp_world *world, rp_actor actor, const rp_accessor *accessor,

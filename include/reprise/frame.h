@@ -10,8 +10,10 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// The screen's height in its own units. Its width follows the window's shape.
 #define RP_SCREEN_HEIGHT 720
 
+/// What the callback knows of this machine.
 typedef struct rp_frame_info {
     uint32_t player;                   ///< The first player at this machine,
     uint32_t players;                  ///< and how many sit at it. A spectator's has none.
@@ -32,7 +34,7 @@ typedef struct rp_frame_info {
     size_t result_count;
 } rp_frame_info;
 
-/// It lasts until the callback returns.
+/// This frame's, which lasts until the callback returns.
 RP_API const rp_frame_info *rp_frame_get_info(const rp_frame *frame);
 
 /// The callback's own memory, which starts as zero and is in no save or hash. It is kept across
@@ -66,6 +68,7 @@ RP_API void rp_frame_set_camera(rp_frame *frame, rp_actor camera);
 /// no edge. It is let go by the first frame that does not call this, or that fails.
 RP_API void rp_frame_capture_pointer(rp_frame *frame);
 
+/// Where and how rp_frame_text draws.
 typedef struct rp_screen_text {
     rp_vec2 position;
     rp_vec2 anchor;   ///< The point of the text that is at `position`: {0.5, 0.5} is its middle.
@@ -74,13 +77,14 @@ typedef struct rp_screen_text {
     const char *font; ///< Null means the built-in one.
 } rp_screen_text;
 
+/// What rp_frame_sprite draws.
 typedef struct rp_screen_sprite {
     rp_vec2 position;
-    rp_vec2 anchor;
+    rp_vec2 anchor; ///< As a text's.
     rp_vec2 size;
-    rp_color color;      ///< All zero means white.
-    const char *texture; ///< Null draws a plain rectangle.
-    uint32_t atlas_columns, atlas_rows, frame;
+    rp_color color;                            ///< All zero means white.
+    const char *texture;                       ///< Null draws a plain rectangle.
+    uint32_t atlas_columns, atlas_rows, frame; ///< As in rp_render.
 } rp_screen_sprite;
 
 /// These draw on the screen, each over what came before. Texts and paths are copied.
@@ -88,22 +92,24 @@ RP_API void rp_frame_text(rp_frame *frame, const rp_screen_text *style, const ch
     RP_PRINTF(3);
 RP_API void rp_frame_sprite(rp_frame *frame, const rp_screen_sprite *sprite);
 
-/// These are carried out after the callback returns, in order. `name` is a save's, of up to 64
-/// letters, digits, `-` and `_`. The next frame's `status` tells how it went.
+/// These save the world, load it, and end the program. They are carried out after the callback
+/// returns, in order. `name` is a save's, of up to 64 letters, digits, `-` and `_`. The next
+/// frame's `status` tells how it went.
 RP_API void rp_frame_save(rp_frame *frame, const char *name);
 RP_API void rp_frame_load(rp_frame *frame, const char *name);
 RP_API void rp_frame_quit(rp_frame *frame);
 
+/// For rp_frame_host and rp_frame_join.
 typedef struct rp_frame_session_options {
     const char *address; ///< As for rp_udp_listen, so null is this machine alone.
-    bool spectate;
+    bool spectate;       ///< Be no player.
     /// For a host: the seats, where zero means the game's `players`, and how many to wait for.
     uint32_t max_players, min_players;
 } rp_frame_session_options;
 
-/// These are carried out in the same way, and the next frames' `session` and `session_error` tell
-/// how it goes. To join replaces the world. After a session it goes on alone. `options` may be
-/// null.
+/// These host, join and leave a session, after the callback returns. The next frames' `session` and
+/// `session_error` tell how it goes. To join replaces the world. After a session it goes on alone.
+/// `options` may be null.
 RP_API void rp_frame_host(rp_frame *frame, const rp_frame_session_options *options);
 RP_API void rp_frame_join(rp_frame *frame, const rp_frame_session_options *options);
 RP_API void rp_frame_leave(rp_frame *frame);

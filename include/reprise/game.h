@@ -9,26 +9,35 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// See rp_game_create.
 typedef struct rp_game rp_game;
+/// All the state of one run of a game. See world.h.
 typedef struct rp_world rp_world;
-typedef struct rp_job rp_job;
+/// One picture, as the `frame` callback gets it. See frame.h.
 typedef struct rp_frame rp_frame;
+
+typedef struct rp_job rp_job;
 typedef struct rp_message rp_message;
 typedef struct rp_collision rp_collision;
 typedef struct rp_animation_event rp_animation_event;
 typedef struct rp_transform rp_transform;
+typedef struct rp_scene_value rp_scene_value;
+
 /// An actor's entry in the scene that is being loaded. See scene.h.
 typedef struct rp_scene_view rp_scene_view;
-/// What a scene codec reads from and writes to. See codec.h.
-typedef struct rp_scene_value rp_scene_value;
+/// What a scene codec writes to. See codec.h.
 typedef struct rp_scene_writer rp_scene_writer;
 /// A value as an older version of its type had it. See save.h.
 typedef struct rp_old_value rp_old_value;
 
+/// The most components and other declared types that a game can have.
 #define RP_MAX_COMPONENTS 4096
+/// The greatest size of a component, and of a resource.
 #define RP_MAX_COMPONENT_BYTES 65536
 #define RP_MAX_RESOURCE_BYTES (1 << 30)
+/// The most terms that a system can have, and that a query can.
 #define RP_MAX_SYSTEM_TERMS 32
+#define RP_MAX_QUERY_TERMS 16
 
 /// What a declared type is for. Those of the first three kinds are on actors.
 typedef enum rp_storage {
@@ -36,15 +45,16 @@ typedef enum rp_storage {
     RP_STORAGE_EMBEDDED,   ///< Present exactly when the actor's type lists it.
     RP_STORAGE_MANDATORY,  ///< The transform, which every actor has.
     RP_STORAGE_RESOURCE,   ///< One for the world, on no actor.
-    RP_STORAGE_SWARM,
-    RP_STORAGE_MESSAGE,
-    RP_STORAGE_CUE,
-    RP_STORAGE_INPUT,
-    RP_STORAGE_COMMAND,
-    RP_STORAGE_SUBSYSTEM,
-    RP_STORAGE_EVENT
+    RP_STORAGE_SWARM,      ///< A row: see swarm.h.
+    RP_STORAGE_MESSAGE,    ///< See message.h.
+    RP_STORAGE_CUE,        ///< See cue.h.
+    RP_STORAGE_INPUT,      ///< See command.h.
+    RP_STORAGE_COMMAND,    ///< Likewise.
+    RP_STORAGE_SUBSYSTEM,  ///< See service.h.
+    RP_STORAGE_EVENT       ///< See event.h.
 } rp_storage;
 
+/// The forms of the hooks in rp_component. `self` is the instance.
 typedef void rp_hook(void *self, rp_world *world, rp_actor actor);
 typedef void rp_tick_hook(void *self, rp_world *world, rp_actor actor, const rp_tick *tick);
 typedef void rp_parallel_hook(void *self, rp_job *job, rp_actor actor, rp_transform *transform);
@@ -60,24 +70,29 @@ typedef struct rp_component {
     const rp_type *type; ///< A struct. One of size zero makes a marker.
     rp_storage storage;
     const void *defaults;                       ///< Null means all zero.
-    const struct rp_component *const *required; ///< Ends with null.
+    const struct rp_component *const *required; ///< What its actor must also have. Ends with null.
     bool runtime_only;                          ///< Hidden in an editor; saved like any other.
     bool can_disable;                           ///< Instances have a switch: see rp_set_enabled.
     bool always; ///< Its tick hooks run while the world is paused too.
     const struct rp_component *const *subscribes; ///< Messages from the bus. Ends with null.
     const char *file;                             ///< Where it is defined, for messages.
 
+    /// Runs once, when the instance is created, active or not. `scene` is null if the actor was
+    /// spawned. A failure undoes the spawn or the add.
     rp_status (*awake)(void *self, rp_world *world, rp_actor actor, const rp_scene_view *scene);
-    rp_hook *start;
-    rp_hook *on_enable;
-    rp_hook *on_disable;
-    rp_hook *on_destroy;
+    rp_hook *start;      ///< Once, when the instance is first effectively active.
+    rp_hook *on_enable;  ///< After `start`, and each time that it becomes active again.
+    rp_hook *on_disable; ///< When it stops being active, and before `on_destroy` if it is enabled.
+    rp_hook *on_destroy; ///< Once for each successful `awake`, even if it never started.
+    /// While it is enabled, the first runs in each fixed step, and the others in each tick.
     rp_tick_hook *fixed_update;
     rp_tick_hook *update;
     rp_tick_hook *late_update;
+    /// Runs after a field set that changed the value, or an overwrite by rp_put.
     void (*on_changed)(void *self, rp_world *world, rp_actor actor, const char *path);
-    void (*suspend)(void *self);
-    rp_hook *resume;
+    void (*suspend)(void *self); ///< Before a save. It may write only native and `unhashed` fields.
+    rp_hook *resume;             ///< Before `awake`, and whenever native data must be built again.
+    /// Runs last, to release what `resume` built.
     void (*deinit)(void *self, const rp_allocator *allocator);
     void (*on_message)(void *self, rp_world *world, rp_actor actor, const rp_message *message);
     /// These run on any thread, in one pass before their phase's other hooks. A component that has
@@ -86,7 +101,7 @@ typedef struct rp_component {
     rp_parallel_hook *parallel_update;
     rp_parallel_hook *parallel_late_update;
 
-    const char *was; ///< Former names that saves may have, separated by commas.
+    const char *was; ///< Former names that scenes and saves may have, separated by commas.
     /// Raise this when loading by name is not enough. For a value of a lower version, `migrate` is
     /// then called after the fields that still match have been loaded.
     uint32_t version;
@@ -126,20 +141,22 @@ typedef struct rp_default {
     const rp_component *component;
     const char *path;
     const void *value; ///< Of the field's type.
-    size_t size;
-    const char *text; ///< In place of `value`, for a string or an asset.
+    size_t size;       ///< Of the field, in bytes.
+    const char *text;  ///< In place of `value`, for a string or an asset.
 } rp_default;
 
+/// What an actor is spawned as: its components, and the values that they start with.
 typedef struct rp_actor_type {
     const char *name;
     const rp_component *const *components; ///< In the order that hooks run. Ends with null.
     const rp_default *defaults;            ///< Ends with an entry whose component is null.
-    const char *file;
-    const char *was; ///< Former names that saves may have, separated by commas.
+    const char *file;                      ///< Where it is defined, for messages.
+    const char *was; ///< Former names that scenes and saves may have, separated by commas.
 
     size_t cell_; ///< The macros fill this in for speed. Leave it zero.
 } rp_actor_type;
 
+/// What a term asks for. Each has a macro in query.h, such as RP_READ for RP_ACCESS_READ.
 typedef enum rp_access {
     RP_ACCESS_READ = 1,
     RP_ACCESS_WRITE,
@@ -149,7 +166,7 @@ typedef enum rp_access {
     RP_ACCESS_WITHOUT,
     RP_ACCESS_LOOKUP,           ///< Read on any actor; filters nothing. For systems only.
     RP_ACCESS_INCLUDE_INACTIVE, ///< Takes no component.
-    // These are for systems only, and the last two take no component.
+    /// These are for systems only, and the last two take no component.
     RP_ACCESS_READ_SWARM,
     RP_ACCESS_WRITE_SWARM,
     RP_ACCESS_READ_SPATIAL,
@@ -165,12 +182,12 @@ typedef struct rp_term {
 /// A system has either `row` or `run`.
 typedef struct rp_system {
     const char *name;
-    const rp_term *terms;
+    const rp_term *terms; ///< What it reads and writes, and which actors match.
     /// Called for each matching actor. `values[i]` is the value for `terms[i]`, or null.
     void (*row)(rp_job *job, rp_actor actor, void *const *values);
     /// Called once per tick.
     void (*run)(rp_job *job);
-    const char *file;
+    const char *file; ///< Where it is defined, for messages.
 
     void (*rows_)(rp_job *job, const struct rp__rows *rows); ///< The macros' loop. Leave null.
 
@@ -199,7 +216,7 @@ typedef struct rp_rules {
     /// Stands in for a player between ticks: it reads the world, gives input and issues commands.
     void (*bot)(rp_world *world, uint32_t player);
     uint32_t players; ///< How many the bot plays for. Zero means one.
-    const char *file;
+    const char *file; ///< Where they are defined, for messages.
     /// Loads the game's data assets, and may run many times. See rp_data_refresh.
     rp_status (*load_data)(rp_world *world);
     /// Runs once for each picture that a player sees, and can only read the world. See frame.h.
@@ -211,10 +228,10 @@ typedef struct rp_rules {
 /// declare.h. A file that computes nothing for the simulation can define RP_UNCHECKED_ARITHMETIC
 /// before that include.
 typedef struct rp_module {
-    uint32_t abi_version;
-    uint32_t cells_taken;
-    const struct rp__registration *first;
-    const struct rp__probe *probes;
+    uint32_t abi_version; ///< The RP_ABI_VERSION that it was compiled with.
+    uint32_t cells_taken_;
+    const struct rp__registration *first_;
+    const struct rp__probe *probes_;
 } rp_module;
 
 #ifdef _WIN32
@@ -227,6 +244,7 @@ rp_module rp__this_module = {RP_ABI_VERSION, 0, NULL, NULL};
 /// The module of the code that mentions it.
 #define RP_THIS_MODULE (&rp__this_module)
 
+/// For rp_game_create.
 typedef struct rp_game_options {
     const rp_module *module;                 ///< Usually RP_THIS_MODULE.
     const rp_component *const *components;   ///< More declared types. Ends with null.

@@ -9,7 +9,7 @@
 
 RP_BEGIN_DECLARATIONS
 
-/// It lasts until the hook returns.
+/// What `on_collision` gets. It lasts until the hook returns.
 struct rp_collision {
     rp_actor other; ///< At an end, it may be dead.
     bool begins;    ///< Otherwise the touch has ended.
@@ -19,7 +19,7 @@ struct rp_collision {
     float speed;    ///< Of the approach, along the normal.
 };
 
-/// It and its texts last until the hook returns.
+/// What `on_animation_event` gets. It and its texts last until the hook returns.
 struct rp_animation_event {
     const char *name;
     const char *clip;

@@ -7,6 +7,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// For rp_inspector_attach.
 typedef struct rp_inspector_options {
     uint16_t port;    ///< Zero means any that is free.
     const char *name; ///< The page's title.

@@ -41,8 +41,9 @@ typedef struct rp_affine {
     rp_vec3 x, y, z, origin;
 } rp_affine;
 
-// Functions of floats. Each is within 0.501 ulp for every argument, and treats zeros, infinities
-// and NaN as the C library does. None sets errno, and every NaN returned has the same bits.
+// ---- Functions of floats. Each is within 0.501 ulp for every argument, and treats zeros,
+// infinities and NaN as the C library does. None sets errno, and every NaN that is returned has the
+// same bits.
 
 /// The sine.
 RP_API float rp_sin(float radians);
@@ -74,7 +75,7 @@ RP_API float rp_pow(float base, float exponent);
 /// The square root, correctly rounded. NaN if `x` is negative.
 RP_API float rp_sqrt(float x);
 
-// Vectors. Lengths are squared in float, so they are accurate from about 1e-19 to 1e19.
+// ---- Vectors. Lengths are squared in float, so they are accurate from about 1e-19 to 1e19.
 
 /// a + b.
 static inline rp_vec2 rp_vec2_add(rp_vec2 a, rp_vec2 b) {
@@ -183,7 +184,7 @@ static inline rp_vec3 rp_vec3_lerp(rp_vec3 a, rp_vec3 b, float t) {
     return t == 1.0f ? b : rp_vec3_add(a, rp_vec3_scale(rp_vec3_sub(b, a), t));
 }
 
-// Transforms.
+// ---- Transforms
 
 /// The transform that scales, then rotates, then moves. Quarter turns are exact. The length of
 /// `rotation` is divided out, and all-zero counts as the identity.
@@ -234,7 +235,7 @@ RP_API bool rp_affine_inverse(rp_affine m, rp_affine *out);
 /// Any of the outputs may be null.
 RP_API void rp_affine_to_trs(rp_affine m, rp_vec3 *position, rp_quat *rotation, rp_vec3 *scale);
 
-// Rotations.
+// ---- Rotations
 
 /// The rotation that applies `b`, then `a`.
 static inline rp_quat rp_quat_mul(rp_quat a, rp_quat b) {

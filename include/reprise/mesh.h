@@ -8,6 +8,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// Vertices, and the triangles between them.
 typedef struct rp_mesh {
     const rp_vec3 *vertices;
     const uint32_t *indices; ///< Three for each triangle, anticlockwise as seen from outside.

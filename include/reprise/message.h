@@ -13,7 +13,7 @@ struct rp_message {
     const rp_component *type;
     const void *value;
     bool published; ///< It came over the bus, and not to this actor alone.
-    uint64_t key;
+    uint64_t key;   ///< That of its rp_delivery.
 };
 
 /// The value if the message is a `T`, and otherwise null.
@@ -48,13 +48,13 @@ typedef struct rp_delivery {
     (RP__ASSERT_KIND(T, MESSAGE, "a message"),                                                     \
      rp_message_cancel(world, delivery, RP_COMPONENT_OF(T)))
 
-/// Returns RP_NOT_IN_WORLD for a recipient that is dead or retiring. If it dies later, the message
-/// is dropped and counted like a command.
+/// rp_post and rp_cancel by descriptor. They return RP_NOT_IN_WORLD for a recipient that is dead or
+/// retiring. If it dies later, the message is dropped and counted like a command.
 RP_API rp_status rp_message_post(rp_world *world, rp_delivery delivery, const rp_component *type,
                                  const void *value, size_t size_bytes);
 RP_API rp_status rp_message_cancel(rp_world *world, rp_delivery delivery, const rp_component *type);
 
-/// The same from a job, through its command buffer.
+/// rp_send, rp_publish, rp_post and rp_cancel from a job, through its command buffer.
 #define rp_queue_send(job, actor, T, ...) rp_queue_post(job, RP__TO(actor), T, __VA_ARGS__)
 #define rp_queue_publish(job, T, ...) rp_queue_post(job, RP__TO_ALL, T, __VA_ARGS__)
 #define rp_queue_post(job, delivery, T, ...)                                                       \
@@ -64,6 +64,7 @@ RP_API rp_status rp_message_cancel(rp_world *world, rp_delivery delivery, const 
     (RP__ASSERT_KIND(T, MESSAGE, "a message"),                                                     \
      rp_queue_message_cancel(job, delivery, RP_COMPONENT_OF(T)))
 
+/// rp_queue_post and rp_queue_cancel by descriptor.
 RP_API void rp_queue_message_post(rp_job *job, rp_delivery delivery, const rp_component *type,
                                   const void *value, size_t size_bytes);
 RP_API void rp_queue_message_cancel(rp_job *job, rp_delivery delivery, const rp_component *type);

@@ -8,8 +8,10 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// Steps one world as time passes, and remembers the step before the latest.
 typedef struct rp_pacer rp_pacer;
 
+/// For rp_pacer_create.
 typedef struct rp_pacer_options {
     /// Gives the input and runs one tick, in place of rp_world_step. It may leave the world as it
     /// is, and what is drawn then stands still. It may also restore it and run many ticks: the
@@ -24,7 +26,7 @@ typedef struct rp_pacer_options {
 /// failure, with the reason in rp_world_error.
 RP_API rp_pacer *rp_pacer_create(rp_world *world, const rp_pacer_options *options);
 
-/// Null is ignored.
+/// Frees the pacer. Null is ignored.
 RP_API void rp_pacer_destroy(rp_pacer *pacer);
 
 /// Lets `seconds` pass, and runs each fixed step that has come due. Unless it is null, `fraction`

@@ -10,6 +10,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// What moves a body.
 typedef enum rp_motion {
     RP_MOTION_DYNAMIC,  ///< Moved by gravity, forces and contacts.
     RP_MOTION_STATIC,   ///< Part of the scenery. It may be moved, but then carries nothing along.
@@ -25,7 +26,7 @@ typedef enum rp_collider {
     RP_COLLIDER_MESH     ///< The triangles of `mesh`. Not for a dynamic body.
 } rp_collider;
 
-/// For reading only.
+/// The `state` of an rp_physics, for reading only.
 typedef struct rp_physics_state {
     bool asleep;
     uint32_t touches;   ///< How many bodies it touches, triggers included.
@@ -47,11 +48,11 @@ typedef struct rp_physics {
     float height; ///< From tip to tip.
     rp_asset mesh;
     float mass;
-    float friction; ///< A pair has the geometric mean of its two.
-    float bounce;   ///< The share of speed that a hit gives back. A pair has the greater.
-    float damping;  ///< Each step divides the velocity by `1 + damping * dt`.
-    float angular_damping;
-    float gravity_scale;
+    float friction;          ///< A pair has the geometric mean of its two.
+    float bounce;            ///< The share of speed that a hit gives back. A pair has the greater.
+    float damping;           ///< Each step divides the velocity by `1 + damping * dt`.
+    float angular_damping;   ///< The same for the angular velocity.
+    float gravity_scale;     ///< A factor for the settings' `gravity`.
     uint64_t ignored_layers; ///< Bit `n` lets it pass through the actors of layer `n`.
     bool trigger;            ///< It reports touches, and stops nothing.
     bool fixed_rotation;     ///< No contact or torque turns it.
@@ -69,7 +70,7 @@ typedef struct rp_physics_settings {
     float sleep_speed;   ///< Bodies that touch fall asleep together, once all have on average been
     float sleep_seconds; ///< slower than that for this long.
     float bounce_speed;  ///< A slower hit does not bounce.
-    float max_speed;
+    float max_speed;     ///< No body goes faster.
     /// A kinematic body whose transform moves further between two steps has jumped, not travelled.
     float jump_distance;
 } rp_physics_settings;
@@ -95,11 +96,12 @@ typedef struct rp_physics_filter {
     bool triggers;   ///< Triggers too.
 } rp_physics_filter;
 
+/// A body that rp_physics_raycast found.
 typedef struct rp_ray_hit {
     rp_actor actor;
     rp_vec3 point;
     rp_vec3 normal; ///< Of the surface, facing the ray's start.
-    float distance;
+    float distance; ///< From the ray's start.
 } rp_ray_hit;
 
 // A query sees the active bodies as they are now, and changes no state. It writes at most

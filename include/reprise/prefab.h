@@ -24,6 +24,7 @@ RP_API rp_status rp_define(rp_world *world, const char *name, rp_world *document
 
 /// The names of the definitions, in a defined order. Null past the last.
 RP_API const char *rp_definition_at(const rp_world *world, size_t index);
+/// Whether the world has a definition of that name.
 RP_API bool rp_defined(const rp_world *world, const char *name);
 
 /// A new document with what `name` is defined as, or null with an error.
@@ -49,11 +50,14 @@ RP_API rp_status rp_scene_open(rp_world *world, const char *name, const char *sc
 /// and forgets that the scene was hidden. Queued.
 RP_API rp_status rp_scene_close(rp_world *world, const char *scene);
 
-/// The actors of a hidden scene are not effectively active, and still get messages. Queued.
+/// Presents or hides a scene. The actors of a hidden one are not effectively active, and still get
+/// messages. Queued.
 RP_API rp_status rp_set_scene_presented(rp_world *world, const char *scene, bool presented);
+/// Whether the scene is not hidden.
 RP_API bool rp_scene_presented(const rp_world *world, const char *scene);
 
-/// A spawn joins the scene of the actor whose hook or row made it. "" for a dead actor.
+/// The name of the actor's scene, or "" for a dead actor. A spawn joins the scene of the actor
+/// whose hook or row made it.
 RP_API const char *rp_scene_of(const rp_world *world, rp_actor actor);
 
 /// Moves an actor and its descendants to a scene, which need not have any actor yet. Queued.

@@ -18,6 +18,7 @@ typedef struct rp_timing {
     uint32_t thread; ///< Zero for the one that steps; others count from one in the process.
 } rp_timing;
 
+/// Gets each span. See rp_world_set_profiler.
 typedef void rp_profiler(void *context, const rp_timing *timing);
 
 /// Sets the function that gets the timings of later steps, on the thread that steps, or none.

@@ -8,13 +8,14 @@
 
 RP_BEGIN_DECLARATIONS
 
-/// The terms of RP_FOR_EACH and of systems. `name` becomes a pointer to the value; that of an
-/// optional term is null where the actor lacks the component. A resource is read and written like
-/// a component that every actor shares.
+/// The terms of RP_FOR_EACH and of systems, each as `RP_READ(T, name)`. `name` becomes a pointer to
+/// the value; that of an optional term is null where the actor lacks the component. A resource is
+/// read and written like a component that every actor shares.
 #define RP_READ(...) (VALUE, READ, const, __VA_ARGS__, , )
 #define RP_WRITE(...) (VALUE, WRITE, , __VA_ARGS__, , )
 #define RP_READ_OPTIONAL(...) (OPTIONAL, READ_OPTIONAL, const, __VA_ARGS__, , )
 #define RP_WRITE_OPTIONAL(...) (OPTIONAL, WRITE_OPTIONAL, , __VA_ARGS__, , )
+/// Match only the actors that have the component, or that lack it.
 #define RP_WITH(T) (FILTER, WITH, RP_COMPONENT_OF(T))
 #define RP_WITHOUT(T) (FILTER, WITHOUT, RP_COMPONENT_OF(T))
 /// Also match inactive actors and disabled components.
@@ -33,6 +34,7 @@ RP_BEGIN_DECLARATIONS
 ///     RP_FOR_EACH(world, unit, RP_WRITE(Health, health), RP_WITHOUT(Frozen)) { health->hp++; }
 #define RP_FOR_EACH(source, actor, ...) RP__FOR_EACH(source, actor, rp__query_##actor, __VA_ARGS__)
 
+/// A query that is under way. See rp_query_begin.
 typedef struct rp_query {
     rp_actor actor; ///< The current row.
     rp__cursor cursor_;

@@ -6,6 +6,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// For rp_scene_reapply.
 typedef struct rp_reapply_options {
     const char *prefix; ///< What the scene's ids have before them in the world, without the slash.
     const char *scene;  ///< The scene that new roots join. Null means RP_MAIN_SCENE.

@@ -10,6 +10,7 @@ RP_BEGIN_DECLARATIONS
 /// Watches a project and builds it, on a thread of its own. One thread at a time may use it.
 typedef struct rp_reloader rp_reloader;
 
+/// For rp_reloader_create.
 typedef struct rp_reloader_options {
     /// A folder that holds include/reprise, for a project that names no SDK. By default the headers
     /// installed beside the program, else the source tree's. The choice is made once.
@@ -35,6 +36,7 @@ RP_API uint32_t rp_reloader_generation(const rp_reloader *reloader);
 /// Asks for a new generation even though no file has changed, and returns at once.
 RP_API void rp_reloader_rebuild(rp_reloader *reloader);
 
+/// What a reloader can report.
 typedef enum rp_reload_kind {
     RP_RELOAD_BUILT,   ///< rp_reloader_game is a new one.
     RP_RELOAD_FAILED,  ///< A rebuild gave no game, and `text` says why.
@@ -42,6 +44,7 @@ typedef enum rp_reload_kind {
     RP_RELOAD_DELETED, ///< Such a file is gone.
 } rp_reload_kind;
 
+/// What rp_reloader_poll gives.
 typedef struct rp_reload_event {
     rp_reload_kind kind;
     const char *text;        ///< It lasts until the next poll. A path is relative to the project.

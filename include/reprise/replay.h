@@ -9,6 +9,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// For rp_record_begin.
 typedef struct rp_record_options {
     /// Ticks from one keyframe to the next. Zero spaces them by the work done since the last, so
     /// that they take a small share of the run at any size of world. The end gets one too.
@@ -38,6 +39,7 @@ RP_API rp_status rp_record_status(rp_world *world);
 /// An open replay. It plays into any world of its game. One thread at a time may use it.
 typedef struct rp_replay rp_replay;
 
+/// For rp_replay_open.
 typedef struct rp_replay_options {
     rp_allocator allocator;
     /// Refuse a tick that would run more fixed steps than this. Zero means 1,024.
@@ -48,8 +50,7 @@ typedef struct rp_replay_options {
 } rp_replay_options;
 
 /// Reads a replay and checks all of its checksums. One whose end is missing opens as cut short; one
-/// that is damaged or newer is refused. `options`
-/// and `error` may be null. Returns null on failure.
+/// that is damaged or newer is refused. `options` and `error` may be null. Returns null on failure.
 RP_API rp_replay *rp_replay_open(rp_game *game, const char *path, const rp_replay_options *options,
                                  rp_error *error);
 
@@ -57,9 +58,10 @@ RP_API rp_replay *rp_replay_open(rp_game *game, const char *path, const rp_repla
 RP_API rp_replay *rp_replay_open_bytes(rp_game *game, const void *bytes, size_t size_bytes,
                                        const rp_replay_options *options, rp_error *error);
 
-/// Null is ignored.
+/// Frees the replay. Null is ignored.
 RP_API void rp_replay_close(rp_replay *replay);
 
+/// What a replay holds.
 typedef struct rp_replay_info {
     uint64_t first_tick; ///< The start's number. The first tick that is played is the next one.
     uint64_t last_tick;  ///< The last that is complete.
@@ -76,7 +78,7 @@ typedef struct rp_replay_info {
     uint32_t max_actors;
 } rp_replay_info;
 
-/// It lasts until the replay is closed.
+/// Describes the replay. The result lasts until it is closed.
 RP_API const rp_replay_info *rp_replay_get_info(const rp_replay *replay);
 
 /// The recorded hash after `tick`, or zero if that is not from the first tick to the last.

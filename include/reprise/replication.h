@@ -19,16 +19,17 @@ typedef struct rp_mirror rp_mirror;
 /// sender's world.
 typedef void rp_packet_sender(void *context, const void *bytes, size_t size_bytes);
 
+/// For rp_replicator_create.
 typedef struct rp_replicator_options {
     rp_packet_sender *send;
     void *context;
     uint32_t max_packets; ///< How many one rp_replicator_send may send. Zero means 128.
 } rp_replicator_options;
 
-/// Null on failure. A world can have any number, made at any time.
+/// Makes the source's end, or returns null. A world can have any number, made at any time.
 RP_API rp_replicator *rp_replicator_create(rp_world *source, const rp_replicator_options *options);
 
-/// Null is ignored.
+/// Frees the replicator. Null is ignored.
 RP_API void rp_replicator_destroy(rp_replicator *replicator);
 
 /// Sends an update: all that has changed since the last one that was acknowledged. While a large
@@ -39,13 +40,15 @@ RP_API rp_status rp_replicator_send(rp_replicator *replicator);
 RP_API rp_status rp_replicator_receive(rp_replicator *replicator, const void *bytes,
                                        size_t size_bytes);
 
+/// For rp_mirror_create.
 typedef struct rp_mirror_options {
     rp_packet_sender *send;
     void *context;
     size_t max_update_bytes; ///< A larger update is refused. Zero means 64 MiB.
 } rp_mirror_options;
 
-/// `world` is of the source's game. The first update replaces its actors. Null on failure.
+/// Makes the mirror's end, or returns null. `world` is of the source's game. The first update
+/// replaces its actors.
 RP_API rp_mirror *rp_mirror_create(rp_world *world, const rp_mirror_options *options);
 
 /// Leaves the world as it is. Null is ignored.

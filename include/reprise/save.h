@@ -8,6 +8,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// For whatever loads a save, a part or a keyframe.
 typedef struct rp_load_options {
     /// The file name for messages. By default it is the path, or "save" for bytes.
     const char *name;
@@ -70,7 +71,9 @@ RP_API rp_status rp_part_load_bytes(rp_world *world, const void *bytes, size_t s
 // not reported as lost. The hook also gets the values in queued commands, delayed messages and
 // swarms, but a queued change of a single field is dropped and reported.
 
+/// The `version` that the type had.
 RP_API uint32_t rp_old_version(const rp_old_value *old);
+/// Whether the old value has anything at `path`.
 RP_API bool rp_old_has(const rp_old_value *old, const char *path);
 
 /// Each reads any number, bool or enum. An integer is rounded toward zero.
@@ -79,6 +82,7 @@ RP_API double rp_old_number(const rp_old_value *old, const char *path);
 
 /// A string, an asset's path, or the name of an enum's case. It lasts until the hook returns.
 RP_API const char *rp_old_text(const rp_old_value *old, const char *path);
+/// The actor that a handle referred to, or null.
 RP_API rp_actor rp_old_actor(const rp_old_value *old, const char *path);
 
 /// A string for the new value.

@@ -6,6 +6,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// For rp_scene_load and rp_define_file.
 typedef struct rp_scene_options {
     /// The file name for messages. By default it is the path, or "scene" for text.
     const char *name;
@@ -19,8 +20,8 @@ typedef struct rp_scene_options {
     const char *scene;
 } rp_scene_options;
 
-/// Loads a scene, all or nothing. On failure rp_world_error lists every error, one to a line.
-/// For the host, between ticks. `options` may be null.
+/// Loads a scene from a file or from text, all or nothing. On failure rp_world_error lists every
+/// error, one to a line. For the host, between ticks. `options` may be null.
 RP_API rp_status rp_scene_load(rp_world *world, const char *path, const rp_scene_options *options);
 RP_API rp_status rp_scene_load_text(rp_world *world, const char *text, size_t size_bytes,
                                     const rp_scene_options *options);

@@ -26,6 +26,7 @@ typedef struct rp_asset {
     rp_string path;
 } rp_asset;
 
+/// The kinds of rp_type.
 typedef enum rp_kind {
     RP_KIND_BOOL = 1,
     RP_KIND_SIGNED,   ///< An integer of 1, 2, 4 or 8 bytes.
@@ -49,41 +50,44 @@ struct rp_world;
 
 /// What a declaration can say about a field beside its type and name.
 typedef struct rp_meta {
-    char reserved_; ///< Lets the macros pass an empty list of options.
-    const char *label;
-    const char *tooltip;
-    const char *unit;
-    const char *widget;
-    const char *was;  ///< Former names, separated by commas.
-    const char *text; ///< The default of a string or an asset.
-    double range[2];  ///< The least and greatest that a scene or a command may give, unless {0, 0}.
-    bool hidden;      ///< Not shown in an inspector.
-    bool read_only;   ///< Shown in an inspector, but not editable there.
-    bool transient;   ///< Not in scene files and not replicated.
-    bool unhashed;    ///< Cosmetic: left out of the hash, so the simulation must not depend on it.
+    char reserved_;      ///< Lets the macros pass an empty list of options.
+    const char *label;   ///< What an inspector calls it, in place of its name.
+    const char *tooltip; ///< A longer explanation.
+    const char *unit;    ///< Such as "m" or "deg".
+    const char *widget;  ///< A hint of how a tool should show it.
+    const char *was;     ///< Former names, separated by commas.
+    const char *text;    ///< The default of a string or an asset.
+    double range[2]; ///< The least and greatest that a scene or a command may give, unless {0, 0}.
+    bool hidden;     ///< Not shown in an inspector.
+    bool read_only;  ///< Shown in an inspector, but not editable there.
+    bool transient;  ///< Not in scene files and not replicated.
+    bool unhashed;   ///< Cosmetic: left out of the hash, so the simulation must not depend on it.
     /// For an asset that is data, how to load it: rp_data_load_bytes, say. See asset.h.
     rp_status (*load)(struct rp_world *world, const char *path);
 } rp_meta;
 
 typedef struct rp_type rp_type;
 
+/// A named member of a struct or a vector.
 typedef struct rp_field {
     const char *name;
     const rp_type *type;
-    size_t offset;
-    bool state; ///< This is the `state` member: all that is inside belongs to the simulation.
+    size_t offset; ///< In bytes, from the start of the struct.
+    bool state;    ///< This is the `state` member: all that is inside belongs to the simulation.
     rp_meta meta;
 } rp_field;
 
+/// One of an enum's values. Files hold its name.
 typedef struct rp_enum_case {
     const char *name;
     int32_t value;
 } rp_enum_case;
 
+/// A type of plain data. Its `kind` says which of the members after `size` apply.
 struct rp_type {
     rp_kind kind;
     const char *name; ///< As C spells it, such as "int32_t" or "float[4]".
-    size_t size;
+    size_t size;      ///< In bytes.
     const rp_field *fields;
     size_t field_count;
     const rp_enum_case *cases;

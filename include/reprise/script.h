@@ -7,6 +7,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// A script that is in memory.
 typedef struct rp_script_file {
     const char *path; ///< From the project, such as "scripts/door.lua".
     const char *text;

@@ -51,6 +51,7 @@ typedef struct rp_subsystem_rules {
     (RP__ASSERT_KIND(T, SUBSYSTEM, "a subsystem"),                                                 \
      (T *)rp_subsystem_find(world, RP_COMPONENT_OF(T)))
 
+/// rp_subsystem and rp_find_subsystem by descriptor.
 RP_API void *rp_subsystem_get(rp_world *world, const rp_component *subsystem);
 RP_API void *rp_subsystem_find(const rp_world *world, const rp_component *subsystem);
 
@@ -67,11 +68,14 @@ RP_API void *rp_subsystem_find(const rp_world *world, const rp_component *subsys
 #define rp_when_provided(world, T, callback, context)                                              \
     ((void)sizeof(T *), rp_service_await(world, #T, callback, context))
 
+/// What rp_when_provided calls.
 typedef void rp_service_callback(void *context, rp_world *world, void *service);
 
-/// Returns RP_ALREADY_PRESENT if the world has one. After a failure the service is the caller's.
+/// rp_provide by the type's name. Returns RP_ALREADY_PRESENT if the world has one. After a failure
+/// the service is the caller's.
 RP_API rp_status rp_service_provide(rp_world *world, const char *type, void *service,
                                     void (*release)(void *service));
+/// rp_service and rp_when_provided by the type's name.
 RP_API void *rp_service_find(const rp_world *world, const char *type);
 RP_API rp_status rp_service_await(rp_world *world, const char *type, rp_service_callback *callback,
                                   void *context);
@@ -79,11 +83,12 @@ RP_API rp_status rp_service_await(rp_world *world, const char *type, rp_service_
 /// A reference to a world that does not keep it alive.
 typedef struct rp_world_ref rp_world_ref;
 
-/// Null if memory ran out. The world's allocator must outlive the reference.
+/// A new reference, or null if memory ran out. The world's allocator must outlive it.
 RP_API rp_world_ref *rp_world_ref_create(rp_world *world);
 
 /// The world, or null once it has been destroyed or if `ref` is null. Any thread may ask.
 RP_API rp_world *rp_world_ref_get(const rp_world_ref *ref);
+/// Frees the reference, and leaves the world.
 RP_API void rp_world_ref_destroy(rp_world_ref *ref);
 
 /// Inside a callback, the world that made the call. Otherwise the one that this thread has made

@@ -10,14 +10,16 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// One peer's part in a session.
 typedef struct rp_session rp_session;
 
+/// The most players that a session can have, beside its spectators.
 #define RP_MAX_SESSION_PLAYERS 8
 
 /// Stands for the player of a peer that has none.
 #define RP_SPECTATOR UINT32_MAX
 
-/// More kinds may come: pass over one that you do not know.
+/// What a session can report. More kinds may come: pass over one that you do not know.
 typedef enum rp_session_event_kind {
     RP_SESSION_ENTERED,   ///< The world has the session's state at `tick`, and `player` is ours.
     RP_SESSION_JOINED,    ///< `player` plays from `tick` on. Only the host hears of spectators.
@@ -31,16 +33,16 @@ typedef enum rp_session_event_kind {
     RP_SESSION_ENDED      ///< The last event. The world is back at the confirmed `tick`.
 } rp_session_event_kind;
 
-/// It lasts until the listener returns.
+/// What `listen` gets. It lasts until that returns.
 typedef struct rp_session_event {
     rp_session_event_kind kind;
     uint32_t player;
     uint64_t tick;
     const char *text; ///< A sentence for people, or "" for a confirmation or a result.
     rp_status status; ///< Why a peer was refused, or why the session ended.
-    uint64_t hash;
-    const rp_command_result *result;
-    uint64_t sequence; ///< How many of our commands were issued before the result's.
+    uint64_t hash;    ///< Of a confirmed tick.
+    const rp_command_result *result; ///< For RP_SESSION_RESULT.
+    uint64_t sequence;               ///< How many of our commands were issued before the result's.
     /// For a desync, the host's world and the guest's as saves, and the first value that differs.
     /// Each is null if it could not be had.
     const void *saves[2];
@@ -48,6 +50,7 @@ typedef struct rp_session_event {
     const rp_difference *difference;
 } rp_session_event;
 
+/// For rp_session_host and rp_session_join.
 typedef struct rp_session_options {
     rp_transport transport;
 
@@ -107,6 +110,7 @@ RP_API rp_status rp_session_poll(rp_session *session);
 /// confirmed tick by itself, which makes an ordinary replay. It logs nothing.
 RP_API rp_world *rp_session_confirmed(rp_session *session);
 
+/// How far a session has got.
 typedef enum rp_session_stage {
     RP_SESSION_IS_JOINING,
     RP_SESSION_IS_WAITING, ///< For `min_players`.
@@ -114,19 +118,20 @@ typedef enum rp_session_stage {
     RP_SESSION_IS_OVER
 } rp_session_stage;
 
+/// A session's state and counts, as this peer sees them.
 typedef struct rp_session_info {
     rp_session_stage stage;
     bool is_host, is_stalled;
     uint32_t player;  ///< Ours, or RP_SPECTATOR.
     uint32_t present; ///< A bit for each player who is there.
     uint64_t confirmed_tick;
-    uint32_t round_trip_milliseconds; ///< To the host, or from it to the furthest guest.
-    uint64_t rollbacks, repeated_ticks;
+    uint32_t round_trip_milliseconds;   ///< To the host, or from it to the furthest guest.
+    uint64_t rollbacks, repeated_ticks; ///< How often it went back, and the ticks that ran again.
     uint64_t sent_bytes, received_bytes, sent_packets; ///< As the transport was given them.
     uint64_t dropped_packets;                          ///< Those that were malformed.
 } rp_session_info;
 
-/// It lasts as long as the session, and is brought up to date by each call.
+/// Describes the session. The result lasts as long as that, and is brought up to date by each call.
 RP_API const rp_session_info *rp_session_get_info(rp_session *session);
 
 RP_END_DECLARATIONS

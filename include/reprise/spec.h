@@ -8,6 +8,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// The most actors that a witness can name.
 #define RP_MAX_WITNESS_ACTORS 4
 
 /// Why a predicate answered as it did. It starts out empty but for `spec`.
@@ -19,17 +20,19 @@ typedef struct rp_witness {
     char text[320];
 } rp_witness;
 
+/// What a spec's predicate is asked for.
 typedef enum rp_spec_kind {
     RP_SPEC_INVARIANT = 1, ///< It holds after every tick.
     RP_SPEC_FIRST_TICK,    ///< A metric: the first tick after which it holds, or else "never".
     RP_SPEC_METRIC ///< The witness's `value` at the end of a run, or "never" if it does not hold.
 } rp_spec_kind;
 
+/// An invariant or a metric. RP_INVARIANT, RP_FIRST_TICK and RP_METRIC make these.
 typedef struct rp_spec {
     const char *name;
     rp_spec_kind kind;
     bool (*holds)(rp_world *world, rp_witness *witness);
-    const char *file;
+    const char *file; ///< Where it is defined, for messages.
 } rp_spec;
 
 /// Adds an actor, unless it is null, or the witness has it or is full.

@@ -8,6 +8,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// The greatest `capacity` of a swarm.
 #define RP_MAX_SWARM_ROWS (1 << 26)
 
 /// No row has this index.
@@ -18,7 +19,7 @@ struct rp__swarm_rows;
 /// What a declaration with RP_STORAGE_SWARM has beside the type of a row. It has `update` or
 /// `integrate` or neither. They run once per tick, after the update systems, by the swarms' names.
 typedef struct rp_swarm_rules {
-    uint32_t capacity;
+    uint32_t capacity; ///< How many rows can live at once.
     /// Called for each live row, on any thread unless `uses` writes something.
     void (*update)(void *row, rp_job *job, uint32_t index);
     /// Called once, unless the swarm is empty, with the array of each field. See rp_swarm_extent.
@@ -30,7 +31,7 @@ typedef struct rp_swarm_rules {
     const char *position;
     const char *radius_field; ///< The name of a float field. If it is null, all have `radius`.
     float radius;
-    uint32_t layer;
+    uint32_t layer; ///< That of all its rows.
 
     void (*rows_)(rp_job *job, const struct rp__swarm_rows *rows); ///< The macros' loop, or null.
 } rp_swarm_rules;
@@ -56,6 +57,7 @@ typedef struct rp_swarm_rules {
 /// Copies a row to `row`, which is a `T *`.
 #define rp_get_row(world, T, index, row)                                                           \
     rp_swarm_get(world, RP__SWARM_OF(T), index, (T *){row}, sizeof(T))
+/// Overwrites a live row.
 #define rp_set_row(world, T, index, ...)                                                           \
     rp_swarm_set(world, RP__SWARM_OF(T), index, RP__VALUE(T, __VA_ARGS__))
 
@@ -70,11 +72,14 @@ typedef struct rp_swarm_rules {
 #define rp_read_columns(world, T) ((void)RP__SWARM_OF(T), rp__read_columns_##T(world, NULL))
 #define rp_get_columns(world, T) ((void)RP__SWARM_OF(T), rp__get_columns_##T(world, NULL))
 
+/// The typed forms of rp_swarm_count, rp_swarm_extent, rp_swarm_alive and rp_swarm_next.
 #define rp_row_count(world, T) rp_swarm_count(world, RP__SWARM_OF(T))
 #define rp_row_extent(world, T) rp_swarm_extent(world, RP__SWARM_OF(T))
 #define rp_row_alive(world, T, index) rp_swarm_alive(world, RP__SWARM_OF(T), index)
 #define rp_next_row(world, T, from) rp_swarm_next(world, RP__SWARM_OF(T), from)
 
+/// By descriptor: rp_spawn_rows, rp_retire_row, rp_clear_rows, rp_teleport_row, rp_get_row and
+/// rp_set_row.
 RP_API rp_status rp_swarm_spawn(rp_world *world, const rp_component *swarm, const void *rows,
                                 size_t size_bytes, uint32_t count, uint32_t *indices);
 RP_API rp_status rp_swarm_retire(rp_world *world, const rp_component *swarm, uint32_t index);
@@ -96,11 +101,13 @@ RP_API const void *rp_swarm_read_column(rp_world *world, const rp_component *swa
                                         const char *field);
 RP_API void *rp_swarm_get_column(rp_world *world, const rp_component *swarm, const char *field);
 
-/// How many rows live, retiring ones included. To these four, an unknown swarm is an empty one.
+/// How many rows live, retiring ones included. To this and the next three, an unknown swarm is an
+/// empty one.
 RP_API uint32_t rp_swarm_count(const rp_world *world, const rp_component *swarm);
 
 /// The highest live index plus one, or zero.
 RP_API uint32_t rp_swarm_extent(const rp_world *world, const rp_component *swarm);
+/// Whether a row lives at that index.
 RP_API bool rp_swarm_alive(const rp_world *world, const rp_component *swarm, uint32_t index);
 
 /// The lowest live index that is at least `from`, or RP_NO_INDEX.
@@ -114,6 +121,7 @@ RP_API uint32_t rp_swarm_next(const rp_world *world, const rp_component *swarm, 
 // ---- In a job. Values need RP_READ_SWARM(T) or RP_WRITE_SWARM(T); without it, a call raises a
 // fault and is refused.
 
+/// As rp_get_row, rp_set_row, rp_read_columns and rp_get_columns.
 #define rp_job_get_row(job, T, index, row)                                                         \
     rp_job_swarm_get(job, RP__SWARM_OF(T), index, (T *){row}, sizeof(T))
 #define rp_job_set_row(job, T, index, ...)                                                         \
@@ -123,7 +131,8 @@ RP_API uint32_t rp_swarm_next(const rp_world *world, const rp_component *swarm, 
 #define rp_job_get_columns(job, T)                                                                 \
     (RP__ASSERT_NOT_READ_ONLY(T), (void)RP__SWARM_OF(T), rp__get_columns_##T(NULL, job))
 
-/// Which rows live cannot change while a job runs, so these need no declaration.
+/// As rp_row_count, rp_row_extent, rp_row_alive and rp_next_row. Which rows live cannot change
+/// while a job runs, so these need no declaration.
 #define rp_job_row_count(job, T) rp_job_swarm_count(job, RP__SWARM_OF(T))
 #define rp_job_row_extent(job, T) rp_job_swarm_extent(job, RP__SWARM_OF(T))
 #define rp_job_row_alive(job, T, index) rp_job_swarm_alive(job, RP__SWARM_OF(T), index)
@@ -140,6 +149,7 @@ RP_API uint32_t rp_swarm_next(const rp_world *world, const rp_component *swarm, 
 #define rp_queue_retire_row(job, T, index) rp_queue_swarm_retire(job, RP__SWARM_OF(T), index)
 #define rp_queue_clear_rows(job, T) rp_queue_swarm_clear(job, RP__SWARM_OF(T))
 
+/// The macros of this section, by descriptor.
 RP_API rp_status rp_job_swarm_get(rp_job *job, const rp_component *swarm, uint32_t index, void *row,
                                   size_t size_bytes);
 RP_API rp_status rp_job_swarm_set(rp_job *job, const rp_component *swarm, uint32_t index,
@@ -167,8 +177,8 @@ RP_END_DECLARATIONS
 /// `T_const_columns`, which have a pointer for each field.
 #define RP_SWARM(T, ...) RP__SWARM(T, __VA_ARGS__)
 
-/// Options: .name, .defaults, .always and those of rp_swarm_rules, of which .capacity is required.
-/// The hooks are `update(T *self, rp_job *job, uint32_t index)` and
+/// Defines a swarm. Options: .name, .defaults, .always and those of rp_swarm_rules, of which
+/// .capacity is required. The hooks are `update(T *self, rp_job *job, uint32_t index)` and
 /// `integrate(T_columns columns, rp_job *job, uint32_t extent)`.
 #define RP_DEFINE_SWARM(...)                                                                       \
     RP__DEFINE_SWARM(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)

@@ -9,6 +9,7 @@
 /// 120, 128, 144 and 240 ticks a second exactly.
 #define RP_TIME_PER_SECOND INT64_C(705600000)
 
+/// The clock during one tick.
 typedef struct rp_tick {
     float dt;            ///< The time step in seconds: the fixed step's own during a fixed step.
     rp_fixed dt_fixed;   ///< The same in fixed point.

@@ -22,6 +22,7 @@ RP_API extern const rp_type rp__type_rp_transform;
 RP_API extern rp_component rp__declared_rp_transform;
 RP__DECLARE_TRAITS(rp_transform, RP_STORAGE_MANDATORY, sizeof(rp_transform));
 
+/// These get and set the parts of the actor's pose relative to its parent.
 RP_API rp_vec3 rp_position(const rp_world *world, rp_actor actor);
 RP_API rp_quat rp_rotation(const rp_world *world, rp_actor actor);
 RP_API rp_vec3 rp_scale(const rp_world *world, rp_actor actor);

@@ -27,19 +27,22 @@ typedef struct rp_transport {
 /// The built-in transport: ENet over UDP, on IPv4.
 typedef struct rp_udp rp_udp;
 
+/// The port of an address that gives none.
 #define RP_DEFAULT_PORT 7667
 
-/// An address is "HOST:PORT", "HOST" or ":PORT", and null leaves out both. The host is 127.0.0.1
-/// unless it is given, and "0.0.0.0" listens on every interface. Port 0 listens on any that is
-/// free. Looking up a name may block. `error` may be null. Both return null on failure, which is
-/// RP_NOT_PRESENT if ENet is not installed.
+/// The first opens a host's end, and the second a guest's. An address is "HOST:PORT", "HOST" or
+/// ":PORT", and null leaves out both. The host is 127.0.0.1 unless it is given, and "0.0.0.0"
+/// listens on every interface. Port 0 listens on any that is free. Looking up a name may block.
+/// `error` may be null. Both return null on failure, which is RP_NOT_PRESENT if ENet is not
+/// installed.
 RP_API rp_udp *rp_udp_listen(const char *address, rp_error *error);
 RP_API rp_udp *rp_udp_connect(const char *address, rp_error *error);
 
 /// Close it after its session is destroyed. Null is ignored.
 RP_API void rp_udp_close(rp_udp *udp);
 
-/// It keeps a peer that it has answered until `forget`, however long that is silent.
+/// The `transport` for a session's options. It keeps a peer that it has answered until `forget`,
+/// however long that is silent.
 RP_API rp_transport rp_udp_transport(rp_udp *udp);
 
 /// What it listens on or connects to, such as "127.0.0.1:7667". It lasts until the close.

@@ -9,6 +9,7 @@
 
 RP_BEGIN_DECLARATIONS
 
+/// What an rp_render draws.
 typedef enum rp_render_shape {
     RP_RENDER_BOX,
     RP_RENDER_SPHERE,
@@ -45,6 +46,7 @@ typedef struct rp_render {
     rp_string swarm;
 } rp_render;
 
+/// A spot and a directional light shine the way that their actor faces.
 typedef enum rp_light_kind { RP_LIGHT_POINT, RP_LIGHT_SPOT, RP_LIGHT_DIRECTIONAL } rp_light_kind;
 
 /// The component "light".
@@ -58,7 +60,8 @@ typedef struct rp_light {
     float softness; ///< The share of that over which it fades.
 } rp_light;
 
-typedef enum rp_projection { RP_PERSPECTIVE, RP_ORTHOGRAPHIC } rp_projection;
+/// How a camera sees.
+typedef enum rp_projection { RP_PROJECTION_PERSPECTIVE, RP_PROJECTION_ORTHOGRAPHIC } rp_projection;
 
 /// The component "camera".
 typedef struct rp_camera {
@@ -77,8 +80,8 @@ typedef struct rp_visual_zone {
     rp_vec3 size;
     float blend_distance; ///< How far outside the box it fades out.
     int32_t priority;     ///< Higher ones are blended over lower ones.
-    float weight;
-    float exposure; ///< In stops.
+    float weight;         ///< How much of it applies, from 0 to 1.
+    float exposure;       ///< In stops.
     rp_color tint;
     rp_color ambient;
 } rp_visual_zone;
@@ -88,7 +91,7 @@ typedef struct rp_decal {
     rp_asset texture;
     rp_vec3 size;
     rp_color color;
-    int32_t order;
+    int32_t order; ///< Higher is on top.
 } rp_decal;
 
 /// The component "fog_volume": a box of fog.
@@ -103,10 +106,11 @@ typedef struct rp_fog_volume {
 typedef struct rp_particle {
     rp_asset program; ///< JSON that is read as an rp_particle_program.
     bool emitting;    ///< Whether the program's own rate and bursts run.
-    float rate_scale;
+    float rate_scale; ///< A factor for the program's `rate`.
     rp_color tint;
 } rp_particle;
 
+/// So many particles at once, at a time that the program sets.
 typedef struct rp_timed_burst {
     float time; ///< Since emitting began, or since the start of each period.
     uint32_t count;
@@ -120,8 +124,8 @@ typedef struct rp_particle_program {
         uint32_t count;
         rp_timed_burst items[8];
     } bursts;
-    float lifetime, lifetime_spread;
-    rp_vec3 position_spread;
+    float lifetime, lifetime_spread;   ///< In seconds, and how much more or less.
+    rp_vec3 position_spread;           ///< Each spread gives the radii of an ellipsoid.
     rp_vec3 velocity, velocity_spread; ///< In the emitter's frame.
     rp_vec3 gravity;
     struct {
@@ -133,7 +137,7 @@ typedef struct rp_particle_program {
         rp_color items[8];
     } colors;
     rp_asset texture;
-    bool additive;
+    bool additive;    ///< Its light adds to what is behind it.
     uint32_t version; ///< Of the format: 1, or zero if the file does not say.
 } rp_particle_program;
 
@@ -163,13 +167,15 @@ RP_API rp_status rp_particle_emit(rp_world *world, rp_actor actor, uint32_t coun
 // Reading the files of these components, for a renderer or a game. Neither call needs a world.
 // `path` is for messages, and `error` may be null.
 
-/// Gives the path of the program's texture in `texture`, and not in the program.
+/// Reads a particle program. It gives the path of the texture in `texture`, and not in the program.
 RP_API rp_status rp_particle_program_parse(const char *path, const void *bytes, size_t size_bytes,
                                            rp_particle_program *program, char *texture,
                                            size_t texture_capacity, rp_error *error);
 
+/// The most tiles that a grid can have.
 #define RP_MAX_GRID_TILES (1 << 18)
 
+/// One place in an rp_tile_grid.
 typedef struct rp_grid_tile {
     int32_t frame; ///< -1 if there is no tile.
     float height;  ///< Of a block, or zero if it is flat.
@@ -181,11 +187,11 @@ typedef struct rp_tile_grid {
     const rp_grid_tile *tiles; ///< Row after row, from the top.
 } rp_tile_grid;
 
-/// `*grid` is null on failure. Its memory is the C library's.
+/// Reads a tile grid. `*grid` is null on failure. Its memory is the C library's.
 RP_API rp_status rp_tile_grid_parse(const char *path, const void *bytes, size_t size_bytes,
                                     rp_tile_grid **grid, rp_error *error);
 
-/// Null is ignored.
+/// Frees the grid. Null is ignored.
 RP_API void rp_tile_grid_destroy(rp_tile_grid *grid);
 
 RP_END_DECLARATIONS

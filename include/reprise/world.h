@@ -11,11 +11,13 @@ RP_BEGIN_DECLARATIONS
 /// The most actor slots that a world can have.
 #define RP_MAX_ACTORS (1 << 28)
 
+/// What a fault does to the world. See rp_fault.
 typedef enum rp_fault_policy {
     RP_FAULT_STOPS,   ///< The run stops: this step and all later ones return RP_FAULT.
     RP_FAULT_DISABLES ///< The component type or system at fault stops running; the rest goes on.
 } rp_fault_policy;
 
+/// The most `threads` that a world can have.
 #define RP_MAX_THREADS 256
 
 /// A host's own way of running work on threads.
@@ -27,8 +29,9 @@ typedef struct rp_job_system {
     void *context;
 } rp_job_system;
 
+/// For rp_world_create.
 typedef struct rp_world_options {
-    uint64_t seed;
+    uint64_t seed;            ///< Of all its random numbers.
     uint32_t tick_rate;       ///< Fixed steps a second. Zero means the game's.
     uint32_t max_fixed_steps; ///< How far one tick catches up; the rest is dropped. Zero means 8.
     uint32_t max_actors;      ///< Rounded up to whole tiles. Zero means RP_MAX_ACTORS.
@@ -36,7 +39,7 @@ typedef struct rp_world_options {
     bool strict; ///< Log each command that is dropped because its actor died, with the culprits.
     rp_allocator allocator;
     rp_logger logger;
-    void *user_data;
+    void *user_data; ///< The host's own. See rp_world_user_data.
     /// How many threads may work on a tick, the caller's included. Zero means one. It changes no
     /// result. Workers start only once some work has been measured to be worth sharing.
     uint32_t threads;
@@ -74,6 +77,7 @@ RP_API rp_status rp_batch_end(rp_world *world);
 /// Pausing stops tick hooks, systems, swarms, subsystems and timers, except those that are marked
 /// to run always. Ticks still count, and input, commands and messages still arrive. Queued.
 RP_API rp_status rp_set_paused(rp_world *world, bool paused);
+/// Whether the world is paused.
 RP_API bool rp_paused(const rp_world *world);
 
 /// Runs every instance's `suspend` hook, as a host does before it puts the game to sleep.
@@ -85,6 +89,7 @@ RP_API rp_status rp_world_resume(rp_world *world);
 /// The tick that is running, or else the last one. The pointer lasts as long as the world.
 RP_API const rp_tick *rp_world_tick(const rp_world *world);
 
+/// Each gives what the world was created with.
 RP_API rp_game *rp_world_game(const rp_world *world);
 RP_API const rp_allocator *rp_world_allocator(const rp_world *world);
 RP_API void *rp_world_user_data(const rp_world *world);
@@ -97,6 +102,7 @@ RP_API const char *rp_world_error(rp_world *world);
 RP_API rp_status rp_world_fail(rp_world *world, rp_status status, const char *format, ...)
     RP_PRINTF(3);
 
+/// What a world holds, and what has gone wrong in it.
 typedef struct rp_world_stats {
     uint64_t actors;
     uint64_t tiles;
@@ -106,6 +112,7 @@ typedef struct rp_world_stats {
     uint64_t faults;           ///< Not state.
 } rp_world_stats;
 
+/// The counts as they are now.
 RP_API rp_world_stats rp_world_get_stats(const rp_world *world);
 
 /// Raises a fault, which takes effect when the running callback returns. Outside one, it stops the
@@ -123,14 +130,16 @@ RP_API rp_string rp_string_intern(rp_world *world, const char *text);
 /// restore.
 RP_API const char *rp_string_text(const rp_world *world, rp_string string);
 
+/// Whether two strings have the same text.
 static inline bool rp_string_equal(rp_string a, rp_string b) {
     return a.hash == b.hash;
 }
 
-/// The resource, writable, or null with an error if the game has no such resource.
+/// The resource, writable or read-only, or null with an error if the game has no such resource.
 RP_API void *rp_resource_get(rp_world *world, const rp_component *resource);
 RP_API const void *rp_resource_read(rp_world *world, const rp_component *resource);
 
+/// The typed forms of those two.
 #define rp_get_resource(world, T)                                                                  \
     (RP__ASSERT_RESOURCE(T), (T *)rp_resource_get(world, RP_COMPONENT_OF(T)))
 #define rp_read_resource(world, T)                                                                 \

@@ -60,7 +60,7 @@ rp_component rp__declared_rp_light = {RP_BUILT_IN(rp_light, "light"),
     .defaults = &(const rp_light){.color = WHITE, .intensity = 1, .radius = 10, .angle = 45,
                                   .softness = 0.25f}};
 
-RP_DESCRIBE_ENUM(rp_projection, {"perspective", RP_PERSPECTIVE}, {"orthographic", RP_ORTHOGRAPHIC});
+RP_DESCRIBE_ENUM(rp_projection, {"perspective", RP_PROJECTION_PERSPECTIVE}, {"orthographic", RP_PROJECTION_ORTHOGRAPHIC});
 
 RP_DESCRIBE_STRUCT(rp_camera,
     RP_MEMBER(rp_camera, rp_projection, projection),

@@ -114,7 +114,7 @@ static rp_status add_module(rp_builder *builder, const rp_module *module, bool w
                             (unsigned)module->abi_version, RP_ABI_VERSION);
     const rp_rules *rules = NULL;
     rp_status status = RP_OK;
-    for (const rp__registration *entry = module->first; entry && !status; entry = entry->next) {
+    for (const rp__registration *entry = module->first_; entry && !status; entry = entry->next) {
         if (entry->kind == RP__COMPONENT_DECLARATION) {
             status = add_component(builder, entry->descriptor);
         } else if (entry->kind == RP__ACTOR_TYPE_DECLARATION) {
@@ -176,7 +176,7 @@ rp_status rp_builder_gather(rp_builder *builder, const rp_game_options *options)
         status = add_module(builder, options->module, !options->rules);
     // Hand-made descriptors are taken to be from the program that the library is linked into.
     if (!status)
-        builder->game->probes = (options->module ? options->module : RP_THIS_MODULE)->probes;
+        builder->game->probes = (options->module ? options->module : RP_THIS_MODULE)->probes_;
     if (!status)
         status = add_components(builder, options->components);
     for (const rp_actor_type *const *type = options->actor_types; type && *type && !status; type++)

@@ -38,7 +38,7 @@ int set_up_easel(void **state) {
     composer = rp_composer_create((rp_logger){pass_message, *state});
     sight = (rp_sight){*state, .width = SIDE, .height = SIDE, .wait = true};
     rp_camera *camera = place(rp_camera, 0, 0, 10);
-    camera->projection = RP_ORTHOGRAPHIC;
+    camera->projection = RP_PROJECTION_ORTHOGRAPHIC;
     camera->height = 8;
     camera->background = (rp_color){0, 0, 0, 1};
     eye = placed;

@@ -174,7 +174,7 @@ static void a_game_without_built_ins_shows_stand_ins_face_on(void **state UNUSED
     const rp_picture *picture = compose();
     assert_int_equal(visible_count(picture), 2);
     assert_near(picture->batches[1].offsets[0], 70, 80, 0);
-    assert_int_equal(picture->viewpoint.projection, RP_ORTHOGRAPHIC);
+    assert_int_equal(picture->viewpoint.projection, RP_PROJECTION_ORTHOGRAPHIC);
     assert_near(picture->viewpoint.matrix.z, 0, 0, 1);
     assert_same_actor(rp_composer_pick(composer, &sight, (rp_ray){{50, 50, 9}, {0, 0, -1}}), actor);
     assert_string_equal(logged(), "");

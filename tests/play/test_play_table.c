@@ -26,7 +26,7 @@ static void a_viewport_draws_picks_and_encodes(void **state) {
     rp_set_position(world, crate, (rp_vec3){1, 0, -3});
     rp_set_field(world, crate, rp_render, unlit, true);
     rp_viewpoint viewpoint = {.matrix = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
-                              .projection = RP_ORTHOGRAPHIC,
+                              .projection = RP_PROJECTION_ORTHOGRAPHIC,
                               .height = 4,
                               .near_plane = 0.1f,
                               .far_plane = 10};

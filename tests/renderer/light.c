@@ -78,7 +78,8 @@ static void check_shadow(studio *set, rp_light_kind kind) {
     const rp_vec2 sides[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     for (int i = 0; i < 8; i++) {
         float x = sides[i % 4].x, z = sides[i % 4].y;
-        set->picture.viewpoint.projection = i < 4 ? RP_ORTHOGRAPHIC : RP_PERSPECTIVE;
+        set->picture.viewpoint.projection =
+            i < 4 ? RP_PROJECTION_ORTHOGRAPHIC : RP_PROJECTION_PERSPECTIVE;
         set->picture.lamp_count = 0;
         rp_lamp *lamp = add_lamp(set, kind, (rp_vec3){-3 * x, 3, -3 * z});
         draw(set);
@@ -134,7 +135,7 @@ static void what_is_out_of_view_casts_a_soft_shadow_into_it(void **state) {
 
 static void a_sun_casts_shadows_near_and_far_in_a_large_world(void **state) {
     studio *set = *state;
-    set->picture.viewpoint.projection = RP_PERSPECTIVE;
+    set->picture.viewpoint.projection = RP_PROJECTION_PERSPECTIVE;
     set->picture.bounds = (rp_bounds){{-900, 0, -900}, {900, 40, 900}};
     look(set, (rp_vec3){0, 2, 0}, (rp_vec3){0, 0, -6});
     add(set, square, box(0, 0, 0, 1800, 1, 1800), white);
@@ -164,7 +165,7 @@ static void fog_thickens_only_what_is_seen_through_its_box(void **state) {
     assert_in_range(seen(set, -0.3f, 0, 2).r, 20, seen(set, -2, 0, 2).r - 40);
 
     set->picture.fogs[0].softness = 0;
-    set->picture.viewpoint.projection = RP_PERSPECTIVE;
+    set->picture.viewpoint.projection = RP_PROJECTION_PERSPECTIVE;
     look(set, (rp_vec3){-2, 1, 2}, (rp_vec3){-2, 1, 3});
     draw(set);
     assert_rgb(pixel(set, 32, 32), 168, 0, 0); // From inside, two metres from its end.

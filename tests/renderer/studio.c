@@ -53,7 +53,7 @@ int clear_studio(void **state) {
     static studio set;
     set = (studio){.picture = {.width = SIDE,
                                .height = SIDE,
-                               .viewpoint = {.projection = RP_ORTHOGRAPHIC,
+                               .viewpoint = {.projection = RP_PROJECTION_ORTHOGRAPHIC,
                                              .field_of_view = 45,
                                              .height = 8,
                                              .near_plane = 0.1f,
@@ -124,9 +124,10 @@ rgb pixel(const studio *set, int x, int y) {
 rgb seen(const studio *set, float x, float y, float z) {
     const rp_viewpoint *eye = &set->picture.viewpoint;
     rp_vec3 to = rp_vec3_sub((rp_vec3){x, y, z}, eye->matrix.origin);
-    float height = eye->projection == RP_ORTHOGRAPHIC ? eye->height
-                                                      : -2 * rp_vec3_dot(to, eye->matrix.z) *
-                                                            tanf(eye->field_of_view * RP_PI / 360);
+    float height =
+        eye->projection == RP_PROJECTION_ORTHOGRAPHIC
+            ? eye->height
+            : -2 * rp_vec3_dot(to, eye->matrix.z) * tanf(eye->field_of_view * RP_PI / 360);
     return pixel(set, (int)(SIDE * (0.5f + rp_vec3_dot(to, eye->matrix.x) / height)),
                  (int)(SIDE * (0.5f - rp_vec3_dot(to, eye->matrix.y) / height)));
 }

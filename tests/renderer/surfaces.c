@@ -120,7 +120,7 @@ static void only_perspective_makes_what_is_near_larger(void **state) {
     add_unlit(set, square, box(0, 7, 0, 1, 1, 1), red);
     draw(set);
     assert_true(pixel(set, 35, 32).r > 240 && pixel(set, 36, 32).r == 0);
-    set->picture.viewpoint.projection = RP_PERSPECTIVE;
+    set->picture.viewpoint.projection = RP_PROJECTION_PERSPECTIVE;
     draw(set);
     assert_true(pixel(set, 43, 32).r > 240 && pixel(set, 45, 32).r == 0);
 }

@@ -97,8 +97,8 @@ static rp__arithmetic rp__probe_arithmetic(void) {
 
 __attribute__((constructor)) static void rp__register_probe(void) {
     static rp__probe probe = {__BASE_FILE__, rp__probe_arithmetic, NULL};
-    probe.next = rp__this_module.probes;
-    rp__this_module.probes = &probe;
+    probe.next = rp__this_module.probes_;
+    rp__this_module.probes_ = &probe;
 }
 
 #endif

@@ -30,13 +30,13 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
 
 // The first cell is nobody's. Only actor types, and the types that are on actors, use one.
 #define RP__NEXT_CELL()                                                                            \
-    ((rp__this_module.cells_taken++ % (RP__CELL_COUNT - 1) + 1) * sizeof(rp__cell))
+    ((rp__this_module.cells_taken_++ % (RP__CELL_COUNT - 1) + 1) * sizeof(rp__cell))
 #define RP__CELL_FOR(T) ((int)rp__storage_##T < (int)RP_STORAGE_RESOURCE ? RP__NEXT_CELL() : 0)
 #define RP__ON_LOAD(name) __attribute__((constructor)) static void rp__load_##name(void)
 #define RP__REGISTER(kind, descriptor)                                                             \
     static rp__registration registration = {RP__##kind##_DECLARATION, descriptor, NULL};           \
-    registration.next = rp__this_module.first;                                                     \
-    rp__this_module.first = &registration
+    registration.next = rp__this_module.first_;                                                    \
+    rp__this_module.first_ = &registration
 // Takes the semicolon that follows a definition.
 #define RP__END_OF(name) struct rp__end_of_##name
 

@@ -7,8 +7,6 @@
 
 RP_BEGIN_DECLARATIONS
 
-#define RP_MAX_QUERY_TERMS 16
-
 typedef struct rp__cursor {
     rp_world *world;
     uint64_t version; // The world's, when `lanes` was computed.

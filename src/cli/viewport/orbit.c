@@ -24,7 +24,7 @@ void rp_orbit_mend(rp_orbit *orbit) {
 
 // An orthographic eye stands well back, so that coming closer cuts nothing off.
 rp_viewpoint rp_orbit_viewpoint(const rp_orbit *orbit) {
-    bool flat = orbit->projection == RP_ORTHOGRAPHIC;
+    bool flat = orbit->projection == RP_PROJECTION_ORTHOGRAPHIC;
     float back = flat ? orbit->distance * 4 + 100 : orbit->distance;
     rp_affine matrix = rp_affine_from_trs(
         orbit->target, rp_quat_from_euler((rp_vec3){-orbit->pitch, orbit->yaw, 0}),
@@ -50,7 +50,7 @@ rp_orbit rp_orbit_from(const rp_viewpoint *viewpoint, rp_bounds bounds) {
                       .distance = depth,
                       .projection = viewpoint->projection,
                       .field_of_view = viewpoint->field_of_view};
-    if (orbit.projection == RP_ORTHOGRAPHIC) {
+    if (orbit.projection == RP_PROJECTION_ORTHOGRAPHIC) {
         orbit.field_of_view = USUAL_FIELD_OF_VIEW;
         orbit.distance = viewpoint->height / 2 / slope_of(USUAL_FIELD_OF_VIEW);
     }
@@ -72,7 +72,7 @@ bool rp_viewpoint_project(const rp_viewpoint *viewpoint, float aspect, rp_vec3 p
     const rp_affine *eye = &viewpoint->matrix;
     rp_vec3 offset = rp_vec3_sub(position, eye->origin);
     float depth = -rp_vec3_dot(offset, eye->z);
-    float height = viewpoint->projection == RP_ORTHOGRAPHIC
+    float height = viewpoint->projection == RP_PROJECTION_ORTHOGRAPHIC
                        ? viewpoint->height
                        : 2 * depth * slope_of(viewpoint->field_of_view);
     *point = (rp_vec2){0.5f + rp_vec3_dot(offset, eye->x) / (height * aspect),

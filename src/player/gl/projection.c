@@ -5,7 +5,7 @@
 
 rp_frustum rp_frustum_of_picture(const rp_picture *picture) {
     const rp_viewpoint *viewpoint = &picture->viewpoint;
-    bool perspective = viewpoint->projection != RP_ORTHOGRAPHIC;
+    bool perspective = viewpoint->projection != RP_PROJECTION_ORTHOGRAPHIC;
     float half = perspective ? tanf(viewpoint->field_of_view * RP_PI / 360) : viewpoint->height / 2;
     return (rp_frustum){viewpoint->matrix,
                         perspective,

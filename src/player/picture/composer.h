@@ -59,7 +59,7 @@ bool rp_composer_measure(rp_composer *composer, const rp_sight *sight, rp_actor 
 // The ray through a point of a picture, whose top left is (0, 0) and bottom right (1, 1).
 static inline rp_ray rp_viewpoint_ray(const rp_viewpoint *viewpoint, float aspect, rp_vec2 point) {
     rp_vec3 across = {(2 * point.x - 1) * aspect, 1 - 2 * point.y, 0}, ahead = {0, 0, -1};
-    if (viewpoint->projection == RP_ORTHOGRAPHIC) {
+    if (viewpoint->projection == RP_PROJECTION_ORTHOGRAPHIC) {
         across = rp_vec3_scale(across, viewpoint->height / 2);
         return (rp_ray){rp_affine_point(viewpoint->matrix, across),
                         rp_affine_vector(viewpoint->matrix, ahead)};

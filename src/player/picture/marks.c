@@ -17,7 +17,7 @@ static rp_color color_of(const rp_pass *pass) {
 // Each layer lies further toward the eye, clear of the last and of any surface that it stands on.
 static void draw_layer(rp_pass *pass, rp_vec3 position, float side, float lift, rp_color color) {
     const rp_affine *eye = &pass->viewpoint.matrix;
-    rp_vec3 back = pass->viewpoint.projection == RP_ORTHOGRAPHIC
+    rp_vec3 back = pass->viewpoint.projection == RP_PROJECTION_ORTHOGRAPHIC
                        ? eye->z
                        : rp_vec3_normalize(rp_vec3_sub(eye->origin, position));
     rp_affine matrix = {rp_vec3_scale(rp_vec3_add(eye->x, eye->y), side * 0.7071f),
@@ -34,7 +34,7 @@ static void draw_mark(rp_pass *pass) {
     float depth = rp_vec3_dot(rp_vec3_sub(view->matrix.origin, position), view->matrix.z);
     if (!(depth > 2 * view->near_plane))
         return;
-    float height = view->projection == RP_ORTHOGRAPHIC
+    float height = view->projection == RP_PROJECTION_ORTHOGRAPHIC
                        ? view->height
                        : 2 * depth * tanf(view->field_of_view * RP_PI / 360);
     float side = SIDE_PIXELS * height / rp_greater((float)pass->sight->height, 200);

@@ -73,8 +73,8 @@ static void draw_tiles(rp_pass *pass, const rp_render *render, rp_look *look,
     if (!tiles.solid) {
         make_flat(pass, look);
         // In perspective it is a floor or a wall, which should take shadows.
-        look->unlit =
-            render->unlit || (look->unlit && pass->viewpoint.projection == RP_ORTHOGRAPHIC);
+        look->unlit = render->unlit ||
+                      (look->unlit && pass->viewpoint.projection == RP_PROJECTION_ORTHOGRAPHIC);
         look->rank = RP_RANK_BACKDROP;
     }
     rp_draw(pass, look, instance);

@@ -35,7 +35,8 @@ static rp_viewpoint mend(rp_viewpoint view) {
     rp_affine_to_trs(view.matrix, NULL, &rotation, NULL);
     view.matrix = rp_affine_from_trs(rp_vec3_is_sane(position) ? position : (rp_vec3){0, 0, 0},
                                      rotation, (rp_vec3){1, 1, 1});
-    view.projection = view.projection == RP_ORTHOGRAPHIC ? RP_ORTHOGRAPHIC : RP_PERSPECTIVE;
+    view.projection = view.projection == RP_PROJECTION_ORTHOGRAPHIC ? RP_PROJECTION_ORTHOGRAPHIC
+                                                                    : RP_PROJECTION_PERSPECTIVE;
     view.field_of_view = rp_within(view.field_of_view, 1, 179);
     view.height = rp_within(view.height, 0.001f, RP_FARTHEST);
     view.near_plane = rp_within(view.near_plane, 0.001f, RP_FARTHEST);
@@ -113,7 +114,8 @@ static rp_viewpoint frame_everything(const rp_framing *framing, float aspect) {
     }
     matrix.origin = rp_vec3_add(box->middle, rp_vec3_scale(matrix.z, distance));
     return (rp_viewpoint){matrix,
-                          framing->flat_axis < 0 ? RP_PERSPECTIVE : RP_ORTHOGRAPHIC,
+                          framing->flat_axis < 0 ? RP_PROJECTION_PERSPECTIVE
+                                                 : RP_PROJECTION_ORTHOGRAPHIC,
                           AUTOMATIC_FIELD_OF_VIEW,
                           2.3f * half_height,
                           distance / 50,
@@ -122,7 +124,7 @@ static rp_viewpoint frame_everything(const rp_framing *framing, float aspect) {
 
 static void find_planes(rp_pass *pass) {
     const rp_viewpoint *view = &pass->viewpoint;
-    bool flat = view->projection == RP_ORTHOGRAPHIC;
+    bool flat = view->projection == RP_PROJECTION_ORTHOGRAPHIC;
     float aspect = aspect_of(pass->sight), half = flat ? view->height / 2 : 0;
     float slope = flat ? 0 : tanf(view->field_of_view * RP_PI / 360);
     const rp_vec4 sides[] = {{1, 0, -slope * aspect, half * aspect},
