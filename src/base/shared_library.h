@@ -16,7 +16,8 @@
 static inline const char *rp_shared_library_open(const char *path, const char *const *names,
                                                  void *functions) {
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    if (!library && !(library = dlopen(strrchr(path, '/') + 1, RTLD_LAZY | RTLD_LOCAL)))
+    const char *slash = strrchr(path, '/');
+    if (!library && !(slash && (library = dlopen(slash + 1, RTLD_LAZY | RTLD_LOCAL))))
         return dlerror();
     for (size_t i = 0; names[i]; i++) {
         void *address = dlsym(library, names[i]);

@@ -4,13 +4,10 @@
 #include "editor/civet.h"
 
 #include <arpa/inet.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdbool.h>
-#include <stddef.h>
-#include <string.h>
 #include <unistd.h>
 
 rp_civet_functions rp_civet;
@@ -18,22 +15,12 @@ rp_civet_functions rp_civet;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool started;
 
-#define ENTRY(name) {#name, offsetof(rp_civet_functions, name)},
-static const struct {
-    const char *name;
-    size_t offset;
-} entries[] = {RP_CIVET_FUNCTIONS(ENTRY)};
-
 static const char *start(void) {
-    void *library = dlopen(RP_CIVETWEB_FOLDER RP_CIVETWEB_FILE, RTLD_LAZY | RTLD_LOCAL);
-    if (!library && !(library = dlopen(RP_CIVETWEB_FILE, RTLD_LAZY | RTLD_LOCAL)))
-        return dlerror();
-    for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
-        void *address = dlsym(library, entries[i].name);
-        if (!address)
-            return dlerror();
-        memcpy((char *)&rp_civet + entries[i].offset, &address, sizeof address);
-    }
+    static const char *const names[] = {RP_CIVET_FUNCTIONS(RP_FUNCTION_NAME) NULL};
+    const char *flaw =
+        rp_shared_library_open(RP_CIVETWEB_FOLDER RP_CIVETWEB_FILE, names, &rp_civet);
+    if (flaw)
+        return flaw;
     started = rp_civet.mg_init_library(MG_FEATURES_WEBSOCKET) & MG_FEATURES_WEBSOCKET;
     return started ? NULL : "it must be built with WebSockets";
 }

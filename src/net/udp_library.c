@@ -1,33 +1,28 @@
 // ENet is opened and not linked, so that a program which stays offline does not need it.
 #include "net/udp_library.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
-#include <stddef.h>
-#include <string.h>
 
 rp_enet_functions rp_enet;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool started;
 
-#define ENTRY(name) {#name, offsetof(rp_enet_functions, name)},
-static const struct {
-    const char *name;
-    size_t offset;
-} entries[] = {RP_ENET_FUNCTIONS(ENTRY)};
+// The transport reaches into ENet's structs, which have changed between versions that share a
+// soname. These versions have the same ones.
+static bool has_usual_structs(ENetVersion version) {
+    return version >= ENET_VERSION_CREATE(1, 3, 16) && version <= ENET_VERSION_CREATE(1, 3, 18);
+}
 
 static const char *start(void) {
-    void *library = dlopen(RP_ENET_FOLDER RP_ENET_FILE, RTLD_LAZY | RTLD_LOCAL);
-    if (!library && !(library = dlopen(RP_ENET_FILE, RTLD_LAZY | RTLD_LOCAL)))
-        return dlerror();
-    for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
-        void *address = dlsym(library, entries[i].name);
-        if (!address)
-            return dlerror();
-        memcpy((char *)&rp_enet + entries[i].offset, &address, sizeof address);
-    }
+    static const char *const names[] = {RP_ENET_FUNCTIONS(RP_FUNCTION_NAME) NULL};
+    const char *flaw = rp_shared_library_open(RP_ENET_FOLDER RP_ENET_FILE, names, &rp_enet);
+    if (flaw)
+        return flaw;
+    ENetVersion found = rp_enet.enet_linked_version();
+    if (found != ENET_VERSION && !(has_usual_structs(found) && has_usual_structs(ENET_VERSION)))
+        return "it is not the version that Reprise was built with";
     started = !rp_enet.enet_initialize();
     return started ? NULL : "it does not start";
 }

@@ -2,35 +2,23 @@
 // double the time that every program takes to start, whether or not it has a body.
 #include "physics/library.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <string.h>
 
 rp_ode_functions rp_ode;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool started;
 
-#define ENTRY(name) {#name, offsetof(rp_ode_functions, name)},
-static const struct {
-    const char *name;
-    size_t offset;
-} entries[] = {RP_ODE_FUNCTIONS(ENTRY)};
-
 // Returns what is wrong, or null.
 static const char *start(void) {
-    void *library = dlopen(RP_ODE_FOLDER RP_ODE_FILE, RTLD_LAZY | RTLD_LOCAL);
-    if (!library && !(library = dlopen(RP_ODE_FILE, RTLD_LAZY | RTLD_LOCAL)))
-        return dlerror();
-    for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
-        void *address = dlsym(library, entries[i].name);
-        if (!address)
-            return dlerror();
-        memcpy((char *)&rp_ode + entries[i].offset, &address, sizeof address);
-    }
+    static const char *const names[] = {RP_ODE_FUNCTIONS(RP_FUNCTION_NAME) NULL};
+    const char *flaw = rp_shared_library_open(RP_ODE_FOLDER RP_ODE_FILE, names, &rp_ode);
+    if (flaw)
+        return flaw;
     if (!rp_ode.dCheckConfiguration("ODE_double_precision") ||
-        !rp_ode.dCheckConfiguration("ODE_EXT_opcode"))
-        return "it must be built with double precision and OPCODE";
+        !rp_ode.dCheckConfiguration("ODE_EXT_opcode") ||
+        rp_ode.dCheckConfiguration("ODE_OPC_16bit_indices"))
+        return "it must be built with double precision, OPCODE and 32-bit indices";
     started = rp_ode.dInitODE2(0);
     return started ? NULL : "it could not start";
 }
