@@ -13,5 +13,6 @@ set_source_files_properties(src/player/picture/text.c PROPERTIES
     COMPILE_DEFINITIONS "RP_FONT_FILE=\"${REPRISE_FONT}\""
     OBJECT_DEPENDS ${REPRISE_FONT})
 
-target_sources(reprise_player_parts PRIVATE src/engine/model_depth.c src/engine/model_import.c)
+target_sources(reprise_player_parts PRIVATE src/engine/model_depth.c src/engine/model_import.c
+    src/engine/model_parts.c)
 target_link_libraries(reprise_player_parts PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

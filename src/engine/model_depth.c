@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GLB_LENGTH_OFFSET = 12, GLB_TEXT_OFFSET = 20 };
 enum { IN_FILE = 1, IN_NODES, IN_NODE, IN_CHILDREN }; // How many brackets are open.
 
 typedef struct family {
@@ -69,15 +68,9 @@ static bool has_deep_node(const family *self) {
     return false;
 }
 
-rp_status rp_model_check_depth(const rp_allocator *allocator, const char *path, const char *bytes,
-                               size_t size_bytes, rp_error *error) {
-    family self = {.text = bytes, .end = bytes + size_bytes};
-    if (size_bytes >= GLB_TEXT_OFFSET && says(bytes, "glTF")) {
-        uint32_t length;
-        memcpy(&length, bytes + GLB_LENGTH_OFFSET, sizeof length);
-        self.text += GLB_TEXT_OFFSET;
-        self.end = length < size_bytes - GLB_TEXT_OFFSET ? self.text + length : self.end;
-    }
+rp_status rp_model_check_depth(const rp_allocator *allocator, const char *path, const char *text,
+                               const char *end, rp_error *error) {
+    family self = {.text = text, .end = end};
     self.count = scan(&self);
     if (self.too_deep)
         return rp_error_set(error, RP_BAD_INPUT, "%s: its JSON nests more than %d deep", path,

@@ -4,9 +4,9 @@
 
 #include "engine/model_import.h"
 
-// Refuses JSON or nodes that nest deeper than RP_MODEL_MAX_DEPTH, and a node with two parents. All
-// else is left for assimp to judge. A zero byte follows `bytes`.
-rp_status rp_model_check_depth(const rp_allocator *allocator, const char *path, const char *bytes,
-                               size_t size_bytes, rp_error *error);
+// Refuses JSON or nodes that nest deeper than RP_MODEL_MAX_DEPTH, and a node with two parents.
+// `text` is the file's JSON, and a zero byte comes at or after `end`.
+rp_status rp_model_check_depth(const rp_allocator *allocator, const char *path, const char *text,
+                               const char *end, rp_error *error);
 
 #endif

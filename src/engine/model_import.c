@@ -4,47 +4,39 @@
 #include "engine/model_import.h"
 
 #include "base/message.h"
+#include "base/shared_library.h"
 #include "engine/model_depth.h"
+#include "engine/model_parts.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <ctype.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-// assimp keeps its last error for the whole process, so the lock covers imports too.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct {
-    __typeof__(aiImportFileEx) *import;
-    __typeof__(aiReleaseImport) *release;
-    __typeof__(aiGetErrorString) *error;
-} assimp;
+#define ASSIMP_FUNCTIONS(X) X(aiGetErrorString) X(aiImportFileEx) X(aiReleaseImport)
 
-static bool find_function(void *library, const char *name, void *function) {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
+// assimp keeps its last error for the whole process, so the lock covers imports too. The player
+// has a lock of its own, and so must compose on the thread on which its world loads models.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool loaded;
+static struct { ASSIMP_FUNCTIONS(RP_FUNCTION_POINTER) } assimp;
 
 // Its structs change between versions that share a soname, so the file's full name is asked for.
 static rp_status load_assimp(const char *path, rp_error *error) {
-    if (assimp.import)
-        return RP_OK;
-    void *library = dlopen(RP_ASSIMP_FOLDER RP_ASSIMP_FILE, RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        library = dlopen(RP_ASSIMP_FILE, RTLD_LAZY | RTLD_LOCAL);
-    if (library && find_function(library, "aiReleaseImport", &assimp.release) &&
-        find_function(library, "aiGetErrorString", &assimp.error) &&
-        find_function(library, "aiImportFileEx", &assimp.import))
+    static const char *const names[] = {ASSIMP_FUNCTIONS(RP_FUNCTION_NAME) NULL};
+    const char *flaw =
+        loaded ? NULL : rp_shared_library_open(RP_ASSIMP_FOLDER RP_ASSIMP_FILE, names, &assimp);
+    loaded = !flaw;
+    if (loaded)
         return RP_OK;
     return rp_error_set(error, RP_IO_ERROR,
                         "%s: reading a model needs the library assimp (libassimp5 on Debian): %s",
-                        path, dlerror());
+                        path, flaw);
 }
 
 typedef struct open_file {
@@ -194,24 +186,34 @@ static bool begins_as_gltf(const char *bytes) {
     return !strncmp(bytes, "glTF", 4) || bytes[strspn(bytes, " \t\r\n")] == '{';
 }
 
-static rp_status import(importer *self, const struct aiScene **scene, rp_error *error) {
-    const char *path = self->path;
-    if (rp_model_is_gltf(path) && !begins_as_gltf(self->model.bytes))
+static rp_status check_gltf(const importer *self, rp_error *error) {
+    enum { GLB_LENGTH_OFFSET = 12, GLB_TEXT_OFFSET = 20 };
+    const char *path = self->path, *text = self->model.bytes, *end = text + self->model.size_bytes;
+    if (!begins_as_gltf(text))
         return rp_error_set(error, RP_BAD_INPUT,
                             "%s: it is not a sound glTF file: it must begin with \"{\" or \"glTF\"",
                             path);
-    rp_status status = rp_model_is_gltf(path)
-                           ? rp_model_check_depth(self->source->allocator, path, self->model.bytes,
-                                                  self->model.size_bytes, error)
-                           : RP_OK;
+    if (end - text >= GLB_TEXT_OFFSET && !strncmp(text, "glTF", 4)) {
+        uint32_t length;
+        memcpy(&length, text + GLB_LENGTH_OFFSET, sizeof length);
+        text += GLB_TEXT_OFFSET;
+        end = length < (size_t)(end - text) ? text + length : end;
+    }
+    rp_status status = rp_model_check_depth(self->source->allocator, path, text, end, error);
+    return status ? status : rp_model_check_parts(self->source->allocator, path, text, end, error);
+}
+
+static rp_status import(importer *self, const struct aiScene **scene, rp_error *error) {
+    const char *path = self->path;
+    rp_status status = rp_model_is_gltf(path) ? check_gltf(self, error) : RP_OK;
     if (status)
         return status;
-    *scene =
-        assimp.import(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &self->files);
+    *scene = assimp.aiImportFileEx(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate,
+                                   &self->files);
     if (*scene && (*scene)->mRootNode && is_shallow((*scene)->mRootNode, RP_MODEL_MAX_DEPTH))
         return RP_OK;
     if (*scene) {
-        assimp.release(*scene);
+        assimp.aiReleaseImport(*scene);
         *scene = NULL;
         return rp_error_set(error, RP_BAD_INPUT,
                             "%s: it has no nodes, or nests them more than %d deep", path,
@@ -220,7 +222,7 @@ static rp_status import(importer *self, const struct aiScene **scene, rp_error *
     if (self->failure.status)
         return rp_error_set(error, self->failure.status, "%s: %s", path, self->failure.message);
     return rp_error_set(error, RP_BAD_INPUT, "%s: it is not a sound %s file: %.400s", path,
-                        rp_model_is_gltf(path) ? "glTF" : "OBJ", assimp.error());
+                        rp_model_is_gltf(path) ? "glTF" : "OBJ", assimp.aiGetErrorString());
 }
 
 rp_status rp_model_import(const rp_model_source *source, const char *path,
@@ -250,7 +252,7 @@ rp_status rp_model_import(const rp_model_source *source, const char *path,
 }
 
 void rp_model_close(const struct aiScene *scene) {
-    assimp.release(scene);
+    assimp.aiReleaseImport(scene);
 }
 
 rp_affine rp_model_affine(const struct aiMatrix4x4 *m) {

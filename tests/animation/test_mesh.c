@@ -60,6 +60,7 @@ static void a_bad_file_is_refused_with_its_path_and_the_cause(void **state) {
         {"a.gltf", "{\"asset\": ", "not a sound glTF"},
         {"a.gltf", "{\"nodes\": [{\"children\": [0]}]}", "a cycle"},
         {"a.gltf", "{\"nodes\": [{}, {\"children\": [0]}, {\"children\": [0]}]}", "two parents"},
+        {"a.gltf", "{\"nodes\": [{\"mesh\": 0, \"skin\": 0}], \"skins\": [{", "not a sound glTF"},
         {"a.glb", square, "not a sound glTF"},
         {"a.fbx", square, "must end in"}};
     uint64_t hash = rp_world_hash(world);
@@ -69,6 +70,73 @@ static void a_bad_file_is_refused_with_its_path_and_the_cause(void **state) {
         assert_mentions(rp_world_error(world), cases[i][0], cases[i][2]);
     }
     assert_int_equal(rp_world_hash(world), hash);
+}
+
+#define JSON(...) #__VA_ARGS__
+
+// clang-format off
+static const char gltf_with_parts[] = JSON({
+    "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+    "nodes": [{"name": "\"}]", "children": [1], "mesh": 0, "skin": 0}, {"name": "arm"}],
+    "skins": [{%s}, {"joints": [1]}],
+    "meshes": [{"primitives": [{"material": 0, "attributes": {"POSITION": 0 %s}}]}],
+    "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+    "textures": [{"source": 0}], "images": [{%s}],
+    "animations": [{"samplers": [{"input": 1, %s}],
+                    "channels": [{"sampler": 0, "target": {"node": 1, "path": "rotation"}}]}],
+    "buffers": [{"uri": "a.bin", "byteLength": 108}],
+    "bufferViews": [{"buffer": 0, "byteLength": 108}],
+    "accessors": [
+        {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+        {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR"},
+        {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC4"},
+        {"bufferView": 0, "componentType": 5123, "count": 3, "type": "VEC4"},
+        {"bufferView": 0, "componentType": 5126, "count": 1, "type": "MAT4"},
+        {"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC4"}]});
+
+enum { SKIN, ATTRIBUTES, IMAGE, SAMPLER, PART_COUNT };
+
+static const char *const sound_parts[PART_COUNT] = {
+    JSON("joints": [1], "inverseBindMatrices": 4), JSON(, "JOINTS_0": 3, "WEIGHTS_0": 2),
+    JSON("bufferView": 0, "mimeType": "image/png"), JSON("output": 2)};
+
+static const struct {
+    int part;
+    const char *text, *cause; // It loads if there is no cause.
+} other_parts[] = {
+    {SKIN, JSON("joints": [1]), "skin 0 needs inverseBindMatrices"},
+    {SKIN, JSON("joints": [0, 1], "inverseBindMatrices": 4), "one for each joint"},
+    {ATTRIBUTES, JSON(, "JOINTS_0": 3, "WEIGHTS_0": 3), "mesh 0 has positions, normals"},
+    {ATTRIBUTES, JSON(, "TEXCOORD_0": 3), "not floats"},
+    {ATTRIBUTES, JSON(, "COLOR_0": 3), NULL},
+    {ATTRIBUTES, JSON(, "COLOR_0": 5), "different lengths"},
+    {ATTRIBUTES, JSON(, "JOINTS_0": 3, "WEIGHTS_0": 2, "WEIGHTS_1": 2), "more sets of weights"},
+    {IMAGE, JSON("bufferView": 0, "mimeType": "png"), "image 0 has a media type"},
+    {IMAGE, JSON("bufferView": 0, "mimeType": "image\/png"), NULL},
+    {IMAGE, JSON("uri": "data:png;base64,AA/A"), "image 0 has a media type"},
+    {IMAGE, JSON("uri": "data:image/png;base64,AAAA"), NULL},
+    {IMAGE, JSON("uri": "a.png", "mimeType": "png"), NULL},
+    {SAMPLER, JSON("output": 3), "animation 0 has keys that are not floats"},
+    {SAMPLER, JSON("output": 2, "interpolation": "CUBICSPLINE"), "too few values"},
+    {SAMPLER, JSON("output": 5, "interpolation": "CUBICSPLINE"), NULL}};
+// clang-format on
+
+static void what_assimp_would_misread_is_refused(void **state) {
+    rp_world *world = *state;
+    put_bytes("a.bin", model_floats, sizeof model_floats);
+    for (size_t i = 0; i < sizeof other_parts / sizeof *other_parts; i++) {
+        const char *parts[PART_COUNT];
+        char text[2048];
+        memcpy((void *)parts, (const void *)sound_parts, sizeof parts);
+        parts[other_parts[i].part] = other_parts[i].text;
+        snprintf(text, sizeof text, gltf_with_parts, parts[SKIN], parts[ATTRIBUTES], parts[IMAGE],
+                 parts[SAMPLER]);
+        put("a.gltf", text);
+        assert_int_equal(rp_mesh_load(world, "a.gltf"),
+                         other_parts[i].cause ? RP_BAD_INPUT : RP_OK);
+        if (other_parts[i].cause)
+            assert_mentions(rp_world_error(world), "a.gltf", other_parts[i].cause);
+    }
 }
 
 // Its text lies 20 bytes in, after the headers of a GLB file.
@@ -146,6 +214,7 @@ int main(void) {
         PROJECT_TEST(nodes_place_their_triangles_and_a_mirror_keeps_them_facing_out),
         PROJECT_TEST(a_buffer_that_is_missing_or_outside_the_project_is_refused),
         PROJECT_TEST(a_bad_file_is_refused_with_its_path_and_the_cause),
+        PROJECT_TEST(what_assimp_would_misread_is_refused),
         PROJECT_TEST(deep_nesting_is_refused_before_it_can_overflow_the_stack),
         PROJECT_TEST(a_mesh_from_code_loses_its_slivers_and_is_checked),
         PROJECT_TEST(damaged_data_is_no_mesh)};

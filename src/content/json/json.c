@@ -9,6 +9,7 @@
 #include "content/json/unicode.h"
 
 #include <jansson.h>
+#include <limits.h>
 #include <string.h>
 
 enum {
@@ -16,6 +17,9 @@ enum {
     TOKEN_COPIES = 4, // jansson's buffer is up to twice a token's size, and a key is kept twice.
     MALLOC_SLACK_BYTES = 256 << 10
 };
+
+_Static_assert(RP_JSON_MAX_BYTES <= INT_MAX, "jansson gives a position as an int");
+_Static_assert(RP_JSON_MAX_DEPTH < JSON_PARSER_MAX_DEPTH, "the scan must be first to refuse");
 
 static rp_json_place advance(rp_json_place place, const char *at, const char *end) {
     for (; at < end; at++) {
@@ -167,6 +171,7 @@ static uint32_t token_start(const rp_json_document *document, const char *strict
     return start;
 }
 
+// The last case rewords jansson's own message, whose form only the tests of scene errors pin.
 static void complain_of_syntax(rp_json_document *document, const char *strict,
                                const json_error_t *error) {
     uint32_t end = (uint32_t)error->position;
