@@ -5,8 +5,6 @@
 #include "editor/editable.h"
 #include "lab/drive/fields.h"
 
-#include <reprise/command.h>
-
 typedef struct tweak {
     rp_buffer text; // As `tweaked` gives it. It begins with the address.
     size_t address_bytes;
@@ -132,8 +130,8 @@ static void issue(rp_request *request, const rp_address *address, char *value) {
     rp_status status = RP_OUT_OF_MEMORY;
     if (describe(request, address, value, &fresh) &&
         rp_buffer_reserve(&rp_inspector_heap, &self->tweaks, sizeof fresh))
-        status = rp_issue_tweak(request->world, address->actor, part->component->name, part->path,
-                                part->type, value, part->type->size);
+        status = rp_issue_judged_tweak(request->world, address->actor, part->component->name,
+                                       part->path, part->type, value, part->type->size);
     if (!rp_request_check(request, status)) {
         rp_buffer_release(&rp_inspector_heap, &fresh.text);
         return;

@@ -22,23 +22,41 @@ static rp_status check_target(rp_world *world, rp_actor actor, const rp_componen
                : rp_refuse(world, RP_NOT_PRESENT, "tweak", actor, info->id);
 }
 
-// Whether the field, or any that it lies in, says so. A count lies before its list's elements.
-static bool is_read_only(const rp_shape *shape, const rp_accessor *field) {
+// What the field, or any that it lies in, declares: an axis has the range of its vector.
+typedef struct terms {
+    bool read_only;
+    const double *range;
+} terms;
+
+// A count lies before its list's elements, so it gets nothing of theirs.
+static terms terms_of(const rp_shape *shape, const rp_accessor *field) {
+    terms found = {0};
     size_t offset = field->offset;
     while (shape->type != field->type && offset >= shape->children->offset) {
         const rp_shape *child = shape->children;
         while (!shape->type->element && offset - child->offset >= child->size)
             child++;
-        if (child->field->meta.read_only)
-            return true;
+        const rp_meta *meta = &child->field->meta;
+        found.read_only |= meta->read_only;
+        if (meta->range[0] != 0 || meta->range[1] != 0)
+            found.range = meta->range;
         offset = (offset - child->offset) % child->size;
         shape = child;
     }
-    return false;
+    return found;
+}
+
+static bool is_in_range(const rp_shape *whole, const rp_accessor *field, const rp_spot *spot,
+                        const void *value) {
+    if (spot->is_counter)
+        return true;
+    const double *range = terms_of(whole, field).range;
+    return spot->shape->child_count ? rp_shape_in_range(spot->shape, value)
+                                    : !range || rp_leaf_is_within(spot->shape, value, range);
 }
 
 static const char *obstacle_to(const rp_shape *whole, const rp_accessor *field) {
-    if (is_read_only(whole, field))
+    if (terms_of(whole, field).read_only)
         return "is read-only";
     if (!(field->uses & RP_IN_SCENE))
         return "belongs to the simulation or is transient";
@@ -54,7 +72,7 @@ static bool fits(const rp_spot *spot, const void *value, size_t size_bytes) {
 }
 
 static rp_status check_field(rp_world *world, const rp_component_info *info,
-                             const rp_accessor *field, const void *value) {
+                             const rp_accessor *field, const void *value, bool checks_ranges) {
     rp_spot spot;
     rp_status status = rp_shape_locate(&info->shape, NULL, field->offset, field->type->size, &spot);
     const char *obstacle = status ? NULL : obstacle_to(&info->shape, field);
@@ -63,13 +81,18 @@ static rp_status check_field(rp_world *world, const rp_component_info *info,
                              info->descriptor->name, field->path, obstacle);
     if (!status && !fits(&spot, value, field->type->size))
         status = RP_OUT_OF_BOUNDS;
+    if (!status && checks_ranges && !is_in_range(&info->shape, field, &spot, value))
+        return rp_world_fail(world, RP_OUT_OF_BOUNDS,
+                             "cannot tweak \"%s.%s\": a number is outside its field's range",
+                             info->descriptor->name, field->path);
     return status ? rp_world_fail(world, status, "cannot tweak \"%s.%s\": %s",
                                   info->descriptor->name, field->path, rp_status_text(status))
                   : RP_OK;
 }
 
-rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *component, const char *path,
-                         const rp_type *type, const void *value, size_t size_bytes) {
+static rp_status issue(rp_world *world, rp_actor actor, const char *component, const char *path,
+                       const rp_type *type, const void *value, size_t size_bytes,
+                       bool checks_ranges) {
     rp_status status = rp_check_idle(world, "issue a tweak");
     if (status)
         return status;
@@ -83,7 +106,7 @@ rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *component,
         return rp_world_fail(world, error.status, "%s", error.message);
     field.component = info->descriptor;
     if ((status = rp_check_accessor(world, &field, type, value, size_bytes)) ||
-        (status = check_field(world, info, &field, value)) ||
+        (status = check_field(world, info, &field, value, checks_ranges)) ||
         (status = check_target(world, actor, info)))
         return status;
     rp_command command = {.operation = RP_TWEAK,
@@ -95,6 +118,17 @@ rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *component,
     return rp_command_append(world, &world->intake, &command, value, field.path)
                ? RP_OK
                : rp_out_of_memory(world);
+}
+
+rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *component, const char *path,
+                         const rp_type *type, const void *value, size_t size_bytes) {
+    return issue(world, actor, component, path, type, value, size_bytes, true);
+}
+
+rp_status rp_issue_judged_tweak(rp_world *world, rp_actor actor, const char *component,
+                                const char *path, const rp_type *type, const void *value,
+                                size_t size_bytes) {
+    return issue(world, actor, component, path, type, value, size_bytes, false);
 }
 
 static const char *path_of(const rp_command *tweak) {

@@ -35,6 +35,7 @@ RP_DEFINE_COMPONENT(Herb, .name = "herb", .defaults = {.pace = 1}, .update = gro
 RP_DEFINE_COMPONENT(Bloom, .name = "bloom");
 RP_DEFINE_COMPONENT(Lamp, .name = "lamp", .on_environment_preview = shine);
 RP_DEFINE_COMPONENT(Bed, .name = "bed");
+RP_DEFINE_COMPONENT(Hose, .name = "hose");
 RP_DEFINE_RESOURCE(Weather, .name = "weather");
 RP_DEFINE_SWARM(Bee, .name = "bee", .capacity = 64);
 RP_DEFINE_COMMAND(Pull, .name = "pull", .run = pull);

@@ -24,6 +24,9 @@ RP_STRUCT(Sign, RP_FIELD(int32_t, number, .read_only = true));
 RP_COMPONENT(Bed, RP_FIELD(Sign, sign), RP_FIELD(int32_t, secret, .hidden = true),
              RP_FIELD(int32_t, damp, .transient = true), RP_FIELD(Soil, bottom, .read_only = true),
              RP_BOUNDED(Soil, layers, 2), RP_STATE(RP_FIELD(int32_t, age)));
+RP_STRUCT(Nozzle, RP_FIELD(int32_t, width, .range = {1, 9}));
+RP_COMPONENT(Hose, RP_FIELD(Nozzle, nozzle), RP_FIELD(rp_vec2, aim, .range = {-1, 1}),
+             RP_BOUNDED(int32_t, bursts, 2, .range = {5, 8}));
 RP_RESOURCE(Weather, RP_FIELD(int32_t, light));
 RP_SWARM(Bee, RP_FIELD(float, height));
 RP_COMMAND(Pull, RP_FIELD(rp_actor, herb));

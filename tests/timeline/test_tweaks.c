@@ -7,6 +7,8 @@
 #include <reprise/chronicle.h>
 #include <reprise/diff.h>
 
+#include <math.h>
+
 #define REPLAY "test_tweaks.replay"
 #define TWEAK(world, actor, component, path, T, ...)                                               \
     rp_issue_tweak(world, actor, component, path, RP_TYPE(T), (T[]){__VA_ARGS__}, sizeof(T))
@@ -79,6 +81,30 @@ static void only_what_an_inspector_may_edit_can_be_tweaked(void **state) {
     assert_ok(TWEAK(world, place->mint, "bed", "layers.items[1].sand", int32_t, 4));
     tend(world, 1);
     assert_int_equal(rp_read(world, place->mint, Bed)->layers.items[1].sand, 4);
+}
+
+static void a_tweak_keeps_to_the_ranges(void **state) {
+    garden *place = *state;
+    rp_world *world = place->world;
+    rp_actor mint = place->mint;
+    assert_ok(rp_add(world, mint, Hose));
+    uint64_t hash = rp_world_hash(world);
+    const rp_status refusals[] = {TWEAK(world, mint, "hose", "nozzle.width", int32_t, 0),
+                                  TWEAK(world, mint, "hose", "nozzle.width", int32_t, 10),
+                                  TWEAK(world, mint, "hose", "nozzle", Nozzle, {10}),
+                                  TWEAK(world, mint, "hose", "aim", rp_vec2, {0, -2}),
+                                  TWEAK(world, mint, "hose", "aim.y", float, 2),
+                                  TWEAK(world, mint, "hose", "aim.y", float, NAN),
+                                  TWEAK(world, mint, "hose", "bursts.items[1]", int32_t, 4)};
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
+        assert_int_equal(refusals[i], RP_OUT_OF_BOUNDS);
+    assert_non_null(strstr(rp_world_error(world), "outside its field's range"));
+    assert_int_equal(rp_world_hash(world), hash);
+    assert_ok(TWEAK(world, mint, "hose", "nozzle.width", int32_t, 1));
+    assert_ok(TWEAK(world, mint, "hose", "nozzle", Nozzle, {9}));
+    assert_ok(TWEAK(world, mint, "hose", "aim.y", float, -1));
+    assert_ok(TWEAK(world, mint, "hose", "bursts.count", uint32_t, 2));
+    assert_ok(TWEAK(world, mint, "hose", "bursts.items[1]", int32_t, 5));
 }
 
 static void a_tweak_for_what_has_gone_is_dropped_with_a_line(void **state) {
@@ -230,6 +256,7 @@ int main(void) {
         GARDEN_TEST(a_tweak_waits_and_then_sets_the_field),
         GARDEN_TEST(a_bad_tweak_is_refused_at_once),
         GARDEN_TEST(only_what_an_inspector_may_edit_can_be_tweaked),
+        GARDEN_TEST(a_tweak_keeps_to_the_ranges),
         GARDEN_TEST(a_tweak_for_what_has_gone_is_dropped_with_a_line),
         GARDEN_TEST(waiting_tweaks_are_in_forks_saves_and_snapshots),
         GARDEN_TEST(a_recording_holds_tweaks),

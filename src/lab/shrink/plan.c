@@ -3,6 +3,7 @@
 
 #include <reprise/command.h>
 
+#include "world/attendant.h"
 #include "world/intake.h"
 #include "world/slots.h"
 #include "world/text.h"
@@ -223,8 +224,8 @@ static rp_status give_tweak(const giving *self, const rp_component_info *info,
     rp_accessor field = {0};
     rp_error error;
     rp_shape_bind(&info->shape, name, tweak->path, &field, &error);
-    rp_status status = rp_issue_tweak(self->world, find_actor(self, tweak->actor), name,
-                                      tweak->path, field.type, value, tweak->size);
+    rp_status status = rp_issue_judged_tweak(self->world, find_actor(self, tweak->actor), name,
+                                             tweak->path, field.type, value, tweak->size);
     return status == RP_NOT_IN_WORLD || status == RP_NOT_PRESENT ? RP_OK : status;
 }
 
