@@ -212,11 +212,17 @@ static bool has_lost_host(rp_session *session) {
         (session->info.stage == RP_SESSION_IS_RUNNING && !session->halted &&
          session->info.confirmed_tick < rp_settled_tick(session)))
         return false;
-    session->host_has_left = link->closed && !joining && !session->halted;
-    rp_session_halt(session, RP_DISCONNECTED, "%s",
-                    link->closed                  ? "the host has left"
-                    : joining && !link->has_heard ? "the host does not answer"
-                                                  : "the host has timed out");
+    session->host_has_left = link->closed && !link->cause && !joining && !session->halted;
+    if (link->cause == RP_DISCONNECTED)
+        rp_session_halt(session, RP_DISCONNECTED, "the host has dropped this peer");
+    else if (link->cause)
+        rp_session_halt(session, RP_DISCONNECTED, "the host has failed: %s",
+                        rp_status_text(link->cause));
+    else
+        rp_session_halt(session, RP_DISCONNECTED, "%s",
+                        link->closed                  ? "the host has left"
+                        : joining && !link->has_heard ? "the host does not answer"
+                                                      : "the host has timed out");
     return true;
 }
 

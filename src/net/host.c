@@ -228,7 +228,9 @@ static void attend_guest(rp_session *session, rp_peer *peer) {
         peer->stage = RP_PEER_DISMISSED;
         peer->since = session->now;
     } else if (peer->link.closed) {
-        rp_host_unseat(session, peer, RP_PEER_DISMISSED, "it quit");
+        char failure[64];
+        snprintf(failure, sizeof failure, "it failed: %s", rp_status_text(peer->link.cause));
+        rp_host_unseat(session, peer, RP_PEER_DISMISSED, peer->link.cause ? failure : "it quit");
     } else if (grievance) {
         if (holds_up_the_game(session, peer))
             session->blocked_since = session->now;

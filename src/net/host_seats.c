@@ -161,6 +161,7 @@ void rp_host_dismiss(rp_session *session, rp_peer *peer, rp_status status, const
     rp_write_number(&out, (uint64_t)status);
     rp_write_text(&out, reason);
     rp_peer_post(peer, &out);
+    peer->dropped = true;
     bool had_joined = peer->stage == RP_PEER_IN_STEP;
     rp_host_unseat(session, peer, RP_PEER_DISMISSED, reason);
     if (!had_joined)

@@ -123,9 +123,11 @@ static void take_data(rp_link *link, const rp_packet *packet) {
 bool rp_link_hear(rp_link *link, const rp_packet *packet, uint64_t now) {
     if (packet->token != link->token || packet->received > link->sent)
         return false;
-    link->closed |= packet->closes;
-    if (packet->closes)
+    if (packet->closes) {
+        link->closed = true;
+        link->cause = (rp_status)packet->time;
         return true;
+    }
     link->heard_at = now;
     link->their_time = packet->time;
     link->has_heard = true;
@@ -243,6 +245,7 @@ size_t rp_link_speak(rp_link *link, uint64_t now, char *bytes) {
     return rp_packet_write(&packet, bytes);
 }
 
-size_t rp_link_farewell(const rp_link *link, char *bytes) {
-    return rp_packet_write(&(rp_packet){.token = link->token, .closes = true}, bytes);
+size_t rp_link_farewell(const rp_link *link, rp_status cause, char *bytes) {
+    return rp_packet_write(
+        &(rp_packet){.token = link->token, .closes = true, .time = (uint16_t)cause}, bytes);
 }

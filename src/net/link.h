@@ -22,7 +22,7 @@ typedef struct rp_range {
 
 typedef struct rp_packet {
     uint16_t token; // Chosen by the guest, so that an earlier link's packets are known.
-    bool closes;
+    bool closes;    // Then `time` is the status that made its sender go, or zero.
     bool echoes;
     uint16_t time, echo; // Milliseconds: the sender's, and the receiver's own as it was last heard.
     uint64_t received;   // All of the stream before this has arrived,
@@ -56,9 +56,10 @@ typedef struct rp_link {
     size_t max_message_bytes; // Of those that it receives. That and the window bound its memory.
     uint64_t heard_at;
 
-    bool closed;    // By the other side.
-    bool oversized; // The next message is too long, so no more will come.
-    bool failed;    // Memory ran out, and a message was not sent.
+    bool closed;     // By the other side,
+    rp_status cause; // for this reason, or with RP_OK by choice.
+    bool oversized;  // The next message is too long, so no more will come.
+    bool failed;     // Memory ran out, and a message was not sent.
     float round_trip, spread;
 
     rp_buffer out;
@@ -95,6 +96,6 @@ void rp_link_take(rp_link *link);
 size_t rp_link_speak(rp_link *link, uint64_t now, char *bytes);
 
 // Writes a packet that ends the link.
-size_t rp_link_farewell(const rp_link *link, char *bytes);
+size_t rp_link_farewell(const rp_link *link, rp_status cause, char *bytes);
 
 #endif

@@ -31,11 +31,20 @@ static void send_packet(rp_session *session, const rp_peer *peer, const char *by
     session->info.sent_packets++;
 }
 
+// It goes in the farewell, which needs no memory. The ends that all peers reach alike are no
+// failure.
+static rp_status cause_of_parting(const rp_session *session, const rp_peer *peer) {
+    rp_status status = peer->link.failed ? RP_OUT_OF_MEMORY : session->outcome.status;
+    if (status && status != RP_FAULT && status != RP_DIVERGED && status != RP_DISCONNECTED)
+        return status;
+    return peer->dropped ? RP_DISCONNECTED : RP_OK;
+}
+
 void rp_peer_remove(rp_session *session, uint32_t index) {
     const rp_transport *transport = &session->options.transport;
     rp_peer *peer = session->peers[index];
     char bytes[RP_MAX_PACKET_BYTES];
-    size_t size_bytes = rp_link_farewell(&peer->link, bytes);
+    size_t size_bytes = rp_link_farewell(&peer->link, cause_of_parting(session, peer), bytes);
     for (int i = 0; i < FAREWELLS && !peer->link.closed; i++)
         send_packet(session, peer, bytes, size_bytes);
     if (transport->forget)

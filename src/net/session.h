@@ -92,6 +92,7 @@ typedef struct rp_peer {
     uint64_t address;
     rp_link link;
     rp_peer_stage stage;
+    bool dropped;   // Against its will. The dismissal that says why may never reach it.
     uint64_t since; // When the stage began, or last made progress.
     uint64_t progress;
     uint64_t delay_milliseconds,

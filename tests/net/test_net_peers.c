@@ -125,10 +125,34 @@ static void guests_end_when_the_host_leaves(void **state UNUSED) {
     party_run(all, 500);
     assert_ended(&all->members[1], RP_DISCONNECTED, "the host has left");
     assert_ended(&all->members[2], RP_DISCONNECTED, "the host has left");
+    assert_true(all->members[1].session->host_has_left);
     party_enter(all, 3);
     party_run_to_end(all);
     assert_ended(&all->members[3], RP_DISCONNECTED, "the host does not answer");
     party_require_agreement(all);
+    party_destroy(all);
+}
+
+static bool only_farewells;
+
+static void send_little(void *context, uint64_t peer, const void *bytes, size_t size_bytes) {
+    rp_packet packet;
+    assert_true(rp_packet_read(&packet, bytes, size_bytes));
+    if (packet.closes || !only_farewells)
+        network_send(((node *)context)->network, 0, (uint32_t)peer, bytes, size_bytes);
+}
+
+static void a_guest_that_misses_its_dismissal_still_hears_that_it_was_dropped(void **state UNUSED) {
+    party *all = party_playing(FAIR, 2, fidget);
+    member *host = all->members, *guest = &all->members[1];
+    host->options.transport.send = send_little;
+    host->options.timeout_milliseconds = 1000;
+    party_gather(all, 2);
+    party_run_to(all, host, 60);
+    only_farewells = true;
+    party_run(all, 8000);
+    assert_ended(guest, RP_DISCONNECTED, "the host has dropped this peer");
+    assert_false(guest->session->host_has_left);
     party_destroy(all);
 }
 
@@ -253,6 +277,7 @@ int main(void) {
         cmocka_unit_test(a_guest_that_only_polls_is_dropped),
         cmocka_unit_test(a_spectator_holds_nobody_up),
         cmocka_unit_test(guests_end_when_the_host_leaves),
+        cmocka_unit_test(a_guest_that_misses_its_dismissal_still_hears_that_it_was_dropped),
         cmocka_unit_test(a_full_session_refuses_until_a_seat_is_free),
         cmocka_unit_test(the_game_hears_who_comes_and_goes),
         cmocka_unit_test(a_guest_that_fills_the_ring_and_leaves_blocks_nobody),

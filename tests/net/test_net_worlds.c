@@ -1,5 +1,6 @@
 // What a host program can do with a session's worlds, and what is left when memory runs out.
 #include "net/rules.h"
+#include "net/session.h"
 
 #include <unistd.h>
 
@@ -182,6 +183,18 @@ static void fidget_early(member *self, rp_world *world, uint32_t player, uint64_
     self->heap.countdown = countdown;
 }
 
+static size_t failures_heard;
+
+// A peer that has failed must not seem to the other to have chosen to go.
+static void require_no_polite_leave(party *all, const member *other) {
+    party_run(all, 100);
+    const notice *news = notice_of(other, other->index ? RP_SESSION_ENDED : RP_SESSION_LEFT, 0);
+    const char *text = news ? news->text : "";
+    REQUIRE(!strstr(text, "the host has left") && !strstr(text, "it quit"), "%s", text);
+    REQUIRE(!other->session->host_has_left, "the tool would exit with 0");
+    failures_heard += strstr(text, "failed: out of memory") != NULL;
+}
+
 // Returns whether the allocation was reached.
 static bool survive(uint32_t victim, size_t allocation, uint64_t glitch_tick) {
     report_context("member %u, allocation %zu", (unsigned)victim, allocation);
@@ -198,6 +211,8 @@ static bool survive(uint32_t victim, size_t allocation, uint64_t glitch_tick) {
         party_run(all, 40);
         (void)rp_session_confirmed(who->session);
     }
+    if (who->status == RP_OUT_OF_MEMORY)
+        require_no_polite_leave(all, &all->members[!victim]);
     party_leave(who);
     who->heap.countdown = 0;
     party_leave(&all->members[!victim]);
@@ -220,9 +235,10 @@ static void any_allocation_may_fail(void **state UNUSED) {
     for (uint32_t victim = 0; victim < 2; victim++) {
         for (uint64_t glitch_tick = 0; glitch_tick <= 1; glitch_tick++) {
             size_t allocation = 1;
+            failures_heard = 0;
             while (survive(victim, allocation, glitch_tick))
                 allocation += SANITIZED ? 3 : 1;
-            assert_true(allocation > 100);
+            assert_true(allocation > 100 && failures_heard);
         }
     }
 }

@@ -216,7 +216,7 @@ static void strangers_are_few_and_do_not_stay(void **state) {
 static void quit(uint32_t index) {
     char bytes[RP_MAX_PACKET_BYTES];
     network_send(&stage->network, index, 0, bytes,
-                 rp_link_farewell(&stage->puppets[index].link, bytes));
+                 rp_link_farewell(&stage->puppets[index].link, RP_OK, bytes));
     stage->puppets[index].link.closed = true;
     rig_run(stage, 2);
 }
