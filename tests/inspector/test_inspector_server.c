@@ -50,6 +50,9 @@ static void a_foreign_host_or_origin_is_refused(UNUSED void **state) {
         assert_status(target, on_port("127.0.0.1", port + 1), NULL, 403);
         assert_status(target, NULL, on_port("http://game.example", port), 403);
         assert_status(target, NULL, on_port("http://127.0.0.1", port + 1), 403);
+        assert_status(target, NULL, on_port("http://127.0.0.1", port * 10), 403);
+        assert_status(target, NULL, on_port("http://127.0.0.1", port / 10), 403);
+        assert_status(target, on_port("127.0.0.1", port * 10), NULL, 403);
         assert_status(target, NULL, "null", 403);
     }
     assert_status(with_token("/socket", token), on_port("localhost", port),

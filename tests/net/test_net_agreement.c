@@ -106,6 +106,65 @@ static void the_handshake_refuses_another_game(void **state UNUSED) {
     rp_game_destroy(other);
 }
 
+static void idle(rp_job *job UNUSED) {}
+
+// Games of one shape. Each variant but 0 has another default, or another order of systems.
+static rp_game *game_of_one_field(int variant) {
+    static const int32_t values[] = {0, 1};
+    static const rp_system first = {"first", .run = idle}, second = {"second", .run = idle};
+    static const rp_system *const orders[][3] = {{&first, &second}, {&second, &first}};
+    static struct {
+        rp_field field;
+        rp_type type;
+        rp_component health;
+        const rp_component *list[2];
+        rp_default defaults[2];
+        rp_actor_type unit;
+        rp_rules rules;
+    } games[4], *own;
+    own = &games[variant];
+    own->field = (rp_field){"hp", RP_TYPE(int32_t), .offset = 0};
+    own->type = (rp_type){RP_KIND_STRUCT, "Health", 4, &own->field, .field_count = 1};
+    own->health = (rp_component){"health", &own->type, .defaults = &values[variant == 1]};
+    own->list[0] = &own->health;
+    own->defaults[0] = (rp_default){&own->health, "hp", &values[variant == 2], .size = 4};
+    own->unit = (rp_actor_type){"unit", own->list, .defaults = own->defaults};
+    own->rules = (rp_rules){.update = orders[variant == 3]};
+    rp_game *game = rp_game_create(
+        &(rp_game_options){.components = own->list,
+                           .actor_types = (const rp_actor_type *[]){&own->unit, NULL},
+                           .rules = &own->rules},
+        NULL);
+    assert_non_null(game);
+    return game;
+}
+
+static void defaults_and_the_order_of_systems_are_part_of_the_schema(void **state UNUSED) {
+    for (int variant = 0; variant < 4; variant++) {
+        party *all = party_create(1, FAIR);
+        rp_game *games[] = {game_of_one_field(0), game_of_one_field(variant)};
+        rp_world *worlds[2];
+        rp_session *sessions[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            rp_session_options options = {.transport = network_transport(&all->network, i)};
+            worlds[i] = rp_world_create(games[i], NULL, NULL);
+            sessions[i] = (i ? rp_session_join : rp_session_host)(worlds[i], &options);
+        }
+        rp_status status = RP_OK;
+        for (; all->network.now < 1000; all->network.now += 10) {
+            assert_ok(rp_session_poll(sessions[0]));
+            status = rp_session_poll(sessions[1]);
+        }
+        assert_int_equal(status, variant ? RP_INCOMPATIBLE : RP_OK);
+        for (int i = 0; i < 2; i++) {
+            rp_session_destroy(sessions[i]);
+            rp_world_destroy(worlds[i]);
+            rp_game_destroy(games[i]);
+        }
+        party_destroy(all);
+    }
+}
+
 static void platforms_must_match_only_if_the_game_uses_physics(void **state UNUSED) {
     rp_game *game = game_with_physics();
     for (int bodies = 0; bodies < 2; bodies++) {
@@ -128,6 +187,7 @@ int main(void) {
         cmocka_unit_test(the_hosts_corrupted_field_is_named_to_every_guest),
         cmocka_unit_test(a_desync_in_the_very_last_tick_is_found),
         cmocka_unit_test(the_handshake_refuses_another_game),
+        cmocka_unit_test(defaults_and_the_order_of_systems_are_part_of_the_schema),
         cmocka_unit_test(platforms_must_match_only_if_the_game_uses_physics),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,14 @@
 // Emitters and bursts.
 #include "easel.h"
 
+RP_COMMAND(Puff, RP_FIELD(rp_actor, emitter));
+
+static rp_status puff(const Puff *self, rp_world *world, uint32_t player UNUSED) {
+    return rp_particle_emit(world, self->emitter, 3);
+}
+
+RP_DEFINE_COMMAND(Puff, .run = puff);
+
 static rp_particle *place_emitter(const char *program) {
     put("p.json", program);
     rp_particle *emitter = place(rp_particle, 1, 0, 0);
@@ -88,6 +96,26 @@ static void a_cue_waits_for_its_program_and_can_be_cancelled(void **state) {
     assert_int_equal(count_after(0, 0), 3);
 }
 
+static uint32_t count_after_rollback(rp_world *world, const rp_snapshot *before, int bursts) {
+    assert_ok(rp_world_restore(world, before));
+    while (bursts--)
+        assert_ok(rp_issue(world, 0, Puff, (Puff){placed}));
+    step_times(world, 90);
+    return count_after(1, 0.1f);
+}
+
+static void a_late_burst_shows_whole_and_once_and_can_be_cancelled(void **state) {
+    place_emitter(JSON({"lifetime" : 1}))->emitting = false;
+    step_times(*state, 1);
+    rp_snapshot *before = rp_world_snapshot(*state);
+    assert_int_equal(count_after_rollback(*state, before, 0), 0);
+    assert_int_equal(count_after_rollback(*state, before, 2), 6);
+    assert_int_equal(count_after_rollback(*state, before, 2), 6);
+    assert_int_equal(count_after_rollback(*state, before, 1), 3);
+    assert_int_equal(count_after_rollback(*state, before, 0), 0);
+    rp_snapshot_release(before);
+}
+
 static void particles_scatter_the_same_way_each_time(void **state UNUSED) {
     place_emitter(JSON({"rate" : 8, "velocity_spread" : [ 2, 2, 2 ]}));
     count_after(1, 0.5f);
@@ -129,6 +157,7 @@ int run_particle_tests(void) {
         EASEL_TEST(bursts_repeat_with_the_period),
         EASEL_TEST(a_particle_falls_and_changes_over_its_life),
         EASEL_TEST(a_cue_waits_for_its_program_and_can_be_cancelled),
+        EASEL_TEST(a_late_burst_shows_whole_and_once_and_can_be_cancelled),
         EASEL_TEST(particles_scatter_the_same_way_each_time),
         EASEL_TEST(the_largest_program_stays_within_bounds),
         EASEL_TEST(a_broken_program_is_one_message_and_magenta_until_mended),

@@ -12,7 +12,7 @@
 #include <cmocka.h>
 
 RP_INPUT(Controls, RP_FIELD(rp_vec2, move), RP_FIELD(bool, fire), RP_FIELD(int8_t, look),
-         RP_FIELD(int8_t, tilt, .range = {-8, 8}), RP_FIELD(uint16_t, gear),
+         RP_FIELD(int8_t, tilt, .range = {-6, 8}), RP_FIELD(uint16_t, gear),
          RP_FIELD(rp_fixed, push), RP_FIELD(int32_t, unbound));
 RP_DEFINE_INPUT(Controls, .name = "controls", .defaults = {.unbound = 7});
 
@@ -94,7 +94,7 @@ static void controls_are_summed_and_kept_to_each_kind_of_field(void **state) {
     send((SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_FOCUS_LOST}});
     frame();
     given = tick();
-    assert_true(given.move.x == -1 && given.gear == 0 && given.tilt == -8);
+    assert_true(given.move.x == -1 && given.gear == 0 && given.tilt == -6);
     assert_true(given.push.raw == -RP_FIXED_SCALE);
     assert_true(frame()->move.x == 0);
 }
@@ -166,6 +166,8 @@ static void sticks_have_a_dead_zone_and_reach_the_ends_of_a_range(void **state) 
     assert_true(controls->move.x == 0 && controls->move.y == 1);
     assert_int_equal(controls->tilt, 4);
     assert_true(controls->push.raw == RP_FIXED_SCALE);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, -19660);
+    assert_int_equal(frame()->tilt, -3);
     unplug(pad);
 }
 

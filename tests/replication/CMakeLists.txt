@@ -1,7 +1,7 @@
 add_library(replication_support OBJECT line.c view.c)
 target_link_libraries(replication_support PUBLIC reprise_testing)
 
-reprise_add_c_test(test_replication test_replication.c delivery.c random.c game.c)
+reprise_add_c_test(test_replication test_replication.c delivery.c random.c udp.c game.c)
 target_link_libraries(test_replication PRIVATE replication_support)
 
 file(GLOB pickups CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/pickups/src/*.c)

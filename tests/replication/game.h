@@ -36,5 +36,6 @@ int close_line(void **state);
 
 int run_delivery_tests(void);
 int run_random_tests(void);
+int run_udp_tests(void);
 
 #endif

@@ -243,5 +243,6 @@ int main(void) {
         LINE_TEST(a_mirror_reclaims_its_strings),
         LINE_TEST(updates_of_version_1_still_apply),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) + run_delivery_tests() + run_random_tests();
+    return cmocka_run_group_tests(tests, NULL, NULL) + run_delivery_tests() + run_random_tests() +
+           run_udp_tests();
 }

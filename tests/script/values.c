@@ -186,6 +186,12 @@ static void a_list_works_as_a_sequence(void **state) {
             "table.remove(bag) bag[#bag] = nil same(table.remove(bag), #bag, 'nil 0')"));
 }
 
+static void an_inserted_element_takes_nothing_from_the_one_that_it_moves(void **state) {
+    play(state, WITH_SAMPLE("s.bag = { { name = 'a', count = 7 } }\n"
+                            "table.insert(s.bag, 1, { name = 'b' })\n"
+                            "same(s.bag[1].count, s.bag[2].count, '0 7')"));
+}
+
 static void a_list_with_nil_in_it_keeps_its_elements_when_they_move(void **state) {
     play(state,
          WITH_SAMPLE(
@@ -367,6 +373,7 @@ int test_values(void) {
         BARE_TEST(on_changed_can_run_inside_a_script_and_set_more),
         BARE_TEST(assigning_a_table_replaces_the_whole_part),
         BARE_TEST(a_list_works_as_a_sequence),
+        BARE_TEST(an_inserted_element_takes_nothing_from_the_one_that_it_moves),
         BARE_TEST(a_list_with_nil_in_it_keeps_its_elements_when_they_move),
         BARE_TEST(native_fields_are_out_of_reach),
         BARE_TEST(a_proxy_of_a_dead_actor_never_reaches_the_next_in_its_slot),

@@ -205,6 +205,44 @@ static void a_rollback_repeats_no_one_shot_and_stops_a_cancelled_one(void **stat
     rp_snapshot_release(before);
 }
 
+static void of_two_equal_one_shots_only_the_cancelled_one_stops(void **state) {
+    rp_world *world = *state;
+    rp_actor turrets[] = {rp_spawn(world, Turret), rp_spawn(world, Turret)};
+    hear(world, 2);
+    rp_snapshot *before = rp_world_snapshot(world);
+    rp_get(world, turrets[0], Gun)->loaded = rp_get(world, turrets[1], Gun)->loaded = true;
+    float both = hear(world, 6).left;
+    assert_true(both > full);
+    assert_ok(rp_world_restore(world, before));
+    rp_get(world, turrets[0], Gun)->loaded = true;
+    assert_about(hear(world, 6).left, both / 2);
+    rp_snapshot_release(before);
+}
+
+static void a_late_one_shot_plays_whole_and_once_and_can_be_cancelled(void **state) {
+    rp_world *world = *state;
+    rp_actor turret = rp_spawn(world, Turret);
+    hear(world, 2);
+    rp_snapshot *before = rp_world_snapshot(world);
+    assert_silent(hear(world, 40));
+    float once_over = 0;
+    for (int rollback = 0; rollback < 3; rollback++) {
+        assert_ok(rp_world_restore(world, before));
+        rp_get(world, turret, Gun)->loaded = rollback < 2;
+        for (int tick = 0; tick < 40; tick++)
+            assert_ok(rp_world_step(world));
+        // If its second had begun in its own tick, it would have ended by now.
+        float level = hear(world, rollback ? 6 : 25).left;
+        once_over = rollback ? once_over : level;
+        assert_true(once_over > full / 2);
+        if (rollback < 2)
+            assert_about(level, once_over);
+        else
+            assert_true(level < once_over / 100);
+    }
+    rp_snapshot_release(before);
+}
+
 static void a_rollback_does_not_interrupt_a_sound(void **state) {
     rp_world *world = *state;
     flat_speaker(world, RISING);
@@ -368,6 +406,8 @@ int main(void) {
         SOUND_TEST(a_one_shot_waits_for_its_file_but_not_for_long),
         SOUND_TEST(a_camera_far_above_hears_one_shots_and_their_side),
         SOUND_TEST(a_rollback_repeats_no_one_shot_and_stops_a_cancelled_one),
+        SOUND_TEST(of_two_equal_one_shots_only_the_cancelled_one_stops),
+        SOUND_TEST(a_late_one_shot_plays_whole_and_once_and_can_be_cancelled),
         SOUND_TEST(a_rollback_does_not_interrupt_a_sound),
         SOUND_TEST(among_too_many_sounds_the_loud_one_is_heard),
         SOUND_TEST(every_kind_of_wav_sounds_the_same),
