@@ -1,6 +1,8 @@
 // Who gets in, what may be sent, and that no browser can hold up the game.
 #include "support.h"
 
+#include <arpa/inet.h>
+
 static const char *with_token(const char *path, const char *given) {
     static char target[128];
     snprintf(target, sizeof target, "%s?token=%s", path, given);
@@ -26,6 +28,20 @@ static void the_page_comes_with_strict_headers(UNUSED void **state) {
     assert_null(strstr(head, "Cookie"));
     assert_true(has(visit(dial(), "/main.js", NULL, NULL), "text/javascript"));
     assert_status("/missing.js", NULL, NULL, 404);
+}
+
+static void the_server_listens_only_on_loopback(UNUSED void **state) {
+    int found = 0;
+    for (int descriptor = 0; descriptor < 256; descriptor++) {
+        struct sockaddr_in address = {0};
+        if (getsockname(descriptor, (struct sockaddr *)&address, &(socklen_t){sizeof address}) ||
+            address.sin_family == AF_UNIX || ntohs(address.sin_port) != port)
+            continue;
+        assert_int_equal(address.sin_family, AF_INET);
+        assert_int_equal(ntohl(address.sin_addr.s_addr), INADDR_LOOPBACK);
+        found++;
+    }
+    assert_int_equal(found, 1);
 }
 
 static void a_wrong_token_is_refused(UNUSED void **state) {
@@ -147,6 +163,7 @@ static void a_port_in_use_is_an_error_of_the_world(UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         INSPECTOR_TEST(the_page_comes_with_strict_headers),
+        INSPECTOR_TEST(the_server_listens_only_on_loopback),
         INSPECTOR_TEST(a_wrong_token_is_refused),
         INSPECTOR_TEST(a_foreign_host_or_origin_is_refused),
         INSPECTOR_TEST(an_oversized_message_is_refused_by_its_header),

@@ -120,6 +120,29 @@ capture_and_fail() {
 }
 
 # After a capture, the server paints its cursor over the pixels that other rules read.
+# The sound is to the right of the origin, and to the left of the camera.
+rule_the_listener_is_the_camera() {
+    local left=0 right=0 until=$((SECONDS + 60))
+    write game/reprise.json <<<'{"name": "Ears"}'
+    write game/assets/tone.ogg <"$REPRISE_SOURCE_DIR/tests/sound/tone.ogg"
+    write game/scenes/main.json <<'END'
+{"actors": [
+  {"transform": {"position": [10, 0, 0]}, "components": {"camera": {}}},
+  {"transform": {"position": [5, 0, 0]},
+   "components": {"audio": {"clip": "assets/tone.ogg", "playing": true, "loop": true}}}]}
+END
+    printf '%s\n' channels=stereo sample-type=int16 dither=false '[wave]' "file=$PWD/heard.wav" >sound.conf
+    ALSOFT_DRIVERS=wave ALSOFT_CONF=$PWD/sound.conf start_playing game
+    until ((left + right > 10000000)); do
+        ((SECONDS < until)) || fail "nothing was heard"
+        sleep 0.05
+        read -r left right < <(od -An -td2 -w4 -j 128 heard.wav |
+            awk '{ l += $1 < 0 ? -$1 : $1; r += $2 < 0 ? -$2 : $2 } END { printf "%.0f %.0f\n", l, r }')
+    done
+    stop_watching
+    ((left > 2 * right)) || fail "the left has $left, and the right $right"
+}
+
 rule_a_captured_pointer_meets_no_edge_and_a_failing_frame_frees_it() {
     start_display
     (capture_and_fail)
