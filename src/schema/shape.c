@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_DEPTH = 32, MAX_NODES = 1 << 16 };
+enum { MAX_DEPTH = 32, MAX_NODES = 1 << 16, MAX_CASES = 4096 };
 
 typedef struct builder {
     const rp_allocator *allocator;
@@ -51,6 +51,8 @@ static bool leaf_size_fits(const rp_type *type) {
 static const char *flaw_of_cases(const rp_type *type) {
     if (!type->cases || !type->case_count)
         return "is an enum with no cases";
+    if (type->case_count > MAX_CASES)
+        return "is an enum with more than 4096 cases";
     for (size_t i = 0; i < type->case_count; i++) {
         if (!type->cases[i].name)
             return "is an enum with a case that has no name";
