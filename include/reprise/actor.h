@@ -123,7 +123,8 @@ RP_API rp_actor rp_find_of_type(const rp_world *world, const rp_actor_type *type
 RP_API const char *rp_name(const rp_world *world, rp_actor actor);
 RP_API rp_status rp_set_name(rp_world *world, rp_actor actor, const char *name);
 
-/// Adding a tag that is there, or removing one that is not, succeeds and changes nothing.
+/// Adding a tag that is there, or removing one that is not, succeeds and changes nothing. An actor
+/// has at most 256; one more gives RP_OVER_LIMIT.
 RP_API rp_status rp_add_tag(rp_world *world, rp_actor actor, const char *tag);
 RP_API rp_status rp_remove_tag(rp_world *world, rp_actor actor, const char *tag);
 /// Whether the actor has the tag.

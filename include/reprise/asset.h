@@ -31,7 +31,7 @@ RP_API rp_asset_library *rp_asset_library_create(const char *folder,
                                                  const rp_asset_library_options *options,
                                                  rp_error *error);
 
-/// Destroy its worlds first. Null is ignored.
+/// Frees the library. Destroy its worlds first. Null is ignored.
 RP_API void rp_asset_library_destroy(rp_asset_library *library);
 
 /// Begins to load again each held asset whose file or pack has changed, appeared or gone, and

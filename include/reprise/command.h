@@ -66,7 +66,8 @@ RP_API rp_status rp_issue_json(rp_world *world, uint32_t player, const char *com
 
 /// A tool's edit of a running game. It waits like a command, so a recording holds it, and then sets
 /// the field, or logs that it has gone. With a null actor `component` names a resource. Returns
-/// RP_NOT_ALLOWED for a field that is, or lies in, a state, transient, hidden or read-only one.
+/// RP_NOT_ALLOWED for a field that is, or lies in, a state, transient, hidden or read-only one, and
+/// RP_OUT_OF_BOUNDS for a number outside its field's `range`.
 RP_API rp_status rp_issue_tweak(rp_world *world, rp_actor actor, const char *component,
                                 const char *path, const rp_type *type, const void *value,
                                 size_t size_bytes);

@@ -113,8 +113,8 @@
 #define RP_DEFINE_SUBSYSTEM(...)                                                                   \
     RP__DEFINE_SUBSYSTEM(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__declared_##__VA_ARGS__)
 
-/// Defines an actor type, which needs no declaration. Options: .name, .components and `.defaults =
-/// {RP_DEFAULT(...), ...}`.
+/// Defines an actor type, which needs no declaration. Options: .name, .components and up to 64
+/// `.defaults = {RP_DEFAULT(...), ...}`.
 #define RP_DEFINE_ACTOR(...)                                                                       \
     RP__DEFINE_ACTOR(RP__FIRST(__VA_ARGS__, ~), .self_ = &rp__actor_type_##__VA_ARGS__)
 

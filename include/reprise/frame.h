@@ -29,7 +29,7 @@ typedef struct rp_frame_info {
     /// Where the session listens or what it has joined, and why the latest one could not begin or
     /// was cut off. Each is otherwise "".
     const char *session_address, *session_error;
-    /// In a session, those of this machine's commands that were settled since the last frame.
+    /// Those of this machine's commands that were settled since the last frame.
     const rp_command_result *results;
     size_t result_count;
 } rp_frame_info;

@@ -9,7 +9,7 @@
 
 RP_BEGIN_DECLARATIONS
 
-/// See rp_game_create.
+/// A game's declarations, as rp_game_create has checked them.
 typedef struct rp_game rp_game;
 /// All the state of one run of a game. See world.h.
 typedef struct rp_world rp_world;

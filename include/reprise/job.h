@@ -29,7 +29,8 @@ struct rp_job {
     (RP__ASSERT_ON_ACTOR(T), RP__ASSERT_NOT_READ_ONLY(T),                                          \
      (T *)rp_job_component_get(job, actor, RP_COMPONENT_OF(T)))
 
-/// Membership cannot change while a system runs, so this needs no declaration.
+/// Whether the actor has the component. That cannot change while a system runs, so this needs no
+/// declaration.
 #define rp_job_has(job, actor, T) rp_job_component_has(job, actor, RP_COMPONENT_OF(T))
 
 /// A declared resource. An undeclared one raises a fault and gives a scratch value.
@@ -59,7 +60,7 @@ RP_API rp_affine rp_job_global_matrix(rp_job *job, rp_actor actor);
 /// Zeroed memory that lasts until the system returns, or null. Aligned for any type.
 RP_API void *rp_job_scratch(rp_job *job, size_t size_bytes);
 
-/// See rp_string_intern and rp_string_text.
+/// rp_string_intern and rp_string_text for a job.
 RP_API rp_string rp_job_string_intern(rp_job *job, const char *text);
 RP_API const char *rp_job_string_text(rp_job *job, rp_string string);
 

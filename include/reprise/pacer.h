@@ -22,8 +22,8 @@ typedef struct rp_pacer_options {
     uint32_t max_steps;
 } rp_pacer_options;
 
-/// Destroy it before the world, which gives it its memory. `options` may be null. Returns null on
-/// failure, with the reason in rp_world_error.
+/// A pacer for `world`. Destroy it before the world, which gives it its memory. `options` may be
+/// null. Returns null on failure, with the reason in rp_world_error.
 RP_API rp_pacer *rp_pacer_create(rp_world *world, const rp_pacer_options *options);
 
 /// Frees the pacer. Null is ignored.

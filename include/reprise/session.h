@@ -98,8 +98,9 @@ RP_API void rp_session_destroy(rp_session *session);
 
 /// Call this once for each fixed step, in place of rp_world_step. It sends our player's input and
 /// commands, drops those of any other, and runs again what was predicted wrongly. Then it runs one
-/// tick, or none or several in order to keep pace. Once the session has ended it returns why:
-/// RP_OK at the last tick, RP_FAULT, RP_DISCONNECTED, RP_INCOMPATIBLE, RP_FULL or RP_DIVERGED.
+/// tick, or none or several in order to keep pace. Once the session has ended it returns why: RP_OK
+/// at the last tick, RP_FAULT, RP_DISCONNECTED, RP_INCOMPATIBLE, RP_FULL, RP_DIVERGED, or a failure
+/// of our own, such as RP_OUT_OF_MEMORY.
 RP_API rp_status rp_session_step(rp_session *session);
 
 /// Only exchanges packets, and returns the same. Between steps it shortens the delay for others.

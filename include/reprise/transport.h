@@ -38,7 +38,7 @@ typedef struct rp_udp rp_udp;
 RP_API rp_udp *rp_udp_listen(const char *address, rp_error *error);
 RP_API rp_udp *rp_udp_connect(const char *address, rp_error *error);
 
-/// Close it after its session is destroyed. Null is ignored.
+/// Closes the socket. Destroy its session first. Null is ignored.
 RP_API void rp_udp_close(rp_udp *udp);
 
 /// The `transport` for a session's options. It keeps a peer that it has answered until `forget`,
