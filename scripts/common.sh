@@ -16,7 +16,7 @@ test_build_needs=(gcc:gcc libcmocka-dev:cmocka.h libmpfr-dev:mpfr.h mpich:mpirun
 # shellcheck disable=SC2034
 test_needs=("${build_needs[@]}" "${test_build_needs[@]}" g++:g++ clang:clang xvfb:Xvfb
     xdotool:xdotool locales jq:jq bsdutils:script python3-jsonschema chromium:chromium nodejs:node
-    npm:npm)
+    npm:npm git:git dpkg-dev:dpkg-shlibdeps file:file man-db:man fish:fish zsh:zsh)
 
 # shellcheck disable=SC2034
 lint_needs=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck lua-check:luacheck)
