@@ -263,14 +263,14 @@ static void put_listing(rp_json_writer *line, const char *key, const listing *li
 
 static rp_json_writer make_json(const comparison *pair) {
     rp_json_writer line = rp_line_begin();
-    rp_line_put_literal(&line, "same", pair->different ? "false" : "true");
+    rp_json_add_literal(&line, "same", pair->different ? "false" : "true");
     rp_line_put_number(&line, "tick", pair->tick);
     rp_line_put_number(&line, "count", pair->values.count);
     put_listing(&line, "differences", &pair->values);
     if (pair->intakes_known)
         put_listing(&line, "input_differences", &pair->intakes);
     else
-        rp_line_put_literal(&line, "input_differences", "null");
+        rp_json_add_literal(&line, "input_differences", "null");
     rp_json_put_key(&line, "losses");
     rp_json_open(&line, '[', true);
     for (size_t i = 0; i < pair->losses.count; i++)

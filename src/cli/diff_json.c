@@ -26,21 +26,12 @@ int rp_line_print(rp_json_writer *line) {
     return status ? RP_EXIT_BAD_INPUT : RP_EXIT_SUCCESS;
 }
 
-void rp_line_put_literal(rp_json_writer *line, const char *key, const char *literal) {
-    rp_json_put_key(line, key);
-    rp_json_put_literal(line, literal);
-}
-
 void rp_line_put_text(rp_json_writer *line, const char *key, const char *text) {
-    rp_json_put_key(line, key);
-    if (*text)
-        rp_json_put_string(line, text);
-    else
-        rp_json_put_literal(line, "null");
+    rp_json_add_string(line, key, *text ? text : NULL);
 }
 
 void rp_line_put_number(rp_json_writer *line, const char *key, uint64_t number) {
-    rp_line_put_literal(line, key, rp_format_unsigned(number).text);
+    rp_json_add_literal(line, key, rp_format_unsigned(number).text);
 }
 
 void rp_line_put_difference(rp_json_writer *line, const rp_difference *difference) {

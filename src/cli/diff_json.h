@@ -13,7 +13,6 @@ int rp_line_print(rp_json_writer *line);
 // Each adds a key and its value. An empty text is null.
 void rp_line_put_text(rp_json_writer *line, const char *key, const char *text);
 void rp_line_put_number(rp_json_writer *line, const char *key, uint64_t number);
-void rp_line_put_literal(rp_json_writer *line, const char *key, const char *literal);
 
 // Adds the difference's members to the object that is open.
 void rp_line_put_difference(rp_json_writer *line, const rp_difference *difference);

@@ -30,7 +30,7 @@ static void list_files(rp_request *request, const char *folder, const char *suff
     rp_arena arena = {0};
     rp_words files = {0};
     rp_files_list(&arena, self->workspace->project.root, folder, &files, &(rp_error){0});
-    rp_answer_open(request->answer, folder, '[');
+    rp_json_add_open(request->answer, folder, '[');
     for (size_t i = 0; i < files.count; i++)
         if (!suffix || rp_path_has_suffix(files.items[i], suffix))
             rp_json_put_string(request->answer, files.items[i]);
@@ -68,16 +68,14 @@ static const char *take_log(rp_inspection *self) {
     return text ? text + (earlier <= self->log_bytes ? earlier : 0) : "";
 }
 
-void rp_inspection_note_build(rp_inspection *self, const char *failure) {
+// Tells pages of a build. `failure` is null for a success.
+static void note_build(void *context, const char *failure) {
+    rp_inspection *self = context;
     const char *log = take_log(self);
     bool has_reason = !failure || (strlen(log) <= LONGEST_LOG_BYTES && strstr(log, failure));
     self->build_state = failure ? "failed" : "ok";
     self->build_log =
         rp_format(&self->build_arena, "%.*s%s", LONGEST_LOG_BYTES, log, has_reason ? "" : failure);
-}
-
-static void note_build(void *context, const char *failure) {
-    rp_inspection_note_build(context, failure);
 }
 
 static void describe(void *context, rp_inspector_session *told) {
@@ -131,7 +129,7 @@ rp_inspection *rp_inspection_open(rp_workspace *workspace, const char *scene, rp
         return NULL;
     }
     if (workspace->reloader)
-        rp_inspection_note_build(self, NULL);
+        note_build(self, NULL);
     printf("%s\n", rp_inspector_address(inspector));
     fflush(stdout);
     return self;

@@ -32,9 +32,6 @@ void rp_inspection_pump(rp_inspection *self, uint32_t wait_milliseconds);
 // Null ends this, and must come before rp_saved_close.
 void rp_inspection_follow(rp_inspection *self, rp_saved *saved);
 
-// Tells pages of a build that a host has taken by itself. `failure` is null for a success.
-void rp_inspection_note_build(rp_inspection *self, const char *failure);
-
 // Refuses --port without --inspect, and returns an exit status.
 int rp_inspection_check(const char *command, bool inspect, rp_number port);
 

@@ -142,7 +142,7 @@ void rp_outcome_measure(rp_outcome *outcome, rp_workspace *workspace) {
         char value[24];
         snprintf(value, sizeof value, "%" PRId64, witness.value);
         rp_console_say("metric %s: %s", spec->name, holds ? value : "never");
-        rp_line_put_literal(&outcome->more, spec->name, holds ? value : "null");
+        rp_json_add_literal(&outcome->more, spec->name, holds ? value : "null");
     }
     rp_json_close(&outcome->more, '}');
 }
@@ -178,7 +178,7 @@ void rp_outcome_note_difference(rp_outcome *outcome, rp_number first_tick) {
     char tick[24] = "null";
     if (first_tick.given)
         snprintf(tick, sizeof tick, "%" PRIu64, first_tick.value);
-    rp_line_put_literal(&outcome->more, "first_difference", tick);
+    rp_json_add_literal(&outcome->more, "first_difference", tick);
 }
 
 static int explain_output(rp_workspace *workspace, rp_status status) {

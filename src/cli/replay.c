@@ -257,7 +257,7 @@ static int play_through(playback *play, const replay_arguments *arguments,
 
 static void print_outcome(playback *play, bool json) {
     rp_outcome_note_difference(&play->outcome, play->first_difference);
-    rp_line_put_literal(&play->outcome.more, "cut_short", play->info.cut_short ? "true" : "false");
+    rp_json_add_literal(&play->outcome.more, "cut_short", play->info.cut_short ? "true" : "false");
     rp_outcome_print(&play->outcome, json);
 }
 

@@ -94,8 +94,8 @@ static void put_command(rp_json_writer *json, const char *root, const char *head
                         const char *file) {
     const char *arguments[] = {"cc", "-std=c11", "-Wall", "-I", headers, "-I", "src", "-c", file};
     rp_json_open(json, '{', false);
-    rp_schema_put_text(json, "directory", root);
-    rp_schema_put_text(json, "file", file);
+    rp_json_add_string(json, "directory", root);
+    rp_json_add_string(json, "file", file);
     rp_json_put_key(json, "arguments");
     rp_json_open(json, '[', true);
     for (size_t i = 0; i < sizeof arguments / sizeof *arguments; i++)

@@ -18,16 +18,10 @@ typedef struct span {
 
 static const rp_allocator heap;
 
-static void put_text(rp_json_writer *json, const char *key, const char *text) {
-    rp_json_put_key(json, key);
-    rp_json_put_string(json, text);
-}
-
 static void put_number(rp_json_writer *json, const char *key, uint64_t number) {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRIu64, number);
-    rp_json_put_key(json, key);
-    rp_json_put_literal(json, digits);
+    rp_json_add_literal(json, key, digits);
 }
 
 // From integers, since a game may set a locale with a decimal comma.
@@ -35,14 +29,13 @@ static void put_microseconds(rp_json_writer *json, const char *key, uint64_t nan
     char digits[32];
     snprintf(digits, sizeof digits, "%" PRIu64 ".%03" PRIu64, nanoseconds / 1000,
              nanoseconds % 1000);
-    rp_json_put_key(json, key);
-    rp_json_put_literal(json, digits);
+    rp_json_add_literal(json, key, digits);
 }
 
 static void begin_event(rp_json_writer *json, const char *name, const char *kind, uint32_t thread) {
     rp_json_open(json, '{', true);
-    put_text(json, "name", name);
-    put_text(json, "ph", kind);
+    rp_json_add_string(json, "name", name);
+    rp_json_add_string(json, "ph", kind);
     put_number(json, "pid", 1);
     put_number(json, "tid", thread + UINT64_C(1));
 }
@@ -60,7 +53,7 @@ static void end_event(rp_json_writer *json) {
 static void put_label(rp_json_writer *json, const char *what, uint32_t thread, const char *label) {
     begin_event(json, what, "M", thread);
     begin_arguments(json);
-    put_text(json, "name", label);
+    rp_json_add_string(json, "name", label);
     end_event(json);
 }
 
@@ -74,7 +67,7 @@ static void put_span(rp_trace *trace, const span *kept) {
         put_label(json, "thread_name", trace->named_threads, label);
     }
     begin_event(json, trace->names.bytes + kept->name, "X", timing->thread);
-    put_text(json, "cat", trace->names.bytes + kept->category);
+    rp_json_add_string(json, "cat", trace->names.bytes + kept->category);
     put_microseconds(json, "ts", timing->start_nanoseconds - trace->origin_nanoseconds);
     put_microseconds(json, "dur", timing->duration_nanoseconds);
     begin_arguments(json);

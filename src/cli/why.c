@@ -26,7 +26,7 @@ static void put_event(rp_json_writer *json, const rp_event *event) {
     rp_line_put_text(json, "event", event->name);
     rp_line_put_text(json, "actor", event->subject_id);
     rp_line_put_text(json, "source", event->source);
-    rp_line_put_literal(json, "value", event->value);
+    rp_json_add_literal(json, "value", event->value);
     rp_json_put_key(json, "causes");
     rp_json_open(json, '[', true);
     for (size_t i = 0; i < event->cause_count; i++)
@@ -164,7 +164,7 @@ static void refuse(question *self) {
 static void put_if_whole(rp_json_writer *json, const char *key, const char *value) {
     rp_json_document parsed;
     if (rp_json_parse(&parsed, json->allocator, value, strlen(value), key) == RP_OK)
-        rp_line_put_literal(json, key, value);
+        rp_json_add_literal(json, key, value);
     rp_json_release(&parsed);
 }
 

@@ -13,7 +13,7 @@
 static void open_key(rp_json_writer *json, const char *key, const char *type,
                      const char *description) {
     rp_schema_open(json, key);
-    rp_schema_put_text(json, "description", description);
+    rp_json_add_string(json, "description", description);
     if (type)
         rp_schema_put_types(json, type, NULL, true);
 }
@@ -22,7 +22,7 @@ static void put_text_key(rp_json_writer *json, const char *key, bool may_be_empt
                          const char *description) {
     open_key(json, key, "string", description);
     if (!may_be_empty)
-        rp_schema_put_literal(json, "minLength", "1");
+        rp_json_add_literal(json, "minLength", "1");
     rp_json_close(json, '}');
 }
 
@@ -37,7 +37,7 @@ static void put_value_key(const rp_value_writer *writer, const char *key, rp_sch
 static void put_reference(rp_json_writer *json, const char *key, const char *pointer) {
     rp_json_put_key(json, key);
     rp_json_open(json, '{', true);
-    rp_schema_put_text(json, "$ref", pointer);
+    rp_json_add_string(json, "$ref", pointer);
     rp_json_close(json, '}');
 }
 
@@ -51,7 +51,7 @@ static void write_component(const rp_value_writer *writer, const rp_component *c
                              .switch_key = rp_scene_switch_key(component),
                              .nullable = component->storage != RP_STORAGE_RESOURCE};
     if (component->scene_read)
-        rp_schema_put_text(writer->json, "description", "This has a form of its own.");
+        rp_json_add_string(writer->json, "description", "This has a form of its own.");
     else
         rp_schema_write_value(writer, place);
     rp_json_close(writer->json, '}');
@@ -97,7 +97,7 @@ static void write_override_keys(const rp_value_writer *writer) {
         rp_game_defaults(rp_world_game(writer->world), NULL, RP_COMPONENT_OF(rp_transform));
     put_text_key(json, "name", true, "A name for people, which need not be unique.");
     open_key(json, "tags", "array", "Texts to find the actor by.");
-    rp_schema_put_literal(json, "items", "{\"type\": \"string\", \"minLength\": 1}");
+    rp_json_add_literal(json, "items", "{\"type\": \"string\", \"minLength\": 1}");
     rp_json_close(json, '}');
     put_value_key(writer, "layer", (rp_schema_place){.type = RP_TYPE(int32_t), .meta = &layers},
                   "The actor's layer, by default 0.");
@@ -124,7 +124,7 @@ static void write_actor_keys(const rp_value_writer *writer) {
 
 static void write_object(const rp_value_writer *writer,
                          void (*write_keys)(const rp_value_writer *)) {
-    rp_schema_put_text(writer->json, "type", "object");
+    rp_json_add_string(writer->json, "type", "object");
     rp_schema_open(writer->json, "properties");
     write_keys(writer);
     rp_schema_close_properties(writer->json);
@@ -148,11 +148,11 @@ static void write_scene_keys(const rp_value_writer *writer) {
 void rp_schema_write(rp_json_writer *json, const rp_world *world) {
     const rp_value_writer writer = {.json = json, .world = world};
     rp_json_open(json, '{', false);
-    rp_schema_put_text(json, "$schema", "http://json-schema.org/draft-07/schema#");
-    rp_schema_put_text(json, "title", "A Reprise scene or prefab");
+    rp_json_add_string(json, "$schema", "http://json-schema.org/draft-07/schema#");
+    rp_json_add_string(json, "title", "A Reprise scene or prefab");
     // These two are extensions, which VS Code's JSON language server reads.
-    rp_schema_put_literal(json, "allowComments", "true");
-    rp_schema_put_literal(json, "allowTrailingCommas", "true");
+    rp_json_add_literal(json, "allowComments", "true");
+    rp_json_add_literal(json, "allowTrailingCommas", "true");
     write_object(&writer, write_scene_keys);
 
     rp_schema_open(json, "definitions");

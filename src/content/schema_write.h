@@ -24,17 +24,6 @@ void rp_schema_write_value(const rp_value_writer *writer, rp_schema_place place)
 void rp_schema_put_types(rp_json_writer *json, const char *first, const char *second,
                          bool nullable);
 
-static inline void rp_schema_put_text(rp_json_writer *json, const char *key, const char *text) {
-    rp_json_put_key(json, key);
-    rp_json_put_string(json, text);
-}
-
-static inline void rp_schema_put_literal(rp_json_writer *json, const char *key,
-                                         const char *literal) {
-    rp_json_put_key(json, key);
-    rp_json_put_literal(json, literal);
-}
-
 static inline void rp_schema_open(rp_json_writer *json, const char *key) {
     rp_json_put_key(json, key);
     rp_json_open(json, '{', false);
@@ -43,7 +32,7 @@ static inline void rp_schema_open(rp_json_writer *json, const char *key) {
 // Ends "properties", and refuses all other keys.
 static inline void rp_schema_close_properties(rp_json_writer *json) {
     rp_json_close(json, '}');
-    rp_schema_put_literal(json, "additionalProperties", "false");
+    rp_json_add_literal(json, "additionalProperties", "false");
 }
 
 // As rp_names_next, but it passes over repeats and the present `name`.

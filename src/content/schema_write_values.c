@@ -42,9 +42,9 @@ static void write_integer(rp_json_writer *json, rp_schema_place place) {
     if (ranged && place.meta->range[1] < (double)greatest && isfinite(place.meta->range[1]))
         high = rp_format_double(place.meta->range[1]);
     rp_schema_put_types(json, "integer", "string", place.nullable);
-    rp_schema_put_text(json, "pattern", WHOLE_PATTERN);
-    rp_schema_put_literal(json, "minimum", low.text);
-    rp_schema_put_literal(json, "maximum", high.text);
+    rp_json_add_string(json, "pattern", WHOLE_PATTERN);
+    rp_json_add_literal(json, "minimum", low.text);
+    rp_json_add_literal(json, "maximum", high.text);
 }
 
 // The loader rounds a bound to the field's type, so a file may hold it as declared or as rounded.
@@ -60,13 +60,13 @@ static void put_bound(rp_json_writer *json, rp_kind kind, double bound, bool upp
     if (rp_decimal_parse(text.text, strlen(text.text), &decimal) &&
         rp_decimal_to_double(&decimal, &rounded) && isfinite(rounded) && (rounded > bound) == upper)
         bound = rounded;
-    rp_schema_put_literal(json, upper ? "maximum" : "minimum", rp_format_double(bound).text);
+    rp_json_add_literal(json, upper ? "maximum" : "minimum", rp_format_double(bound).text);
 }
 
 static void write_real(rp_json_writer *json, rp_schema_place place) {
     rp_kind kind = place.type->kind;
     rp_schema_put_types(json, "number", "string", place.nullable);
-    rp_schema_put_text(json, "pattern", kind == RP_KIND_FIXED ? FINITE_PATTERN : REAL_PATTERN);
+    rp_json_add_string(json, "pattern", kind == RP_KIND_FIXED ? FINITE_PATTERN : REAL_PATTERN);
     if (has_range(place.meta)) {
         put_bound(json, kind, place.meta->range[0], false);
         put_bound(json, kind, place.meta->range[1], true);
@@ -93,8 +93,8 @@ static void put_description(rp_json_writer *json, const rp_field *field) {
              meta->tooltip ? "\n" : "", field->type->name ? field->type->name : "value", range,
              meta->unit ? ", in " : "", meta->unit ? meta->unit : "");
     if (meta->label)
-        rp_schema_put_text(json, "title", meta->label);
-    rp_schema_put_text(json, "description", text);
+        rp_json_add_string(json, "title", meta->label);
+    rp_json_add_string(json, "description", text);
 }
 
 bool rp_schema_next_former(const char **was, const char *name, rp_former_name *former) {
@@ -109,8 +109,8 @@ void rp_schema_put_renaming(rp_json_writer *json, const char *key, const char *n
         return;
     char message[256];
     snprintf(message, sizeof message, "This is now called \"%s\".", name);
-    rp_schema_put_literal(json, "deprecated", "true");
-    rp_schema_put_text(json, "deprecationMessage", message);
+    rp_json_add_literal(json, "deprecated", "true");
+    rp_json_add_string(json, "deprecationMessage", message);
 }
 
 static void write_field(const rp_value_writer *writer, rp_schema_place outer, const rp_field *field,
@@ -159,8 +159,8 @@ static void write_properties(const rp_value_writer *writer, rp_schema_place plac
 
 static void write_items(const rp_value_writer *writer, rp_schema_place item, size_t least,
                         size_t most) {
-    rp_schema_put_literal(writer->json, "minItems", rp_format_unsigned(least).text);
-    rp_schema_put_literal(writer->json, "maxItems", rp_format_unsigned(most).text);
+    rp_json_add_literal(writer->json, "minItems", rp_format_unsigned(least).text);
+    rp_json_add_literal(writer->json, "maxItems", rp_format_unsigned(most).text);
     rp_schema_open(writer->json, "items");
     rp_schema_write_value(writer, item);
     rp_json_close(writer->json, '}');
@@ -183,7 +183,7 @@ void rp_schema_write_value(const rp_value_writer *writer, rp_schema_place place)
     switch (type->kind) {
     case RP_KIND_BOOL:
         rp_schema_put_types(json, "boolean", "string", place.nullable);
-        rp_schema_put_text(json, "pattern", "^(true|false)$");
+        rp_json_add_string(json, "pattern", "^(true|false)$");
         break;
     case RP_KIND_SIGNED:
     case RP_KIND_UNSIGNED:
@@ -220,8 +220,7 @@ void rp_schema_write_value(const rp_value_writer *writer, rp_schema_place place)
         rp_schema_write_value(writer, element);
         break;
     case RP_KIND_NATIVE:
-        rp_schema_put_literal(json, "not",
-                              place.nullable ? "{\"not\": {\"type\": \"null\"}}" : "{}");
+        rp_json_add_literal(json, "not", place.nullable ? "{\"not\": {\"type\": \"null\"}}" : "{}");
         break;
     }
 }

@@ -13,9 +13,9 @@ const rp_allocator rp_inspector_heap;
 
 // A host that has a project answers this itself.
 static void list_no_assets(rp_request *request) {
-    rp_answer_literal(request->answer, "assets", "[]");
-    rp_answer_literal(request->answer, "prefabs", "[]");
-    rp_answer_literal(request->answer, "scenes", "[]");
+    rp_json_add_literal(request->answer, "assets", "[]");
+    rp_json_add_literal(request->answer, "prefabs", "[]");
+    rp_json_add_literal(request->answer, "scenes", "[]");
 }
 
 static const rp_request_type assets_request = {"assets", list_no_assets, NULL};

@@ -18,7 +18,7 @@ rp_json_writer *rp_client_begin_notice(rp_client *client, const char *name) {
     *json = (rp_json_writer){.allocator = &rp_inspector_heap, .text = json->text};
     json->text.size = 0;
     rp_json_open(json, '{', true);
-    rp_answer_text(json, "notice", name);
+    rp_json_add_string(json, "notice", name);
     return json;
 }
 
@@ -54,25 +54,25 @@ static void send_if_new(rp_client *client, rp_channel *channel, uint64_t now) {
 }
 
 static void write_host(rp_inspector *self, rp_json_writer *json, const rp_inspector_session *host) {
-    rp_answer_text(json, "scene", host->scene);
-    rp_answer_text(json, "fault", host->fault);
-    rp_answer_text(json, "recording", host->recording);
-    rp_answer_open(json, "can", '{');
+    rp_json_add_string(json, "scene", host->scene);
+    rp_json_add_string(json, "fault", host->fault);
+    rp_json_add_string(json, "recording", host->recording);
+    rp_json_add_open(json, "can", '{');
     rp_answer_flag(json, "edit", host->can_edit);
     rp_answer_flag(json, "viewport", host->can_viewport);
     rp_answer_flag(json, "rebuild", host->can_rebuild);
     rp_json_close(json, '}');
-    rp_answer_open(json, "build", '{');
-    rp_answer_text(json, "state", host->build_state ? host->build_state : "ok");
-    rp_answer_text(json, "log", host->build_log ? host->build_log : "");
+    rp_json_add_open(json, "build", '{');
+    rp_json_add_string(json, "state", host->build_state ? host->build_state : "ok");
+    rp_json_add_string(json, "log", host->build_log ? host->build_log : "");
     rp_json_close(json, '}');
     RP_EACH_EXTENSION (each, self, write_document) {
-        rp_answer_open(json, "document", '{');
+        rp_json_add_open(json, "document", '{');
         (*each)->write_document((*each)->context, json);
         rp_json_close(json, '}');
         return;
     }
-    rp_answer_text(json, "document", NULL);
+    rp_json_add_string(json, "document", NULL);
 }
 
 static void tell_session(rp_client *client, uint64_t now) {
@@ -85,8 +85,8 @@ static void tell_session(rp_client *client, uint64_t now) {
     RP_EACH_EXTENSION (each, self, describe)
         (*each)->describe((*each)->context, &host);
     rp_json_writer *json = rp_client_begin_notice(client, "session");
-    rp_answer_text(json, "project", self->name);
-    rp_answer_text(json, "mode", plays ? "play" : "edit");
+    rp_json_add_string(json, "project", self->name);
+    rp_json_add_string(json, "mode", plays ? "play" : "edit");
     rp_answer_flag(json, "paused", self->paused);
     rp_answer_flag(json, "tweaks", self->allows_tweaks);
     rp_answer_flag(json, "finished", finished);
@@ -105,7 +105,7 @@ static void tell_clock(rp_client *client, uint64_t now) {
     rp_json_writer *json = rp_client_begin_notice(client, "clock");
     rp_answer_number(json, "tick", tick);
     rp_answer_number(json, "actors", world ? world->state.actor_count : 0);
-    rp_answer_open(json, "history", '{');
+    rp_json_add_open(json, "history", '{');
     rp_answer_flag(json, "on", self->keeps_history);
     rp_answer_number(json, "first", span.first);
     rp_answer_number(json, "last", span.last);
@@ -142,13 +142,13 @@ static void tell_log(rp_client *client, uint64_t now) {
     uint64_t unsent = self->line_count - client->next_line;
     uint64_t dropped = unsent > RP_LOG_LINES ? unsent - RP_LOG_LINES : 0;
     rp_json_writer *json = rp_client_begin_notice(client, "log");
-    rp_answer_open(json, "lines", '[');
+    rp_json_add_open(json, "lines", '[');
     for (uint64_t i = client->next_line + dropped; i < self->line_count; i++) {
         const rp_log_line *line = &self->lines[i % RP_LOG_LINES];
         rp_json_open(json, '{', true);
-        rp_answer_text(json, "level", levels[line->level <= RP_LOG_ERROR ? line->level : 0]);
+        rp_json_add_string(json, "level", levels[line->level <= RP_LOG_ERROR ? line->level : 0]);
         rp_answer_number(json, "tick", line->tick);
-        rp_answer_text(json, "text", line->text.bytes);
+        rp_json_add_string(json, "text", line->text.bytes);
         rp_json_close(json, '}');
     }
     rp_json_close(json, ']');

@@ -35,7 +35,7 @@ static void write_component(rp_inspector *inspector, rp_json_writer *json, rp_ac
     rp_world *world = inspector->drive.world;
     bool on_actor = !rp_actor_is_null(actor);
     rp_json_open(json, '{', true);
-    rp_answer_text(json, "name", component->name);
+    rp_json_add_string(json, "name", component->name);
     write_value(json, world, component->type,
                 on_actor ? rp_component_read(world, actor, component)
                          : rp_resource_read(world, component));
@@ -57,9 +57,9 @@ static void write_actor(rp_inspector *inspector, rp_json_writer *json, rp_actor 
     rp_affine pose = rp_global_pose(world, actor.index, false);
     rp_json_open(json, '{', true);
     rp_write_actor_labels(inspector, json, actor);
-    rp_answer_text(json, "handle", rp_actor_format(actor).text);
-    rp_answer_text(json, "parent", rp_actor_is_null(parent) ? NULL : rp_id(world, parent));
-    rp_answer_open(json, "tags", '[');
+    rp_json_add_string(json, "handle", rp_actor_format(actor).text);
+    rp_json_add_string(json, "parent", rp_actor_is_null(parent) ? NULL : rp_id(world, parent));
+    rp_json_add_open(json, "tags", '[');
     for (size_t i = 0; rp_tag_at(world, actor, i); i++)
         rp_json_put_string(json, rp_tag_at(world, actor, i));
     rp_json_close(json, ']');
@@ -70,7 +70,7 @@ static void write_actor(rp_inspector *inspector, rp_json_writer *json, rp_actor 
     const rp_component *components[1 + RP_MAX_COMPONENTS];
     components[0] = RP_COMPONENT_OF(rp_transform);
     size_t count = 1 + rp_list_components(world, actor, components + 1, RP_MAX_COMPONENTS);
-    rp_answer_open(json, "components", '[');
+    rp_json_add_open(json, "components", '[');
     for (size_t i = 0; i < count; i++)
         write_component(inspector, json, actor, components[i]);
     rp_json_close(json, ']');
@@ -83,11 +83,11 @@ static void write_swarm(rp_world *world, rp_json_writer *json, const rp_componen
     void *value = rp_allocate(&rp_inspector_heap, size + 1);
     json->status = value ? json->status : RP_OUT_OF_MEMORY;
     rp_json_open(json, '{', true);
-    rp_answer_text(json, "name", swarm->name);
+    rp_json_add_string(json, "name", swarm->name);
     rp_answer_number(json, "count", rp_swarm_count(world, swarm));
     rp_answer_number(json, "capacity", swarm->swarm->capacity);
     rp_answer_number(json, "offset", selection->offset);
-    rp_answer_open(json, "rows", '[');
+    rp_json_add_open(json, "rows", '[');
     uint64_t place = 0, end = value ? (uint64_t)selection->offset + selection->limit : 0;
     for (uint32_t extent = rp_swarm_extent(world, swarm), index = rp_swarm_next(world, swarm, 0);
          index < extent && place < end; index = rp_swarm_next(world, swarm, index + 1)) {

@@ -80,11 +80,11 @@ void rp_timings_arrange(rp_inspector *inspector, bool allowed) {
 static void write_spans(rp_json_writer *json, const rp_stopwatch *watch) {
     const span *spans = (const void *)watch->spans.bytes;
     rp_answer_number(json, "ticks", watch->ticks);
-    rp_answer_open(json, "spans", '[');
+    rp_json_add_open(json, "spans", '[');
     for (size_t i = 0; i < count_spans(watch); i++) {
         rp_json_open(json, '{', true);
-        rp_answer_text(json, "category", spans[i].category);
-        rp_answer_text(json, "name", spans[i].name);
+        rp_json_add_string(json, "category", spans[i].category);
+        rp_json_add_string(json, "name", spans[i].name);
         rp_answer_number(json, "mean", spans[i].total / watch->ticks);
         rp_answer_number(json, "most", spans[i].most);
         rp_json_close(json, '}');

@@ -110,7 +110,7 @@ static void mark_open(rp_request *request, rp_actor revealed, uint64_t *open) {
     }
     if (rp_actor_is_null(revealed))
         return;
-    rp_answer_open(request->answer, "ancestors", '[');
+    rp_json_add_open(request->answer, "ancestors", '[');
     for (rp_actor up = rp_parent(world, revealed); !rp_actor_is_null(up);
          up = rp_parent(world, up)) {
         open[up.index >> 6] |= rp_bit(up.index);
@@ -151,9 +151,9 @@ static bool refresh_outline(rp_request *request, rp_actor revealed, rp_tree_rows
 void rp_write_actor_labels(rp_inspector *inspector, rp_json_writer *json, rp_actor actor) {
     const rp_world *world = inspector->drive.world;
     const rp_actor_type *type = rp_type_of(world, actor);
-    rp_answer_text(json, "id", rp_id(world, actor));
-    rp_answer_text(json, "name", rp_name(world, actor));
-    rp_answer_text(json, "type", type ? type->name : NULL);
+    rp_json_add_string(json, "id", rp_id(world, actor));
+    rp_json_add_string(json, "name", rp_name(world, actor));
+    rp_json_add_string(json, "type", type ? type->name : NULL);
     RP_EACH_EXTENSION (each, inspector, decorate_actor)
         (*each)->decorate_actor((*each)->context, json, actor);
 }
@@ -192,7 +192,7 @@ static void run_tree(rp_request *request) {
             rp_answer_number(json, "index", i);
     rp_answer_number(json, "count", count);
     rp_answer_number(json, "offset", offset);
-    rp_answer_open(json, "rows", '[');
+    rp_json_add_open(json, "rows", '[');
     for (uint64_t i = offset; i < count && i - offset < limit; i++)
         write_row(request, rows[i]);
     rp_json_close(json, ']');

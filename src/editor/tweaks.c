@@ -61,7 +61,7 @@ void rp_tweaks_note_tick(rp_inspector *self) {
 void rp_tweaks_write_pending(const rp_world *world, rp_json_writer *json, rp_actor actor,
                              const rp_component *component) {
     rp_waiting_tweak waiting;
-    rp_answer_open(json, "pending", '[');
+    rp_json_add_open(json, "pending", '[');
     for (size_t cursor = 0; rp_next_tweak(world, &cursor, &waiting);)
         if (waiting.component == component && rp_actor_equal(waiting.actor, actor))
             rp_json_put_string(json, waiting.path);
@@ -82,9 +82,9 @@ static bool describe(rp_request *request, const rp_address *address, const char 
     described->tick = rp_world_tick(request->world)->number + 1;
     rp_json_open(&json, '{', true);
     if (on_actor)
-        rp_answer_text(&json, "actor", rp_id(request->world, address->actor));
-    rp_answer_text(&json, on_actor ? "component" : "resource", part->component->name);
-    rp_answer_text(&json, "field", part->path);
+        rp_json_add_string(&json, "actor", rp_id(request->world, address->actor));
+    rp_json_add_string(&json, on_actor ? "component" : "resource", part->component->name);
+    rp_json_add_string(&json, "field", part->path);
     described->address_bytes = json.text.size;
     rp_json_put_key(&json, "value");
     rp_write_editable(&json, request->world, part->type, value);
@@ -192,7 +192,7 @@ static void run_tweaks(rp_request *request) {
 static void run_tweaked(rp_request *request) {
     const rp_inspector *self = request->context;
     size_t count = count_tweaks(self);
-    rp_answer_open(request->answer, "tweaks", '[');
+    rp_json_add_open(request->answer, "tweaks", '[');
     for (size_t i = 0; i < count; i++) {
         size_t later = i + 1;
         while (later < count && (lies_ahead(self, tweak_at(self, later)) ||

@@ -17,10 +17,6 @@
 #define PLATFORM "other"
 #endif
 
-static void write_label(rp_writer *out, const char *text) {
-    rp_write_long_text(out, text, strlen(text));
-}
-
 // The catalogue has the types' shapes. What else decides a tick, code aside, is added here.
 static bool hash_schema(rp_session *session) {
     const rp_game *game = session->world->game;
@@ -68,8 +64,8 @@ rp_status rp_learn_identity(rp_session *session, const rp_session_options *optio
 void rp_write_identity(rp_writer *out, const rp_identity *identity) {
     rp_write_word(out, identity->schema);
     rp_write_word(out, identity->content);
-    write_label(out, identity->game_version);
-    write_label(out, identity->platform);
+    rp_write_text(out, identity->game_version);
+    rp_write_text(out, identity->platform);
 }
 
 // The tool offers physics to every game, so having the component says nothing. The subsystem comes

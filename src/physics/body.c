@@ -54,7 +54,7 @@ static const char *state_flaw(const rp_physics_state *state) {
     return sound ? NULL : "its state holds a force, a time or a pose that no step could have left";
 }
 
-const char *rp_physics_flaw(const rp_physics *physics) {
+static const char *flaw_of(const rp_physics *physics) {
     if (!is_between(physics->mass, RP_LEAST_MASS, RP_MOST_MASS))
         return "its mass must be " RANGE(RP_LEAST_MASS, RP_MOST_MASS);
     if (!is_between(physics->friction, 0, RP_MOST_FRICTION))
@@ -159,7 +159,7 @@ const char *rp_body_describe(rp_world *world, rp_actor actor, const rp_physics *
     body->actor = actor;
     body->physics = physics;
     body->depth = 0;
-    const char *flaw = rp_physics_flaw(physics);
+    const char *flaw = flaw_of(physics);
     if (flaw || (flaw = find_pose(world, local, body, &scale)))
         return flaw;
     if (body->depth)

@@ -61,9 +61,8 @@ typedef struct rp_body {
     bool falls_asleep;
 } rp_body;
 
-// Each of these returns what is wrong, as the end of a sentence, or null.
+// Returns what is wrong, as the end of a sentence, or null.
 const char *rp_physics_settings_flaw(const rp_physics_settings *settings);
-const char *rp_physics_flaw(const rp_physics *physics);
 
 // Fills in all but the mesh and a step's part. `local` is the actor's transform.
 const char *rp_body_describe(rp_world *world, rp_actor actor, const rp_physics *physics,

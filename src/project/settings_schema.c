@@ -13,13 +13,13 @@
 static void open_setting(rp_json_writer *json, const char *key, const char *type,
                          const char *description) {
     rp_schema_open(json, key);
-    rp_schema_put_text(json, "description", description);
+    rp_json_add_string(json, "description", description);
     rp_schema_put_types(json, type, NULL, true);
 }
 
 static void put_text(rp_json_writer *json, const char *key, const char *description) {
     open_setting(json, key, "string", description);
-    rp_schema_put_literal(json, "minLength", "1");
+    rp_json_add_literal(json, "minLength", "1");
     rp_json_close(json, '}');
 }
 
@@ -27,10 +27,10 @@ static void put_text(rp_json_writer *json, const char *key, const char *descript
 static void put_count(rp_json_writer *json, const char *key, const char *most,
                       const char *description) {
     rp_schema_open(json, key);
-    rp_schema_put_text(json, "description", description);
+    rp_json_add_string(json, "description", description);
     rp_schema_put_types(json, "integer", "string", true);
-    rp_schema_put_literal(json, "minimum", "1");
-    rp_schema_put_literal(json, "maximum", most);
+    rp_json_add_literal(json, "minimum", "1");
+    rp_json_add_literal(json, "maximum", most);
     rp_json_close(json, '}');
 }
 
@@ -40,7 +40,7 @@ static void put_fields(rp_json_writer *json, rp_arena *arena, const rp_type *typ
         const rp_field *field = &type->fields[i];
         const char *path = rp_format(arena, "%s%s", prefix, field->name);
         if (rp_input_can_bind(field->type))
-            rp_schema_put_literal(json, path, BINDING);
+            rp_json_add_literal(json, path, BINDING);
         else
             put_fields(json, arena, field->type, rp_format(arena, "%s.", path));
     }
@@ -49,23 +49,23 @@ static void put_fields(rp_json_writer *json, rp_arena *arena, const rp_type *typ
 static void put_input(rp_json_writer *json, rp_arena *arena, const rp_component *input) {
     open_setting(json, "input", "array",
                  "For each local player, the controls that give each field of the input.");
-    rp_schema_put_literal(json, "maxItems", rp_format(arena, "%d", RP_MAX_PADS));
+    rp_json_add_literal(json, "maxItems", rp_format(arena, "%d", RP_MAX_PADS));
     rp_schema_open(json, "items");
-    rp_schema_put_text(json, "type", "object");
+    rp_json_add_string(json, "type", "object");
     rp_schema_open(json, "properties");
     if (input)
         put_fields(json, arena, input->type, "");
     rp_json_close(json, '}');
-    rp_schema_put_literal(json, "additionalProperties", BINDING);
+    rp_json_add_literal(json, "additionalProperties", BINDING);
     rp_json_close(json, '}');
     rp_json_close(json, '}');
 }
 
 static void put_definitions(rp_json_writer *json, rp_arena *arena) {
     rp_schema_open(json, "definitions");
-    rp_schema_put_literal(json, "binding",
-                          "{\"anyOf\": [" CONTROL
-                          ", {\"type\": [\"array\", \"null\"], \"items\": " CONTROL "}]}");
+    rp_json_add_literal(json, "binding",
+                        "{\"anyOf\": [" CONTROL
+                        ", {\"type\": [\"array\", \"null\"], \"items\": " CONTROL "}]}");
     rp_schema_open(json, "control");
     rp_json_put_key(json, "enum");
     rp_json_open(json, '[', true);
@@ -82,8 +82,8 @@ static void put_definitions(rp_json_writer *json, rp_arena *arena) {
 
 void rp_settings_schema_write(rp_json_writer *json, rp_arena *arena, const rp_game *game) {
     rp_json_open(json, '{', false);
-    rp_schema_put_text(json, "$schema", "http://json-schema.org/draft-07/schema#");
-    rp_schema_put_text(json, "type", "object");
+    rp_json_add_string(json, "$schema", "http://json-schema.org/draft-07/schema#");
+    rp_json_add_string(json, "type", "object");
     rp_schema_open(json, "properties");
     put_text(json, "$schema", "This schema.");
     put_count(json, "version", rp_format(arena, "%d", RP_SETTINGS_VERSION), "Of this format.");

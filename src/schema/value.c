@@ -1,5 +1,5 @@
 // Walks over a value by its shape. None reads padding or a list's unused elements.
-#include "schema/shape.h"
+#include "schema/parts.h"
 
 #include <string.h>
 
@@ -14,15 +14,9 @@ uint32_t rp_shape_count(const rp_shape *shape, const char *value) {
     return stated < count ? stated : count;
 }
 
-// The parts of a value are its fields, or its elements in use.
-static uint32_t part_count(const rp_shape *shape, const char *value) {
-    return shape->type->element ? rp_shape_count(shape, value) : shape->child_count;
-}
-
 static const rp_shape *part(const rp_shape *shape, uint32_t index, size_t *offset) {
-    const rp_shape *child = &shape->children[shape->type->element ? 0 : index];
-    *offset = child->offset + (shape->type->element ? (size_t)index * child->size : 0);
-    return child;
+    *offset = rp_part_offset(shape, index);
+    return rp_part_shape(shape, index);
 }
 
 void rp_shape_visit(const rp_shape *shape, char *value, uint32_t holds, rp_leaf_visitor *visitor,
@@ -31,7 +25,7 @@ void rp_shape_visit(const rp_shape *shape, char *value, uint32_t holds, rp_leaf_
         return;
     if (!shape->child_count)
         visitor(context, shape, value);
-    for (uint32_t i = 0, count = part_count(shape, value); i < count; i++) {
+    for (uint32_t i = 0, count = rp_part_count(shape, value); i < count; i++) {
         size_t offset;
         const rp_shape *child = part(shape, i, &offset);
         rp_shape_visit(child, value + offset, holds, visitor, context);
@@ -44,7 +38,7 @@ void rp_shape_copy(const rp_shape *shape, char *to, const char *from) {
             memmove(to, from, shape->size);
         return;
     }
-    for (uint32_t i = 0, count = part_count(shape, from); i < count; i++) {
+    for (uint32_t i = 0, count = rp_part_count(shape, from); i < count; i++) {
         size_t offset;
         const rp_shape *child = part(shape, i, &offset);
         rp_shape_copy(child, to + offset, from + offset);
@@ -78,8 +72,8 @@ bool rp_shape_equal(const rp_shape *shape, const char *a, const char *b) {
     if (!shape->child_count)
         return shape->holds & RP_HOLDS_NATIVE ||
                canonical_bits(shape, a) == canonical_bits(shape, b);
-    uint32_t count = part_count(shape, a);
-    if (count != part_count(shape, b))
+    uint32_t count = rp_part_count(shape, a);
+    if (count != rp_part_count(shape, b))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         size_t offset;
@@ -93,7 +87,7 @@ bool rp_shape_equal(const rp_shape *shape, const char *a, const char *b) {
 bool rp_shape_valid(const rp_shape *shape, const char *value) {
     if (!(shape->holds & RP_HOLDS_COUNTED))
         return true;
-    uint32_t count = part_count(shape, value);
+    uint32_t count = rp_part_count(shape, value);
     if (shape->type->kind == RP_KIND_LIST && memcmp(value, &count, sizeof count) != 0)
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -107,22 +101,15 @@ bool rp_shape_valid(const rp_shape *shape, const char *value) {
 
 // A bound is rounded as the value is, so that 0.1 lies in a range that ends at 0.1.
 bool rp_leaf_is_within(const rp_shape *leaf, const char *value, const double range[2]) {
-    union {
-        float single;
-        double wide;
-        int64_t integer;
-        uint64_t bits;
-    } number = {.bits = 0};
-    memcpy(&number, value, leaf->size);
-    uint64_t sign = UINT64_C(1) << (leaf->size * 8 - 1);
+    rp_leaf_number number = rp_leaf_number_of(leaf, value);
     switch (leaf->type->kind) {
     case RP_KIND_FLOAT:
         return number.single >= (float)range[0] && number.single <= (float)range[1];
     case RP_KIND_FIXED:
-        return number.integer >= rp_fixed_from_double(range[0]).raw &&
-               number.integer <= rp_fixed_from_double(range[1]).raw;
+        return number.fixed.raw >= rp_fixed_from_double(range[0]).raw &&
+               number.fixed.raw <= rp_fixed_from_double(range[1]).raw;
     case RP_KIND_SIGNED:
-        number.wide = (double)(int64_t)((number.bits ^ sign) - sign);
+        number.wide = (double)number.integer;
         break;
     case RP_KIND_UNSIGNED:
         number.wide = (double)number.bits;
@@ -139,7 +126,7 @@ static bool in_range(const rp_shape *shape, const char *value, const double *ran
     range = own && (own[0] != 0 || own[1] != 0) ? own : range;
     if (!shape->child_count)
         return !range || rp_leaf_is_within(shape, value, range);
-    for (uint32_t i = 0, count = part_count(shape, value); i < count; i++) {
+    for (uint32_t i = 0, count = rp_part_count(shape, value); i < count; i++) {
         size_t offset;
         const rp_shape *child = part(shape, i, &offset);
         if (!in_range(child, value + offset, range))
@@ -189,7 +176,7 @@ void rp_encode_value(rp_encoder *encoder, const rp_shape *shape, const char *val
     } else if (!shape->child_count) {
         encode_bits(encoder, canonical_bits(shape, value), shape->size);
     } else {
-        uint32_t count = part_count(shape, value), stated = count;
+        uint32_t count = rp_part_count(shape, value), stated = count;
         if (shape->type->kind == RP_KIND_LIST)
             memcpy(&stated, value, sizeof stated);
         if (shape->type->kind == RP_KIND_LIST || shape->type->kind == RP_KIND_OPTIONAL)

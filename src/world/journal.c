@@ -2,6 +2,7 @@
 // shut, so that the library sees every such write coming.
 #include "world/journal.h"
 
+#include "store/block_key.h"
 #include "world/lifecycle.h"
 #include "world/plan.h"
 
@@ -11,10 +12,6 @@ typedef struct entry {
     uint64_t mask;
     bool native; // The undo has run `deinit` on the block.
 } entry;
-
-static uint64_t block_key(uint32_t column, uint32_t tile) {
-    return (column + UINT64_C(1)) << 32 | tile;
-}
 
 static size_t entry_bytes(const rp_world *world, uint32_t column) {
     return sizeof(entry) + rp_round_up(rp_block_bytes(&world->store.columns[column]), 8);
@@ -37,7 +34,7 @@ void rp_journal_begin(rp_world *world) {
 bool rp_journal_block(rp_world *world, uint32_t column, uint32_t tile) {
     rp_journal *journal = &world->journal;
     const rp_allocator *memory = rp_memory_of(world);
-    rp_map_entry *seen = rp_map_insert(memory, &journal->seen, block_key(column, tile));
+    rp_map_entry *seen = rp_map_insert(memory, &journal->seen, rp_block_key(column, tile));
     if (seen && seen->number)
         return true;
     entry *saved =
@@ -71,7 +68,8 @@ static void for_each_entry(rp_world *world, void (*visit)(rp_world *world, entry
 // for a key that has gone too.
 static void forget(rp_world *world, entry *saved) {
     rp_map *seen = &world->journal.seen;
-    size_t at = (size_t)(rp_map_probe(seen, block_key(saved->column, saved->tile)) - seen->entries);
+    size_t at =
+        (size_t)(rp_map_probe(seen, rp_block_key(saved->column, saved->tile)) - seen->entries);
     for (; seen->entries[at].key; at = (at + 1) & (seen->capacity - 1)) {
         seen->entries[at] = (rp_map_entry){0};
         seen->count--;

@@ -3,6 +3,7 @@
 
 #include <reprise/spec.h>
 
+#include "schema/parts.h"
 #include "world/calls.h"
 #include "world/fields.h"
 
@@ -90,20 +91,13 @@ static number_text spell(double number, rp_kind kind) {
 }
 
 static number_text spell_leaf(const rp_shape *leaf, const char *value) {
-    union {
-        uint64_t bits;
-        float single;
-        double wide;
-        rp_fixed fixed;
-    } number = {.bits = 0};
-    memcpy(&number, value, leaf->size);
-    uint64_t sign = UINT64_C(1) << (leaf->size * 8 - 1);
+    rp_leaf_number number = rp_leaf_number_of(leaf, value);
     rp_kind kind = leaf->type->kind;
     number_text spelt;
     if (kind == RP_KIND_UNSIGNED)
         snprintf(spelt.text, sizeof spelt.text, "%" PRIu64, number.bits);
     else if (kind == RP_KIND_SIGNED)
-        snprintf(spelt.text, sizeof spelt.text, "%" PRId64, (int64_t)((number.bits ^ sign) - sign));
+        snprintf(spelt.text, sizeof spelt.text, "%" PRId64, number.integer);
     else if (kind == RP_KIND_FIXED)
         spelt = spell(rp_fixed_to_double(number.fixed), kind);
     else

@@ -2,15 +2,12 @@
 // only when a pacer asks.
 #include "world/trail.h"
 
+#include "store/block_key.h"
 #include "world/job/job.h"
 
 typedef struct jump {
     uint64_t key, lanes;
 } jump;
-
-static uint64_t key_of(uint32_t id, uint32_t tile) {
-    return (id + UINT64_C(1)) << 32 | tile;
-}
 
 void rp_trail_forget(rp_world *world) {
     rp_trail *trail = &world->trail;
@@ -38,7 +35,7 @@ void rp_trail_begin_tick(rp_world *world) {
 }
 
 void rp_trail_add(rp_world *world, uint32_t id, uint32_t tile, uint64_t lanes) {
-    jump noted = {key_of(id, tile), lanes};
+    jump noted = {rp_block_key(id, tile), lanes};
     if (!rp_buffer_append(rp_memory_of(world), &world->trail.notes, &noted, sizeof noted))
         world->trail.incomplete = true;
 }
@@ -73,6 +70,6 @@ uint64_t rp_trail_find(rp_world *world, uint32_t id, uint32_t tile) {
     // An open journal may still take its notes back.
     if (world->trail.notes.size && !world->journal.open)
         sort_notes(world);
-    const rp_map_entry *entry = rp_map_find(&world->trail.jumps, key_of(id, tile));
+    const rp_map_entry *entry = rp_map_find(&world->trail.jumps, rp_block_key(id, tile));
     return world->trail.incomplete ? UINT64_MAX : entry ? entry->number : 0;
 }

@@ -313,6 +313,38 @@ static void tear_down(rp_world *world) {
                 rp_destroy_tree(world, tile * 64 + lane, 0);
 }
 
+static void release_memory(rp_world *world) {
+    rp_allocator memory = world->options.allocator;
+    rp_buffer *buffers[] = {&world->queue,
+                            &world->committing,
+                            &world->plan_entries,
+                            &world->job_spawns,
+                            &world->text_scratch,
+                            &world->long_error,
+                            &world->claims,
+                            &world->intake,
+                            &world->results,
+                            &world->mail,
+                            &world->timers.links,
+                            &world->timers.due,
+                            &world->journal.entries,
+                            &world->profile.tallies,
+                            &world->notes};
+    for (size_t i = 0; i < sizeof buffers / sizeof(rp_buffer *); i++)
+        rp_buffer_release(&memory, buffers[i]);
+    rp_map_release(&memory, &world->scene_ids.slots);
+    rp_map_release(&memory, &world->spawn_ids.slots);
+    rp_map_release(&memory, &world->timers.chains);
+    rp_map_release(&memory, &world->journal.seen);
+    rp_strings_release(&memory, &world->strings);
+    rp_release_tiles(world);
+    rp_store_destroy(&world->store);
+    rp_arena_release(&memory, &world->job_scratch);
+    rp_arena_release(&memory, &world->arena);
+    rp_game_destroy(world->game);
+    rp_release(&memory, world, sizeof *world);
+}
+
 void rp_world_destroy(rp_world *world) {
     if (!world)
         return;
@@ -344,35 +376,7 @@ void rp_world_destroy(rp_world *world) {
     rp_swarms_destroy(world);
     rp_templates_destroy(world);
     rp_trail_release(world);
-    rp_allocator memory = world->options.allocator;
-    rp_buffer *buffers[] = {&world->queue,
-                            &world->committing,
-                            &world->plan_entries,
-                            &world->job_spawns,
-                            &world->text_scratch,
-                            &world->long_error,
-                            &world->claims,
-                            &world->intake,
-                            &world->results,
-                            &world->mail,
-                            &world->timers.links,
-                            &world->timers.due,
-                            &world->journal.entries,
-                            &world->profile.tallies,
-                            &world->notes};
-    for (size_t i = 0; i < sizeof buffers / sizeof(rp_buffer *); i++)
-        rp_buffer_release(&memory, buffers[i]);
-    rp_map_release(&memory, &world->scene_ids.slots);
-    rp_map_release(&memory, &world->spawn_ids.slots);
-    rp_map_release(&memory, &world->timers.chains);
-    rp_map_release(&memory, &world->journal.seen);
-    rp_strings_release(&memory, &world->strings);
-    rp_release_tiles(world);
-    rp_store_destroy(&world->store);
-    rp_arena_release(&memory, &world->job_scratch);
-    rp_arena_release(&memory, &world->arena);
-    rp_game_destroy(world->game);
-    rp_release(&memory, world, sizeof *world);
+    release_memory(world);
 }
 
 rp_status rp_world_setup(rp_world *world) {

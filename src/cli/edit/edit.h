@@ -41,9 +41,6 @@ static inline const char *rp_editor_failure(const rp_editor *self) {
 
 // edit/scene.c
 
-// Keeps a terminated copy. False if memory runs out.
-bool rp_editor_keep_text(rp_buffer *buffer, const char *text);
-
 bool rp_editor_fail(rp_editor *self, const char *reason);
 
 // The first writes to the pages, for a logger whose context is the editor. The second writes to

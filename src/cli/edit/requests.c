@@ -16,9 +16,9 @@ static void conclude(rp_request *request, rp_scene_outcome outcome) {
     if (outcome.error)
         rp_request_refuse(request, outcome.error, NULL, "%s", outcome.message);
     if (outcome.actor)
-        rp_answer_text(request->answer, "actor", outcome.actor);
+        rp_json_add_string(request->answer, "actor", outcome.actor);
     if (outcome.kept)
-        rp_answer_text(request->answer, "kept", outcome.kept);
+        rp_json_add_string(request->answer, "kept", outcome.kept);
     rp_editor_follow(rp_request_context(request), outcome);
 }
 
@@ -145,11 +145,11 @@ static void write_document(void *context, rp_json_writer *json) {
     rp_editor *self = context;
     rp_scene_document_state state = rp_scene_document_state_of(self->document);
     rp_answer_flag(json, "dirty", state.dirty);
-    rp_answer_text(json, "undo", state.undo);
-    rp_answer_text(json, "redo", state.redo);
+    rp_json_add_string(json, "undo", state.undo);
+    rp_json_add_string(json, "redo", state.redo);
     rp_answer_flag(json, "conflict", state.conflict);
-    rp_answer_text(json, "errors", state.errors);
-    rp_answer_text(json, "preview", self->preview ? (const char *)self->previewed.bytes : NULL);
+    rp_json_add_string(json, "errors", state.errors);
+    rp_json_add_string(json, "preview", self->preview ? (const char *)self->previewed.bytes : NULL);
 }
 
 static void decorate_actor(void *context, rp_json_writer *json, rp_actor actor) {
@@ -157,7 +157,7 @@ static void decorate_actor(void *context, rp_json_writer *json, rp_actor actor) 
     if (self->playing)
         return;
     rp_scene_origin origin = rp_scene_document_origin(self->document, actor);
-    rp_answer_text(json, "prefab", origin.prefab);
+    rp_json_add_string(json, "prefab", origin.prefab);
     rp_answer_flag(json, "inner", origin.inner);
 }
 

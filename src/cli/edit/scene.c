@@ -14,13 +14,14 @@
 
 static const rp_allocator heap;
 
-bool rp_editor_keep_text(rp_buffer *buffer, const char *text) {
+// Keeps a terminated copy. False if memory runs out.
+static bool keep_text(rp_buffer *buffer, const char *text) {
     buffer->size = 0;
     return rp_buffer_append(&heap, buffer, text, strlen(text) + 1);
 }
 
 bool rp_editor_fail(rp_editor *self, const char *reason) {
-    rp_editor_keep_text(&self->failure, reason);
+    keep_text(&self->failure, reason);
     return false;
 }
 
@@ -93,7 +94,7 @@ static bool renew_preview(rp_editor *self) {
 
 bool rp_editor_preview(rp_editor *self, const char *id) {
     self->previewed.size = 0;
-    bool kept = !id || rp_editor_keep_text(&self->previewed, id);
+    bool kept = !id || keep_text(&self->previewed, id);
     return renew_preview(self) && (kept || rp_editor_fail(self, "out of memory"));
 }
 

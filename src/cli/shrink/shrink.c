@@ -158,7 +158,7 @@ static void tell_steps(const shrinking *self, rp_buffer *text, rp_json_writer *j
         rp_line_put_number(json, "player", step->player);
         rp_line_put_text(json, "kind", input ? "input" : tweak ? "tweak" : "command");
         rp_line_put_text(json, "name", name);
-        rp_line_put_literal(json, "value", rp_shrink_value(step));
+        rp_json_add_literal(json, "value", rp_shrink_value(step));
         rp_json_close(json, '}');
     }
 }
@@ -180,7 +180,7 @@ static void tell_summary(const shrinking *self, const rp_shrunk *shrunk, rp_buff
     rp_line_put_number(json, "original_tick", shrunk->original_tick);
     rp_line_put_number(json, "original_steps", shrunk->original_steps);
     rp_line_put_number(json, "trials", shrunk->trials);
-    rp_line_put_literal(json, "minimal", shrunk->minimal ? "true" : "false");
+    rp_json_add_literal(json, "minimal", shrunk->minimal ? "true" : "false");
     rp_line_put_text(json, "replay", shrunk->written ? self->options.replay : "");
 }
 
@@ -207,7 +207,7 @@ static int tell(const shrinking *self, rp_shrunk *shrunk) {
         tell_steps(self, &text, &json);
     rp_json_close(&json, ']');
     rp_why_put_failure(&json, failure);
-    rp_line_put_literal(&json, "causes", causes_json ? causes_json : "[]");
+    rp_json_add_literal(&json, "causes", causes_json ? causes_json : "[]");
     rp_json_close(&json, '}');
     rp_buffer_print(&c_library, &text, "%s\n%s%s %s\n", failure->message, causes ? causes : "",
                     shrunk->written ? "the replay is" : "there is no replay:",

@@ -8,34 +8,22 @@
 static const rp_allocator heap;
 
 static void put_number(rp_json_writer *json, const char *key, rp_sum number) {
-    rp_json_put_key(json, key);
-    rp_json_put_literal(json, rp_figure_of(number).text);
-}
-
-static void put_text(rp_json_writer *json, const char *key, const char *text) {
-    rp_json_put_key(json, key);
-    rp_json_put_string(json, text);
-}
-
-static void open_member(rp_json_writer *json, const char *key, char bracket) {
-    rp_json_put_key(json, key);
-    rp_json_open(json, bracket, true);
+    rp_json_add_literal(json, key, rp_figure_of(number).text);
 }
 
 static void put_value(rp_json_writer *json, const rp_variation *variation, uint32_t variant) {
     if (!variation->count)
         return;
-    rp_json_put_key(json, "value");
-    rp_json_put_literal(json, variation->values[variant]);
+    rp_json_add_literal(json, "value", variation->values[variant]);
 }
 
 static void put_series(rp_json_writer *json, const rp_series *series, const rp_bins *bins) {
     for (int column = 0; column < RP_COLUMN_COUNT; column++) {
         rp_figure cell = rp_series_cell(series, column);
-        rp_json_put_key(json, rp_column_names[column]);
-        rp_json_put_literal(json, strcmp(cell.text, "-") == 0 ? "null" : cell.text);
+        rp_json_add_literal(json, rp_column_names[column],
+                            strcmp(cell.text, "-") == 0 ? "null" : cell.text);
     }
-    open_member(json, "histogram", '[');
+    rp_json_add_open(json, "histogram", '[');
     for (uint32_t bin = 0; bin < bins->count; bin++) {
         rp_json_open(json, '{', true);
         put_number(json, "from", rp_bin_first(bins, bin));
@@ -50,9 +38,9 @@ static void put_variant(rp_json_writer *json, const rp_sweep_results *results, u
     const rp_tally *tally = &results->tally;
     put_number(json, "passed", tally->endings[variant][RP_ENDING_PASSED]);
     put_number(json, "failed", rp_tally_failed(tally, variant));
-    open_member(json, "metrics", '{');
+    rp_json_add_open(json, "metrics", '{');
     for (uint32_t metric = 0; metric < tally->metric_count; metric++) {
-        open_member(json, results->plan->metrics[metric]->name, '{');
+        rp_json_add_open(json, results->plan->metrics[metric]->name, '{');
         put_series(json, rp_tally_series(tally, variant, metric), &tally->bins[metric]);
         rp_json_close(json, '}');
     }
@@ -61,8 +49,8 @@ static void put_variant(rp_json_writer *json, const rp_sweep_results *results, u
 
 static void put_variants(rp_json_writer *json, const rp_sweep_results *results) {
     const rp_variation *variation = &results->plan->variation;
-    put_text(json, "vary", variation->path);
-    open_member(json, "variants", '[');
+    rp_json_add_string(json, "vary", variation->path);
+    rp_json_add_open(json, "variants", '[');
     for (uint32_t i = 0; i < variation->count; i++) {
         rp_json_open(json, '{', true);
         put_value(json, variation, i);
@@ -79,14 +67,14 @@ static void flush(rp_json_writer *json, FILE *out) {
 }
 
 static void put_failures(rp_json_writer *json, const rp_sweep_results *results, FILE *out) {
-    open_member(json, "failures", '[');
+    rp_json_add_open(json, "failures", '[');
     for (rp_sweep_failure failure = {0}; rp_sweep_next_failure(results, &failure);) {
         rp_json_open(json, '{', true);
         put_number(json, "seed", failure.seed);
         put_value(json, &results->plan->variation, failure.variant);
         put_number(json, "tick", failure.tick);
-        put_text(json, "kind", rp_ending_name(failure.ending));
-        put_text(json, "message", failure.message);
+        rp_json_add_string(json, "kind", rp_ending_name(failure.ending));
+        rp_json_add_string(json, "message", failure.message);
         rp_json_close(json, '}');
         flush(json, out);
     }

@@ -49,7 +49,7 @@ static bool read_vector(rp_request *request, const char *name, rp_vec3 *vector) 
 }
 
 static void answer_vector(rp_json_writer *json, const char *key, rp_vec3 vector) {
-    rp_answer_open(json, key, '[');
+    rp_json_add_open(json, key, '[');
     rp_json_put_literal(json, rp_format_float(vector.x).text);
     rp_json_put_literal(json, rp_format_float(vector.y).text);
     rp_json_put_literal(json, rp_format_float(vector.z).text);
@@ -162,9 +162,9 @@ static void view(rp_request *request) {
     *pane = changed;
     rp_json_writer *json = request->answer;
     answer_vector(json, "target", pane->orbit.target);
-    rp_answer_literal(json, "yaw", rp_format_float(pane->orbit.yaw).text);
-    rp_answer_literal(json, "pitch", rp_format_float(pane->orbit.pitch).text);
-    rp_answer_literal(json, "distance", rp_format_float(pane->orbit.distance).text);
+    rp_json_add_literal(json, "yaw", rp_format_float(pane->orbit.yaw).text);
+    rp_json_add_literal(json, "pitch", rp_format_float(pane->orbit.pitch).text);
+    rp_json_add_literal(json, "distance", rp_format_float(pane->orbit.distance).text);
     rp_answer_flag(json, "camera", pane->through);
     rp_answer_number(json, "width", pane->width);
     rp_answer_number(json, "height", pane->height);
@@ -193,7 +193,7 @@ static void pick(rp_request *request) {
     const char *id = rp_actor_is_null(actor) ? NULL : rp_actor_id(sight.world, actor, &room);
     // What only a preview has spawned is not there to select.
     bool found = id && !rp_actor_is_null(rp_find(request->world, id));
-    rp_answer_text(request->answer, "actor", found ? id : NULL);
+    rp_json_add_string(request->answer, "actor", found ? id : NULL);
 }
 
 // What the drag has left alone comes back exactly, and the rest with no more digits than a pointer

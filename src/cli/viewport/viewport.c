@@ -60,12 +60,12 @@ static void send_picture(rp_viewport *self, rp_client *client, rp_pane *pane) {
     if (world && !rp_actor_is_null(pane->marked) &&
         rp_viewpoint_project(&pane->viewpoint, rp_pane_aspect(pane),
                              rp_global_position(world, pane->marked), &point)) {
-        rp_answer_open(json, "marker", '{');
-        rp_answer_literal(json, "x", rp_format_float(point.x).text);
-        rp_answer_literal(json, "y", rp_format_float(point.y).text);
+        rp_json_add_open(json, "marker", '{');
+        rp_json_add_literal(json, "x", rp_format_float(point.x).text);
+        rp_json_add_literal(json, "y", rp_format_float(point.y).text);
         rp_json_close(json, '}');
     } else {
-        rp_answer_literal(json, "marker", "null");
+        rp_json_add_literal(json, "marker", "null");
     }
     rp_client_send_notice(client);
     rp_client_send_binary(client, pane->image.bytes, pane->image.size);

@@ -3,6 +3,7 @@
 #include "content/diff/diff.h"
 
 #include "content/json/number.h"
+#include "schema/parts.h"
 #include "world/text.h"
 
 #include <inttypes.h>
@@ -31,7 +32,9 @@ static const char *id_at(const rp_world *world, const rp_place *place, rp_actor_
     return lives ? rp_actor_id(world, rp_actor_in(world, place->index), room) : "";
 }
 
-rp_difference *rp_differ_add(rp_differ *differ, const char *field) {
+// Counts a difference at the current place. Returns its record for the values to be written to, or
+// null if there is no room for it.
+static rp_difference *add_difference(rp_differ *differ, const char *field) {
     if (differ->count++ >= differ->options.capacity)
         return NULL;
     const rp_place *place = &differ->place;
@@ -111,26 +114,18 @@ static void write_actors(const rp_differ *differ, rp_difference *to, const rp_ac
 }
 
 static void write_number(char *text, const rp_shape *leaf, const char *value) {
-    union {
-        uint64_t bits;
-        float single;
-        double wide;
-        rp_fixed fixed;
-    } number = {.bits = 0};
-    memcpy(&number, value, leaf->size);
-    uint64_t sign = UINT64_C(1) << (leaf->size * 8 - 1);
-    int64_t integer = (int64_t)((number.bits ^ sign) - sign);
+    rp_leaf_number number = rp_leaf_number_of(leaf, value);
     rp_kind kind = leaf->type->kind;
     rp_number_text digits = kind == RP_KIND_FLOAT      ? rp_format_float(number.single)
                             : kind == RP_KIND_DOUBLE   ? rp_format_double(number.wide)
                             : kind == RP_KIND_FIXED    ? rp_format_fixed(number.fixed)
                             : kind == RP_KIND_UNSIGNED ? rp_format_unsigned(number.bits)
-                                                       : rp_format_signed(integer);
+                                                       : rp_format_signed(number.integer);
     const char *name = digits.text;
     if (kind == RP_KIND_BOOL && number.bits <= 1)
         name = number.bits ? "true" : "false";
     for (size_t i = kind == RP_KIND_ENUM ? leaf->type->case_count : 0; i-- > 0;)
-        if (leaf->type->cases[i].value == integer)
+        if (leaf->type->cases[i].value == number.integer)
             name = leaf->type->cases[i].name;
     copy_text(text, VALUE_BYTES, name);
 }
@@ -156,7 +151,7 @@ static void write_leaves(const rp_differ *differ, rp_difference *to, const rp_sh
 bool rp_differ_names(rp_differ *differ, const char *field, const char *first, const char *second) {
     if (!strcmp(first, second))
         return false;
-    rp_difference *added = rp_differ_add(differ, field);
+    rp_difference *added = add_difference(differ, field);
     if (added) {
         copy_text(added->values[0], VALUE_BYTES, first);
         copy_text(added->values[1], VALUE_BYTES, second);
@@ -175,7 +170,7 @@ bool rp_differ_numbers(rp_differ *differ, const char *field, uint64_t first, uin
 }
 
 bool rp_differ_strings(rp_differ *differ, const char *field, uint64_t first, uint64_t second) {
-    rp_difference *added = first != second ? rp_differ_add(differ, field) : NULL;
+    rp_difference *added = first != second ? add_difference(differ, field) : NULL;
     if (added)
         write_strings(differ, added, (const uint64_t[]){first, second});
     return first != second;
@@ -188,7 +183,7 @@ static bool actors_differ(const rp_differ *differ, rp_actor first, rp_actor seco
 
 bool rp_differ_actors(rp_differ *differ, const char *field, rp_actor first, rp_actor second) {
     bool different = actors_differ(differ, first, second);
-    rp_difference *added = different ? rp_differ_add(differ, field) : NULL;
+    rp_difference *added = different ? add_difference(differ, field) : NULL;
     if (added)
         write_actors(differ, added, (const rp_actor[]){first, second});
     return different;
@@ -212,7 +207,7 @@ static void add_leaves(const walk *walking, size_t offset, const rp_shape *leaf,
     char path[256];
     copy_text(path, sizeof path, walking->prefix ? walking->prefix : "");
     rp_append_path(walking->root, offset, NULL, path, sizeof path);
-    write_leaves(differ, rp_differ_add(differ, *path ? path : "(value)"), leaf, first, second);
+    write_leaves(differ, add_difference(differ, *path ? path : "(value)"), leaf, first, second);
 }
 
 void rp_differ_add_leaf(rp_differ *differ, const rp_shape *root, size_t offset,

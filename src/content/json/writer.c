@@ -114,6 +114,24 @@ void rp_json_put_key(rp_json_writer *writer, const char *key) {
     writer->after_key = true;
 }
 
+void rp_json_add_literal(rp_json_writer *writer, const char *key, const char *literal) {
+    rp_json_put_key(writer, key);
+    rp_json_put_literal(writer, literal);
+}
+
+void rp_json_add_string(rp_json_writer *writer, const char *key, const char *text) {
+    rp_json_put_key(writer, key);
+    if (text)
+        rp_json_put_string(writer, text);
+    else
+        rp_json_put_literal(writer, "null");
+}
+
+void rp_json_add_open(rp_json_writer *writer, const char *key, char bracket) {
+    rp_json_put_key(writer, key);
+    rp_json_open(writer, bracket, true);
+}
+
 rp_status rp_json_finish(rp_json_writer *writer) {
     put(writer, "\n", 1);
     flush(writer);

@@ -29,6 +29,11 @@ void rp_json_put_literal(rp_json_writer *writer, const char *literal);
 // A byte that is not UTF-8 becomes U+FFFD.
 void rp_json_put_string(rp_json_writer *writer, const char *text);
 
+// Each of these puts a key and its value. A null text gives `null`, and a container is on one line.
+void rp_json_add_literal(rp_json_writer *writer, const char *key, const char *literal);
+void rp_json_add_string(rp_json_writer *writer, const char *key, const char *text);
+void rp_json_add_open(rp_json_writer *writer, const char *key, char bracket);
+
 // Ends the last line and hands what remains to the file. Returns the first failure.
 rp_status rp_json_finish(rp_json_writer *writer);
 

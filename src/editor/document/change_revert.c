@@ -3,6 +3,7 @@
 #include "editor/document/change.h"
 
 #include "content/scene/codec.h"
+#include "schema/shape.h"
 
 #include <reprise/math.h>
 #include <reprise/world.h>
@@ -139,10 +140,6 @@ typedef struct listing {
     char path[1024];
 } listing;
 
-static bool is_shown(const rp_field *field) {
-    return (rp_field_uses(field, RP_IN_ALL) & RP_IN_INSPECTOR) != 0;
-}
-
 // `nodes` has what each patch gives at the path so far.
 static void list_paths(listing *list, const rp_node *nodes, const rp_type *type) {
     size_t length = strlen(list->path);
@@ -161,7 +158,7 @@ static void list_paths(listing *list, const rp_node *nodes, const rp_type *type)
             inner[which] = rp_node_field(list->text, nodes[which], type, i);
         snprintf(list->path + length, sizeof list->path - length, "%s%s", length ? "." : "",
                  type->fields[i].name);
-        if (is_shown(&type->fields[i]))
+        if (rp_field_is_shown(&type->fields[i]))
             list_paths(list, inner, type->fields[i].type);
     }
 }

@@ -106,13 +106,6 @@ size_t rp_node_count(const char *text, rp_node container) {
     return count;
 }
 
-rp_node rp_node_get(const char *text, rp_node object, const char *key) {
-    rp_node member = rp_node_opens(text, object, '{') ? rp_node_first(text, object) : (rp_node){0};
-    while (member.found && !rp_syntax_says(text, member.lead, key))
-        member = rp_node_next(text, member);
-    return member;
-}
-
 typedef struct decoded {
     const char *bytes;
     size_t size;
@@ -143,8 +136,11 @@ static bool decodes_to(const char *text, size_t at, const char *wanted, size_t s
     return same;
 }
 
-bool rp_syntax_says(const char *text, size_t at, const char *wanted) {
-    return decodes_to(text, at, wanted, strlen(wanted));
+rp_node rp_node_get(const char *text, rp_node object, const char *key) {
+    rp_node member = rp_node_opens(text, object, '{') ? rp_node_first(text, object) : (rp_node){0};
+    while (member.found && !decodes_to(text, member.lead, key, strlen(key)))
+        member = rp_node_next(text, member);
+    return member;
 }
 
 rp_syntax_name rp_node_key(const char *text, rp_node member) {

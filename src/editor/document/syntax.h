@@ -47,9 +47,6 @@ rp_node rp_node_last(const char *text, rp_node container);
 rp_node rp_node_get(const char *text, rp_node object, const char *key);
 size_t rp_node_count(const char *text, rp_node container);
 
-// Whether the key or string at `at` stands for `wanted`.
-bool rp_syntax_says(const char *text, size_t at, const char *wanted);
-
 typedef struct rp_syntax_name {
     char text[256];
 } rp_syntax_name;

@@ -2,6 +2,7 @@
 #include "lab/chronicle/chronicle.h"
 
 #include "content/value.h"
+#include "store/block_key.h"
 #include "world/fields.h"
 
 #include <stdio.h>
@@ -15,15 +16,11 @@ typedef struct shadow {
     uint32_t *occasions; // For the first byte of each leaf.
 } shadow;
 
-static uint64_t key_of(uint32_t column, uint32_t tile) {
-    return (column + UINT64_C(1)) << 32 | tile;
-}
-
 // Null if memory ran out.
 static shadow *shadow_of(rp_chronicle *chronicle, uint32_t column, uint32_t tile) {
     const rp_world *world = chronicle->world;
     rp_map_entry *entry =
-        rp_map_insert(rp_memory_of(world), &chronicle->shadows, key_of(column, tile));
+        rp_map_insert(rp_memory_of(world), &chronicle->shadows, rp_block_key(column, tile));
     chronicle->observer.incomplete |= !entry;
     if (!entry || entry->pointer)
         return entry ? (shadow *)entry->pointer : NULL;
@@ -223,7 +220,7 @@ static bool spell(rp_chronicle *chronicle, const rp_type *type, const char *valu
 static rp_status find_change(rp_chronicle *chronicle, const rp_component_info *info, uint32_t slot,
                              const rp_accessor *field, rp_change *change) {
     rp_world *world = chronicle->world;
-    const rp_map_entry *entry = rp_map_find(&chronicle->shadows, key_of(info->id, slot >> 6));
+    const rp_map_entry *entry = rp_map_find(&chronicle->shadows, rp_block_key(info->id, slot >> 6));
     const shadow *past = entry ? entry->pointer : NULL;
     size_t whole = (size_t)(slot & 63) * info->size, leaf = field->offset;
     uint32_t latest = 0, birth = 0;

@@ -184,9 +184,9 @@ static void begin_answer(rp_request *request, bool ok) {
     const rp_json *id = rp_request_member(request, "id");
     int64_t number;
     if (is_id(id) && id->kind == RP_JSON_STRING)
-        rp_answer_text(answer, "id", id->text);
+        rp_json_add_string(answer, "id", id->text);
     else if (rp_json_integer(id, INT64_MIN, INT64_MAX, &number) && is_id(id))
-        rp_answer_literal(answer, "id", rp_format_signed(number).text);
+        rp_json_add_literal(answer, "id", rp_format_signed(number).text);
     rp_answer_flag(answer, "ok", ok);
 }
 
@@ -200,9 +200,9 @@ static bool end_answer(rp_json_writer *answer) {
 
 static bool write_error(rp_request *request, const char *code, const char *message) {
     begin_answer(request, false);
-    rp_answer_open(request->answer, "error", '{');
-    rp_answer_text(request->answer, "code", code);
-    rp_answer_text(request->answer, "message", message);
+    rp_json_add_open(request->answer, "error", '{');
+    rp_json_add_string(request->answer, "code", code);
+    rp_json_add_string(request->answer, "message", message);
     rp_json_close(request->answer, '}');
     return end_answer(request->answer);
 }

@@ -116,11 +116,8 @@ const rp_json *rp_request_either(rp_request *request, const char *first, const c
 const rp_component *rp_request_declared(rp_request *request, const rp_json *name,
                                         rp_storage storage);
 
-void rp_answer_text(rp_json_writer *json, const char *key, const char *text); // Null gives null.
 void rp_answer_flag(rp_json_writer *json, const char *key, bool flag);
 void rp_answer_number(rp_json_writer *json, const char *key, uint64_t number);
-void rp_answer_literal(rp_json_writer *json, const char *key, const char *literal);
-void rp_answer_open(rp_json_writer *json, const char *key, char bracket);
 
 // drive/values.c
 

@@ -73,7 +73,7 @@ static void run_query(rp_request *request) {
     int64_t limit = rp_request_number(request, "limit", INT64_MAX);
     if (request->drive->inspects && limit > RP_MAX_ROWS)
         limit = RP_MAX_ROWS;
-    rp_answer_open(request->answer, "actors", '[');
+    rp_json_add_open(request->answer, "actors", '[');
     while (rp_query_next(&query)) {
         if ((type && rp_type_of(world, query.actor) != type) ||
             (tag && !rp_has_tag(world, query.actor, tag)))

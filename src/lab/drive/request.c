@@ -82,29 +82,11 @@ const rp_component *rp_request_declared(rp_request *request, const rp_json *name
     return NULL;
 }
 
-void rp_answer_literal(rp_json_writer *json, const char *key, const char *literal) {
-    rp_json_put_key(json, key);
-    rp_json_put_literal(json, literal);
-}
-
-void rp_answer_text(rp_json_writer *json, const char *key, const char *text) {
-    rp_json_put_key(json, key);
-    if (text)
-        rp_json_put_string(json, text);
-    else
-        rp_json_put_literal(json, "null");
-}
-
 void rp_answer_flag(rp_json_writer *json, const char *key, bool flag) {
-    rp_answer_literal(json, key, flag ? "true" : "false");
+    rp_json_add_literal(json, key, flag ? "true" : "false");
 }
 
 void rp_answer_number(rp_json_writer *json, const char *key, uint64_t number) {
     rp_json_put_key(json, key);
     rp_answer_value(json, NULL, RP_TYPE(uint64_t), &number);
-}
-
-void rp_answer_open(rp_json_writer *json, const char *key, char bracket) {
-    rp_json_put_key(json, key);
-    rp_json_open(json, bracket, true);
 }

@@ -28,7 +28,7 @@ static void write_type_name(rp_json_writer *json, const rp_type *type) {
     } else if (type->kind == RP_KIND_VECTOR && type->name && strncmp(type->name, "rp_", 3) == 0) {
         name = type->name + 3;
     }
-    rp_answer_text(json, "type", name);
+    rp_json_add_string(json, "type", name);
 }
 
 static void write_type(rp_request *request, const rp_type *type) {
@@ -37,7 +37,7 @@ static void write_type(rp_request *request, const rp_type *type) {
     if (type->kind == RP_KIND_STRUCT)
         write_fields(request, type);
     if (type->kind == RP_KIND_ENUM) {
-        rp_answer_open(json, "cases", '[');
+        rp_json_add_open(json, "cases", '[');
         for (size_t i = 0; i < type->case_count; i++)
             rp_json_put_string(json, type->cases[i].name);
         rp_json_close(json, ']');
@@ -45,7 +45,7 @@ static void write_type(rp_request *request, const rp_type *type) {
     if (type->kind == RP_KIND_ARRAY || type->kind == RP_KIND_LIST)
         rp_answer_number(json, "capacity", type->capacity);
     if (type->element) {
-        rp_answer_open(json, "element", '{');
+        rp_json_add_open(json, "element", '{');
         write_type(request, type->element);
         rp_json_close(json, '}');
     }
@@ -53,7 +53,7 @@ static void write_type(rp_request *request, const rp_type *type) {
 
 static void write_if_text(rp_json_writer *json, const char *key, const char *text) {
     if (text)
-        rp_answer_text(json, key, text);
+        rp_json_add_string(json, key, text);
 }
 
 static void write_if_true(rp_json_writer *json, const char *key, bool flag) {
@@ -67,7 +67,7 @@ static void write_meta(rp_json_writer *json, const rp_meta *meta) {
     write_if_text(json, "unit", meta->unit);
     write_if_text(json, "widget", meta->widget);
     if (meta->range[0] != 0 || meta->range[1] != 0) {
-        rp_answer_open(json, "range", '[');
+        rp_json_add_open(json, "range", '[');
         rp_answer_value(json, NULL, RP_TYPE(double), &meta->range[0]);
         rp_answer_value(json, NULL, RP_TYPE(double), &meta->range[1]);
         rp_json_close(json, ']');
@@ -80,14 +80,14 @@ static void write_meta(rp_json_writer *json, const rp_meta *meta) {
 
 static void write_fields(rp_request *request, const rp_type *type) {
     rp_json_writer *json = request->answer;
-    rp_answer_open(json, "fields", '[');
+    rp_json_add_open(json, "fields", '[');
     for (size_t i = 0; i < type->field_count; i++) {
         const rp_field *field = &type->fields[i];
         if (field->type->kind == RP_KIND_NATIVE ||
             (request->drive->inspects && !rp_field_is_shown(field)))
             continue;
         rp_json_open(json, '{', true);
-        rp_answer_text(json, "name", field->name);
+        rp_json_add_string(json, "name", field->name);
         write_type(request, field->type);
         write_if_true(json, "state", field->state);
         write_meta(json, &field->meta);
@@ -97,17 +97,17 @@ static void write_fields(rp_request *request, const rp_type *type) {
 }
 
 static void write_names(rp_json_writer *json, const char *key, const rp_component *const *types) {
-    rp_answer_open(json, key, '[');
+    rp_json_add_open(json, key, '[');
     for (; types && *types; types++)
         rp_json_put_string(json, (*types)->name);
     rp_json_close(json, ']');
 }
 
 static void write_storage(rp_json_writer *json, const rp_component *type) {
-    rp_answer_text(json, "storage",
-                   type->storage == RP_STORAGE_ATTACHABLE  ? "attachable"
-                   : type->storage == RP_STORAGE_MANDATORY ? "mandatory"
-                                                           : "embedded");
+    rp_json_add_string(json, "storage",
+                       type->storage == RP_STORAGE_ATTACHABLE  ? "attachable"
+                       : type->storage == RP_STORAGE_MANDATORY ? "mandatory"
+                                                               : "embedded");
     write_names(json, "required", type->required);
     rp_answer_flag(json, "runtime_only", type->runtime_only);
     rp_answer_flag(json, "previews", type->on_environment_preview != NULL);
@@ -117,7 +117,7 @@ static void write_declared(rp_request *request, const rp_component *type) {
     rp_json_writer *json = request->answer;
     rp_value_writer writer = rp_request_writer(request);
     rp_json_open(json, '{', true);
-    rp_answer_text(json, "name", type->name);
+    rp_json_add_string(json, "name", type->name);
     if (request->drive->inspects && rp_is_on_actors(type->storage))
         write_storage(json, type);
     write_fields(request, type->type);
@@ -128,7 +128,7 @@ static void write_declared(rp_request *request, const rp_component *type) {
 
 static void write_section(rp_request *request, const char *key, rp_storage first, rp_storage last) {
     const rp_component *type;
-    rp_answer_open(request->answer, key, '[');
+    rp_json_add_open(request->answer, key, '[');
     for (uint32_t id = 0; (type = rp_game_component(request->world->game, id)); id++)
         if (type->storage >= first && type->storage <= last)
             write_declared(request, type);
@@ -137,10 +137,10 @@ static void write_section(rp_request *request, const char *key, rp_storage first
 
 static void write_actor_types(rp_json_writer *json, const rp_game *game) {
     const rp_actor_type *type;
-    rp_answer_open(json, "actor_types", '[');
+    rp_json_add_open(json, "actor_types", '[');
     for (uint32_t id = 0; (type = rp_game_actor_type(game, id)); id++) {
         rp_json_open(json, '{', true);
-        rp_answer_text(json, "name", type->name);
+        rp_json_add_string(json, "name", type->name);
         write_names(json, "components", type->components);
         rp_json_close(json, '}');
     }
@@ -149,19 +149,19 @@ static void write_actor_types(rp_json_writer *json, const rp_game *game) {
 
 static void write_invariants(rp_json_writer *json, const rp_game *game) {
     const rp_spec *spec;
-    rp_answer_open(json, "invariants", '[');
+    rp_json_add_open(json, "invariants", '[');
     for (size_t i = 0; (spec = rp_game_spec(game, i)); i++) {
         if (spec->kind != RP_SPEC_INVARIANT)
             continue;
         rp_json_open(json, '{', true);
-        rp_answer_text(json, "name", spec->name);
+        rp_json_add_string(json, "name", spec->name);
         rp_json_close(json, '}');
     }
     rp_json_close(json, ']');
 }
 
 static void write_requests(rp_json_writer *json, const rp_drive *drive) {
-    rp_answer_open(json, "requests", '[');
+    rp_json_add_open(json, "requests", '[');
     for (const rp_request_set *set = drive->sets, *found; set->types; set++)
         for (const rp_request_type *const *type = set->types; *type; type++)
             if (rp_drive_find_request(drive, (*type)->name, &found) == *type)

@@ -56,7 +56,7 @@ static void hear_cue(void *context, rp_world *world, const rp_cue *cue) {
         return;
     rp_json_open(json, '{', true);
     rp_answer_number(json, "tick", cue->tick);
-    rp_answer_text(json, "cue", cue->type->name);
+    rp_json_add_string(json, "cue", cue->type->name);
     rp_answer_number(json, "key", cue->key);
     rp_json_put_key(json, "value");
     rp_answer_value(json, world, cue->type->type, cue->value);
@@ -91,9 +91,9 @@ static void write_status(rp_request *request, bool finished) {
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, rp_world_hash(world));
     rp_answer_number(request->answer, "tick", rp_world_tick(world)->number);
-    rp_answer_text(request->answer, "hash", hash);
+    rp_json_add_string(request->answer, "hash", hash);
     rp_answer_flag(request->answer, "finished", finished);
-    rp_answer_text(request->answer, "fault", has_fault(request) ? rp_drive_fault(world) : NULL);
+    rp_json_add_string(request->answer, "fault", has_fault(request) ? rp_drive_fault(world) : NULL);
 }
 
 void rp_answer_status(rp_request *request) {
@@ -105,10 +105,10 @@ static void write_results(rp_json_writer *json, const rp_world *world) {
     for (size_t i = 0; (result = rp_world_result(world, i)); i++) {
         rp_json_open(json, '{', true);
         rp_answer_number(json, "tick", rp_world_tick(world)->number);
-        rp_answer_text(json, "command", result->command->name);
+        rp_json_add_string(json, "command", result->command->name);
         rp_answer_number(json, "player", result->player);
         rp_answer_flag(json, "ok", result->status == RP_OK);
-        rp_answer_text(json, "reason", result->status ? result->reason : NULL);
+        rp_json_add_string(json, "reason", result->status ? result->reason : NULL);
         rp_json_close(json, '}');
     }
 }
@@ -117,16 +117,17 @@ static void write_results(rp_json_writer *json, const rp_world *world) {
 static void write_broken(rp_request *request, const rp_witness *witness, rp_status verdict) {
     rp_json_writer *json = request->answer;
     if (!verdict) {
-        rp_answer_text(json, "broken", NULL);
+        rp_json_add_string(json, "broken", NULL);
         return;
     }
-    rp_answer_open(json, "broken", '{');
-    rp_answer_text(json, "invariant", witness->spec->name);
-    rp_answer_open(json, "actors", '[');
+    rp_json_add_open(json, "broken", '{');
+    rp_json_add_string(json, "invariant", witness->spec->name);
+    rp_json_add_open(json, "actors", '[');
     for (uint32_t i = 0; i < witness->actor_count && i < RP_MAX_WITNESS_ACTORS; i++)
         rp_answer_value(json, request->world, RP_TYPE(rp_actor), &witness->actors[i]);
     rp_json_close(json, ']');
-    rp_answer_text(json, "text", verdict == RP_FAULT ? request->world->spec_fault : witness->text);
+    rp_json_add_string(json, "text",
+                       verdict == RP_FAULT ? request->world->spec_fault : witness->text);
     rp_json_close(json, '}');
 }
 
@@ -177,7 +178,7 @@ static void move_list(rp_request *request, const char *key, rp_json_writer *list
     rp_json_close(list, ']');
     if (rp_request_check(request, rp_json_finish(list))) {
         list->text.bytes[list->text.size - 1] = '\0';
-        rp_answer_literal(request->answer, key, list->text.bytes);
+        rp_json_add_literal(request->answer, key, list->text.bytes);
     }
     rp_buffer_release(list->allocator, &list->text);
 }

@@ -50,15 +50,15 @@ rp_actor rp_request_actor(rp_request *request, const rp_json *id) {
 }
 
 static void write_labels(rp_json_writer *json, const rp_world *world, rp_actor actor) {
-    rp_answer_text(json, "id", rp_id(world, actor));
+    rp_json_add_string(json, "id", rp_id(world, actor));
     if (rp_type_of(world, actor))
-        rp_answer_text(json, "type", rp_type_of(world, actor)->name);
+        rp_json_add_string(json, "type", rp_type_of(world, actor)->name);
     if (*rp_name(world, actor))
-        rp_answer_text(json, "name", rp_name(world, actor));
+        rp_json_add_string(json, "name", rp_name(world, actor));
     if (!rp_actor_is_null(rp_parent(world, actor)))
-        rp_answer_text(json, "parent", rp_id(world, rp_parent(world, actor)));
+        rp_json_add_string(json, "parent", rp_id(world, rp_parent(world, actor)));
     if (rp_tag_at(world, actor, 0)) {
-        rp_answer_open(json, "tags", '[');
+        rp_json_add_open(json, "tags", '[');
         for (size_t i = 0; rp_tag_at(world, actor, i); i++)
             rp_json_put_string(json, rp_tag_at(world, actor, i));
         rp_json_close(json, ']');
@@ -73,7 +73,7 @@ static void write_component(rp_request *request, rp_actor actor, const rp_compon
     rp_json_writer *json = request->answer;
     const rp_world *world = request->world;
     rp_value_writer writer = rp_request_writer(request);
-    rp_answer_open(json, component->name, '{');
+    rp_json_add_open(json, component->name, '{');
     if (!rp_component_enabled(world, actor, component) && rp_scene_switch_key(component))
         rp_answer_flag(json, rp_scene_switch_key(component), false);
     rp_value_write_fields(&writer, component->type, rp_component_read(world, actor, component),
@@ -91,7 +91,7 @@ void rp_answer_actor(rp_request *request, rp_actor actor, const rp_component *co
         if (components[i]->storage == RP_STORAGE_MANDATORY)
             write_component(request, actor, components[i]);
     if (count) {
-        rp_answer_open(json, "components", '{');
+        rp_json_add_open(json, "components", '{');
         for (size_t i = 0; i < count; i++)
             if (components[i]->storage != RP_STORAGE_MANDATORY &&
                 rp_component_has(world, actor, components[i]))

@@ -26,7 +26,7 @@ static void write_if_whole(rp_request *request, const char *key, const char *val
     rp_json_document parsed;
     rp_status status = rp_json_parse(&parsed, request->drive->allocator, value, strlen(value), key);
     if (status == RP_OK)
-        rp_answer_literal(request->answer, key, value);
+        rp_json_add_literal(request->answer, key, value);
     else if (status == RP_OUT_OF_MEMORY)
         rp_request_check(request, status);
     rp_json_release(&parsed);
@@ -50,15 +50,15 @@ void rp_answer_change(rp_request *request, const char *unchanged) {
         rp_find_change(request->world, address.actor, owner, address.part.path, &change);
     chronicle->inspected = false;
     if (status == RP_NO_VALUE) {
-        rp_answer_text(json, "change", NULL);
-        rp_answer_text(json, "text", unchanged ? unchanged : rp_world_error(request->world));
+        rp_json_add_string(json, "change", NULL);
+        rp_json_add_string(json, "text", unchanged ? unchanged : rp_world_error(request->world));
     }
     if (status == RP_NO_VALUE || !rp_request_check(request, status))
         return;
-    rp_answer_open(json, "change", '{');
+    rp_json_add_open(json, "change", '{');
     rp_answer_number(json, "tick", change.tick);
-    rp_answer_text(json, "source", change.source);
-    rp_answer_text(json, "field", change.field);
+    rp_json_add_string(json, "source", change.source);
+    rp_json_add_string(json, "field", change.field);
     write_if_whole(request, "before", change.values[0]);
     write_if_whole(request, "after", change.values[1]);
     rp_json_close(json, '}');
@@ -66,7 +66,7 @@ void rp_answer_change(rp_request *request, const char *unchanged) {
     snprintf(text, sizeof text, "tick %" PRIu64 ": %.128s%s%s %s%s%s%s, by %s", change.tick, owner,
              *change.field ? "." : "", change.field, *change.values[0] ? "went from " : "began as ",
              change.values[0], *change.values[0] ? " to " : "", change.values[1], change.source);
-    rp_answer_text(json, "text", text);
+    rp_json_add_string(json, "text", text);
 }
 
 static bool is_event(const rp_component *type) {
@@ -112,11 +112,11 @@ static void write_event(rp_json_writer *json, const rp_event *event) {
     rp_json_open(json, '{', true);
     rp_answer_number(json, "number", event->number);
     rp_answer_number(json, "tick", event->tick);
-    rp_answer_text(json, "event", event->name);
-    rp_answer_text(json, "actor", *event->subject_id ? event->subject_id : NULL);
-    rp_answer_text(json, "source", event->source);
-    rp_answer_literal(json, "value", event->value);
-    rp_answer_open(json, "causes", '[');
+    rp_json_add_string(json, "event", event->name);
+    rp_json_add_string(json, "actor", *event->subject_id ? event->subject_id : NULL);
+    rp_json_add_string(json, "source", event->source);
+    rp_json_add_literal(json, "value", event->value);
+    rp_json_add_open(json, "causes", '[');
     for (size_t i = 0; i < event->cause_count; i++)
         rp_answer_value(json, NULL, RP_TYPE(uint64_t), &(uint64_t){event->causes[i]->number});
     rp_json_close(json, ']');
@@ -127,7 +127,7 @@ static void write_event(rp_json_writer *json, const rp_event *event) {
 static void write_chain(rp_json_writer *json, const rp_event *last, size_t limit) {
     const rp_event *chain[MAX_EVENTS] = {last};
     size_t count = last != NULL;
-    rp_answer_open(json, "events", '[');
+    rp_json_add_open(json, "events", '[');
     for (size_t next = 0; next < count; next++) {
         write_event(json, chain[next]);
         for (size_t i = chain[next]->cause_count; i-- && count < limit;) {
@@ -153,7 +153,7 @@ static void explain_event(rp_request *request) {
     size_t limit = (size_t)rp_request_number(request, "limit", DEFAULT_EVENTS);
     write_chain(request->answer, event, limit);
     if (!event) {
-        rp_answer_text(request->answer, "text", "no such event since the chronicle began");
+        rp_json_add_string(request->answer, "text", "no such event since the chronicle began");
         return;
     }
     size_t length = rp_event_explain(event, limit, NULL, 0);
@@ -164,7 +164,7 @@ static void explain_event(rp_request *request) {
     }
     rp_event_explain(event, limit, text, length + 1);
     text[length - 1] = '\0';
-    rp_answer_text(request->answer, "text", text);
+    rp_json_add_string(request->answer, "text", text);
     rp_release(request->drive->allocator, text, length + 1);
 }
 

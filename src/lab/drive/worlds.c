@@ -138,12 +138,12 @@ static void run_release(rp_request *request) {
 
 static void write_difference(rp_json_writer *json, const rp_difference *difference) {
     rp_json_open(json, '{', true);
-    rp_answer_text(json, "subject", rp_subject_name(difference->subject));
+    rp_json_add_string(json, "subject", rp_subject_name(difference->subject));
     rp_answer_number(json, "index", difference->index);
-    rp_answer_text(json, "actor", *difference->actor ? difference->actor : NULL);
-    rp_answer_text(json, "component", *difference->component ? difference->component : NULL);
-    rp_answer_text(json, "field", *difference->field ? difference->field : NULL);
-    rp_answer_open(json, "values", '[');
+    rp_json_add_string(json, "actor", *difference->actor ? difference->actor : NULL);
+    rp_json_add_string(json, "component", *difference->component ? difference->component : NULL);
+    rp_json_add_string(json, "field", *difference->field ? difference->field : NULL);
+    rp_json_add_open(json, "values", '[');
     rp_json_put_string(json, difference->values[0]);
     rp_json_put_string(json, difference->values[1]);
     rp_json_close(json, ']');
@@ -159,7 +159,7 @@ static void write_diff(rp_request *request, rp_world *other) {
     if (!options.differences) {
         rp_request_check(request, RP_OUT_OF_MEMORY);
     } else if (rp_request_check(request, rp_world_diff(request->world, other, &options, &count))) {
-        rp_answer_open(request->answer, "differences", '[');
+        rp_json_add_open(request->answer, "differences", '[');
         for (size_t i = 0; i < limit && i < count; i++)
             write_difference(request->answer, &options.differences[i]);
         rp_json_close(request->answer, ']');

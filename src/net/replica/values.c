@@ -2,18 +2,7 @@
 // and native fields off the wire, at any depth, and with them padding and unused elements.
 #include "net/replica/replica.h"
 
-static uint32_t part_count(const rp_shape *shape, const char *value) {
-    return shape->type->element ? rp_shape_count(shape, value) : shape->child_count;
-}
-
-static const rp_shape *part_of(const rp_shape *shape, uint32_t index) {
-    return &shape->children[shape->type->element ? 0 : index];
-}
-
-static size_t offset_of(const rp_shape *shape, uint32_t index) {
-    return shape->type->element ? rp_element_offset(shape->type, index)
-                                : shape->children[index].offset;
-}
+#include "schema/parts.h"
 
 static uint64_t key_of(const char *value, uint32_t tag) {
     rp_actor actor;
@@ -25,7 +14,8 @@ static uint64_t key_of(const char *value, uint32_t tag) {
 static void set_count(const rp_shape *shape, char *value, uint32_t count) {
     uint32_t old = rp_shape_count(shape, value);
     if (count > old)
-        memset(value + offset_of(shape, old), 0, (size_t)(count - old) * shape->children->size);
+        memset(value + rp_part_offset(shape, old), 0,
+               (size_t)(count - old) * shape->children->size);
     memcpy(value, &count, rp_counter_bytes(shape->type->kind));
 }
 
@@ -37,12 +27,12 @@ bool rp_replica_equal(const rp_shape *shape, const char *a, uint32_t a_tag, cons
         return key_of(a, a_tag) == key_of(b, b_tag);
     if (!shape->child_count)
         return !memcmp(a, b, shape->size);
-    uint32_t count = part_count(shape, a);
-    if (count != part_count(shape, b))
+    uint32_t count = rp_part_count(shape, a);
+    if (count != rp_part_count(shape, b))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        size_t at = offset_of(shape, i);
-        if (!rp_replica_equal(part_of(shape, i), a + at, a_tag, b + at, b_tag))
+        size_t at = rp_part_offset(shape, i);
+        if (!rp_replica_equal(rp_part_shape(shape, i), a + at, a_tag, b + at, b_tag))
             return false;
     }
     return true;
@@ -55,11 +45,12 @@ void rp_replica_copy(const rp_shape *shape, char *to, const char *from) {
         rp_copy_value(to, from, shape->size);
         return;
     }
-    uint32_t count = part_count(shape, from);
+    uint32_t count = rp_part_count(shape, from);
     if (shape->type->element)
         set_count(shape, to, count);
     for (uint32_t i = 0; i < count; i++)
-        rp_replica_copy(part_of(shape, i), to + offset_of(shape, i), from + offset_of(shape, i));
+        rp_replica_copy(rp_part_shape(shape, i), to + rp_part_offset(shape, i),
+                        from + rp_part_offset(shape, i));
 }
 
 void rp_replica_write(rp_packer *packer, const rp_shape *shape, const char *value) {
@@ -75,11 +66,11 @@ void rp_replica_write(rp_packer *packer, const rp_shape *shape, const char *valu
         if (rp_is_textual(kind))
             rp_pack_mention(packer, rp_get_bits(value, shape->size));
     } else {
-        uint32_t count = part_count(shape, value);
+        uint32_t count = rp_part_count(shape, value);
         if (rp_counter_bytes(kind))
             rp_write_number(&packer->out, count);
         for (uint32_t i = 0; i < count; i++)
-            rp_replica_write(packer, part_of(shape, i), value + offset_of(shape, i));
+            rp_replica_write(packer, rp_part_shape(shape, i), value + rp_part_offset(shape, i));
     }
 }
 
@@ -101,7 +92,8 @@ void rp_replica_read(rp_unpacker *unpacker, const rp_shape *shape, char *value) 
     } else {
         if (rp_counter_bytes(kind))
             set_count(shape, value, (uint32_t)rp_read_number(in, shape->type->capacity));
-        for (uint32_t i = 0, count = part_count(shape, value); i < count && rp_reader_ok(in); i++)
-            rp_replica_read(unpacker, part_of(shape, i), value + offset_of(shape, i));
+        for (uint32_t i = 0, count = rp_part_count(shape, value); i < count && rp_reader_ok(in);
+             i++)
+            rp_replica_read(unpacker, rp_part_shape(shape, i), value + rp_part_offset(shape, i));
     }
 }
