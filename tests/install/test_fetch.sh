@@ -8,7 +8,7 @@ export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 mkdir origin
 cp -R "$REPRISE_SOURCE_DIR"/{CMakeLists.txt,cmake,include,src} origin
 exits 0 git -C origin init
-exits 0 git -C origin add .
+exits 0 git -C origin -c core.compression=0 add .
 exits 0 git -C origin -c user.name=test -c user.email= commit -m 'The source tree'
 exits 0 git -C origin tag tested
 
@@ -22,7 +22,8 @@ set(REPRISE_CONTENT OFF)
 FetchContent_MakeAvailable(Reprise)
 reprise_add_game(game SOURCES hosts/spawned.c DIRECTORY game)
 END
-exits 0 env "CC=$REPRISE_C_COMPILER" CFLAGS=-O0 cmake -S . -B build -G Ninja \
+# Unoptimised, clang is the quicker compiler.
+exits 0 env CC=clang CFLAGS=-O0 cmake -S . -B build -G Ninja \
     --trace-format=json-v1 --trace-redirect=trace
 never_said Warning
 

@@ -73,7 +73,7 @@ rule_bash_completes() {
     shell=bash offers 'build game --schedule --' '--help'
 }
 
-rule_fish_completes() { completes fish "${commands[@]}"; }
+rule_fish_completes() { completes fish sweep play; }
 rule_zsh_completes() { completes zsh sweep play; }
 
 run_rules

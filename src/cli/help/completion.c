@@ -4,8 +4,12 @@
 
 typedef enum offer { NOTHING, FILES, FOLDERS, CHOICES } offer;
 
+static const char *value_name(const rp_option *option) {
+    return option->value_name ? option->value_name : option->name;
+}
+
 static offer offer_for(const rp_option *option) {
-    const char *name = rp_is_named(option->name) ? option->value_name : option->name;
+    const char *name = value_name(option);
     if (option->kind == RP_OPTION_FLAG || option->kind == RP_OPTION_NUMBER)
         return NOTHING;
     if (strchr(name, '|'))
@@ -19,7 +23,7 @@ static offer offer_for(const rp_option *option) {
 }
 
 static void put_choices(FILE *stream, const rp_option *option) {
-    for (const char *at = option->value_name; *at; at++)
+    for (const char *at = value_name(option); *at; at++)
         fputc(*at == '|' ? ' ' : *at, stream);
 }
 
@@ -153,7 +157,7 @@ static void put_zsh_option(FILE *stream, const rp_option *option) {
     }
     if (option->kind != RP_OPTION_FLAG) {
         fputc(':', stream);
-        put_quoted(stream, option->value_name ? option->value_name : option->name, "\\:");
+        put_quoted(stream, value_name(option), "\\:");
         fprintf(stream, ":%s", actions[offer_for(option)]);
     }
     if (offer_for(option) == CHOICES) {

@@ -32,7 +32,7 @@ static const char *write_save(rp_project *project, const rp_session_event *event
         rp_format(&project->arena, "desync-%" PRIu64 "-%s-%08" PRIx32 ".save", event->tick,
                   side ? "guest" : "host", (uint32_t)rp_checksum(bytes, event->save_bytes[side]));
     rp_os_output file;
-    rp_error error;
+    rp_error error = {0};
     const char *path = make_place(project, name, &error);
     rp_status status = path ? rp_os_output_begin(&file, path, &error) : error.status;
     if (!status) {
