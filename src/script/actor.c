@@ -29,8 +29,9 @@ enum {
 };
 
 static const char *const names[PROPERTY_COUNT] = {
-    "position", "rotation", "euler", "scale", "active", "parent",          "name",
-    "layer",    "scene",    "alive", "id",    "type",   "global_position", "global_rotation"};
+    "position", "rotation", "rotation_euler",  "scale",          "active",
+    "parent",   "name",     "layer",           "scene",          "alive",
+    "id",       "type",     "global_position", "global_rotation"};
 
 static void find_member(lua_State *lua, const char *name) {
     const rp_game *game = rp_world_game(rp_vm_of(lua)->world);

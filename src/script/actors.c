@@ -243,17 +243,10 @@ static int remove_tag(lua_State *lua) {
     return change_tag(lua, false);
 }
 
-static int set_parent(lua_State *lua) {
-    const rp_vm *vm = rp_vm_writer(lua);
+static int set_parent_in_place(lua_State *lua) {
+    rp_world *world = rp_vm_direct_writer(lua, "reparent in place")->world;
     rp_actor child = rp_vm_check_actor(lua, 1), parent = rp_vm_optional_actor(lua, 2);
-    if (rp_vm_check_options(lua, 3, (const char *[]){"in_place", NULL}) &&
-        rp_vm_get(lua, 3, "in_place") != LUA_TNIL && rp_vm_check_boolean(lua, -1)) {
-        rp_vm_direct_writer(lua, "reparent in place");
-        return rp_vm_answer(lua, rp_set_parent_in_place(vm->world, child, parent));
-    }
-    if (vm->call->job)
-        rp_queue_set_parent(vm->call->job, child, parent);
-    return rp_vm_answer(lua, vm->call->job ? RP_OK : rp_set_parent(vm->world, child, parent));
+    return rp_vm_answer(lua, rp_set_parent_in_place(world, child, parent));
 }
 
 static int possess(lua_State *lua) {
@@ -284,7 +277,7 @@ void rp_vm_open_actors(lua_State *lua) {
                                          {"remove_tag", remove_tag},
                                          {"set", set_fields},
                                          {"set_enabled", set_enabled},
-                                         {"set_parent", set_parent},
+                                         {"set_parent_in_place", set_parent_in_place},
                                          {"spawn", spawn},
                                          {"teleport", teleport},
                                          {0}};

@@ -182,10 +182,7 @@ static void set_text(lua_State *lua, const char *key, const char *words) {
 static void push_results(lua_State *lua, const rp_frame_info *info) {
     lua_newtable(lua);
     for (size_t i = 0; i < info->result_count; i++) {
-        const rp_command_result *result = &info->results[i];
-        lua_createtable(lua, 0, 2);
-        set_text(lua, "command", result->command->name);
-        set_text(lua, "reason", result->status ? result->reason : NULL);
+        rp_vm_push_result(lua, &info->results[i]);
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
 }

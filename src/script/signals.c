@@ -91,7 +91,7 @@ static const rp_vm *check_between_ticks(lua_State *lua, const char *function) {
 }
 
 static int give(lua_State *lua) {
-    const rp_vm *vm = check_between_ticks(lua, "give");
+    const rp_vm *vm = check_between_ticks(lua, "give_input");
     const rp_component *type = check_input(lua, vm);
     uint32_t player = check_player(lua);
     rp_vm_room room;
@@ -110,22 +110,25 @@ static int issue(lua_State *lua) {
     return 0;
 }
 
+void rp_vm_push_result(lua_State *lua, const rp_command_result *result) {
+    lua_createtable(lua, 0, 3);
+    lua_pushstring(lua, result->command->name);
+    lua_setfield(lua, -2, "command");
+    lua_pushinteger(lua, result->player);
+    lua_setfield(lua, -2, "player");
+    lua_pushstring(lua, result->status ? result->reason : NULL);
+    lua_setfield(lua, -2, "reason");
+}
+
 // They are not state, so the simulation must not see them.
 static int results(lua_State *lua) {
     const rp_vm *vm = rp_vm_reader(lua);
-    if (vm->call->hook != RP_HOOK_BOT && vm->call->hook != RP_HOOK_REPORT &&
-        vm->call->hook != RP_HOOK_FRAME)
-        rp_vm_error(lua, "Players.results is for `bot` and `report`, and for `frame`");
+    if (vm->call->hook != RP_HOOK_BOT && vm->call->hook != RP_HOOK_REPORT)
+        rp_vm_error(lua, "Players.results is for `bot` and `report`; `frame` has frame.results");
     const rp_command_result *result;
     lua_newtable(lua);
     for (size_t i = 0; (result = rp_world_result(vm->world, i)); i++) {
-        lua_createtable(lua, 0, 3);
-        lua_pushstring(lua, result->command->name);
-        lua_setfield(lua, -2, "command");
-        lua_pushinteger(lua, result->player);
-        lua_setfield(lua, -2, "player");
-        lua_pushstring(lua, result->status ? result->reason : NULL);
-        lua_setfield(lua, -2, "rejected");
+        rp_vm_push_result(lua, result);
         rp_vm_append(lua);
     }
     return 1;
@@ -139,5 +142,5 @@ void rp_vm_open_signals(lua_State *lua) {
     rp_vm_define_library(
         lua, "Players",
         (luaL_Reg[]){
-            {"give", give}, {"input", input}, {"issue", issue}, {"results", results}, {0}});
+            {"give_input", give}, {"input", input}, {"issue", issue}, {"results", results}, {0}});
 }

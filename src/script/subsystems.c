@@ -1,5 +1,6 @@
 // Subsystems.name.verb(...): the fields of a verb's arguments and results, in order, are those of
 // the Lua function.
+#include "base/message.h"
 #include "script/values.h"
 
 // Which subsystems exist is state, so code that only reads the world cannot make one.
@@ -29,7 +30,8 @@ static int call_verb(lua_State *lua) {
     if (rp_vm_of(lua)->call->job)
         rp_vm_error(lua, "a system cannot use a subsystem; do that in a hook");
     if ((size_t)given > takes->field_count)
-        rp_vm_refuse(lua, &place, "takes %zu arguments, not %d", takes->field_count, given);
+        rp_vm_refuse(lua, &place, "takes %zu argument%s, not %d", takes->field_count,
+                     rp_plural(takes->field_count), given);
     rp_vm_room rooms[2];
     char *arguments = rp_vm_make_value(lua, &rooms[0], takes, verb->defaults);
     char *results = rp_vm_make_value(lua, &rooms[1], gives, NULL);

@@ -35,7 +35,7 @@ const rp_field *rp_vm_check_field(lua_State *lua, int index, const rp_type *type
                                   const rp_vm_place *place) {
     if (lua_type(lua, index) != LUA_TSTRING)
         refuse_kind(lua, index, place, "the name of a field");
-    rp_nearest nearest = {.wanted = rp_vm_check_text(lua, index)};
+    rp_nearest nearest = {.wanted = rp_vm_check_text(lua, index), .list_as = "it has"};
     for (size_t i = 0; i < type->field_count; i++)
         if (!strcmp(type->fields[i].name, nearest.wanted))
             return &type->fields[i];
@@ -185,7 +185,7 @@ static void take_case(lua_State *lua, int index, const rp_type *type, char *valu
     }
     if (lua_type(lua, index) != LUA_TSTRING)
         refuse_kind(lua, index, place, "the name of a case");
-    rp_nearest nearest = {.wanted = rp_vm_check_text(lua, index)};
+    rp_nearest nearest = {.wanted = rp_vm_check_text(lua, index), .list_as = "it has"};
     for (size_t i = 0; i < type->case_count; i++) {
         if (!strcmp(type->cases[i].name, nearest.wanted)) {
             memcpy(value, &type->cases[i].value, sizeof(int32_t));
@@ -263,7 +263,8 @@ static void take_elements(lua_State *lua, int index, const rp_type *type, char *
                           const rp_vm_place *place) {
     lua_Integer count = highest_index(lua, index, place);
     if (count > (lua_Integer)type->capacity)
-        rp_vm_refuse(lua, place, "has room for %zu elements, not %lld", type->capacity, count);
+        rp_vm_refuse(lua, place, "has room for %zu element%s, not %lld", type->capacity,
+                     rp_plural(type->capacity), count);
     rp_sandbox_charge(lua, count + (int64_t)(type->size / 64));
     memset(value, 0, type->size);
     if (type->kind == RP_KIND_LIST)
@@ -306,6 +307,11 @@ static void take_composite(lua_State *lua, int index, const rp_type *type, char 
     rp_proxy *proxy = rp_test_proxy(lua, index);
     if (type->kind == RP_KIND_VECTOR) {
         take_vector(lua, index, type, value, place);
+    } else if (proxy && proxy->replaced && !proxy->gone) {
+        rp_vm_refuse(lua, place,
+                     "is given a part of \"%s\" that has been replaced since it was read; keep its "
+                     "value with copy()",
+                     proxy->owner->name);
     } else if (proxy && proxy->type == type) {
         rp_sandbox_charge(lua, (int64_t)(type->size / 64));
         memcpy(value, rp_proxy_read(lua, proxy), type->size);

@@ -2,6 +2,7 @@
 #ifndef REPRISE_SCRIPT_VALUES_H
 #define REPRISE_SCRIPT_VALUES_H
 
+#include <reprise/command.h>
 #include <reprise/math.h>
 
 #include "script/arguments.h"
@@ -67,6 +68,11 @@ static inline void rp_vm_append(lua_State *lua) {
     rp_sandbox_charge(lua, 4);
     lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
 }
+
+// signals.c
+
+// Pushes a table of the command's name, its player and, if it failed, the reason.
+void rp_vm_push_result(lua_State *lua, const rp_command_result *result);
 
 // vectors.c
 

@@ -174,10 +174,15 @@ static int lerp(lua_State *lua) {
     rp_vm_vector a = check_any(lua, 1), b = rp_vm_check_vector(lua, 2, a.type);
     float share = check_float(lua, 3);
     if (a.type == QUAT)
-        return give(lua, (rp_vm_vector){QUAT, .quat = rp_quat_slerp(a.quat, b.quat, share)});
+        rp_vm_error(lua, "a quat has no \"lerp\"; did you mean \"slerp\"?");
     for (size_t i = 0; i < a.type->field_count; i++)
         a.parts[i] = rp_vec2_lerp((rp_vec2){a.parts[i], 0}, (rp_vec2){b.parts[i], 0}, share).x;
     return give(lua, a);
+}
+
+static int slerp(lua_State *lua) {
+    rp_quat a = rp_vm_check_vector(lua, 1, QUAT).quat, b = rp_vm_check_vector(lua, 2, QUAT).quat;
+    return give(lua, (rp_vm_vector){QUAT, .quat = rp_quat_slerp(a, b, check_float(lua, 3))});
 }
 
 static int with(lua_State *lua) {
@@ -199,22 +204,16 @@ static int inverse(lua_State *lua) {
         lua, (rp_vm_vector){QUAT, .quat = rp_quat_inverse(rp_vm_check_vector(lua, 1, QUAT).quat)});
 }
 
-static int euler(lua_State *lua) {
+static int to_euler(lua_State *lua) {
     return give(
         lua, (rp_vm_vector){VEC3, .vec3 = rp_quat_to_euler(rp_vm_check_vector(lua, 1, QUAT).quat)});
 }
 
-static const luaL_Reg methods[] = {{"cross", cross},
-                                   {"distance", distance},
-                                   {"dot", dot},
-                                   {"euler", euler},
-                                   {"inverse", inverse},
-                                   {"length", length},
-                                   {"lerp", lerp},
-                                   {"normalize", normalize},
-                                   {"unpack", unpack},
-                                   {"with", with},
-                                   {0}};
+static const luaL_Reg methods[] = {
+    {"cross", cross},         {"distance", distance}, {"dot", dot},
+    {"inverse", inverse},     {"length", length},     {"lerp", lerp},
+    {"normalize", normalize}, {"slerp", slerp},       {"to_euler", to_euler},
+    {"unpack", unpack},       {"with", with},         {0}};
 
 // The upvalue is a table of the methods.
 static int get(lua_State *lua) {

@@ -10,6 +10,8 @@ rule_keys_and_the_mouse_play_a_game_that_replays_without_a_window() {
     start_playing game --record run.replay
     await 'player 1 says beep'
     never_said 'player 0 says beep'
+    press n 'say of player 0: unspeakable'
+    never_said 'say of player 1'
     xdotool keydown a
     await 'move -1 0.5'
     xdotool keydown d

@@ -172,7 +172,8 @@ static void runaway_memory_gives_its_line_and_cannot_be_caught(void **state) {
     sandbox->max_bytes = 500000;
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         assert_stops(sandbox, texts[i], RP_SANDBOX_OUT_OF_MEMORY,
-                     "test.lua:3: out of memory: scripts may use up to 500000 bytes");
+                     "test.lua:3: out of memory: scripts may use up to 500000 bytes; "
+                     "`memory_limit_mb` in Game raises that");
         assert_returns(sandbox, "return #('x'):rep(1e5)", "100000");
     }
 }
@@ -241,10 +242,12 @@ static void any_allocation_may_fail(void **state) {
                                   .max_bytes = MAX_BYTES};
             if (rp_sandbox_open(&sandbox)) {
                 if (run(&sandbox, text, BUDGET) != RP_SANDBOX_OUT_OF_MEMORY)
-                    assert_string_equal(returned, "3080 59 200");
+                    assert_string_equal(returned, "3080 36 200");
+                else
+                    assert_null(strstr(sandbox.error, "memory_limit_mb"));
                 left = ration.left;
                 ration.failures = 0;
-                assert_returns(&sandbox, text, "3080 59 200");
+                assert_returns(&sandbox, text, "3080 36 200");
             }
             rp_sandbox_close(&sandbox);
             assert_int_equal(ration.held_bytes, 0);

@@ -22,7 +22,8 @@ static const char chests[] =
     "Command { name = 'rob', fields = { who = Field.actor }, required = { who = 'chest' },\n"
     "  run = function(arguments) arguments.who.chest.gold = math.random(99) end }\n"
     "Game { bot = function()\n"
-    "  Players.give(0, { x = math.random(9) }) Players.issue(0, 'rob', { who = Actors.find 'a' })\n"
+    "  Players.give_input(0, { x = math.random(9) }) Players.issue(0, 'rob', { who = Actors.find "
+    "'a' })\n"
     "end }";
 
 static rp_status load_text(rp_world *world, const char *scene) {

@@ -69,6 +69,7 @@ static void nothing_that_a_frame_does_reaches_a_tick(void **state) {
         "drawn\n"
         "  fails(function() Resources.till.coins = 1 end, '`frame` can only read the world')\n"
         "  fails(function() Actors.spawn() end, 'can only read')\n"
+        "  fails(function() Players.results() end, 'frame.results')\n"
         "  fails(function() Players.issue(0, 'buy') end, 'frame.issue')\n"
         "  f.issue('buy', { item = 'unheard of' }) f.text(shared.bonus) end }");
     rp_world *twin = rp_world_fork(world);

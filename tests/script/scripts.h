@@ -56,6 +56,7 @@ int print_hash(const char *locale);
 
 int test_declarations(void), test_hooks(void), test_values(void), test_actors(void),
     test_systems(void), test_world(void), test_faults(void), test_archives(void),
-    test_determinism(void), test_specs(void), test_frames(void);
+    test_determinism(void), test_specs(void), test_frames(void), test_proxies(void),
+    test_annotations(void);
 
 #endif

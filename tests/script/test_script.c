@@ -9,5 +9,5 @@ int main(int count, char **arguments) {
     program_path = arguments[0];
     return test_declarations() + test_hooks() + test_values() + test_actors() + test_systems() +
            test_world() + test_faults() + test_archives() + test_determinism() + test_specs() +
-           test_frames();
+           test_frames() + test_proxies() + test_annotations();
 }

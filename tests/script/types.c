@@ -101,9 +101,17 @@ static rp_status starve(void *self UNUSED, rp_world *world UNUSED, const void *a
     return RP_OUT_OF_MEMORY;
 }
 
+static rp_status touch(void *self UNUSED, rp_world *world, const void *arguments UNUSED,
+                       void *results UNUSED) {
+    rp_actor first = rp_find_next(world, RP_NULL_ACTOR);
+    rp_notify_collision(world, first, &(rp_collision){.other = first});
+    return rp_notify_animation_event(world, first, &(rp_animation_event){.name = "", .clip = ""});
+}
+
 static const rp_verb verbs[] = {{"note", RP_TYPE(Words), .call = note_words},
                                 {"share", RP_TYPE(Division), RP_TYPE(Shares), .call = share},
                                 {"starve", .call = starve},
+                                {"touch", .call = touch},
                                 {0}};
 
 RP_DEFINE_SUBSYSTEM(Test, .name = "test", .verbs = verbs);

@@ -68,15 +68,15 @@ static void a_bot_gives_input_issues_commands_and_sees_how_they_went(void **stat
                "Command { name = 'buy', fields = { price = 1 }, run = function(arguments, player)\n"
                "  note('buy', player, Players.input(player).x, Players.input(2).x)\n"
                "  fails(function() Players.input(0).x = 1 end, 'can only be read')\n"
-               "  fails(function() Players.give(0) end, '`bot` or `setup`')\n"
+               "  fails(function() Players.give_input(0) end, '`bot` or `setup`')\n"
                "  fails(function() Players.results() end, '`bot` and `report`')\n"
                "  if arguments.price > 1 then return false, 'too_dear' end\n"
                "end }\n"
                "System { name = 's', run = function() same(Players.input(1).x, '11') end }\n"
                "Game { players = 2, update = { 's' }, bot = function(player)\n"
                "  local result = Players.results()[player + 1]\n"
-               "  if result then note(result.command, result.player, result.rejected) end\n"
-               "  Players.give(player, { x = 10 + player })\n"
+               "  if result then note(result.command, result.player, result.reason) end\n"
+               "  Players.give_input(player, { x = 10 + player })\n"
                "  Players.issue(player, 'buy', { price = player + 1 })\n"
                "end }");
     assert_done(world, rp_world_run_bots(world));

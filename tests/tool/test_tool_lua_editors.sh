@@ -15,7 +15,7 @@ rule_the_annotations_and_the_api_have_the_same_names() {
     tool 0 new fresh --lua
     cp -R "$REPRISE_SOURCE_DIR/tests/tool/drift" game
     names_in "$binding"/*.c | write game/assets/words
-    names_in "$binding"/declare*.c "$binding"/hooks.c >game/assets/declaring_words
+    names_in "$binding"/declare/*.c "$binding"/hooks.c >game/assets/declaring_words
     cp fresh/.reprise/lua/reprise.lua game/assets
     cp fresh/.luacheckrc game/assets/project.luacheckrc
     cp "$REPRISE_SOURCE_DIR/.luacheckrc" game/assets/own.luacheckrc

@@ -5,5 +5,5 @@ local Spin = Component {
 }
 
 function Spin:update(actor)
-    actor.euler = actor.euler + vec3(0, self.speed * Tick.dt, 0)
+    actor.rotation_euler = actor.rotation_euler + vec3(0, self.speed * Tick.dt, 0)
 end

@@ -122,11 +122,11 @@ function color(r, g, b, a) end
 ---@field distance fun(self: quat, other: quat): number
 ---@field dot fun(self: quat, other: quat): number
 ---@field normalize fun(self: quat): quat
----@field lerp fun(self: quat, other: quat, share: number): quat # Spherical.
+---@field slerp fun(self: quat, other: quat, share: number): quat
 ---@field with fun(self: quat, parts: { x?: number, y?: number, z?: number, w?: number }): quat
 ---@field unpack fun(self: quat): number, number, number, number
 ---@field inverse fun(self: quat): quat
----@field euler fun(self: quat): vec3 # In degrees.
+---@field to_euler fun(self: quat): vec3 # In degrees.
 ---@operator add(quat): quat
 ---@operator sub(quat): quat
 ---@operator mul(quat): quat
@@ -143,7 +143,7 @@ function color(r, g, b, a) end
 ---@overload fun(): quat
 function quat(x, y, z, w) end
 
----@param degrees vec3
+---@param degrees vec3 # Pitch, yaw and roll.
 ---@return quat
 function quat_from_euler(degrees) end
 
@@ -226,8 +226,9 @@ Field = {}
 
 ---@class rp.SavedData: rp.Data
 ---@field was? string # Former names, separated by commas.
----@field version? integer
----@field migrate? fun(self: any, old: (fun(path: string): any), version: integer) # Mends an older save's value.
+---@field version? integer # Raise it when a value's meaning changes, and give a `migrate`.
+---Mends an older save's value. Fails with `return false, "why"`.
+---@field migrate? fun(self: any, old: (fun(path: string): any), version: integer): boolean?, string?
 
 ---@alias rp.MessageHook fun(self: any, actor: Actor, message: any, name: rp.MessageName)
 
@@ -359,7 +360,7 @@ Field = {}
 ---@field error string|false # Why the latest save or load failed.
 ---@field session rp.Session|false # False unless this machine is in one.
 ---@field session_error string|false # Why the latest session could not begin, or was cut off.
----@field results rp.Result[] # In a session, this machine's commands that were settled since the last frame.
+---@field results rp.CommandResult[] # This machine's commands that were settled since the last frame.
 ---@field state table # The frame's own, to write at will. It outlasts loads and reloads.
 ---@field held fun(control: string): boolean
 ---@field pressed fun(control: string): boolean # Whether it went down since the last frame.
@@ -392,10 +393,6 @@ Field = {}
 ---@field present integer[] # The players who are there.
 ---@field confirmed_tick integer
 ---@field round_trip_milliseconds integer
-
----@class rp.Result
----@field command string
----@field reason string|false # Why it was rejected.
 
 ---@class rp.ScreenItem
 ---@field position? vec2|number[]
@@ -488,7 +485,7 @@ function Game(declaration) end
 ---@class rp.Properties
 ---@field position vec3
 ---@field rotation quat
----@field euler vec3 # The rotation in degrees.
+---@field rotation_euler vec3 # The rotation in degrees.
 ---@field scale vec3
 ---@field parent? Actor # Assigning it is queued.
 ---@field active boolean # Assigning it is queued.
@@ -506,10 +503,7 @@ function Game(declaration) end
 
 ---@class rp.SpawnValues: rp.Properties, rp.Components
 
----@class rp.ParentOptions
----@field in_place? boolean # Keeps the global pose. Not in a system.
-
----The value of a proxy, as plain tables.
+---The value of a proxy, as plain tables. Take one before the value is replaced or moved.
 ---@generic T
 ---@param proxy T
 ---@return T
@@ -589,12 +583,12 @@ function Actors.set_enabled(actor, name, enabled) end
 ---@return boolean
 function Actors.enabled(actor, name) end
 
+---Keeps the global pose, where assigning `parent` keeps the local one. Not in a system.
 ---@param child Actor
 ---@param parent Actor?
----@param options? rp.ParentOptions
 ---@return boolean accepted
 ---@return string? reason
-function Actors.set_parent(child, parent, options) end
+function Actors.set_parent_in_place(child, parent) end
 
 ---Not in a system.
 ---@param actor Actor
@@ -801,7 +795,7 @@ function Predicates.references_alive(name) end
 ---@class rp.CommandResult
 ---@field command rp.CommandName
 ---@field player integer
----@field rejected? string # The reason.
+---@field reason? string # Why it failed. `nil` on success.
 
 ---Players count from 0.
 ---@class rp.Players
@@ -815,7 +809,7 @@ function Players.input(player) end
 ---In `bot` or `setup`.
 ---@param player integer
 ---@param values? rp.Input
-function Players.give(player, values) end
+function Players.give_input(player, values) end
 
 ---In `bot` or `setup`.
 ---@param player integer
@@ -823,7 +817,7 @@ function Players.give(player, values) end
 ---@param values? table
 function Players.issue(player, command, values) end
 
----In `bot`, `report` or `frame`.
+---Those of the last tick. In `bot` or `report`.
 ---@return rp.CommandResult[]
 function Players.results() end
 
@@ -889,7 +883,7 @@ Random = {}
 ---@param key rp.Key
 ---@param stream integer
 ---@param least integer
----@param most integer
+---@param most integer # It can be drawn too.
 ---@return integer
 function Random.range(key, stream, least, most) end
 

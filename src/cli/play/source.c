@@ -10,6 +10,8 @@
 
 #include <inttypes.h>
 
+static const rp_allocator heap;
+
 static rp_world *world_of(const rp_play_source *source) {
     return source->ticker.workspace->world;
 }
@@ -64,6 +66,14 @@ static void rest(rp_play_source *source) {
     }
 }
 
+// The next frame hears of them as it does of a session's.
+static void keep_results(rp_play_source *source) {
+    const rp_command_result *result;
+    for (size_t i = 0; (result = rp_world_result(world_of(source), i)); i++)
+        if (result->player < source->ticker.people)
+            rp_buffer_append(&heap, &source->online.results, result, sizeof *result);
+}
+
 static void run_tick(rp_play_source *source) {
     rp_world *world = world_of(source);
     const rp_input_feed *feed = &source->feed;
@@ -78,7 +88,10 @@ static void run_tick(rp_play_source *source) {
         if (rp_input_give(world, player, feed->type, feed->values + player * size_bytes,
                           size_bytes))
             rp_workspace_explain(source->ticker.workspace);
+    uint64_t before = rp_world_tick(world)->number;
     rp_ticker_step(&source->ticker);
+    if (rp_world_tick(world)->number != before)
+        keep_results(source);
 }
 
 rp_status rp_play_source_step(void *context, rp_world *world) {
@@ -107,6 +120,11 @@ void rp_play_source_issue(rp_play_source *source, const rp_component *command,
         rp_command_issue(world_of(source), player, command, arguments, command->type->size) !=
             RP_OK)
         rp_workspace_explain(source->ticker.workspace);
+}
+
+void rp_play_source_drop_results(rp_play_source *source) {
+    rp_buffer_release(&heap, &source->online.results);
+    source->online.results = (rp_buffer){0};
 }
 
 void rp_play_source_settle(rp_play_source *source) {

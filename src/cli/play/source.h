@@ -31,6 +31,9 @@ bool rp_play_source_rests(const rp_play_source *source);
 void rp_play_source_issue(rp_play_source *source, const rp_component *command,
                           const void *arguments);
 
+// Frees the results that no frame has heard yet. They point into the game that gave them.
+void rp_play_source_drop_results(rp_play_source *source);
+
 // Runs one more tick if commands are waiting, so that the run ends where its replay does.
 void rp_play_source_settle(rp_play_source *source);
 

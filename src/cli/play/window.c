@@ -56,6 +56,7 @@ static void bind_input(loop *self) {
 static void enter_world(void *context, bool replaced) {
     loop *self = context;
     if (replaced) {
+        rp_play_source_drop_results(&self->play->source);
         rp_frame_forget_complaints(self->play->view.frame);
         rp_play_view_attach(&self->play->view);
         bind_input(self);
@@ -249,6 +250,7 @@ int rp_play_in_window(rp_play *play) {
     if (play->inspection)
         rp_inspection_leave(play->inspection);
     leave_world(&self);
+    rp_play_source_drop_results(&play->source);
     rp_saved_close(&self.saved);
     rp_input_feed_close(&play->source.feed); // It may point into the settings.
     rp_project_close(&self.settings);

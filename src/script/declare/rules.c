@@ -133,24 +133,24 @@ void rp_read_spec(const rp_reading_table *table, rp_declaration *declaration) {
 static const rp_system *find_system(const rp_reading_table *table, const rp_system *const *native,
                                     const char *name) {
     rp_script_game *game = table->game;
-    rp_nearest nearest = {.wanted = name};
-    for (; native && *native; native++) {
-        if (!strcmp((*native)->name, name))
-            return *native;
-        rp_nearest_offer(&nearest, (*native)->name);
-    }
+    for (const rp_system *const *system = native; system && *system; system++)
+        if (!strcmp((*system)->name, name))
+            return *system;
     for (uint32_t i = 0; i < game->declaration_count; i++) {
         rp_declaration *declaration = &game->declarations[i];
-        if (declaration->kind != RP_DECLARED_SYSTEM)
-            continue;
-        if (!strcmp(declaration->name, name)) {
+        if (declaration->kind == RP_DECLARED_SYSTEM && !strcmp(declaration->name, name)) {
             declaration->scheduled = true;
             return &declaration->system;
         }
-        rp_nearest_offer(&nearest, declaration->name);
     }
     if (!strcmp(name, "sync"))
         return RP_SYNC_POINT;
+    rp_nearest nearest = {.wanted = name};
+    for (; native && *native; native++)
+        rp_nearest_offer(&nearest, (*native)->name);
+    for (uint32_t i = 0; i < game->declaration_count; i++)
+        if (game->declarations[i].kind == RP_DECLARED_SYSTEM)
+            rp_nearest_offer(&nearest, game->declarations[i].name);
     rp_option_refuse(table, "lists \"%s\", which is not a system of a script or of that phase%s",
                      name, rp_nearest_hint(&nearest));
 }

@@ -18,7 +18,7 @@ static char *find_resource(lua_State *lua, rp_vm *vm, const rp_component *type, 
 static char *find_input(lua_State *lua, rp_vm *vm, const rp_component *type, uint32_t player,
                         bool writes) {
     if (writes)
-        rp_vm_error(lua, "input can only be read; a bot gives it with Players.give");
+        rp_vm_error(lua, "input can only be read; a bot gives it with Players.give_input");
     return (char *)(vm->call->job ? rp_job_input_read(vm->call->job, player, type)
                                   : rp_input_read(vm->world, player, type));
 }
@@ -103,6 +103,11 @@ static char *open_whole(lua_State *lua, const rp_proxy *proxy, bool writes) {
                     proxy->owner->name);
     if (proxy->removable && !is_in_use(proxy, whole))
         rp_vm_error(lua, "this part of \"%s\" has been removed from its list or optional field",
+                    proxy->owner->name);
+    if (proxy->gone)
+        rp_vm_error(lua,
+                    "this element of \"%s\" has been replaced or moved since it was read; keep its "
+                    "value with copy(), as in `a[i], a[j] = copy(a[j]), copy(a[i])`",
                     proxy->owner->name);
     return whole;
 }

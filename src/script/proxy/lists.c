@@ -2,6 +2,8 @@
 // table library would lose elements as it moved them about. These change a copy, and assign that.
 #include "script/proxy/proxy.h"
 
+#include "base/message.h"
+
 typedef struct draft {
     const rp_proxy *proxy;
     char *value;
@@ -32,19 +34,22 @@ static char *element_at(const draft *self, lua_Integer index) {
     return self->value + type->element_offset + (size_t)(index - 1) * type->element->size;
 }
 
-static void assign(lua_State *lua, const draft *self, lua_Integer count) {
+// The elements from `first` on have moved.
+static void assign(lua_State *lua, const draft *self, lua_Integer first, lua_Integer count) {
     const rp_proxy *proxy = self->proxy;
     if (proxy->type->kind == RP_KIND_LIST)
         memcpy(self->value, &(uint32_t){(uint32_t)count}, sizeof(uint32_t));
     rp_sandbox_charge(lua, count);
     rp_proxy_write(lua, proxy, proxy->offset, proxy->type, self->value);
+    for (lua_Integer i = first; i <= count; i++)
+        rp_outdate_part(lua, proxy->type->element, (size_t)(element_at(self, i) - self->value));
 }
 
 static lua_Integer check_position(lua_State *lua, const draft *self) {
     lua_Integer index = rp_vm_check_integer(lua, 2, LUA_MININTEGER, LUA_MAXINTEGER);
     if (index < 1 || index > self->count + 1)
-        rp_vm_refuse(lua, &self->place, "has %lld elements, so [%lld] is out of bounds",
-                     self->count, index);
+        rp_vm_refuse(lua, &self->place, "has %lld element%s, so [%lld] is out of bounds",
+                     self->count, rp_plural((uint64_t)self->count), index);
     return index;
 }
 
@@ -62,14 +67,15 @@ static int insert(lua_State *lua) {
     const rp_type *type = self.proxy->type;
     lua_Integer index = given == 3 ? check_position(lua, &self) : self.count + 1;
     if (self.count == (lua_Integer)type->capacity)
-        rp_vm_refuse(lua, &self.place, "is full: it has room for %zu elements", type->capacity);
+        rp_vm_refuse(lua, &self.place, "is full: it has room for %zu element%s", type->capacity,
+                     rp_plural(type->capacity));
     char *element = element_at(&self, index);
     memmove(element + type->element->size, element,
             (size_t)(element_at(&self, self.count + 1) - element));
     memset(element, 0, type->element->size);
     rp_vm_take_value(lua, given, type->element, element,
                      &(rp_vm_place){.outer = &self.place, .index = index});
-    assign(lua, &self, self.count + 1);
+    assign(lua, &self, index, self.count + 1);
     return 0;
 }
 
@@ -89,7 +95,7 @@ static int remove_element(lua_State *lua) {
     rp_vm_push_value(lua, type, element);
     memmove(element, element + type->size, (size_t)(element_at(&self, self.count) - element));
     memset(element_at(&self, self.count), 0, type->size);
-    assign(lua, &self, self.count - 1);
+    assign(lua, &self, index, self.count - 1);
     return 1;
 }
 
@@ -108,7 +114,7 @@ static int sort(lua_State *lua) {
     lua_pushvalue(lua, 2);
     lua_call(lua, 2, 0);
     rp_vm_take_value(lua, -1, self.proxy->type, self.value, &self.place);
-    assign(lua, &self, self.count);
+    assign(lua, &self, 1, self.count);
     return 0;
 }
 

@@ -1,6 +1,8 @@
 // Proxies as scripts see them: a struct has its fields, and an array or a list is a sequence.
 #include "script/proxy/proxy.h"
 
+#include "base/message.h"
+
 // A short Lua string exists only once, so its address finds its field. The strings are kept alive
 // beside the array of their addresses.
 static const void *const *keys_of(lua_State *lua, const rp_type *type) {
@@ -83,10 +85,44 @@ static void push_part(lua_State *lua, const rp_proxy *proxy, const rp_type *type
         lua_pop(lua, 1);
         make(lua,
              (rp_proxy){type, NULL, proxy->owner, proxy->actor, proxy->offset + (uint32_t)offset,
-                        removable},
+                        .removable = removable},
              (lua_Integer)offset + 1);
     }
+    ((rp_proxy *)lua_touserdata(lua, -1))->replaced = false;
     lua_replace(lua, -2);
+}
+
+// The stack ends with a table of parts, a key and its proxy, which is popped. One that is gone
+// leaves the table, so that whoever asks for that place again gets another.
+static void outdate(lua_State *lua, bool gone) {
+    rp_proxy *proxy = lua_touserdata(lua, -1);
+    proxy->replaced = true;
+    proxy->gone = gone;
+    proxy->removable |= gone;
+    luaL_checkstack(lua, 4, NULL);
+    if (lua_getiuservalue(lua, -1, 1) != LUA_TNIL)
+        for (lua_pushnil(lua); lua_next(lua, -2);)
+            outdate(lua, gone || proxy->type->element);
+    lua_pop(lua, 2);
+    if (gone) {
+        lua_pushnil(lua);
+        lua_rawseti(lua, -3, lua_tointeger(lua, -2));
+    }
+}
+
+void rp_outdate_part(lua_State *lua, const rp_type *type, size_t offset) {
+    for (; type->kind == RP_KIND_OPTIONAL; type = type->element)
+        offset += type->element_offset;
+    if (!has_proxy(type))
+        return;
+    const rp_proxy *proxy = lua_touserdata(lua, 1);
+    int top = lua_gettop(lua);
+    if (lua_getiuservalue(lua, 1, 1) != LUA_TNIL) {
+        lua_pushinteger(lua, (lua_Integer)offset + 1);
+        if (lua_rawgeti(lua, -2, (lua_Integer)offset + 1) != LUA_TNIL)
+            outdate(lua, proxy->type->element != NULL);
+    }
+    lua_settop(lua, top);
 }
 
 rp_vm_place rp_proxy_place(const rp_proxy *proxy, rp_accessor *room, rp_vm_place *whole) {
@@ -154,6 +190,18 @@ static char *check_part(lua_State *lua, const rp_proxy *proxy, rp_vm_room *room,
     return value;
 }
 
+// Writes what check_part gave. A part that is assigned to itself, as in a shuffle, stays what it
+// is.
+static void write_part(lua_State *lua, const rp_proxy *proxy, size_t offset, const rp_type *type,
+                       const char *value) {
+    const rp_proxy *source = rp_test_proxy(lua, 3);
+    bool same = source && source->owner == proxy->owner && source->offset == offset &&
+                rp_actor_equal(source->actor, proxy->actor);
+    rp_proxy_write(lua, proxy, offset, type, value);
+    if (!same)
+        rp_outdate_part(lua, type, offset - proxy->offset);
+}
+
 static void set_count(lua_State *lua, const rp_proxy *proxy, lua_Integer count) {
     rp_proxy_write(lua, proxy, proxy->offset, RP_TYPE(uint32_t), &(uint32_t){(uint32_t)count});
 }
@@ -171,8 +219,8 @@ static void set_element(lua_State *lua, const rp_proxy *proxy) {
     if (index < 1 || index > count + list || index > (lua_Integer)type->capacity) {
         rp_accessor path;
         rp_vm_place whole, place = rp_proxy_place(proxy, &path, &whole);
-        rp_vm_refuse(lua, &place, "has %lld of at most %zu elements, so there is no [%lld] to set",
-                     count, type->capacity, index);
+        rp_vm_refuse(lua, &place, "has %lld of at most %zu element%s, so there is no [%lld] to set",
+                     count, type->capacity, rp_plural(type->capacity), index);
     }
     rp_vm_room room;
     size_t offset =
@@ -181,7 +229,7 @@ static void set_element(lua_State *lua, const rp_proxy *proxy) {
         check_part(lua, proxy, &room, (rp_vm_place){.index = index}, type->element, offset);
     if (index > count)
         set_count(lua, proxy, index);
-    rp_proxy_write(lua, proxy, offset, type->element, value);
+    write_part(lua, proxy, offset, type->element, value);
 }
 
 static int set(lua_State *lua) {
@@ -193,7 +241,7 @@ static int set(lua_State *lua) {
     rp_vm_room room;
     const rp_field *field = check_field(lua, proxy);
     size_t offset = proxy->offset + field->offset;
-    rp_proxy_write(
+    write_part(
         lua, proxy, offset, field->type,
         check_part(lua, proxy, &room, (rp_vm_place){.name = field->name}, field->type, offset));
     return 0;

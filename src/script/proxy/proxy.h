@@ -16,7 +16,9 @@ typedef struct rp_proxy {
     const rp_component *owner;
     rp_actor actor; // For an input, the index is the player.
     uint32_t offset;
-    bool removable; // It lies inside a list or an optional.
+    bool removable; // It lies inside a list or an optional, or is `gone`.
+    bool replaced;  // Its part has been assigned as a whole since a script last asked for it.
+    bool gone;      // It lies in an element that has since been replaced or moved.
 } rp_proxy;
 
 static inline rp_proxy *rp_test_proxy(lua_State *lua, int index) {
@@ -46,6 +48,10 @@ static inline void rp_push_proxy(lua_State *lua, const rp_component *type, rp_ac
 // Names the proxy for an error, by its path as C and files spell it. The result points into the
 // two.
 rp_vm_place rp_proxy_place(const rp_proxy *proxy, rp_accessor *room, rp_vm_place *whole);
+
+// Tells the proxies of a part of argument 1 that another value has taken its place. `offset` is
+// from the start of argument 1.
+void rp_outdate_part(lua_State *lua, const rp_type *type, size_t offset);
 
 // proxy/shortcut.c
 

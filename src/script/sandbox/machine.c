@@ -14,6 +14,10 @@ FILE *const rp_diverted_stdin, *const rp_diverted_stdout, *const rp_diverted_std
 
 enum { MAX_FRAMES = 10000, VALUES_PER_INSTRUCTION = 4 };
 
+_Static_assert(LUA_VERSION_RELEASE_NUM >= 50404 && LUA_VERSION_RELEASE_NUM <= 50408,
+               "compare these structs, tags and functions with the source of this release of Lua");
+_Static_assert(sizeof(lua_Integer) == 8 && sizeof(lua_Number) == 8, "Lua's numbers need 64 bits");
+
 // How Lua 5.4's objects begin. Its installed headers do not say.
 typedef struct tagged_value {
     union {

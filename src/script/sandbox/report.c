@@ -134,9 +134,13 @@ static void write_cause(rp_sandbox *sandbox, char *cause, size_t size_bytes) {
         snprintf(cause, size_bytes,
                  "out of memory: one call went through too much of it; is a large table being "
                  "rebuilt or scanned over and over?");
-    } else if (sandbox->stop) {
-        snprintf(cause, size_bytes, "out of memory: scripts may use up to %zu bytes",
+    } else if (sandbox->stop && sandbox->was_at_limit) {
+        snprintf(cause, size_bytes,
+                 "out of memory: scripts may use up to %zu bytes; `memory_limit_mb` in Game raises "
+                 "that",
                  sandbox->max_bytes);
+    } else if (sandbox->stop) {
+        snprintf(cause, size_bytes, "out of memory");
     } else {
         const char *message =
             lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "an error without a message";

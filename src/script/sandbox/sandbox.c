@@ -15,7 +15,8 @@ bool rp_sandbox_churn(rp_sandbox *sandbox, size_t size_bytes) {
            sandbox->churned_bytes / CHURN_BYTES_PER_INSTRUCTION <= (uint64_t)sandbox->budget;
 }
 
-static void *refuse(rp_sandbox *sandbox) {
+static void *refuse(rp_sandbox *sandbox, bool at_limit) {
+    sandbox->was_at_limit = at_limit;
     sandbox->was_refused = true;
     // Lua answers with a full collection.
     rp_sandbox_churn(sandbox, sandbox->used_bytes);
@@ -31,13 +32,13 @@ static void *allocate(void *context, void *old, size_t old_bytes, size_t new_byt
             sandbox->max_bytes > sandbox->used_bytes ? sandbox->max_bytes - sandbox->used_bytes : 0;
         if ((new_bytes > old_bytes && new_bytes - old_bytes > room) ||
             !rp_sandbox_churn(sandbox, new_bytes))
-            return refuse(sandbox);
+            return refuse(sandbox, true);
         sandbox->was_refused = false;
         if (new_bytes == old_bytes)
             return old;
         memory = rp_allocate_aligned(&sandbox->allocator, new_bytes, _Alignof(max_align_t));
         if (!memory)
-            return refuse(sandbox);
+            return refuse(sandbox, false);
         sandbox->allocations++;
         if (old)
             memcpy(memory, old, old_bytes < new_bytes ? old_bytes : new_bytes);
@@ -56,6 +57,7 @@ void rp_sandbox_halt(lua_State *lua) {
 
 void rp_sandbox_out_of_memory(lua_State *lua) {
     rp_sandbox_of(lua)->was_refused = true;
+    rp_sandbox_of(lua)->was_at_limit = false;
     rp_sandbox_halt(lua);
 }
 

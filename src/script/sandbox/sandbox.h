@@ -59,6 +59,7 @@ struct rp_sandbox {
     bool in_call;
     bool has_walks;    // Whether `next` has put keys aside.
     bool was_refused;  // Whether the latest allocation failed.
+    bool was_at_limit; // Whether the latest failure was for `max_bytes`, and not by the allocator.
     int catchers;      // The pcalls under way in the innermost call.
     int frames;        // How many call frames Lua has allocated.
     char place[280];   // `file:line` of the latest error that no script will catch, or empty.

@@ -63,7 +63,7 @@ Game {
         local state = tally().state
         print(("pushes %d %d %d"):format(state.first, state.second, state.third))
     end,
-    bot = function(player) Players.give(player, { push = 1, beat = Tick.number + 1 }) end,
+    bot = function(player) Players.give_input(player, { push = 1, beat = Tick.number + 1 }) end,
     frame = function(frame)
         local state = frame.state
         if frame.pressed("h") then frame.host { address = ":0" } end

@@ -33,6 +33,7 @@ Command {
     name = "say",
     fields = { word = "" },
     run = function(arguments, player)
+        if arguments.word == "never" then return false, "unspeakable" end
         print(("player %d says %s"):format(player, arguments.word))
         pawn().state.over = arguments.word == "end"
         assert(arguments.word ~= "fault", "as asked")
@@ -43,13 +44,16 @@ Game {
     players = 2,
     finished = function() return pawn().state.over end,
     bot = function(player)
-        Players.give(player, { move = vec2(0.5, 0) })
+        Players.give_input(player, { move = vec2(0.5, 0) })
         if Tick.number == 2 then Players.issue(player, "say", { word = "beep" }) end
     end,
     frame = function(frame)
         frame.sprite { position = { 0, 0 }, size = { 120, 120 }, color = { 0, 0, 1, 1 } }
-        for key, word in pairs { h = "hello", e = "end", f = "fault" } do
+        for key, word in pairs { h = "hello", e = "end", f = "fault", n = "never" } do
             if frame.pressed(key) then frame.issue("say", { word = word }) end
+        end
+        for _, result in ipairs(frame.results) do
+            print(("%s of player %d: %s"):format(result.command, result.player, result.reason or "done"))
         end
         if frame.pressed("mouse.right") then frame.input(0).lure = math.floor(frame.pointer.x) end
         if frame.pressed("f5") then frame.save("quick") end

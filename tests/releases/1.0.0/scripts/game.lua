@@ -8,7 +8,7 @@ Component {
     fields = { speed = 1.0, wobble = 0.0, axle = Field.actor },
     update = function(self, actor, dt)
         local turn = (self.speed + Players.input(0).turns) * dt
-        actor.euler = actor.euler + vec3(self.wobble * math.sin(Tick.time), turn, 0)
+        actor.rotation_euler = actor.rotation_euler + vec3(self.wobble * math.sin(Tick.time), turn, 0)
     end,
 }
 
@@ -34,7 +34,7 @@ Command {
 
 Game {
     bot = function(player)
-        Players.give(player, { turns = Tick.number % 7 - 3 })
+        Players.give_input(player, { turns = Tick.number % 7 - 3 })
         if Tick.number % 10 == 0 then
             Players.issue(player, "ride", { ticks = 25 })
         end

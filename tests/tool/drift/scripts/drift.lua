@@ -79,6 +79,16 @@ local function compare_globals(api, words)
     local standard = words_of [[_G _VERSION assert error getmetatable ipairs math next pairs pcall print rawequal
         rawget rawlen rawset require select setmetatable string table tonumber tostring type utf8 xpcall]]
     local globals = those(_G, function(name) return not standard[name] end)
+    compare("standard", standard, those(_G, function(name) return standard[name] end))
+    for name, members in pairs {
+        math = [[abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger modf pi rad
+            random sin sqrt tan tointeger type ult]],
+        string = "byte char find format gmatch gsub len lower match pack packsize rep reverse sub unpack upper",
+        table = "concat insert move pack remove sort unpack",
+        utf8 = "char charpattern codepoint codes len offset",
+    } do
+        compare(name, words_of(members), readable(_G[name], _G[name]))
+    end
     compare("global", api.globals, globals)
     for _, file in ipairs { "assets/project.luacheckrc", "assets/own.luacheckrc" } do
         local listed = words_of(Assets.data(file):match("read_globals = (%b{})"):gsub("= %b{}", ""))
@@ -131,9 +141,7 @@ local function compare_actors(api, words)
 end
 
 local function compare_call_options(api, words)
-    local actor = Actors.spawn(nil)
     local calls = {
-        ["rp.ParentOptions"] = function(options) Actors.set_parent(actor, nil, options) end,
         ["rp.Delivery"] = function(options) Messages.publish("ping", nil, options) end,
         ["rp.SpatialOptions"] = function(options) Spatial.nearest(vec3(), 1, options) end,
     }
