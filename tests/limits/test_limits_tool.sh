@@ -41,6 +41,7 @@ rule_a_game_can_have_1024_specs() { limit invariants 1024 'the limit is 1024'; }
 rule_a_struct_in_lua_can_have_64_fields() { limit lua_fields 64 'has more than 64 fields'; }
 rule_a_struct_in_c_can_have_64_fields() { limit c_fields 64 'Wide has more than 64 fields'; }
 rule_fields_nest_32_deep() { limit field_depth 32 'is nested more than 32 deep'; }
+rule_an_enum_can_have_4096_cases() { limit enum_cases 4096 'more than 4096 cases'; }
 rule_a_component_can_take_64_kib() { limit component_bytes 65536 'the limit of 65536 bytes'; }
 rule_a_system_can_have_32_terms() { limit system_terms 32 'has more than 32 terms'; }
 rule_a_query_can_have_16_terms() { limit query_terms 16 'at most 16 terms' 1; }
@@ -72,6 +73,16 @@ rule_a_long_string_under_any_cap_on_memory_loads_or_is_out_of_memory() {
         starved=$((starved + 1))
     done
     ((loaded && starved))
+}
+
+rule_the_manual_has_every_public_limit_and_every_status() {
+    local name headers=$REPRISE_SOURCE_DIR/include/reprise
+    grep -rhoP '#define \KRP_(?!_)(\w+_)?MAX_\w+' "$headers" >names
+    sed -n '/RP_OK = /,/RP_USER_ERROR = /p' "$headers/base.h" | grep -oP 'RP_\w+(?= = )' >>names
+    (($(wc -l <names) > 50))
+    while read -r name; do
+        grep -qF "\`$name\`" "$REPRISE_SOURCE_DIR/docs/limits.md" || fail "docs/limits.md lacks $name"
+    done <names
 }
 
 run_rules
