@@ -48,6 +48,7 @@ static void *allocate(void *context, void *old, size_t old_bytes, size_t new_byt
     return memory;
 }
 
+// This can push one value past the frame's end, into the slots that Lua keeps spare for its errors.
 void rp_sandbox_halt(lua_State *lua) {
     rp_sandbox_of(lua)->budget_left = -1;
     lua_pushnil(lua);
