@@ -74,12 +74,16 @@ function(reprise_copy_lua folder)
         file(COPY_FILE ${scratch}/${member}.o ${folder}/${member}.o ONLY_IF_DIFFERENT)
     endforeach()
 
-    # Debian's objects can go into a shared library only if what they define is hidden.
+    # Debian's objects can go into a shared library only if what they define is hidden. A
+    # declaration hides only what is called, so a directive hides the rest.
     file(READ ${REPRISE_LUA_INCLUDE_DIR}/luaconf.h configuration)
+    list(REMOVE_ITEM defined "")
+    list(JOIN defined ", rp_" hidden)
     list(TRANSFORM defined REPLACE "(.+)" "#define \\1 rp_\\1\n")
     string(JOIN "" defines ${defined})
     file(WRITE ${scratch}/luaconf.h "${configuration}\n${defines}#undef LUA_API\n"
-        "#define LUA_API extern __attribute__((visibility(\"hidden\")))\n")
+        "#define LUA_API extern __attribute__((visibility(\"hidden\")))\n"
+        "__asm__(\".hidden rp_${hidden}\");\n")
     foreach(header ${scratch}/luaconf.h ${REPRISE_LUA_INCLUDE_DIR}/lua.h
             ${REPRISE_LUA_INCLUDE_DIR}/lauxlib.h ${REPRISE_LUA_INCLUDE_DIR}/lualib.h)
         cmake_path(GET header FILENAME name)
