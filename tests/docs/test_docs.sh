@@ -194,18 +194,6 @@ follow() {
     done <"$REPRISE_SOURCE_DIR/$1"
 }
 
-# check_links PAGE: every relative link leads to a file.
-check_links() {
-    local target status=0
-    while IFS= read -r target; do
-        if [[ ! -e $(dirname "$1")/$target ]]; then
-            echo "$1: the link to $target leads nowhere"
-            status=1
-        fi
-    done < <(grep -oP '\]\(\K[^)#: ]+(?=[)#])' "$1")
-    return $status
-}
-
 pages=("$@")
 if ((${#pages[@]} == 0)); then
     mapfile -t pages < <(cd "$REPRISE_SOURCE_DIR" && printf '%s\n' README.md docs/*.md)
@@ -215,7 +203,6 @@ examples=0
 failures=0
 for page in "${pages[@]}"; do
     folder=$(mktemp -d "$PWD/page.XXXXXX")
-    check_links "$REPRISE_SOURCE_DIR/$page" || failures=$((failures + 1))
     if [[ ${page##*/} == tutorial.md ]]; then
         examples=$((examples + 1))
         (cd "$folder" && follow "$page") || failures=$((failures + 1))

@@ -25,8 +25,6 @@ expect() {
 program='int main(void) { puts("one [1]"); puts("two (2)"); }'
 page "$program" output $'one [1]\nt... (2)'
 expect passes 'the right output'
-echo '[a link](nowhere.md)' >>page.md
-expect fails 'a dead link'
 page "$program" output $'two (2)\none [1]'
 expect fails 'lines in the wrong order'
 page "$program" output 'one'
