@@ -117,7 +117,7 @@ rule_the_launcher_speaks_of_itself() {
     bare 2 "$lua_game" --joinn here
     said 'did you mean "--join"?'
     said 'Try "./Pawn --help".'
-    bare 2 "$lua_game" run --watch
+    bare 2 "$lua_game" run --watch --ticks 1
     said 'unknown option "--watch"'
 }
 
