@@ -46,6 +46,7 @@ typedef struct rp_command_rules {
     /// Returns RP_OK, or any other status to reject the command: see rp_reject.
     rp_status (*run)(const void *arguments, rp_world *world, uint32_t player);
     const rp_requirement *required; ///< Ends with an entry whose path is null.
+    bool overfull_; ///< The macro was given more of those than it holds. Leave it false.
 } rp_command_rules;
 
 /// Issues a command in the name of `player`. Commands run at the start of the next tick, in the

@@ -153,7 +153,8 @@ typedef struct rp_actor_type {
     const char *file;                      ///< Where it is defined, for messages.
     const char *was; ///< Former names that scenes and saves may have, separated by commas.
 
-    size_t cell_; ///< The macros fill this in for speed. Leave it zero.
+    size_t cell_;   ///< The macros fill this in for speed. Leave it zero.
+    bool overfull_; ///< The macro was given more defaults than it holds. Leave it false.
 } rp_actor_type;
 
 /// What a term asks for. Each has a macro in query.h, such as RP_READ for RP_ACCESS_READ.

@@ -122,6 +122,9 @@ static rp_status describe(rp_builder *builder, rp_actor_info *info) {
     entry->number = info->id;
     if (!type)
         return RP_OK;
+    if (type->overfull_)
+        return rp_builder_refuse(builder, type->file, "actor type \"%s\" has more than 64 defaults",
+                                 type->name);
     rp_status status = check_former_names(builder, type);
     if (!status)
         status = list_parts(builder, info);

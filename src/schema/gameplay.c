@@ -58,6 +58,8 @@ static rp_status describe_command(rp_builder *builder, rp_component_info *info) 
     const rp_command_rules *rules = info->descriptor->command;
     if (!rules || !rules->run)
         return rp_builder_refuse_type(builder, info, "has no `run`");
+    if (rules->overfull_)
+        return rp_builder_refuse_type(builder, info, "has more than 16 requirements");
     while (rules->required && rules->required[info->check_count].path)
         info->check_count++;
     if (!(info->checks = rp_builder_allocate(builder, info->check_count * sizeof *info->checks)))

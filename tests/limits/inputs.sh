@@ -139,6 +139,26 @@ END
     echo "{\"components\": {\"wide\": {$(repeat $(($1 - 1)) '"f%d": %d,')}}}" | actors scenes/main.json
 }
 
+make_c_defaults() {
+    c_game <<END
+RP_COMPONENT(Row, RP_ARRAY(int32_t, cells, 80));
+RP_DEFINE_COMPONENT(Row, .name = "row");
+RP_DEFINE_ACTOR(Full, .name = "full", .components = RP_LIST(Row),
+                .defaults = {$(repeat "$1" 'RP_DEFAULT(Row, cells[%d], 1), ')});
+END
+    echo '{"type": "full"}' | actors scenes/main.json
+}
+
+make_c_requirements() {
+    c_game <<END
+RP_COMMAND(Meet, $(repeat "$1" 'RP_FIELD(rp_actor, guest%d), ') RP_FIELD(bool, last));
+static rp_status run(const Meet *meet, rp_world *world, uint32_t player) { return RP_OK; }
+RP_DEFINE_COMMAND(Meet, .name = "meet", .run = run,
+                  .required = {$(repeat "$1" 'RP_REQUIRE(Meet, guest%d, rp_spatial, "far"), ')});
+END
+    echo '{}' | actors scenes/main.json
+}
+
 make_lua_fields() { lua_component "$(repeat "$1" 'f%d = %d, ')" ""; }
 
 # The count is of the levels of fields, the component's own included.

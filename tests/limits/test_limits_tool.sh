@@ -40,6 +40,8 @@ rule_a_game_can_have_4096_types_with_the_built_in_ones() {
 rule_a_game_can_have_1024_specs() { limit invariants 1024 'the limit is 1024'; }
 rule_a_struct_in_lua_can_have_64_fields() { limit lua_fields 64 'has more than 64 fields'; }
 rule_a_struct_in_c_can_have_64_fields() { limit c_fields 64 'Wide has more than 64 fields'; }
+rule_an_actor_type_in_c_can_have_64_defaults() { limit c_defaults 64 'more than 64 defaults'; }
+rule_a_command_in_c_can_have_16_requirements() { limit c_requirements 16 'more than 16 requirements'; }
 rule_fields_nest_32_deep() { limit field_depth 32 'is nested more than 32 deep'; }
 rule_an_enum_can_have_4096_cases() { limit enum_cases 4096 'more than 4096 cases'; }
 rule_a_component_can_take_64_kib() { limit component_bytes 65536 'the limit of 65536 bytes'; }

@@ -259,7 +259,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
         const char *name;                                                                          \
         const rp_component *const *components;                                                     \
         const char *was;                                                                           \
-        rp_default defaults[64];                                                                   \
+        rp_default defaults[65];                                                                   \
         rp_default end_of_defaults_;                                                               \
     } rp__actor_options_##A = {__VA_ARGS__};                                                       \
     RP__STRICT_END                                                                                 \
@@ -271,6 +271,7 @@ RP_API void rp__apply_default_text(const rp_type *type, void *value);
                             .defaults = rp__actor_options_##A.defaults,                            \
                             .was = rp__actor_options_##A.was,                                      \
                             .cell_ = RP__NEXT_CELL(),                                              \
+                            .overfull_ = rp__actor_options_##A.defaults[64].component != NULL,     \
                             .file = __FILE__};                                                     \
         RP__REGISTER(ACTOR_TYPE, &rp__actor_type_##A);                                             \
     }                                                                                              \

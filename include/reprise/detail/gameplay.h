@@ -22,7 +22,7 @@
         const rp_component *self_;                                                                 \
         RP__DATA_OPTIONS(T)                                                                        \
         rp_status (*run)(const T *, rp_world *, uint32_t);                                         \
-        rp_requirement required[16];                                                               \
+        rp_requirement required[17];                                                               \
         rp_requirement end_of_required_;                                                           \
     } rp__options_##T = {__VA_ARGS__};                                                             \
     RP__STRICT_END                                                                                 \
@@ -33,7 +33,8 @@
     static const rp_command_rules *rp__rules_of_##T(void) {                                        \
         static rp_command_rules rules;                                                             \
         rules =                                                                                    \
-            (rp_command_rules){RP__HOOK_IF_GIVEN(T, run), .required = rp__options_##T.required};   \
+            (rp_command_rules){RP__HOOK_IF_GIVEN(T, run), .required = rp__options_##T.required,    \
+                               .overfull_ = rp__options_##T.required[16].path != NULL};            \
         return &rules;                                                                             \
     }                                                                                              \
     RP__DEFINE_DATA(T, .command = rp__rules_of_##T())                                              \

@@ -15,7 +15,7 @@
 const char *rp_saves_usual_folder(rp_project *project) {
     rp_arena *arena = &project->arena;
     const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    // The specification has a relative path ignored.
+    // The XDG specification has a relative path ignored.
     if (!data || *data != '/')
         data = home && *home ? rp_format(arena, "%s/.local/share", home) : NULL;
     char *name = rp_format(arena, "%s", project->name);
