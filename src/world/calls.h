@@ -75,8 +75,8 @@ static inline bool rp_may_tick(const rp_world *world, uint32_t id) {
 
 void rp_change_writer(rp_world *world, uint32_t origin);
 
-// Says whose writes follow. Call it before they mark any block, and never inside a callback. All
-// that happens between ticks is the host's.
+// Says whose writes follow. Call it before they mark any block, and never inside a callback that
+// may hold a pointer to write through. All that happens between ticks is the host's.
 static inline void rp_attribute(rp_world *world, uint32_t origin) {
     if (RP__UNLIKELY(world->observer) && origin != world->writer && world->ticking)
         rp_change_writer(world, origin);

@@ -11,11 +11,22 @@ static bool has_hook(const rp_component *type, rp_callback callback) {
                                                     : type->on_environment_preview != NULL;
 }
 
+// A chronicle can name the hooks in place of their caller only if that keeps no pointer to write
+// through afterwards. The engine's own code keeps none.
+static bool credits_hooks(const rp_world *world) {
+    if (!world->observer || !world->origin || world->writer != world->origin || world->journal.open)
+        return false;
+    uint32_t index = rp_code_index(world, world->origin);
+    return index < world->game->component_count &&
+           world->game->components[index].descriptor->built_in;
+}
+
 static rp_status call_hooks(rp_world *world, rp_actor actor, rp_callback callback,
                             const void *news) {
     uint16_t ids[RP_MAX_COMPONENTS];
     uint32_t slot = actor.index;
     uint32_t count = rp_tile_components(world, slot >> 6, world->game->notified_set, ids);
+    bool credited = credits_hooks(world);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t id = ids[i];
         const rp_component *type = world->game->components[id].descriptor;
@@ -24,6 +35,8 @@ static rp_status call_hooks(rp_world *world, rp_actor actor, rp_callback callbac
             continue;
         if (!rp_journal_note(world, id, slot >> 6))
             return rp_out_of_memory(world);
+        if (credited)
+            rp_attribute(world, rp_origin(callback, id));
         rp_caller caller = rp_enter(world, callback, id, slot);
         void *self = rp_store_write(&world->store, id, slot);
         if (callback == RP_CALL_ON_COLLISION)
@@ -34,6 +47,8 @@ static rp_status call_hooks(rp_world *world, rp_actor actor, rp_callback callbac
             type->on_environment_preview(self, world, actor);
         rp_leave(world, caller);
     }
+    if (credited)
+        rp_attribute(world, world->origin);
     return RP_OK;
 }
 

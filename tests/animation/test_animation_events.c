@@ -1,6 +1,15 @@
 // Events and timing: each event once, whatever happens to the actor or the world.
 #include "stage.h"
 
+RP_COMPONENT(Tally, RP_FIELD(int32_t, heard));
+
+static void count(Tally *self, rp_world *world UNUSED, rp_actor actor UNUSED,
+                  const rp_animation_event *event UNUSED) {
+    self->heard++;
+}
+
+RP_DEFINE_COMPONENT(Tally, .name = "tally", .on_animation_event = count);
+
 static rp_actor drummer(rp_world *world, bool loop, float speed) {
     add_ramp(world, "beat.json", 0, 60,
              "{\"time\": 1, \"name\": \"end\"}, {\"time\": 0.5, \"name\": \"b\"}, "
@@ -176,6 +185,22 @@ static void a_part_goes_on_in_a_world_that_had_no_animation(void **state) {
     rp_world_destroy(other);
 }
 
+static void a_chronicle_tells_the_writes_of_a_hook_from_those_of_the_animation(void **state) {
+    rp_world *world = *state;
+    rp_actor first = drummer(world, false, 1), second = drummer(world, false, 1);
+    assert_ok(rp_add(world, first, Tally));
+    assert_ok(rp_chronicle_begin(world));
+    step_times(world, 1);
+    assert_notes("start start");
+    rp_change change;
+    assert_ok(rp_find_change(world, first, "tally", "heard", &change));
+    assert_string_equal(change.source, "tally.on_animation_event");
+    for (int i = 0; i < 2; i++) {
+        assert_ok(rp_find_change(world, i ? second : first, "dials", "level", &change));
+        assert_mentions(change.source, "animation_system.");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROJECT_TEST(each_event_comes_in_the_tick_that_reaches_it),
@@ -186,6 +211,7 @@ int main(void) {
         PROJECT_TEST(too_many_events_in_one_tick_are_a_fault),
         PROJECT_TEST(a_rollback_in_mid_fade_repeats_and_loses_nothing),
         PROJECT_TEST(the_first_animation_of_a_world_starts_as_later_ones_do),
+        PROJECT_TEST(a_chronicle_tells_the_writes_of_a_hook_from_those_of_the_animation),
         PROJECT_TEST(a_part_goes_on_in_a_world_that_had_no_animation)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
