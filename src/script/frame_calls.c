@@ -170,12 +170,9 @@ static void set_value(lua_State *lua, const char *key, const rp_type *type, cons
     lua_setfield(lua, -2, key);
 }
 
-// Null stands for false.
+// Null stands for nil.
 static void set_text(lua_State *lua, const char *key, const char *words) {
-    if (words)
-        lua_pushstring(lua, words);
-    else
-        lua_pushboolean(lua, false);
+    lua_pushstring(lua, words);
     lua_setfield(lua, -2, key);
 }
 
@@ -227,6 +224,7 @@ void rp_vm_push_frame(lua_State *lua, int state) {
                                          {"sprite", sprite},
                                          {"text", text},
                                          {0}};
+    static const char *const optional[] = {"error", "session", "session_error", NULL};
     const rp_frame_info *info = rp_frame_get_info(frame_of(lua));
     lua_createtable(lua, 0, 28);
     luaL_setfuncs(lua, functions, 0);
@@ -240,14 +238,13 @@ void rp_vm_push_frame(lua_State *lua, int state) {
     set_value(lua, "ray_direction", RP_TYPE(rp_vec3), &info->ray_direction);
     set_text(lua, "error", info->status ? info->error : NULL);
     set_text(lua, "session_error", *info->session_error ? info->session_error : NULL);
-    if (info->session)
+    if (info->session) {
         push_session(lua, info);
-    else
-        lua_pushboolean(lua, false);
-    lua_setfield(lua, -2, "session");
+        lua_setfield(lua, -2, "session");
+    }
     push_results(lua, info);
     lua_setfield(lua, -2, "results");
     lua_pushvalue(lua, state);
     lua_setfield(lua, -2, "state");
-    rp_sandbox_freeze(lua, "frame");
+    rp_sandbox_freeze_with_optional(lua, "frame", optional);
 }

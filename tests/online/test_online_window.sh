@@ -37,7 +37,7 @@ rule_a_frame_hosts_saves_and_leaves_and_a_reload_waits_for_that() {
     local saved=${line#tick }
     key F9 '^cannot load "quick": .*leave the session first'
     never_heard window 'reloaded as'
-    key l '^frame: alone: false' 2
+    key l '^frame: alone: nil' 2
     ends guest 0
     hears window 'reloaded as generation 2'
     key y 'player 0 cries yes'
@@ -66,7 +66,7 @@ rule_a_frame_joins_and_spectates_and_each_tap_reaches_one_tick() {
     key F5 'saved saves/quick.save'
     signal CONT host
     hears host 'second has pushed'
-    key l '^frame: alone: false' 2
+    key l '^frame: alone: nil' 2
     key w '^frame: running as nobody with 0$'
     stop host
     hears host '^pushes [0-9]+ 1 0$'

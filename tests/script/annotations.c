@@ -70,7 +70,10 @@ static void what_a_script_is_given_has_the_annotated_names(void **state) {
     rp_world *world = begin(state, made, (rp_world_options){0});
     assert_done(world, rp_world_step(world));
     rp_frame *frame = rp_frame_create(NULL);
-    const rp_frame_info info = {.session = &(rp_session_info){0},
+    const rp_frame_info info = {.status = RP_BAD_INPUT,
+                                .error = "gone",
+                                .session_error = "cut off",
+                                .session = &(rp_session_info){0},
                                 .session_address = "here",
                                 .results = rp_world_result(world, 0),
                                 .result_count = 1};

@@ -58,6 +58,18 @@ static void a_frame_is_told_of_the_machine_and_asks_for_things(void **state) {
     rp_frame_destroy(frame);
 }
 
+static void what_a_frame_lacks_is_nil_and_a_misspelt_name_is_an_error(void **state) {
+    rp_world *world =
+        scripted(state, "Game { frame = function(f)\n"
+                        "  same(f.error, f.session, f.session_error, 'nil nil nil')\n"
+                        "  fails(function() return f.sesion end, 'did you mean \"session\"')\n"
+                        "  fails(function() f.error = 'mine' end, 'cannot write frame.error')\n"
+                        "  f.text 'done' end }");
+    rp_frame *frame = frame_for(world);
+    assert_string_equal(text_of(frame, world), "done");
+    rp_frame_destroy(frame);
+}
+
 static void nothing_that_a_frame_does_reaches_a_tick(void **state) {
     rp_world *world = scripted(
         state, DECLARATIONS
@@ -167,6 +179,7 @@ static void hooks_and_systems_teleport(void **state) {
 int test_frames(void) {
     const struct CMUnitTest tests[] = {
         BARE_TEST(a_frame_is_told_of_the_machine_and_asks_for_things),
+        BARE_TEST(what_a_frame_lacks_is_nil_and_a_misspelt_name_is_an_error),
         BARE_TEST(nothing_that_a_frame_does_reaches_a_tick),
         BARE_TEST(an_error_in_a_frame_is_logged_once_and_is_no_fault),
         BARE_TEST(a_frames_plain_state_outlasts_a_reload),

@@ -357,9 +357,9 @@ Field = {}
 ---@field pointer vec2 # Where the mouse is on the screen.
 ---@field ray_origin vec3 # Of the ray under the mouse.
 ---@field ray_direction vec3
----@field error string|false # Why the latest save or load failed.
----@field session rp.Session|false # False unless this machine is in one.
----@field session_error string|false # Why the latest session could not begin, or was cut off.
+---@field error? string # Why the latest save or load failed.
+---@field session? rp.Session # Nil unless this machine is in one.
+---@field session_error? string # Why the latest session could not begin, or was cut off.
 ---@field results rp.CommandResult[] # This machine's commands that were settled since the last frame.
 ---@field state table # The frame's own, to write at will. It outlasts loads and reloads.
 ---@field held fun(control: string): boolean

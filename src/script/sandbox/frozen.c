@@ -33,19 +33,24 @@ static const struct {
     {"warn", "use print"},
 };
 
-static void push_hint(lua_State *lua, int contents, const char *wanted) {
+// Lua's own order must not settle a tie.
+static void offer(rp_nearest *best, const char *key) {
+    rp_nearest one = {.wanted = best->wanted};
+    rp_nearest_offer(&one, key);
+    if (!best->best || one.distance < best->distance ||
+        (one.distance == best->distance && strcmp(one.best, best->best) < 0))
+        *best = one;
+}
+
+static void push_hint(lua_State *lua, int contents, const char *const *optional,
+                      const char *wanted) {
     rp_nearest best = {.wanted = wanted};
     int64_t count = 0;
-    for (lua_pushnil(lua); lua_next(lua, contents); lua_pop(lua, 1), count++) {
-        if (lua_type(lua, -2) != LUA_TSTRING)
-            continue;
-        rp_nearest one = {.wanted = wanted};
-        rp_nearest_offer(&one, lua_tostring(lua, -2));
-        // Lua's own order must not settle a tie.
-        if (!best.best || one.distance < best.distance ||
-            (one.distance == best.distance && strcmp(one.best, best.best) < 0))
-            best = one;
-    }
+    for (lua_pushnil(lua); lua_next(lua, contents); lua_pop(lua, 1), count++)
+        if (lua_type(lua, -2) == LUA_TSTRING)
+            offer(&best, lua_tostring(lua, -2));
+    for (; optional && *optional; optional++)
+        offer(&best, *optional);
     rp_sandbox_spend(lua, count * INSTRUCTIONS_PER_SUGGESTION);
     lua_pushstring(lua, rp_nearest_hint(&best));
 }
@@ -61,16 +66,21 @@ static const char *push_key_text(lua_State *lua) {
     return size_bytes > 100 ? lua_pushlstring(lua, key, 100) : key;
 }
 
+// The second upvalue is the list of optional keys.
 static int refuse_reading(lua_State *lua) {
     // ipairs finds the end of a list this way.
     if (lua_isinteger(lua, 2))
         return 0;
     const char *name = table_name(lua), *key = push_key_text(lua);
+    const char *const *optional = (const char *const *)lua_touserdata(lua, lua_upvalueindex(2));
+    for (size_t i = 0; optional && optional[i]; i++)
+        if (strcmp(key, optional[i]) == 0)
+            return 0;
     const char *whole = name ? lua_pushfstring(lua, "%s.%s", name, key) : key;
     for (size_t i = 0; i < sizeof withheld / sizeof *withheld; i++)
         if (strcmp(whole, withheld[i].name) == 0)
             return luaL_error(lua, "scripts have no %s: %s", whole, withheld[i].reason);
-    push_hint(lua, 1, key);
+    push_hint(lua, 1, optional, key);
     if (name)
         return luaL_error(lua, "%s has no \"%s\"%s", name, key, lua_tostring(lua, -1));
     return luaL_error(lua, "unknown global \"%s\"%s", key, lua_tostring(lua, -1));
@@ -100,10 +110,12 @@ static int raw_length(lua_State *lua) {
     return 1;
 }
 
-static void set_method(lua_State *lua, const char *event, lua_CFunction method, const char *name) {
+static void set_reader(lua_State *lua, lua_CFunction reader, const char *name,
+                       const char *const *optional) {
     lua_pushstring(lua, name);
-    lua_pushcclosure(lua, method, 1);
-    lua_setfield(lua, -2, event);
+    lua_pushlightuserdata(lua, (void *)optional);
+    lua_pushcclosure(lua, reader, 2);
+    lua_setfield(lua, -2, "__index");
 }
 
 static void push_locked_metatable(lua_State *lua, int room) {
@@ -113,6 +125,11 @@ static void push_locked_metatable(lua_State *lua, int room) {
 }
 
 void rp_sandbox_freeze(lua_State *lua, const char *name) {
+    rp_sandbox_freeze_with_optional(lua, name, NULL);
+}
+
+void rp_sandbox_freeze_with_optional(lua_State *lua, const char *name,
+                                     const char *const *optional) {
     luaL_checkstack(lua, 6, NULL);
     if (rp_sandbox_is_frozen(lua, -1))
         return;
@@ -121,12 +138,14 @@ void rp_sandbox_freeze(lua_State *lua, const char *name) {
     push_locked_metatable(lua, 5);
     lua_pushvalue(lua, contents);
     lua_rawsetp(lua, -2, &contents_key);
-    set_method(lua, "__newindex", refuse_writing, name);
+    lua_pushstring(lua, name);
+    lua_pushcclosure(lua, refuse_writing, 1);
+    lua_setfield(lua, -2, "__newindex");
     lua_pushcfunction(lua, raw_length);
     lua_setfield(lua, -2, "__len");
     if (lua_getmetatable(lua, contents)) {
         lua_pop(lua, 1);
-        set_method(lua, "__index", read_through, name);
+        set_reader(lua, read_through, name, optional);
         if (luaL_getmetafield(lua, contents, "__call") != LUA_TNIL)
             lua_setfield(lua, -2, "__call");
         if (luaL_getmetafield(lua, contents, "__tostring") != LUA_TNIL)
@@ -134,7 +153,7 @@ void rp_sandbox_freeze(lua_State *lua, const char *name) {
     } else {
         // This way a read that succeeds calls no C function.
         push_locked_metatable(lua, 2);
-        set_method(lua, "__index", refuse_reading, name);
+        set_reader(lua, refuse_reading, name, optional);
         lua_setmetatable(lua, contents);
         lua_pushvalue(lua, contents);
         lua_setfield(lua, -2, "__index");

@@ -97,6 +97,10 @@ void rp_sandbox_define(lua_State *lua, const char *name);
 // and __tostring.
 void rp_sandbox_freeze(lua_State *lua, const char *name);
 
+// The same, but the keys in `optional` read as nil where the table lacks them. The list ends with
+// null, and must outlast the view.
+void rp_sandbox_freeze_with_optional(lua_State *lua, const char *name, const char *const *optional);
+
 // Whether the value is such a view, or the table of globals.
 bool rp_sandbox_is_frozen(lua_State *lua, int index);
 
