@@ -8,6 +8,7 @@
 #include "project/process.h"
 #include "world/world.h"
 
+#include <reprise/prefab.h>
 #include <reprise/replay.h>
 #include <reprise/save.h>
 #include <reprise/scene.h>
@@ -149,23 +150,71 @@ int rp_workspace_load_referenced(rp_workspace *workspace, bool again) {
     return RP_EXIT_BAD_INPUT;
 }
 
-int rp_workspace_define_prefabs(rp_workspace *workspace) {
+// The errors of a prefab come again with each file that uses it, and are said only once.
+typedef struct complaints {
+    rp_arena arena;
+    rp_words said;
+} complaints;
+
+static void say_new_lines(complaints *self, const char *report) {
+    size_t earlier = self->said.count;
+    for (char *line = rp_format(&self->arena, "%s", report), *next; line; line = next) {
+        if ((next = strchr(line, '\n')))
+            *next++ = '\0';
+        size_t i = 0;
+        while (i < earlier && strcmp(self->said.items[i], line) != 0)
+            i++;
+        if (i < earlier)
+            continue;
+        rp_console_say("%s", line);
+        rp_words_add(&self->arena, &self->said, line);
+    }
+}
+
+static bool define_prefabs(rp_workspace *workspace, complaints *errors) {
     const char *root = workspace->project.root;
-    rp_arena arena = {0};
     rp_words files = {0};
     rp_error error;
-    bool sound = rp_files_list(&arena, root, "prefabs", &files, &error) == RP_OK;
+    bool sound = rp_files_list(&errors->arena, root, "prefabs", &files, &error) == RP_OK;
     if (!sound)
         rp_console_say("%s", error.message);
     for (size_t i = 0; i < files.count; i++) {
         if (rp_path_has_suffix(files.items[i], ".json") &&
             rp_define_file(workspace->world, files.items[i], &(rp_scene_options){.root = root})) {
-            rp_workspace_explain(workspace);
+            say_new_lines(errors, rp_world_error(workspace->world));
             sound = false;
         }
     }
-    rp_give_back(&arena);
+    return sound;
+}
+
+int rp_workspace_define_prefabs(rp_workspace *workspace) {
+    complaints errors = {0};
+    bool sound = define_prefabs(workspace, &errors);
+    rp_give_back(&errors.arena);
     return sound ? RP_EXIT_SUCCESS : RP_EXIT_BAD_INPUT;
+}
+
+// It is read into a document, since hooks that ran would miss the prefabs that were refused.
+static void check_scene(rp_workspace *workspace, const char *scene, complaints *errors) {
+    const char *path = NULL;
+    if (!workspace->scene_text)
+        rp_workspace_find_scene(workspace, scene, &path);
+    rp_world *document =
+        path || workspace->scene_text ? rp_document_create(workspace->world) : NULL;
+    if (document &&
+        rp_workspace_read_scene(workspace, document, rp_workspace_scene_name(workspace, scene)))
+        say_new_lines(errors, rp_world_error(document));
+    rp_world_destroy(document);
+}
+
+static int load_content(rp_workspace *workspace, const char *scene) {
+    complaints errors = {0};
+    bool defined = define_prefabs(workspace, &errors);
+    if (!defined)
+        check_scene(workspace, scene, &errors);
+    rp_give_back(&errors.arena);
+    return defined ? load_scene(workspace, scene) : RP_EXIT_BAD_INPUT;
 }
 
 int rp_workspace_load_data(rp_workspace *workspace) {
@@ -235,9 +284,7 @@ int rp_workspace_start(rp_workspace *workspace, const char *scene, rp_world_opti
     if (status == RP_EXIT_SUCCESS)
         status = rp_workspace_load_data(workspace);
     if (status == RP_EXIT_SUCCESS)
-        status = rp_workspace_define_prefabs(workspace);
-    if (status == RP_EXIT_SUCCESS)
-        status = load_scene(workspace, scene);
+        status = load_content(workspace, scene);
     if (status == RP_EXIT_SUCCESS && workspace->before_setup)
         workspace->before_setup(workspace->world, workspace->before_setup_context);
     if (status == RP_EXIT_SUCCESS)

@@ -23,6 +23,23 @@ rule_prefabs_are_defined_and_a_bad_one_is_refused() {
     said 'prefabs/bad.json:1:'
 }
 
+rule_the_errors_of_the_prefabs_and_the_scene_are_each_said_once() {
+    write game/scripts/game.lua <<<'Component { name = "loud", awake = function() print "awake" end }'
+    write game/prefabs/unused.json <<<'{"actors": [{"nmae": "x"}]}'
+    write game/scenes/main.json <<<'{"actors": [{"components": {"loud": {}}}]}'
+    tool 2 run game
+    same "$(wc -l <err) $(grep -c awake out)" '1 0'
+    write game/prefabs/inner.json <<<'{"actors": [{"id": "a", "tgs": []}]}'
+    write game/prefabs/outer.json <<<'{"actors": [{"id": "b", "prefab": "prefabs/inner.json"}]}'
+    write game/scenes/main.json <<<'{"actors": [{"lyer": 1}, {"id": "c", "prefab": "prefabs/outer.json"}]}'
+    tool 2 run game
+    said_once 'prefabs/unused.json:1:'
+    said_once 'prefabs/inner.json:1:'
+    said_once 'scenes/main.json:1:'
+    tool 2 run game --scene scenes/none.json
+    said 'no such scene'
+}
+
 # Its setup opens a second scene, and so does a counter that is set to 7.
 make_levels() {
     make_talker
