@@ -22,6 +22,7 @@ static const char game_text[] =
     "#define SAY(text) rp_world_log(world, RP_LOG_WARNING, text)\n"
     "#define HOOK(name) static void name(Lamp *self, rp_world *world, rp_actor actor)\n"
     "RP_COMPONENT(Lamp, RP_FIELD(rp_string, label, .text = LABEL), RP_NATIVE(char *, glow),\n"
+    "             RP_FIELD(int32_t, saved, .unhashed = true),\n"
     "             RP_STATE(RP_FIELD(int32_t, total)));\n"
     "HOOK(start) { SAY(\"start\"); }\n"
     "HOOK(on_enable) { SAY(\"on_enable\"); }\n"
@@ -39,12 +40,13 @@ static const char game_text[] =
     "}\n"
     "static void deinit(Lamp *self, const rp_allocator *from) { rp_release(from, self->glow, 99); "
     "}\n"
+    "static void suspend(Lamp *self) { self->saved++; }\n"
     "static void update(Lamp *self, rp_world *world, rp_actor actor, const rp_tick *tick) {\n"
     "    self->state.total += STEP;\n"
     "}\n"
     "RP_DEFINE_COMPONENT(Lamp, .name = \"lamp\", .awake = awake, .start = start,\n"
     "    .on_enable = on_enable, .on_disable = on_disable, .on_destroy = on_destroy,\n"
-    "    .resume = resume, .deinit = deinit, .update = update);\n"
+    "    .suspend = suspend, .resume = resume, .deinit = deinit, .update = update);\n"
     "typedef struct Keeper { int unused; } Keeper;\n"
     "RP_SUBSYSTEM(Keeper);\n"
     "static void end_service(void *service) {}\n"
@@ -130,12 +132,16 @@ static size_t loaded_generations(void) {
     return count;
 }
 
-static int32_t total(void) {
+static int32_t lamp_field(const char *path) {
     int32_t value = -1;
-    assert_int_equal(rp_get_field_by_name(world, lamp, "lamp", "state.total", RP_TYPE(int32_t),
-                                          &value, sizeof value),
-                     RP_OK);
+    assert_int_equal(
+        rp_get_field_by_name(world, lamp, "lamp", path, RP_TYPE(int32_t), &value, sizeof value),
+        RP_OK);
     return value;
+}
+
+static int32_t total(void) {
+    return lamp_field("state.total");
 }
 
 static int begin_world(void **state) {
@@ -163,6 +169,13 @@ static void nothing_is_born_and_nothing_dies(void **state) {
     reload();
     assert_int_equal(rp_world_step(world), RP_OK);
     assert_string_equal(said, "init resume release ");
+}
+
+static void suspend_runs_before_a_reload_and_what_it_writes_is_carried_over(void **state) {
+    (void)state;
+    assert_int_equal(lamp_field("saved"), 0);
+    reload();
+    assert_int_equal(lamp_field("saved"), 1);
 }
 
 static void a_hundred_reloads_change_no_hash_and_grow_no_memory(void **state) {
@@ -290,6 +303,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_project_or_sdk_is_refused),
         IN_A_WORLD(nothing_is_born_and_nothing_dies),
+        IN_A_WORLD(suspend_runs_before_a_reload_and_what_it_writes_is_carried_over),
         IN_A_WORLD(a_hundred_reloads_change_no_hash_and_grow_no_memory),
         IN_A_WORLD(an_earlier_snapshot_is_refused_and_keeps_its_module),
         IN_A_WORLD(a_stopped_world_runs_again_and_stays_current),
