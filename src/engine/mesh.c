@@ -85,8 +85,8 @@ static rp_status check(rp_world *world, const char *path, const rp_mesh *mesh) {
                              path, bad);
     if ((bad = first_bad_triangle(mesh)) < mesh->triangle_count)
         return rp_world_fail(world, RP_BAD_INPUT,
-                             "%s: triangle %u of the mesh has an index past its %u vertices", path,
-                             bad, mesh->vertex_count);
+                             "%s: triangle %u of the mesh has an index past its %u %s", path, bad,
+                             mesh->vertex_count, mesh->vertex_count == 1 ? "vertex" : "vertices");
     return RP_OK;
 }
 

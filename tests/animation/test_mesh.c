@@ -183,7 +183,10 @@ static void a_mesh_from_code_loses_its_slivers_and_is_checked(void **state) {
     assert_ok(rp_mesh_store(world, "made", &(rp_mesh){vertices, indices, 3, 2, 0}));
     assert_int_equal(rp_mesh_store(world, "made", &(rp_mesh){vertices, indices, 3, 3, 0}),
                      RP_BAD_INPUT);
-    assert_mentions(rp_world_error(world), "made", "triangle 2");
+    assert_mentions(rp_world_error(world), "made", "triangle 2", "its 3 vertices");
+    assert_int_equal(rp_mesh_store(world, "made", &(rp_mesh){vertices, indices, 1, 1, 0}),
+                     RP_BAD_INPUT);
+    assert_mentions(rp_world_error(world), "its 1 vertex");
     rp_mesh mesh = rp_mesh_find(world, "made");
     assert_int_equal(mesh.triangle_count, 1);
     assert_near(corner(mesh, 2), 0, 1, 0);
