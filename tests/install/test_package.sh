@@ -162,6 +162,24 @@ rule_only_an_earlier_package_is_replaced() {
     [[ -f made/data/game/.mine && -L broken && -d empty ]] || fail "something is gone"
 }
 
+rule_links_are_followed_but_not_upwards_and_those_that_lead_out_are_named() {
+    write game/scenes/main.json <<<'{}'
+    local file
+    for file in private.txt game2/private.txt shared/art/a.txt game/b.txt "game/old~/c.txt"; do
+        write "$file" <<<'text'
+    done
+    ln -s ../.. game/scenes/up
+    ln -s .. shared/art/up
+    ln -s ../shared/art game/art
+    ln -s b.txt game/near.txt
+    ln -s ../game2/private.txt game/far.txt
+    tool 0 package game --output made
+    same "$(cd made/data/game && find . -type f ! -name 'reprise*' -printf '%P\n' | LC_ALL=C sort | xargs)" \
+        "art/a.txt b.txt far.txt near.txt scenes/main.json"
+    same "$(grep 'is a link out of the project' err | cut -d ' ' -f 1 | xargs)" "art far.txt"
+    said "has a copy of $(pwd -P)/shared/art"
+}
+
 rule_a_failure_leaves_the_earlier_package_and_nothing_else() {
     cp -Rp "$shelf/lua" made
     chmod -R u+w made

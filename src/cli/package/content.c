@@ -2,6 +2,7 @@
 #include "cli/package/package.h"
 
 #include "base/message.h"
+#include "cli/console.h"
 #include "content/json/json.h"
 #include "content/json/writer.h"
 
@@ -18,7 +19,7 @@ static bool is_for_developers(const char *name) {
     for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++)
         if (rp_path_has_suffix(name, suffixes[i]))
             return true;
-    return name[strlen(name) - 1] == '~' || strcmp(name, "CMakeLists.txt") == 0;
+    return strcmp(name, "CMakeLists.txt") == 0;
 }
 
 static bool is_left_out(rp_arena *arena, const char *folder) {
@@ -26,36 +27,45 @@ static bool is_left_out(rp_arena *arena, const char *folder) {
            rp_path_exists(rp_path_under(arena, folder, "CMakeCache.txt"));
 }
 
-// The folders that the walk is inside, so that a link to one of them is not followed for ever.
+// The folders that the walk is inside, each by its path with no links.
 typedef struct ancestor {
-    struct stat status;
+    const char *real;
     const struct ancestor *parent;
 } ancestor;
 
-static bool is_visited(const ancestor *folder) {
+static bool lies_in(const char *path, const char *folder) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+// A link to a folder that holds the link would never end, and would take all that lies around it.
+static bool leads_back(const ancestor *folder) {
     for (const ancestor *above = folder->parent; above; above = above->parent)
-        if (above->status.st_dev == folder->status.st_dev &&
-            above->status.st_ino == folder->status.st_ino)
+        if (lies_in(above->real, folder->real))
             return true;
     return false;
 }
 
+static bool leaves_project(const ancestor *entry) {
+    const ancestor *project = entry;
+    while (project->parent)
+        project = project->parent;
+    return !lies_in(entry->real, project->real) && lies_in(entry->parent->real, project->real);
+}
+
 static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
+    return entry->d_name[0] != '.' && entry->d_name[strlen(entry->d_name) - 1] != '~';
 }
 
 // `taken` is null below the top.
 static rp_status add_tree(rp_package *self, const char *root, const char *path,
-                          const ancestor *parent, rp_words *taken) {
+                          const ancestor *parent, rp_words *taken);
+
+static rp_status add_folder(rp_package *self, const char *root, const char *path,
+                            const ancestor *here, rp_words *taken) {
     rp_arena *arena = self->arena;
     const char *full = rp_path_under(arena, root, path);
-    ancestor here = {.parent = parent};
-    if (stat(full, &here.status) != 0 || S_ISREG(here.status.st_mode))
-        return is_for_developers(rp_path_name(path))
-                   ? RP_OK
-                   : rp_package_copy(self, full, rp_path_under(arena, RP_PACKAGE_GAME, path),
-                                     false);
-    if (!S_ISDIR(here.status.st_mode) || is_visited(&here) || (parent && is_left_out(arena, full)))
+    if (leads_back(here) || (here->parent && is_left_out(arena, full)))
         return RP_OK;
     struct dirent **entries;
     int count = scandir(full, &entries, is_visible, alphasort);
@@ -69,11 +79,32 @@ static rp_status add_tree(rp_package *self, const char *root, const char *path,
         if (status || (taken && (!strcmp(name, "src") || !strcmp(name, "reprise.json"))))
             continue;
         size_t before = self->files.count;
-        status = add_tree(self, root, rp_path_under(arena, path, name), &here, NULL);
+        status = add_tree(self, root, rp_path_under(arena, path, name), here, NULL);
         if (taken && self->files.count > before)
             rp_words_add(arena, taken, name);
     }
     free(entries);
+    return status;
+}
+
+static rp_status add_tree(rp_package *self, const char *root, const char *path,
+                          const ancestor *parent, rp_words *taken) {
+    rp_arena *arena = self->arena;
+    const char *full = rp_path_under(arena, root, path), *real = rp_path_resolve(arena, full);
+    ancestor here = {real ? real : full, parent};
+    size_t before = self->files.count;
+    struct stat kind;
+    rp_status status = RP_OK;
+    if (stat(full, &kind) != 0 || S_ISREG(kind.st_mode)) {
+        if (!is_for_developers(rp_path_name(path)))
+            status =
+                rp_package_copy(self, full, rp_path_under(arena, RP_PACKAGE_GAME, path), false);
+    } else if (S_ISDIR(kind.st_mode)) {
+        status = add_folder(self, root, path, &here, taken);
+    }
+    if (!status && parent && self->files.count > before && leaves_project(&here))
+        rp_console_say("%s is a link out of the project, so the package has a copy of %s", path,
+                       here.real);
     return status;
 }
 
