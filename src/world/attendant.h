@@ -59,13 +59,13 @@ uint64_t rp_columns_version(rp_world *world);
 // Whether the actor has the component, and neither its type nor its scene or prefab entry gave it.
 bool rp_was_added_later(const rp_world *world, rp_actor actor, const rp_component *component);
 
-// A tweak that waits for the next tick. Its pointers last until the intake changes.
 // As rp_issue_tweak, for a caller that has checked the ranges of the numbers that it chose. The
 // rest of a struct or a list is as the game had it, which may be out of range.
 rp_status rp_issue_judged_tweak(rp_world *world, rp_actor actor, const char *component,
                                 const char *path, const rp_type *type, const void *value,
                                 size_t size_bytes);
 
+// A tweak that waits for the next tick. Its pointers last until the intake changes.
 typedef struct rp_waiting_tweak {
     rp_actor actor; // Null for a resource.
     const rp_component *component;

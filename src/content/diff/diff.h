@@ -30,7 +30,8 @@ rp_place rp_place_of_command(const rp_world *world, rp_subject subject, uint32_t
 enum { RP_PLACE_BYTES = 448 };
 void rp_print_place(const rp_difference *difference, char *text, size_t capacity);
 
-// The same with `value` as both values. It is the leaf at `offset` in a value of the shape `root`.
+// Counts a difference at the current place, with `value` as both values. It is the leaf at `offset`
+// in a value of the shape `root`.
 void rp_differ_add_leaf(rp_differ *differ, const rp_shape *root, size_t offset,
                         const rp_shape *leaf, const char *value);
 
