@@ -28,6 +28,18 @@ add_custom_target(threaded_tests)
 # Only these need the loops that a game gets, and the others compile twice as fast without them.
 set(optimised_names "^test_(simulator|swarm|systems|queries|joined|threads|pinned|float|geometry|roguelike)")
 
+# These get the label "long". They run much code that smaller tests reach too, or the same code many
+# times, so only `.ci/run --all` runs them under a sanitizer.
+set(long_tests arena examples failed_allocations handles limits_tool online_window play_headless
+    roguelike scene_limits showcase spatial_model tool_compile tool_rebuild tool_schema)
+list(TRANSFORM long_tests PREPEND test_)
+
+function(reprise_label_if_long name)
+    if(name IN_LIST long_tests)
+        set_property(TEST ${name} APPEND PROPERTY LABELS long)
+    endif()
+endfunction()
+
 # reprise_add_c_test(test_name sources...)
 function(reprise_add_c_test name)
     add_executable(${name} ${ARGN})
@@ -41,6 +53,7 @@ function(reprise_add_c_test name)
         set_tests_properties(${name} PROPERTIES LABELS threads)
         add_dependencies(threaded_tests ${name})
     endif()
+    reprise_label_if_long(${name})
 endfunction()
 
 # reprise_add_shell_test(test_name /path/to/script)
@@ -54,6 +67,7 @@ function(reprise_add_shell_test name script)
         REPRISE_SANITIZE=${REPRISE_SANITIZE})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
         ENVIRONMENT "${variables}")
+    reprise_label_if_long(${name})
 endfunction()
 
 function(reprise_add_test_folder folder)
@@ -77,7 +91,7 @@ function(reprise_add_test_folder folder)
     foreach(script IN LISTS scripts)
         cmake_path(GET script STEM name)
         reprise_add_shell_test(${name} ${script})
-        if(folder MATCHES "/(compile|docs|install)$")
+        if(folder MATCHES "/(api|compile|docs|install)$")
             set_tests_properties(${name} PROPERTIES LABELS compile)
         endif()
     endforeach()

@@ -46,7 +46,7 @@ RP_API size_t rp_event_explain(const rp_event *event, size_t max_events, char *t
 typedef struct rp_change {
     uint64_t tick;
     /// The hook, system or command, as an event's is. A hook that another sets off counts as part
-    /// of that one.
+    /// of that one, unless the built-in physics or animation sets it off.
     char source[160];
     char field[128];     ///< The path of the number, string or handle that changed.
     char values[2][160]; ///< Before and after, as JSON. The first is "" if the component was new.
