@@ -43,7 +43,7 @@ static rp_status run_punch(const void *arguments, rp_world *world, uint32_t play
 }
 
 static const rp_requirement needs_body[] = {{"target", &body, "no_body"}, {0}};
-static const rp_command_rules punch_rules = {run_punch, needs_body};
+static const rp_command_rules punch_rules = {.run = run_punch, .required = needs_body};
 static const rp_component punch = {
     .name = "punch", .type = &aim_type, .storage = RP_STORAGE_COMMAND, .command = &punch_rules};
 
@@ -82,7 +82,7 @@ static const char *verdict(const rp_component *const *types, const rp_rules *rul
 static const char *verdict_on_requiring(const char *path, const rp_component *component) {
     rp_requirement required[] = {{path, component, NULL}, {0}};
     rp_component command = punch;
-    command.command = &(rp_command_rules){run_punch, required};
+    command.command = &(rp_command_rules){.run = run_punch, .required = required};
     return verdict(TYPES(&command), NULL);
 }
 
