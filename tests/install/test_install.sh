@@ -37,7 +37,11 @@ cmake_project() {
 }
 
 rule_nothing_installed_points_at_the_checkout() {
-    ! grep -rIlF -e "$REPRISE_SOURCE_DIR" -e "$REPRISE_BUILD_DIR" "$prefix" || fail "it does"
+    # Only at the start of a path, or a checkout at /reprise would be found in include/reprise/.
+    local folder
+    for folder in "$REPRISE_SOURCE_DIR" "$REPRISE_BUILD_DIR"; do
+        ! grep -rIlP "(^|[\s\"'=:;]|-[IL])\\Q$folder\\E([/\s\"';]|$)" "$prefix" || fail "it does"
+    done
 }
 
 rule_the_installed_tool_uses_the_headers_beside_it() {
