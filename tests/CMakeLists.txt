@@ -25,13 +25,14 @@ target_link_libraries(reprise_testing
 set(threaded_names "^test_(threads|prefabs|schedule|parallel|trespass|profile|references|simulator|swarm|spatial|physics_rollback|inspector_server)")
 add_custom_target(threaded_tests)
 
-# Only these need the loops that a game gets, and the others compile twice as fast without them.
+# Only these need the loops that a game gets, and the others compile much faster without them.
 set(optimised_names "^test_(simulator|swarm|systems|queries|joined|threads|pinned|float|geometry|roguelike)")
 
 # These get the label "long". They run much code that smaller tests reach too, or the same code many
 # times, so only `.ci/run --all` runs them under a sanitizer.
-set(long_tests arena examples failed_allocations handles limits_tool online_window play_headless
-    roguelike scene_limits showcase spatial_model tool_compile tool_rebuild tool_schema)
+set(long_tests arena block_hashes document_random examples failed_allocations handles limits_tool
+    online_window play_headless roguelike scene_limits showcase shrink spatial_model tool_check
+    tool_compile tool_rebuild tool_replay tool_schema tool_threads)
 list(TRANSFORM long_tests PREPEND test_)
 
 function(reprise_label_if_long name)
@@ -47,7 +48,7 @@ function(reprise_add_c_test name)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
     if(NOT name MATCHES "${optimised_names}")
-        target_compile_options(${name} PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
+        target_compile_options(${name} PRIVATE -O0)
     endif()
     if(name MATCHES "${threaded_names}")
         set_tests_properties(${name} PROPERTIES LABELS threads)

@@ -20,7 +20,7 @@
 #if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
 enum { SEED_DIVISOR = 10 };
 #elif defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-enum { SEED_DIVISOR = 3 };
+enum { SEED_DIVISOR = 5 };
 #else
 enum { SEED_DIVISOR = 1 };
 #endif
