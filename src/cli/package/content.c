@@ -47,7 +47,9 @@ static bool leads_back(const ancestor *folder) {
 }
 
 static bool leaves_project(const ancestor *entry) {
-    const ancestor *project = entry;
+    const ancestor *project = entry->parent;
+    if (!project)
+        return false;
     while (project->parent)
         project = project->parent;
     return !lies_in(entry->real, project->real) && lies_in(entry->parent->real, project->real);
@@ -102,7 +104,7 @@ static rp_status add_tree(rp_package *self, const char *root, const char *path,
     } else if (S_ISDIR(kind.st_mode)) {
         status = add_folder(self, root, path, &here, taken);
     }
-    if (!status && parent && self->files.count > before && leaves_project(&here))
+    if (!status && self->files.count > before && leaves_project(&here))
         rp_console_say("%s is a link out of the project, so the package has a copy of %s", path,
                        here.real);
     return status;
