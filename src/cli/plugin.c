@@ -9,8 +9,7 @@
 #include <dlfcn.h>
 
 const char *rp_plugin_path(rp_arena *arena) {
-    const char *tool = rp_path_resolve(arena, "/proc/self/exe");
-    const char *folder = tool ? rp_path_folder(arena, tool) : ".";
+    const char *found = rp_program_folder(arena), *folder = found ? found : ".";
     const char *installed =
         rp_path_under(arena, folder, RP_INSTALLED_LIBRARIES "/reprise/player.so");
     const char *built = rp_path_under(arena, folder, "../lib/reprise/player.so");

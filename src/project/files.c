@@ -86,6 +86,16 @@ const char *rp_path_resolve(rp_arena *arena, const char *path) {
     return copy;
 }
 
+bool rp_path_lies_in(const char *path, const char *folder) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+const char *rp_program_folder(rp_arena *arena) {
+    const char *program = rp_path_resolve(arena, "/proc/self/exe");
+    return program ? rp_path_folder(arena, program) : NULL;
+}
+
 bool rp_path_exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0;

@@ -33,6 +33,12 @@ const char *rp_path_as_word(rp_arena *arena, const char *path);
 // The absolute path with no links in it, or null with errno set.
 const char *rp_path_resolve(rp_arena *arena, const char *path);
 
+// Whether `path` is `folder` or lies below it, going by their text alone.
+bool rp_path_lies_in(const char *path, const char *folder);
+
+// The folder that holds the running program, with no links in it. Null if that cannot be told.
+const char *rp_program_folder(rp_arena *arena);
+
 // A broken link exists too, so that it gets reported rather than passed over.
 bool rp_path_exists(const char *path);
 bool rp_path_is_folder(const char *path);

@@ -66,10 +66,10 @@ const char *rp_project_headers(rp_project *project, rp_error *error) {
         return project->headers;
     if (project->sdk)
         return rp_path_under(arena, project->sdk, "include");
-    const char *tool = rp_path_resolve(arena, "/proc/self/exe");
-    if (tool) {
-        const char *beside = rp_path_resolve(
-            arena, rp_path_under(arena, rp_path_folder(arena, tool), RP_INSTALLED_HEADERS));
+    const char *folder = rp_program_folder(arena);
+    if (folder) {
+        const char *beside =
+            rp_path_resolve(arena, rp_path_under(arena, folder, RP_INSTALLED_HEADERS));
         if (beside && holds_headers(arena, beside))
             return beside;
     }

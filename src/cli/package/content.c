@@ -33,15 +33,10 @@ typedef struct ancestor {
     const struct ancestor *parent;
 } ancestor;
 
-static bool lies_in(const char *path, const char *folder) {
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
-}
-
 // A link to a folder that holds the link would never end, and would take all that lies around it.
 static bool leads_back(const ancestor *folder) {
     for (const ancestor *above = folder->parent; above; above = above->parent)
-        if (lies_in(above->real, folder->real))
+        if (rp_path_lies_in(above->real, folder->real))
             return true;
     return false;
 }
@@ -52,7 +47,8 @@ static bool leaves_project(const ancestor *entry) {
         return false;
     while (project->parent)
         project = project->parent;
-    return !lies_in(entry->real, project->real) && lies_in(entry->parent->real, project->real);
+    return !rp_path_lies_in(entry->real, project->real) &&
+           rp_path_lies_in(entry->parent->real, project->real);
 }
 
 static int is_visible(const struct dirent *entry) {

@@ -18,11 +18,10 @@ const char *rp_launcher_name(rp_arena *arena, const char *name) {
 }
 
 const char *rp_launch_find_game(rp_arena *arena) {
-    const char *tool = rp_path_resolve(arena, "/proc/self/exe");
-    if (!tool)
+    const char *folder = rp_program_folder(arena);
+    if (!folder)
         return NULL;
-    const char *game =
-        rp_path_under(arena, rp_path_folder(arena, rp_path_folder(arena, tool)), "game");
+    const char *game = rp_path_under(arena, rp_path_folder(arena, folder), "game");
     return rp_project_is_packaged(game) ? game : NULL;
 }
 

@@ -41,8 +41,7 @@ static rp_status add_notice(rp_package *self, const char *source, const char *na
 static rp_status add_built_in(rp_package *self) {
     static const char *const names[] = {"font.txt", "lua.txt", "stb.txt", "xxhash.txt"};
     rp_arena *arena = self->arena;
-    const char *tool = rp_path_resolve(arena, "/proc/self/exe");
-    const char *beside = tool ? rp_path_folder(arena, tool) : ".";
+    const char *found = rp_program_folder(arena), *beside = found ? found : ".";
     const char *folder = rp_path_under(arena, beside, RP_INSTALLED_DATA "/reprise/notices");
     if (!rp_path_is_folder(folder))
         folder = rp_path_under(arena, beside, "../share/reprise/notices");

@@ -13,7 +13,6 @@
 #include "project/process.h"
 
 #include <signal.h>
-#include <string.h>
 
 #define MODULE RP_PACKAGE_GAME "/" RP_PACKAGE_MODULE
 
@@ -42,8 +41,8 @@ static const char launcher[] =
 static rp_status check_place(rp_package *self, const rp_project *project) {
     static const char *const folders[] = {"src", "scripts", "scenes", "prefabs"};
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
-        const char *folder = rp_format(self->arena, "%s/%s/", project->root, folders[i]);
-        if (strncmp(rp_format(self->arena, "%s/", self->place), folder, strlen(folder)) == 0)
+        const char *folder = rp_format(self->arena, "%s/%s", project->root, folders[i]);
+        if (rp_path_lies_in(self->place, folder))
             return rp_error_set(&self->error, RP_BAD_INPUT,
                                 "\"%s\" is in the project's %s/; name another folder with --output",
                                 self->output, folders[i]);

@@ -26,11 +26,10 @@ static unsigned long launched_ranks(void) {
 }
 
 static const char *find_relay(rp_arena *arena) {
-    const char *named = getenv("REPRISE_MPI"), *tool = rp_path_resolve(arena, "/proc/self/exe");
+    const char *named = getenv("REPRISE_MPI"), *folder = rp_program_folder(arena);
     if (named && *named)
         return rp_program_find(arena, named);
-    return tool ? rp_program_find(arena, rp_path_under(arena, rp_path_folder(arena, tool), RELAY))
-                : NULL;
+    return folder ? rp_program_find(arena, rp_path_under(arena, folder, RELAY)) : NULL;
 }
 
 static bool start_relay(rp_link *link, const char *program) {
