@@ -7,6 +7,7 @@
 
 #include "archive/sections.h"
 #include "archive/transplant.h"
+#include "base/message.h"
 #include "world/calls.h"
 #include "world/hierarchy.h"
 #include "world/lifecycle.h"
@@ -259,7 +260,7 @@ static rp_status judge(arrival *load) {
     if (count)
         rp_report_loss(&load->reading->losses,
                        "dropped %llu possession%s, since the actor outside the part has another",
-                       (unsigned long long)count, count == 1 ? "" : "s");
+                       (unsigned long long)count, rp_plural(count));
     return rp_judge_losses(&load->reading->losses);
 }
 

@@ -1,4 +1,5 @@
 // reprise build: brings a project's module up to date, and checks that it and the scripts load.
+#include "base/message.h"
 #include "cli/commands.h"
 #include "cli/common_options.h"
 #include "cli/console.h"
@@ -12,16 +13,16 @@ typedef struct build_arguments {
 static void say_outcome(rp_project *project, const rp_build *build) {
     const char *name = project->name;
     size_t scripts = rp_project_count_scripts(project);
-    const char *also = scripts ? rp_format(&project->arena, "; loaded %zu script%s", scripts,
-                                           scripts == 1 ? "" : "s")
-                               : "";
+    const char *also =
+        scripts ? rp_format(&project->arena, "; loaded %zu script%s", scripts, rp_plural(scripts))
+                : "";
     if (!build->source_count)
         rp_console_say("%s has no C files to build%s", name, also);
     else if (!build->linked)
         rp_console_say("%s is up to date%s", name, also);
     else
         rp_console_say("built %s: compiled %zu of %zu file%s%s", name, build->compiled_count,
-                       build->source_count, build->source_count == 1 ? "" : "s", also);
+                       build->source_count, rp_plural(build->source_count), also);
 }
 
 static void print_schedule(rp_workspace *workspace) {

@@ -1,4 +1,5 @@
 // reprise check: runs a game as `reprise run` would, under a checker.
+#include "base/message.h"
 #include "cli/check_fresh.h"
 #include "cli/commands.h"
 #include "cli/common_options.h"
@@ -151,8 +152,8 @@ static int print_outcome(checkup *check, bool json) {
     if (check->ran)
         rp_console_say("tick %" PRIu64 ", %" PRIu64 " actor%s, hash %s, %.3f s, %" PRIu64
                        " finding%s",
-                       check->tick, check->actors, check->actors == 1 ? "" : "s", hash,
-                       check->seconds, check->finding_count, check->finding_count == 1 ? "" : "s");
+                       check->tick, check->actors, rp_plural(check->actors), hash, check->seconds,
+                       check->finding_count, rp_plural(check->finding_count));
     if (!check->ran || !json) {
         rp_buffer_release(check->line.allocator, &check->line.text);
         return RP_EXIT_SUCCESS;
@@ -168,8 +169,7 @@ static int print_outcome(checkup *check, bool json) {
 static int run(const void *parsed) {
     const check_arguments *arguments = parsed;
     checkup check = {.line = rp_line_begin()};
-    rp_json_put_key(&check.line, "findings");
-    rp_json_open(&check.line, '[', true);
+    rp_json_add_open(&check.line, "findings", '[');
     int status = rp_workspace_open(&check.workspace, arguments->project);
     if (status == RP_EXIT_SUCCESS)
         status =

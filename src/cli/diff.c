@@ -251,8 +251,7 @@ static void say_result(const comparison *pair) {
 }
 
 static void put_listing(rp_json_writer *line, const char *key, const listing *list) {
-    rp_json_put_key(line, key);
-    rp_json_open(line, '[', true);
+    rp_json_add_open(line, key, '[');
     for (size_t i = 0; i < list->count && i < SHOWN; i++) {
         rp_json_open(line, '{', true);
         rp_line_put_difference(line, &list->first[i]);
@@ -271,8 +270,7 @@ static rp_json_writer make_json(const comparison *pair) {
         put_listing(&line, "input_differences", &pair->intakes);
     else
         rp_json_add_literal(&line, "input_differences", "null");
-    rp_json_put_key(&line, "losses");
-    rp_json_open(&line, '[', true);
+    rp_json_add_open(&line, "losses", '[');
     for (size_t i = 0; i < pair->losses.count; i++)
         rp_json_put_string(&line, pair->losses.items[i]);
     rp_json_close(&line, ']');

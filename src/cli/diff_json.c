@@ -41,8 +41,7 @@ void rp_line_put_difference(rp_json_writer *line, const rp_difference *differenc
     rp_line_put_text(line, "actor", difference->actor);
     rp_line_put_text(line, "component", difference->component);
     rp_line_put_text(line, "field", difference->field);
-    rp_json_put_key(line, "values");
-    rp_json_open(line, '[', true);
+    rp_json_add_open(line, "values", '[');
     rp_json_put_string(line, difference->values[0]);
     rp_json_put_string(line, difference->values[1]);
     rp_json_close(line, ']');

@@ -66,16 +66,11 @@ static rp_status make_settings(maker *self) {
         return cannot_make(self, path);
     rp_json_writer json = {.allocator = &(const rp_allocator){0}};
     rp_json_open(&json, '{', false);
-    rp_json_put_key(&json, "$schema");
-    rp_json_put_string(&json, RP_SETTINGS_SCHEMA_FILE);
-    rp_json_put_key(&json, "version");
-    rp_json_put_literal(&json, "1");
-    rp_json_put_key(&json, "name");
-    rp_json_put_string(&json, rp_path_name(root));
-    rp_json_put_key(&json, "main_scene");
-    rp_json_put_string(&json, RP_DEFAULT_SCENE);
-    rp_json_put_key(&json, "input");
-    rp_json_put_literal(&json, rp_new_input);
+    rp_json_add_string(&json, "$schema", RP_SETTINGS_SCHEMA_FILE);
+    rp_json_add_literal(&json, "version", "1");
+    rp_json_add_string(&json, "name", rp_path_name(root));
+    rp_json_add_string(&json, "main_scene", RP_DEFAULT_SCENE);
+    rp_json_add_literal(&json, "input", rp_new_input);
     rp_json_close(&json, '}');
     rp_status status =
         rp_json_finish(&json) == RP_OK

@@ -1,6 +1,7 @@
 // The end of a run. The save comes before `report`, which is no part of the game's future.
 #include "cli/outcome.h"
 
+#include "base/message.h"
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -126,8 +127,7 @@ void rp_outcome_measure(rp_outcome *outcome, rp_workspace *workspace) {
         first_metric++;
     if (!spec)
         return;
-    rp_json_put_key(&outcome->more, "metrics");
-    rp_json_open(&outcome->more, '{', true);
+    rp_json_add_open(&outcome->more, "metrics", '{');
     for (size_t i = 0; (spec = rp_game_spec(world->game, i)); i++) {
         if (spec->kind == RP_SPEC_INVARIANT ||
             (spec->kind == RP_SPEC_METRIC && world->state.stopped))
@@ -219,7 +219,7 @@ static void print_known(rp_outcome *outcome, bool json) {
     double rate = outcome->seconds > 0 ? (double)outcome->ticks_run / outcome->seconds : 0;
     rp_console_say("tick %" PRIu64 ", %" PRIu64 " actor%s, hash %016" PRIx64
                    ", %.3f s, %.0f ticks per second",
-                   outcome->tick, outcome->actors, outcome->actors == 1 ? "" : "s", outcome->hash,
+                   outcome->tick, outcome->actors, rp_plural(outcome->actors), outcome->hash,
                    outcome->seconds, rate);
     rp_why_put_failure(more, &outcome->failure);
     if (json && more->status)

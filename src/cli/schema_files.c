@@ -96,8 +96,7 @@ static void put_command(rp_json_writer *json, const char *root, const char *head
     rp_json_open(json, '{', false);
     rp_json_add_string(json, "directory", root);
     rp_json_add_string(json, "file", file);
-    rp_json_put_key(json, "arguments");
-    rp_json_open(json, '[', true);
+    rp_json_add_open(json, "arguments", '[');
     for (size_t i = 0; i < sizeof arguments / sizeof *arguments; i++)
         rp_json_put_string(json, arguments[i]);
     rp_json_close(json, ']');

@@ -41,8 +41,7 @@ static void begin_event(rp_json_writer *json, const char *name, const char *kind
 }
 
 static void begin_arguments(rp_json_writer *json) {
-    rp_json_put_key(json, "args");
-    rp_json_open(json, '{', true);
+    rp_json_add_open(json, "args", '{');
 }
 
 static void end_event(rp_json_writer *json) {

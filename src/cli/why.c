@@ -27,8 +27,7 @@ static void put_event(rp_json_writer *json, const rp_event *event) {
     rp_line_put_text(json, "actor", event->subject_id);
     rp_line_put_text(json, "source", event->source);
     rp_json_add_literal(json, "value", event->value);
-    rp_json_put_key(json, "causes");
-    rp_json_open(json, '[', true);
+    rp_json_add_open(json, "causes", '[');
     for (size_t i = 0; i < event->cause_count; i++)
         rp_json_put_literal(json, rp_format_unsigned(event->causes[i]->number).text);
     rp_json_close(json, ']');

@@ -52,13 +52,11 @@ void rp_why_put_failure(rp_json_writer *json, const rp_why_failure *failure) {
     static const char *const kinds[] = {"", "invariant", "fault", "crash", "hang"};
     if (!failure->kind)
         return;
-    rp_json_put_key(json, "failure");
-    rp_json_open(json, '{', true);
+    rp_json_add_open(json, "failure", '{');
     rp_line_put_text(json, "kind", kinds[failure->kind]);
     rp_line_put_number(json, "tick", failure->tick);
     rp_line_put_text(json, "name", failure->name);
-    rp_json_put_key(json, "actors");
-    rp_json_open(json, '[', true);
+    rp_json_add_open(json, "actors", '[');
     for (uint32_t i = 0; i < failure->actor_count; i++)
         rp_json_put_string(json, failure->actors[i]);
     rp_json_close(json, ']');

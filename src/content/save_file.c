@@ -84,10 +84,10 @@ static rp_status check_frame(const char *bytes, size_t size_bytes, rp_error *err
     if (present < promised)
         return rp_error_set(error, RP_BAD_INPUT,
                             "the file is truncated: it lacks its last %llu byte%s",
-                            promised - present, promised - present == 1 ? "" : "s");
+                            promised - present, rp_plural(promised - present));
     if (present > promised)
         return rp_error_set(error, RP_BAD_INPUT, "the file is damaged: it has %llu byte%s too many",
-                            present - promised, present - promised == 1 ? "" : "s");
+                            present - promised, rp_plural(present - promised));
     if (rp_get_bits(bytes + FRAME_SUM_AT, 8) !=
         rp_checksum(bytes + RP_SAVE_HEADER_BYTES, (size_t)present))
         return rp_error_set(error, RP_BAD_INPUT,

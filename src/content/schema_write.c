@@ -35,8 +35,7 @@ static void put_value_key(const rp_value_writer *writer, const char *key, rp_sch
 }
 
 static void put_reference(rp_json_writer *json, const char *key, const char *pointer) {
-    rp_json_put_key(json, key);
-    rp_json_open(json, '{', true);
+    rp_json_add_open(json, key, '{');
     rp_json_add_string(json, "$ref", pointer);
     rp_json_close(json, '}');
 }

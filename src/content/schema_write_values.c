@@ -18,8 +18,7 @@ enum { MOST_DEFAULT_BYTES = 1024 };
 
 void rp_schema_put_types(rp_json_writer *json, const char *first, const char *second,
                          bool nullable) {
-    rp_json_put_key(json, "type");
-    rp_json_open(json, '[', true);
+    rp_json_add_open(json, "type", '[');
     rp_json_put_string(json, first);
     if (second)
         rp_json_put_string(json, second);
@@ -74,8 +73,7 @@ static void write_real(rp_json_writer *json, rp_schema_place place) {
 }
 
 static void write_enum(rp_json_writer *json, rp_schema_place place) {
-    rp_json_put_key(json, "enum");
-    rp_json_open(json, '[', true);
+    rp_json_add_open(json, "enum", '[');
     for (size_t i = 0; i < place.type->case_count; i++)
         rp_json_put_string(json, place.type->cases[i].name);
     if (place.nullable)

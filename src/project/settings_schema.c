@@ -67,8 +67,7 @@ static void put_definitions(rp_json_writer *json, rp_arena *arena) {
                         "{\"anyOf\": [" CONTROL
                         ", {\"type\": [\"array\", \"null\"], \"items\": " CONTROL "}]}");
     rp_schema_open(json, "control");
-    rp_json_put_key(json, "enum");
-    rp_json_open(json, '[', true);
+    rp_json_add_open(json, "enum", '[');
     for (int control = 0; control < RP_CONTROL_COUNT; control++) {
         if (!rp_control_name(control))
             continue;

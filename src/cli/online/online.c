@@ -179,7 +179,7 @@ bool rp_online_begin(rp_online *self, bool hosts, const rp_frame_session_options
     rp_console_say("%s %s", hosts ? "listening on" : "joining", rp_udp_address(self->udp));
     if (hosts && request->min_players > !request->spectate)
         rp_console_say("the game begins with %" PRIu32 " player%s", request->min_players,
-                       request->min_players == 1 ? "" : "s");
+                       rp_plural(request->min_players));
     return true;
 }
 

@@ -133,8 +133,7 @@ static rp_status add_settings(rp_package *self, const rp_project *project) {
                                             : rp_json_parse(&document, &heap, "{}", 2, path);
     rp_json_writer json = {.allocator = &heap};
     rp_json_open(&json, '{', false);
-    rp_json_put_key(&json, "name");
-    rp_json_put_string(&json, project->name);
+    rp_json_add_string(&json, "name", project->name);
     for (const rp_json *member = rp_json_first(document.root); member;
          member = rp_json_next(member))
         if (member->key && strcmp(member->key, "name") != 0 && strcmp(member->key, "sdk") != 0 &&

@@ -142,8 +142,7 @@ static void write_tweak(child *self, rp_value_writer *writer, size_t from, const
     if (rp_next_tweak(self->world, &from, &tweak)) {
         rp_json_put_key(writer->json, "actor");
         rp_value_write(writer, RP_TYPE(rp_actor), &tweak.actor, NULL);
-        rp_json_put_key(writer->json, "field");
-        rp_json_put_string(writer->json, tweak.path);
+        rp_json_add_string(writer->json, "field", tweak.path);
         rp_json_put_key(writer->json, "value");
         rp_value_write(writer, type, tweak.value, NULL);
     }

@@ -201,8 +201,7 @@ static int tell(const shrinking *self, rp_shrunk *shrunk) {
         shrunk->steps = rp_shrink_count_steps(&(rp_shrink_plan){0, received[RP_TRIAL_GIVEN]});
     }
     tell_summary(self, shrunk, &text, &json);
-    rp_json_put_key(&json, "steps");
-    rp_json_open(&json, '[', true);
+    rp_json_add_open(&json, "steps", '[');
     if (shrunk->written)
         tell_steps(self, &text, &json);
     rp_json_close(&json, ']');

@@ -87,8 +87,8 @@ void rp_sweep_print_json(const rp_sweep_results *results, FILE *out) {
     rp_json_open(&json, '{', true);
     put_number(&json, "first_seed", plan->first_seed);
     put_number(&json, "last_seed", plan->last_seed);
-    rp_json_put_key(&json, "complete");
-    rp_json_put_literal(&json, results->file->done == plan->identity.run_count ? "true" : "false");
+    rp_json_add_literal(&json, "complete",
+                        results->file->done == plan->identity.run_count ? "true" : "false");
     put_variant(&json, results, results->tally.pooled);
     if (plan->variation.count)
         put_variants(&json, results);

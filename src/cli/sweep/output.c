@@ -1,6 +1,8 @@
 // What the forms of a sweep's results share.
 #include "cli/sweep/output.h"
 
+#include "base/message.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -68,7 +70,7 @@ const char *rp_sweep_describe(const rp_sweep_plan *plan) {
     return rp_format(arena, "%s, %s, %s, %s", seeds,
                      plan->ticks.given
                          ? rp_format(arena, "%s%" PRIu64 " tick%s", may_finish ? "at most " : "",
-                                     plan->ticks.value, plan->ticks.value == 1 ? "" : "s")
+                                     plan->ticks.value, rp_plural(plan->ticks.value))
                          : "until the game has finished",
                      plan->scene_path ? plan->scene_name : "no scene",
                      has_bot                      ? "the game's bot"

@@ -2,6 +2,7 @@
 // only in answer to a rank that is waiting for that, so no two ranks can block each other.
 #include "cli/sweep/share.h"
 
+#include "base/message.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/outcome.h"
@@ -128,7 +129,7 @@ static void lead(leader *self, uint32_t jobs) {
         snprintf(ranks, sizeof ranks, " on each of %" PRIu32 " ranks", link->rank_count);
     rp_console_say("%" PRIu64 " %s in %.3f s, %.0f per second, with %" PRIu32 " worker%s%s",
                    file->done - resumed, rp_runs_noun(self->plan, file->done - resumed), seconds,
-                   (double)(file->done - resumed) / seconds, jobs, jobs == 1 ? "" : "s", ranks);
+                   (double)(file->done - resumed) / seconds, jobs, rp_plural(jobs), ranks);
 }
 
 int rp_sweep_lead(const rp_sweep_plan *plan, rp_sweep_file *file, rp_link *link, uint32_t jobs) {

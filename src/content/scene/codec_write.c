@@ -82,8 +82,7 @@ const char *rp_codec_write(const rp_value_writer *values, const rp_component *co
         return NULL;
     if (!enabled) {
         rp_json_open(json, '{', false);
-        rp_json_put_key(json, RP_CODEC_SWITCH_KEY);
-        rp_json_put_literal(json, "false");
+        rp_json_add_literal(json, RP_CODEC_SWITCH_KEY, "false");
         rp_json_put_key(json, RP_CODEC_VALUE_KEY);
     }
     rp_scene_writer writer = {.values = values};

@@ -50,13 +50,11 @@ static void end_section(saver *save) {
 }
 
 static void put_text(saver *save, const char *key, const char *text) {
-    rp_json_put_key(&save->json, key);
-    rp_json_put_string(&save->json, text);
+    rp_json_add_string(&save->json, key, text);
 }
 
 static void put_literal(saver *save, const char *key, const char *literal) {
-    rp_json_put_key(&save->json, key);
-    rp_json_put_literal(&save->json, literal);
+    rp_json_add_literal(&save->json, key, literal);
 }
 
 static bool needs_writing(const saver *save, const rp_type *type, const void *value,
@@ -146,8 +144,7 @@ static void write_components(saver *save, rp_actor actor, const rp_actor_type *t
 }
 
 static void write_tags(saver *save, rp_actor actor) {
-    rp_json_put_key(&save->json, "tags");
-    rp_json_open(&save->json, '[', true);
+    rp_json_add_open(&save->json, "tags", '[');
     const char *tag = rp_tag_at(save->world, actor, 0);
     for (size_t i = 1; tag; tag = rp_tag_at(save->world, actor, i++))
         rp_json_put_string(&save->json, tag);

@@ -118,8 +118,7 @@ static rp_syntax_name fresh_id(const rp_scene_change *change, const char *words,
 
 static void put_member(rp_json_writer *json, const char *key, const char *text) {
     if (text) {
-        rp_json_put_key(json, key);
-        rp_json_put_string(json, text);
+        rp_json_add_string(json, key, text);
     }
 }
 

@@ -4,6 +4,8 @@
 
 #include "base/printer.h"
 
+#include "base/message.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -38,7 +40,7 @@ static void tell(story *self, size_t place, int depth) {
     }
     if (untold)
         rp_print(&self->out, "%*s(%zu more cause%s)\n", 2 * depth + 2, "", untold,
-                 untold == 1 ? "" : "s");
+                 rp_plural(untold));
 }
 
 size_t rp_event_explain(const rp_event *event, size_t max_events, char *text, size_t capacity) {

@@ -1,5 +1,6 @@
 // Which rows of a swarm live: spawning, retiring, and the cache that follows from the masks.
 // A row takes the lowest free index, so blocks are made in order and leave no gap in an array.
+#include "base/message.h"
 #include "world/calls.h"
 #include "world/journal.h"
 #include "world/spatial/spatial.h"
@@ -122,7 +123,7 @@ rp_status rp_rows_spawn(rp_world *world, const rp_component_info *info, const ch
         return rp_world_fail(world, RP_FULL,
                              "cannot spawn %u row%s in swarm \"%s\": it is full, with %u of its "
                              "capacity of %u in use",
-                             (unsigned)count, count == 1 ? "" : "s", info->descriptor->name,
+                             (unsigned)count, rp_plural(count), info->descriptor->name,
                              (unsigned)cache->count, (unsigned)capacity);
     if (!prepare_rows(world, info, count))
         return rp_out_of_memory(world);
