@@ -27,12 +27,8 @@ void rp_schema_put_types(rp_json_writer *json, const char *first, const char *se
     rp_json_close(json, ']');
 }
 
-static bool has_range(const rp_meta *meta) {
-    return meta && (meta->range[0] != 0 || meta->range[1] != 0);
-}
-
 static void write_integer(rp_json_writer *json, rp_schema_place place) {
-    bool is_signed = place.type->kind == RP_KIND_SIGNED, ranged = has_range(place.meta);
+    bool is_signed = place.type->kind == RP_KIND_SIGNED, ranged = rp_has_range(place.meta);
     uint64_t greatest = UINT64_MAX >> (64 - 8 * place.type->size + is_signed);
     int64_t least = is_signed ? -(int64_t)greatest - 1 : 0;
     rp_number_text low = rp_format_signed(least), high = rp_format_unsigned(greatest);
@@ -66,7 +62,7 @@ static void write_real(rp_json_writer *json, rp_schema_place place) {
     rp_kind kind = place.type->kind;
     rp_schema_put_types(json, "number", "string", place.nullable);
     rp_json_add_string(json, "pattern", kind == RP_KIND_FIXED ? FINITE_PATTERN : REAL_PATTERN);
-    if (has_range(place.meta)) {
+    if (rp_has_range(place.meta)) {
         put_bound(json, kind, place.meta->range[0], false);
         put_bound(json, kind, place.meta->range[1], true);
     }
@@ -84,7 +80,7 @@ static void write_enum(rp_json_writer *json, rp_schema_place place) {
 static void put_description(rp_json_writer *json, const rp_field *field) {
     const rp_meta *meta = &field->meta;
     char range[128] = "", text[2048];
-    if (has_range(meta))
+    if (rp_has_range(meta))
         snprintf(range, sizeof range, ", from %s to %s", rp_format_double(meta->range[0]).text,
                  rp_format_double(meta->range[1]).text);
     snprintf(text, sizeof text, "%s%s%s%s%s%s", meta->tooltip ? meta->tooltip : "",

@@ -143,10 +143,6 @@ static void make_blank(rp_value_reader *reader, const target *at, bool texts) {
     }
 }
 
-static bool has_range(const target *at) {
-    return at->meta->range[0] != 0 || at->meta->range[1] != 0;
-}
-
 static void complain_of_range(rp_value_reader *reader, const rp_json *json, const target *at,
                               rp_number_text least, rp_number_text greatest) {
     complain(reader, json->offset, at, "is out of range: %s is not from %s to %s",
@@ -155,7 +151,7 @@ static void complain_of_range(rp_value_reader *reader, const rp_json *json, cons
 
 static void check_range(rp_value_reader *reader, const rp_json *json, const target *at,
                         bool inside) {
-    if (has_range(at) && !inside)
+    if (rp_has_range(at->meta) && !inside)
         complain_of_range(reader, json, at, rp_format_double(at->meta->range[0]),
                           rp_format_double(at->meta->range[1]));
 }
@@ -194,7 +190,7 @@ static void read_integer(rp_value_reader *reader, const rp_json *json, const tar
     decimal.negative = false;
     if (!rp_decimal_to_unsigned(&decimal, &magnitude) ||
         magnitude > (negative ? below_zero : greatest)) {
-        if (has_range(at))
+        if (rp_has_range(at->meta))
             check_range(reader, json, at, false);
         else
             complain_of_range(reader, json, at, rp_format_signed((int64_t)(0 - below_zero)),

@@ -64,7 +64,7 @@ static const char *flaw_of_cases(const rp_type *type) {
 }
 
 static const char *flaw_of_meta(const rp_meta *meta, rp_kind kind) {
-    bool ranged = meta->range[0] != 0 || meta->range[1] != 0;
+    bool ranged = rp_has_range(meta);
     if (!(meta->range[0] <= meta->range[1]))
         return "has a range whose least value is above its greatest";
     if (ranged && (kind < RP_KIND_SIGNED || kind > RP_KIND_FIXED) && kind != RP_KIND_VECTOR)

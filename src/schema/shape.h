@@ -62,6 +62,10 @@ void rp_shape_visit(const rp_shape *shape, char *value, uint32_t holds, rp_leaf_
 void rp_shape_copy(const rp_shape *shape, char *to, const char *from);
 void rp_shape_clear_native(const rp_shape *shape, char *value);
 
+static inline bool rp_has_range(const rp_meta *meta) {
+    return meta && (meta->range[0] != 0 || meta->range[1] != 0);
+}
+
 static inline bool rp_field_is_authored(const rp_field *field) {
     return (rp_field_uses(field, RP_IN_ALL) & RP_IN_SCENE) != 0;
 }

@@ -124,8 +124,7 @@ static bool value_holds(search *self, rp_actor actor, const char *value) {
 }
 
 static bool has_range(const rp_shape *shape) {
-    bool found =
-        shape->field && (shape->field->meta.range[0] != 0 || shape->field->meta.range[1] != 0);
+    bool found = shape->field && rp_has_range(&shape->field->meta);
     for (uint32_t i = 0; i < shape->child_count && !found; i++)
         found = has_range(&shape->children[i]);
     return found;

@@ -38,7 +38,7 @@ static terms terms_of(const rp_shape *shape, const rp_accessor *field) {
             child++;
         const rp_meta *meta = &child->field->meta;
         found.read_only |= meta->read_only;
-        if (meta->range[0] != 0 || meta->range[1] != 0)
+        if (rp_has_range(meta))
             found.range = meta->range;
         offset = (offset - child->offset) % child->size;
         shape = child;

@@ -66,7 +66,7 @@ static void write_meta(rp_json_writer *json, const rp_meta *meta) {
     write_if_text(json, "tooltip", meta->tooltip);
     write_if_text(json, "unit", meta->unit);
     write_if_text(json, "widget", meta->widget);
-    if (meta->range[0] != 0 || meta->range[1] != 0) {
+    if (rp_has_range(meta)) {
         rp_json_add_open(json, "range", '[');
         rp_answer_value(json, NULL, RP_TYPE(double), &meta->range[0]);
         rp_answer_value(json, NULL, RP_TYPE(double), &meta->range[1]);
