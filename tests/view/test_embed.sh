@@ -2,7 +2,7 @@
 # examples/embed, by its pixels. Its ship goes 40 pixels in a step, which is four frames.
 set -euo pipefail
 
-embed=$(find "$REPRISE_BUILD_DIR" -type f -name embed)
+embed=$REPRISE_BUILD_DIR/tests/view/embed/embed
 
 # drawn FRAMES: the middle of the ship's filled square, which is the longest run in its row.
 # The file has its rows from the bottom up.
