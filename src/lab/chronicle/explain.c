@@ -2,9 +2,8 @@
 // crowd them out, and each is shown under the first effect that chose it.
 #include <reprise/chronicle.h>
 
-#include "base/printer.h"
-
 #include "base/message.h"
+#include "base/printer.h"
 
 #include <inttypes.h>
 #include <string.h>
